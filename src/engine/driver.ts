@@ -1,0 +1,59 @@
+import type { Dialect } from '../queries/dialect.ts';
+
+export type Row = readonly (string | null)[];
+
+export type QueryContext = {
+  /** On abort the driver stops the statement on the engine, then rejects with `signal.reason`. */
+  readonly signal: AbortSignal;
+  /** Says why nothing seems to happen, such as "starting" or "throttled"; `undefined` clears it. */
+  readonly onWaiting?: (reason: string | undefined) => void;
+  /** The running total for this statement, as it grows, including when it fails or is cancelled. */
+  readonly onScanned?: (bytes: number) => void;
+};
+
+export type QueryResult = {
+  /** Cells in select order. The engine casts every output to text in SQL, so no digit is lost on the way. */
+  readonly rows: readonly Row[];
+  readonly pages?: number;
+  /** The service's own id for the statement. */
+  readonly id?: string;
+};
+
+export type SourceColumn = {
+  readonly name: string;
+  /** As the engine spells it, with precision and nested types: `decimal(18,6)`, `array<int>`, `TIMESTAMP_MS`. */
+  readonly type: string;
+  /** SQL over `relation` that reads the column, when that is not its quoted name. */
+  readonly sql?: string;
+  /** Set when the type was guessed from text: SQL over `relation` for the cell as it was written. */
+  readonly textSql?: string;
+  /** The type was guessed and the column holds no value, so it goes with any type on the other side. */
+  readonly blank?: boolean;
+};
+
+export type TableSource = {
+  /** SQL that can follow FROM and take an alias. */
+  readonly relation: string;
+  /** What a person would put after FROM in a session of their own, when `relation` is private to the driver. */
+  readonly publicRelation?: string;
+  readonly columns: readonly SourceColumn[];
+  /** Whether the data was rewritten since it was described, where the driver can tell. */
+  readonly changed?: () => Promise<boolean>;
+};
+
+/** One side's connection. It connects on first use, takes concurrent calls, and fails with a `Problem`. */
+export interface Driver {
+  /** Short and free of secrets: `athena analytics`, `exports/old`. */
+  readonly label: string;
+  readonly dialect: Dialect;
+  /** Statements cost money and answers cross a network, so few wide statements beat many narrow ones. */
+  readonly remote: boolean;
+  /** What a statement that scanned this many bytes costs, where the service bills by bytes. */
+  priceUsd?(bytesScanned: number): number;
+  listTables(context: QueryContext): Promise<string[]>;
+  /** `table` is matched without regard to case, and may be qualified with a schema and a catalog. */
+  describe(table: string, context: QueryContext): Promise<TableSource>;
+  query(sql: string, context: QueryContext): Promise<QueryResult>;
+  /** Stops whatever still runs, waits for that, and frees everything. */
+  close(): Promise<void>;
+}

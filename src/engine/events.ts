@@ -1,0 +1,36 @@
+import type { ColumnResult, TableResult } from '../model/result.ts';
+import type { Both, Side } from '../model/sides.ts';
+
+export type QueryRecord = {
+  /** Unique in the process; the same record is sent again when the statement ends. */
+  readonly number: number;
+  readonly table: string;
+  readonly side: Side;
+  readonly purpose: string;
+  readonly sql: string;
+  readonly state: 'running' | 'done' | 'failed' | 'cancelled';
+  readonly seconds?: number;
+  readonly rows?: number;
+  readonly bytesScanned?: number;
+  readonly id?: string;
+};
+
+/** A column as known before its verdict. The gaps arrive early for a column that needs a closer look. */
+export type PlannedColumn = Pick<ColumnResult, 'name' | 'types' | 'sum_gap' | 'trimmed_gap'>;
+
+export type Progress = {
+  /** What is going on, in a few words: "counting keys". */
+  readonly step: string;
+  readonly fraction: number;
+  /** Why a side is not answering yet: "starting". */
+  readonly waiting: Partial<Both<string>>;
+  /** Every column, in table order; empty until both schemas are read. */
+  readonly columns: readonly PlannedColumn[];
+};
+
+export type ComparisonEvent =
+  /** A fresh snapshot. `result.columns` holds the columns judged so far; its status means nothing yet. */
+  | { readonly type: 'progress'; readonly result: TableResult; readonly progress: Progress }
+  | { readonly type: 'query'; readonly query: QueryRecord };
+
+export type Listener = (event: ComparisonEvent) => void;

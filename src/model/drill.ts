@@ -1,0 +1,68 @@
+import type { KeyFinding, Segment } from './result.ts';
+import type { Both } from './sides.ts';
+import type { Slice } from './spec.ts';
+
+/** What a drill-down is about: the rows on which a column differs, or one kind of key difference. */
+export type Subject = { readonly column: string } | { readonly keys: KeyFinding };
+
+export type Bar = {
+  readonly label: string;
+  /** Add it to `TableSpec.slices` to narrow the comparison to this bar. */
+  readonly slice: Slice;
+  readonly rows: number;
+  readonly differing: number;
+  /** New total less old total, for a numeric column. */
+  readonly gap?: number;
+};
+
+export type Breakdown = {
+  readonly segments: readonly Segment[];
+  /** Oldest first. */
+  readonly overTime?: {
+    readonly column: string;
+    readonly unit: 'day' | 'month' | 'year';
+    readonly bars: readonly Bar[];
+  };
+  /** The most telling column first, and in each the highest rate of differences first. */
+  readonly byCategory: readonly { readonly column: string; readonly bars: readonly Bar[] }[];
+  /** `differing` is scaled up from a sample. */
+  readonly sampled: boolean;
+};
+
+export type ListedRow = {
+  /** Pass it to `Comparison.wholeRow` or `Comparison.rowsSql`; it works under `mask` too. */
+  readonly handle: string;
+  readonly key: readonly (string | null)[];
+  /** The subject column's two values and their difference; absent when the subject is keys. */
+  readonly old?: string | null;
+  readonly new?: string | null;
+  readonly gap?: string;
+  /** How many rows have this key. */
+  readonly copies: Both<number>;
+};
+
+export type RowList = {
+  /** Largest gap first. */
+  readonly rows: readonly ListedRow[];
+  readonly total: number;
+  /** `rows` is only a part of `total`. */
+  readonly sampled: boolean;
+};
+
+export type WholeRow = {
+  readonly key: readonly (string | null)[];
+  readonly copies: Both<number>;
+  /** A value for each row that the side has under the key: none, one or several. */
+  readonly cells: readonly (Both<readonly (string | null)[]> & {
+    readonly column: string;
+    readonly differs: boolean;
+  })[];
+};
+
+export type KeyCandidate = {
+  readonly columns: readonly string[];
+  readonly rule: string;
+  /** Distinct keys over rows, from 0 to 1. */
+  readonly uniqueness: Both<number>;
+  readonly estimated: boolean;
+};

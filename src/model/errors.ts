@@ -1,0 +1,32 @@
+export type ProblemKind =
+  /** Wrong arguments, config or input file. */
+  | 'input'
+  /** Unreachable host, expired sign-in or no permission. */
+  | 'connection'
+  | 'no_such_table'
+  /** The engine refused or failed one statement; a statement over other columns may still work. */
+  | 'query'
+  /** The statement is too large for the engine; the same work in smaller statements will do. */
+  | 'too_wide'
+  /** `max_scan` or another stated limit was reached. */
+  | 'limit'
+  /** The data changed while it was being compared. */
+  | 'changed';
+
+/** A failure whose message is written for the user: it names the cause and, where there is one, the fix. */
+export class Problem extends Error {
+  readonly kind: ProblemKind;
+
+  constructor(kind: ProblemKind, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.kind = kind;
+  }
+}
+
+export function isProblem(error: unknown, ...kinds: ProblemKind[]): error is Problem {
+  return error instanceof Problem && kinds.includes(error.kind);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

@@ -1,0 +1,47 @@
+import type { Both } from './sides.ts';
+
+export const DEFAULT_TOLERANCE = 1e-6;
+export const DEFAULT_TRIM = 0.0001;
+
+/** A part of a table: one value of a column (`null` for NULL), or a half-open range of days (`YYYY-MM-DD`). */
+export type Slice =
+  | { readonly column: string; readonly value: string | null }
+  | { readonly column: string; readonly from?: string; readonly before?: string };
+
+export type ColumnSpec = {
+  /** The column's name on a side where it is called something else. */
+  readonly names?: Partial<Both<string>>;
+  /** SQL, in that side's dialect, to compare in place of the stored column. */
+  readonly sql?: Partial<Both<string>>;
+  readonly tolerance?: number;
+};
+
+/** Everything the engine needs to know to compare one table. Column names match without regard to case. */
+export type TableSpec = {
+  readonly name: string;
+  /** What each driver calls the table, where that is not `name`. */
+  readonly names?: Partial<Both<string>>;
+  /** Guessed when absent. */
+  readonly key?: { readonly columns: readonly string[]; readonly source: 'pinned' | 'dbt' };
+  readonly tolerance?: number;
+  readonly trim?: number;
+  readonly columns?: Readonly<Record<string, ColumnSpec>>;
+  /** Names that neither side has are passed over. */
+  readonly ignore?: readonly string[];
+  /** An SQL condition per side, in that side's dialect. */
+  readonly where?: Partial<Both<string>>;
+  readonly dateColumn?: string;
+  /** Inclusive lower bound on `dateColumn`: an ISO date or timestamp, UTC unless it has an offset. */
+  readonly since?: string;
+  /** Exclusive upper bound on `dateColumn`. */
+  readonly until?: string;
+  readonly slices?: readonly Slice[];
+  /** The share of keys to compare, above 0 and up to 1. */
+  readonly sample?: number;
+  readonly timeoutSeconds?: number;
+  readonly maxScanBytes?: number;
+  /** Count one-sided keys exactly even when there are millions of them. */
+  readonly exactKeys?: boolean;
+  /** Keep row values and keys out of everything the comparison returns or emits. */
+  readonly mask?: boolean;
+};

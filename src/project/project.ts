@@ -1,0 +1,57 @@
+import type { Driver } from '../engine/driver.ts';
+import type { Both } from '../model/sides.ts';
+import type { TableSpec } from '../model/spec.ts';
+
+/** What the command line lays over the config. */
+export type Overrides = Pick<TableSpec, 'tolerance' | 'since' | 'until' | 'mask' | 'exactKeys' | 'maxScanBytes'> & {
+  readonly key?: readonly string[];
+};
+
+export type Waiver = {
+  /** Absent on a waiver for key counts. */
+  readonly column?: string;
+  readonly reason: string;
+  /** The most rows that may differ: a count (`120`) or a share of the rows (`0.5%`). */
+  readonly ceiling: string;
+  /** The last day on which it applies, `YYYY-MM-DD` in UTC. */
+  readonly expires: string;
+};
+
+export type ProjectTable = {
+  /** Config, dbt's key and the overrides, merged. */
+  readonly spec: TableSpec;
+  readonly configured: boolean;
+  readonly tier?: number;
+  readonly blocking: boolean;
+  readonly waivers: readonly Waiver[];
+};
+
+export type ConfigEdit =
+  | { readonly kind: 'pin'; readonly table: string; readonly key: readonly string[] }
+  | { readonly kind: 'waive'; readonly table: string; readonly waiver: Waiver };
+
+export type SavePreview = { readonly path: string; readonly before: string | undefined; readonly after: string };
+
+/** A config (or two paths) with one environment chosen: where every front end starts. */
+export interface Project {
+  /** Where the config is, or where saving would create it. */
+  readonly configPath: string;
+  readonly environments: readonly string[];
+  readonly environment: string;
+  readonly drivers: Both<Driver>;
+  /** The dbt manifest's path, if the config names one. */
+  readonly manifestPath?: string;
+  /** Set when two single files were given: the one table there is. */
+  readonly onlyTable?: string;
+  configuredTables(): ProjectTable[];
+  /** Any table, configured or not, matched without regard to case. */
+  table(name: string): ProjectTable;
+  /** The configured tables and everything on either side, by name. */
+  listTables(signal: AbortSignal): Promise<{ readonly name: string; readonly present: Both<boolean> }[]>;
+  /** Both read the file afresh, so an edit made meanwhile survives. After `save`, `table` reflects the edits. */
+  previewSave(edits: readonly ConfigEdit[]): Promise<SavePreview>;
+  save(edits: readonly ConfigEdit[]): Promise<void>;
+  /** The same project in another environment, with connections of its own. */
+  switchTo(environment: string): Promise<Project>;
+  close(): Promise<void>;
+}
