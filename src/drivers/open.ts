@@ -1,0 +1,15 @@
+import type { Driver } from '../engine/driver.ts';
+import type { Connection } from '../model/connection.ts';
+import { Problem } from '../model/errors.ts';
+
+/** Loads only the client that this connection needs. Nothing is contacted until the driver is first used. */
+export async function openDriver(connection: Connection): Promise<Driver> {
+  switch (connection.type) {
+    case 'files':
+      return (await import('./local/files-driver.ts')).createFilesDriver(connection);
+    case 'duckdb':
+      return (await import('./local/database-driver.ts')).createDatabaseDriver(connection);
+    default:
+      throw new Problem('input', `Connections of type ${connection.type} are not supported.`);
+  }
+}
