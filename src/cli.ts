@@ -1,2 +1,5 @@
 #!/usr/bin/env node
-export {};
+import { runProcess } from './commands/process.ts';
+import { program } from './commands/program.ts';
+
+await runProcess(program);

@@ -3,7 +3,7 @@ import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 
 /** What the command line lays over the config. */
-export type Overrides = Pick<TableSpec, 'tolerance' | 'since' | 'until' | 'mask' | 'exactKeys' | 'maxScanBytes'> & {
+export type Overrides = Omit<TableSpec, 'name' | 'names' | 'key' | 'trim' | 'columns' | 'where' | 'slices'> & {
   readonly key?: readonly string[];
 };
 

@@ -1,0 +1,123 @@
+// Options that several commands share, in groups: `withOptions(command, projectOptions, outputOptions)`.
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parseSize, SIZE_HINT } from '../config/size.ts';
+import type { TextFileOptions } from '../model/connection.ts';
+import type { Overrides } from '../project/project.ts';
+
+const FORMATS = ['md', 'json', 'junit', 'html'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export type ProjectOptions = { readonly config?: string; readonly env?: string };
+export type OutputOptions = { readonly format?: Format; readonly output?: string };
+
+export type ComparisonOptions = {
+  readonly key?: readonly string[];
+  readonly tolerance?: number;
+  readonly ignore?: readonly string[];
+  readonly dateCol?: string;
+  readonly since?: string;
+  readonly until?: string;
+  readonly sample?: number;
+  readonly timeout?: number;
+  readonly maxScan?: number;
+  readonly exactKeys?: boolean;
+  readonly mask?: boolean;
+};
+
+export type FileOptions = {
+  readonly delimiter?: string;
+  readonly decimalSeparator?: '.' | ',';
+  readonly dateFormat?: string;
+  readonly encoding?: string;
+};
+
+/** A commander argument parser for a number; `wanted` completes "It must be …". */
+export function numberWhere(
+  valid: (value: number) => boolean,
+  wanted: string,
+  parse: (text: string) => number = Number,
+) {
+  return (text: string): number => {
+    const value = text.trim() === '' ? Number.NaN : parse(text);
+    if (Number.isFinite(value) && valid(value)) return value;
+    throw new InvalidArgumentError(`It must be ${wanted}.`);
+  };
+}
+
+export const seconds = numberWhere((value) => value > 0 && value <= 604_800, 'a number of seconds, up to a week');
+export const size = numberWhere((value) => value > 0, SIZE_HINT, parseSize);
+export const positiveInteger = numberWhere((value) => Number.isInteger(value) && value > 0, 'a whole number above 0');
+
+/** Takes `a,b` and a repeated option alike. */
+export function nameList(text: string, earlier: readonly string[] = []): string[] {
+  const names = [...earlier, ...text.split(',').map((name) => name.trim())];
+  if (names.includes('')) throw new InvalidArgumentError('It must be names with commas between them.');
+  if (new Set(names.map((name) => name.toLowerCase())).size < names.length) {
+    throw new InvalidArgumentError('It names the same thing twice.');
+  }
+  return names;
+}
+
+function moment(text: string): string {
+  const day = /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(?:Z|[+-]\d\d:\d\d)?)?$/.exec(text)?.[1];
+  // Date rolls 30 February over into March.
+  if (day && !Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day))
+    return text.replace(' ', 'T');
+  throw new InvalidArgumentError('It must be a date (2026-02-08) or a timestamp (2026-02-08T06:00:00Z).');
+}
+
+export const projectOptions = () => [
+  new Option('--config <file>', 'the config (default: the nearest driftscope.yml upward)'),
+  new Option('--env <name>', 'the environment, when the config has several'),
+];
+
+export const outputOptions = () => [
+  new Option('--format <format>', "the report's format (default: by the --output file's name, else md)").choices(
+    FORMATS,
+  ),
+  new Option('--output <file>', 'write the report here instead of standard output'),
+];
+
+export const comparisonOptions = () => [
+  new Option('--key <columns>', 'the key, such as a,b (default: pinned, from dbt, or guessed)').argParser(nameList),
+  new Option('--tolerance <x>', 'the relative gap at which fractions still agree (default: 1e-6)').argParser(
+    numberWhere((value) => value >= 0 && value < 1, 'a number from 0 to below 1, such as 1e-6'),
+  ),
+  new Option('--ignore <columns>', 'columns to leave out').argParser(nameList),
+  new Option('--since <date>', 'only rows whose date column is at or after this').argParser(moment),
+  new Option('--until <date>', 'only rows whose date column is before this').argParser(moment),
+  new Option('--date-col <column>', "the column for --since and --until (default: the table's date_col)"),
+  new Option('--sample <share>', 'compare this share of the keys, such as 0.1').argParser(
+    numberWhere((value) => value > 0 && value <= 1, 'a share above 0 and up to 1'),
+  ),
+  new Option('--timeout <seconds>', 'give up on a table after this long').argParser(seconds),
+  new Option('--max-scan <size>', 'stop a table once it has scanned this much, such as 50GB').argParser(size),
+  new Option('--exact-keys', 'count one-sided keys exactly even when there are millions'),
+  new Option('--mask', 'keep row values and keys out of the screen, reports and saved runs'),
+];
+
+export const fileOptions = () => [
+  new Option('--delimiter <character>', 'what separates the fields of a CSV file').argParser((text) =>
+    text === '\\t' || text === 'tab' ? '\t' : text,
+  ),
+  new Option('--decimal-separator <character>', 'the decimal mark in a CSV file').choices(['.', ',']),
+  new Option('--date-format <pattern>', 'how a text file writes dates, such as %d/%m/%Y'),
+  new Option('--encoding <name>', "a text file's encoding, such as latin-1"),
+];
+
+export const dryRunOption = () => [new Option('--dry-run', 'print the SQL and compare nothing')];
+
+export function withOptions(command: Command, ...groups: (() => Option[])[]): Command {
+  for (const option of groups.flatMap((group) => group())) command.addOption(option);
+  return command;
+}
+
+export function overridesOf(options: ComparisonOptions): Overrides {
+  const { key, tolerance, ignore, since, until, sample, exactKeys, mask, dateCol, timeout, maxScan } = options;
+  const renamed = { dateColumn: dateCol, timeoutSeconds: timeout, maxScanBytes: maxScan };
+  return { key, tolerance, ignore, since, until, sample, exactKeys, mask, ...renamed };
+}
+
+export function textOptionsOf({ delimiter, decimalSeparator, dateFormat, encoding }: FileOptions): TextFileOptions {
+  return { delimiter, decimal_separator: decimalSeparator, date_format: dateFormat, encoding };
+}

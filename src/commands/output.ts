@@ -1,0 +1,49 @@
+// Results, on standard output or in the --output file.
+import { access, constants, mkdir, stat, writeFile } from 'node:fs/promises';
+import { dirname, extname } from 'node:path';
+import { codeOf, fileProblem, replaceFile } from '../config/files.ts';
+import { Problem } from '../model/errors.ts';
+import type { Format, OutputOptions } from './options.ts';
+import { clearProgress } from './terminal.ts';
+
+const FORMAT_BY_EXTENSION: Record<string, Format> = { '.json': 'json', '.xml': 'junit', '.html': 'html' };
+
+/** --format, else what the --output file's name implies, else Markdown. */
+export function formatOf({ format, output = '' }: OutputOptions): Format {
+  return format ?? FORMAT_BY_EXTENSION[extname(output).toLowerCase()] ?? 'md';
+}
+
+const statOrNothing = (path: string) => stat(path).catch(() => undefined);
+
+/** Call it before the work, so that a wrong --output costs no scan and overwrites none of `inputs`. */
+export async function checkOutput({ output }: OutputOptions, inputs: readonly string[] = []): Promise<void> {
+  if (output === undefined) return;
+  const target = await statOrNothing(output);
+  if (target?.isDirectory()) throw new Problem('input', `--output ${output} is a folder. Name a file.`);
+  for (const input of await Promise.all(inputs.map(statOrNothing))) {
+    if (target && input?.dev === target.dev && input.ino === target.ino) {
+      throw new Problem('input', `--output ${output} would overwrite one of the inputs. Name another file.`);
+    }
+  }
+  try {
+    await mkdir(dirname(output), { recursive: true });
+    await access(target ? output : dirname(output), constants.W_OK);
+  } catch (error) {
+    throw fileProblem('write', output, error);
+  }
+}
+
+export async function writeOutput(text: string, { output }: OutputOptions = {}): Promise<void> {
+  clearProgress();
+  const whole = text.endsWith('\n') ? text : `${text}\n`;
+  if (output !== undefined && !output.startsWith('/dev/') && (await statOrNothing(output))?.isFile() !== false) {
+    return replaceFile(output, whole);
+  }
+  try {
+    // A device or a named pipe cannot be replaced.
+    if (output !== undefined) return await writeFile(output, whole, { flag: 'a' });
+    await new Promise<void>((done, fail) => process.stdout.write(whole, (error) => (error ? fail(error) : done())));
+  } catch (error) {
+    if (codeOf(error) !== 'EPIPE') throw fileProblem('write', output ?? 'to standard output', error);
+  }
+}

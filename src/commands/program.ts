@@ -1,0 +1,63 @@
+import { existsSync } from 'node:fs';
+import { Command } from 'commander';
+import { Problem } from '../model/errors.ts';
+import { comparisonOptions, dryRunOption, fileOptions, outputOptions, projectOptions, withOptions } from './options.ts';
+import { printableLines } from './terminal.ts';
+
+declare const DRIFTSCOPE_VERSION: string;
+
+export const program = new Command('driftscope')
+  .description(
+    'Checks that tables hold the same numbers after a move. With no command it opens the explorer: on the nearest ' +
+      'driftscope.yml, on two files, folders or DuckDB databases, or on one saved JSON report.',
+  )
+  .version(DRIFTSCOPE_VERSION)
+  .usage('[options] [OLD NEW | REPORT.json | command]')
+  .enablePositionalOptions()
+  .helpCommand(true)
+  .exitOverride()
+  .configureOutput({ outputError: (text, write) => write(printableLines(text.replace(/^error:/, 'driftscope:'))) })
+  .addHelpText('after', '\nExit status: 0 nothing blocking, 1 data differs, 2 could not finish, 130 interrupted.')
+  .hook('preAction', (root, chosen) => (chosen === root ? refuseMistypedCommand(root.args) : undefined));
+
+async function refuseMistypedCommand(args: readonly string[]): Promise<void> {
+  const [first] = args;
+  if (first !== undefined && /^[\w-]+$/.test(first) && !existsSync(first)) {
+    const { didYouMean } = await import('../config/nearest.ts');
+    const commands = program.commands.map((command) => command.name());
+    const advice = didYouMean(first, commands) || ' See driftscope --help.';
+    throw new Problem('input', `"${first}" is not a command, a file or a folder.${advice}`);
+  }
+  if (args.length > 2) throw new Problem('input', `Expected two paths, OLD and NEW, but got ${args.length}.`);
+}
+
+// To give a command its module: `.action(lazily(async () => (await import('./name.ts')).name))`, `lazily` from process.ts.
+
+withOptions(program, projectOptions, comparisonOptions, fileOptions).argument('[paths...]');
+
+program.command('demo').description('open the explorer on a generated migration');
+
+withOptions(
+  program.command('compare'),
+  projectOptions,
+  outputOptions,
+  comparisonOptions,
+  fileOptions,
+  dryRunOption,
+).description('compare two files, folders or databases, or one configured table, and print a report');
+
+withOptions(program.command('run'), projectOptions, outputOptions, comparisonOptions, dryRunOption).description(
+  'compare every configured table, by tier',
+);
+
+withOptions(program.command('trace'), projectOptions, outputOptions, comparisonOptions)
+  .description('find the first diverging dbt model upstream of a table')
+  .argument('<table>');
+
+withOptions(program.command('corners'), projectOptions, outputOptions).description(
+  'show SQL that reads the same and answers differently on the two engines',
+);
+
+program.command('init').description('write a driftscope.yml');
+
+withOptions(program.command('doctor'), projectOptions).description('check the config and both connections');
