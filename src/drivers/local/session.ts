@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { DuckDBInstance } from '@duckdb/node-api';
 import type { Row } from '../../engine/driver.ts';
 import { messageOf, Problem } from '../../model/errors.ts';
@@ -13,6 +14,7 @@ export class Session {
     });
     const connection = await (await shared).connect();
     const interrupt = () => connection.interrupt();
+    setMaxListeners(0, signal);
     signal.addEventListener('abort', interrupt);
     try {
       await connection.run("SET TimeZone = 'UTC'");

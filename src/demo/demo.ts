@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { Session } from '../drivers/local/session.ts';
+import { isProblem, messageOf, Problem } from '../model/errors.ts';
+import { SIDES } from '../model/sides.ts';
+import { duckdb } from '../queries/dialects/duckdb.ts';
+import { configText } from './config.ts';
+import { DIMENSIONS } from './dimensions.ts';
+import { FACTS } from './facts.ts';
+import { INVOICE_TABLE } from './invoice.ts';
+import { SNAPSHOTS } from './snapshots.ts';
+import type { DemoTable } from './table.ts';
+
+export const DEMO_TABLES: readonly DemoTable[] = [INVOICE_TABLE, ...SNAPSHOTS, ...FACTS, ...DIMENSIONS];
+
+/** Marks a folder as the demo's own. It holds a digest of the config as written, which shows later edits. */
+const MARKER = '.driftscope-demo';
+
+const digest = (text: string) => createHash('sha256').update(text).digest('hex');
+
+async function claim(dir: string): Promise<void> {
+  await mkdir(dir, { recursive: true });
+  const names = await readdir(dir);
+  if (names.length > 0 && !names.includes(MARKER)) {
+    throw new Problem('input', `${dir} already holds other files. Give the demo an empty or new folder.`);
+  }
+  await writeFile(join(dir, MARKER), '', { flag: 'a' });
+  for (const side of SIDES) await mkdir(join(dir, side), { recursive: true });
+}
+
+async function writeConfig(dir: string, text: string): Promise<string> {
+  const path = join(dir, 'driftscope.yml');
+  const marker = join(dir, MARKER);
+  const edited = existsSync(path) && digest(await readFile(path, 'utf8')) !== (await readFile(marker, 'utf8'));
+  if (!edited) {
+    await writeFile(path, text);
+    await writeFile(marker, digest(text));
+  }
+  return path;
+}
+
+/** Writes the demo into a new or empty folder, or refreshes an earlier demo there, keeping a config that was edited. */
+export async function writeDemo(folder: string): Promise<{ configPath: string }> {
+  const dir = resolve(folder);
+  const session = new Session();
+  const { signal } = new AbortController();
+  const run = (sql: string) => session.rows(sql, signal);
+  try {
+    await claim(dir);
+    await Promise.all(
+      DEMO_TABLES.flatMap(({ name, select }) =>
+        SIDES.map((side) => {
+          const file = duckdb.string(join(dir, side, `${name}.parquet`));
+          return run(`COPY (${select(side)}) TO ${file} (FORMAT parquet, PRESERVE_ORDER true)`);
+        }),
+      ),
+    );
+    return { configPath: await writeConfig(dir, configText(DEMO_TABLES)) };
+  } catch (error) {
+    if (isProblem(error, 'input')) throw error;
+    throw new Problem('input', `Could not write the demo to ${dir}: ${messageOf(error)}`, { cause: error });
+  } finally {
+    await session.close();
+  }
+}
