@@ -1,0 +1,143 @@
+import { formatCost, formatCount, formatSeconds, formatShare, plural } from '../../model/format.ts';
+import type { ColumnResult, TableResult, WaiverResult } from '../../model/result.ts';
+import { agrees, worstFirst } from '../../model/verdicts.ts';
+import {
+  type Block,
+  badge,
+  code,
+  commaSeparated,
+  fold,
+  grid,
+  type Limits,
+  type Line,
+  list,
+  paragraph,
+  prose,
+  section,
+  strong,
+  upTo,
+} from '../document.ts';
+import { causeLine, columnDetail, columnRemarks, gapText } from './column.ts';
+import { counted, differingRows, finished } from './findings.ts';
+import { keyCounts, keyDetail, keyLine } from './keys.ts';
+
+/** Up to this many columns that only follow the row count stay in view. */
+const FEW_COLUMNS = 5;
+const MOST_CHARTED = 20;
+
+const WAIVER_STATES: Record<WaiverResult['state'], string> = {
+  applied: 'Waiver applied',
+  unused: 'Waiver not needed',
+  exceeded: 'Waiver exceeded',
+  expired: 'Waiver expired',
+};
+
+export function waiverLine({ column, reason, ceiling, expires, state }: WaiverResult): Line {
+  const subject = column === undefined ? 'key counts' : code(column);
+  return [strong(WAIVER_STATES[state]), ' for ', subject, `: ${reason} (ceiling ${ceiling}, until ${expires})`];
+}
+
+/** Everything that a reader must know before trusting the figures. */
+export function caveats(table: TableResult): Line[] {
+  const { error, sample = 1, filters, masked, waivers = [] } = table;
+  const lines: Line[] = [];
+  if (error) lines.push([strong(table.status === 'TIMEOUT' ? 'Timeout' : 'Error'), ': ', ...prose(error)]);
+  if (sample < 1) {
+    lines.push([
+      strong('Sampled'),
+      `: only ${formatShare(sample)} of the keys were compared; all figures are of those.`,
+    ]);
+  }
+  lines.push(...filters.map((filter) => [strong('Filtered'), `: ${filter}`]));
+  if (masked) lines.push([strong('Masked'), ': row values and keys are left out.']);
+  return [...lines, ...waivers.map(waiverLine)];
+}
+
+function facts({ key, tier, blocking, change, root, name, notes }: TableResult): Line[] {
+  const lines: Line[] = [];
+  const role = blocking === false ? 'does not block' : 'blocks';
+  if (tier !== undefined) lines.push([`Tier ${tier}${blocking === undefined ? '' : `, ${role}`}`]);
+  if (change) lines.push([`Since the last run: ${changeText(change)}`]);
+  if (root !== undefined && root !== name) lines.push(['The first diverging table upstream is ', code(root)]);
+  if (key) lines.push(keyLine(key));
+  return [...lines, ...notes.map(prose)];
+}
+
+export function changeText({ kind, text }: NonNullable<TableResult['change']>): string {
+  return text.startsWith(kind) ? text : [kind, text].filter(Boolean).join(', ');
+}
+
+function counts({ rows, key }: TableResult): Block[] {
+  const lines = [
+    ...(rows ? [['rows', formatCount(rows.old), formatCount(rows.new)]] : []),
+    ...(key ? keyCounts(key) : []),
+  ];
+  return grid(['Count', 'Old', 'New'], lines, ['Old', 'New']);
+}
+
+function verdictGrid(columns: readonly ColumnResult[]): Block[] {
+  const figures = ['Differing rows', 'Sum gap', 'Trimmed gap'];
+  const rows = columns.map((column) => [
+    code(column.name),
+    badge(column.verdict),
+    differingRows(column),
+    gapText(column.sum_gap),
+    gapText(column.trimmed_gap),
+  ]);
+  return grid(['Column', 'Verdict', ...figures], rows, figures);
+}
+
+function gapChart(columns: readonly ColumnResult[]): Block[] {
+  const rows = columns
+    .filter(({ sum_gap, trimmed_gap }) => sum_gap || trimmed_gap)
+    .slice(0, MOST_CHARTED)
+    .map(({ name, sum_gap, trimmed_gap }) => ({ label: name, values: [sum_gap, trimmed_gap] }));
+  if (rows.length === 0) return [];
+  return [
+    { kind: 'chart', chart: { kind: 'bars', title: 'Gap, new against old', series: ['sum', 'trimmed sum'], rows } },
+  ];
+}
+
+function agreeingColumns(table: TableResult, limit: number): Block[] {
+  const columns = table.columns.filter(({ verdict }) => agrees(verdict));
+  const names = (['rounding', 'equal'] as const).flatMap((verdict) =>
+    upTo(
+      limit,
+      columns.filter((column) => column.verdict === verdict),
+      (some) =>
+        some.length > 0 ? [paragraph(badge(verdict), ': ', ...commaSeparated(some.map(({ name }) => code(name))))] : [],
+    ),
+  );
+  const remarks = columns.flatMap((column) => columnRemarks(column).map((line) => [code(column.name), ': ', ...line]));
+  const title = `${counted(columns.length, 'column', 'agree')}${finished(table) ? '' : ' so far'}`;
+  return fold(title, [...names, ...upTo(limit, remarks, list)]);
+}
+
+function columnBlocks(table: TableResult, { listedColumns, explainedColumns }: Limits): Block[] {
+  const open = table.columns.filter(({ verdict }) => !agrees(verdict)).sort(worstFirst);
+  const followers = open.filter(({ verdict }) => verdict === 'cardinality');
+  const own = open.filter(({ verdict }) => verdict !== 'cardinality');
+  const folded = followers.length > FEW_COLUMNS;
+  const explain = (column: ColumnResult) =>
+    section([code(column.name), ': ', badge(column.verdict)], columnDetail(column, table.key?.columns ?? []));
+  const explained = own.slice(0, explainedColumns).flatMap(explain);
+  const unexplained = own.length - explained.length;
+  const meaning = 'only because rows were added or lost';
+  return [
+    ...upTo(listedColumns, folded ? own : open, verdictGrid),
+    ...(followers.length > 0 && !folded ? [paragraph(badge('cardinality'), `: the totals differ ${meaning}.`)] : []),
+    ...gapChart(open),
+    ...(folded
+      ? fold(`${counted(followers.length, 'column', 'differ')} ${meaning}`, upTo(listedColumns, followers, verdictGrid))
+      : []),
+    ...agreeingColumns(table, listedColumns),
+    ...(unexplained > 0 ? [paragraph(`Details of ${plural(unexplained, 'column')} are not shown.`)] : []),
+    ...explained,
+  ];
+}
+
+export function tableDetail(table: TableResult, limits: Limits): Block[] {
+  const cost = `Cost: ${formatCost([table.cost])}, ${formatSeconds(table.seconds)}`;
+  const lines = [...caveats(table), ...table.causes.map(causeLine), ...facts(table), [cost]];
+  return [...list(lines), ...counts(table), ...(table.key ? keyDetail(table.key) : []), ...columnBlocks(table, limits)];
+}
