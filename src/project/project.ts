@@ -1,4 +1,5 @@
 import type { Driver } from '../engine/driver.ts';
+import type { Connection } from '../model/connection.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 
@@ -38,7 +39,13 @@ export interface Project {
   readonly configPath: string;
   readonly environments: readonly string[];
   readonly environment: string;
+  /** May hold secrets: never show or store it. */
+  readonly connections: Both<Connection>;
   readonly drivers: Both<Driver>;
+  /** How many tables to compare at once. */
+  readonly concurrency: number;
+  /** How many saved runs the environment keeps. */
+  readonly keepRuns: number;
   /** The dbt manifest's path, if the config names one. */
   readonly manifestPath?: string;
   /** Set when two single files were given: the one table there is. */

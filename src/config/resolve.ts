@@ -1,0 +1,49 @@
+// From the config as written to the values in use: variables filled in, paths made absolute.
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import type { Connection } from '../model/connection.ts';
+import { type Both, both } from '../model/sides.ts';
+import type { LoadedConfig } from './load.ts';
+import type { EnvironmentConfig } from './schema.ts';
+import type { SettingPath } from './source.ts';
+
+const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
+
+/** Text that reads back as itself, even if it looks like a variable. */
+export function escapeVariables(text: string): string {
+  return text.replace(VARIABLE, (match) => `$${match}`);
+}
+
+/** Fills in `${NAME}` and `${NAME:-default}` in every string of `value`, which stands at `setting`. */
+export function withVariables<T>(loaded: LoadedConfig, setting: SettingPath, value: T): T {
+  if (typeof value === 'string') {
+    return value.replace(VARIABLE, (match, escaped: string, name: string, fallback?: string) => {
+      // CI systems set a secret that is not defined to empty text.
+      const filled = escaped ? match.slice(1) : process.env[name] || fallback;
+      if (filled !== undefined) return filled;
+      throw loaded.problem(setting, `${setting.join('.')} needs the environment variable ${name}, which is not set.`);
+    }) as T;
+  }
+  if (typeof value !== 'object' || value === null) return value;
+  const entries = Object.entries(value).map(([key, each]) => [key, withVariables(loaded, [...setting, key], each)]);
+  return Object.fromEntries(entries) as T;
+}
+
+function absolute({ path: configPath }: LoadedConfig, path: string): string {
+  return resolve(dirname(configPath), path.replace(/^~(?=$|[/\\])/, homedir));
+}
+
+export function connectionsOf(loaded: LoadedConfig, environment: string): Both<Connection> {
+  const written = loaded.config.environments[environment] as EnvironmentConfig;
+  return both((side): Connection => {
+    const connection = withVariables(loaded, ['environments', environment, side], written[side]);
+    if ('path' in connection) return { ...connection, path: absolute(loaded, connection.path) };
+    if (connection.type !== 'databricks' || !connection.ca_file) return connection;
+    return { ...connection, ca_file: absolute(loaded, connection.ca_file) };
+  });
+}
+
+export function manifestPathOf(loaded: LoadedConfig): string | undefined {
+  const { dbt } = loaded.config;
+  return dbt && absolute(loaded, withVariables(loaded, ['dbt', 'manifest'], dbt.manifest));
+}

@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import type { LoadedConfig } from '../config/load.ts';
+import { connectionsOf, manifestPathOf } from '../config/resolve.ts';
+import { connectionForPath } from '../drivers/local/connection-for-path.ts';
+import { openDriver } from '../drivers/open.ts';
+import type { Connection } from '../model/connection.ts';
+import { Problem } from '../model/errors.ts';
+import { type Both, both, onBoth } from '../model/sides.ts';
+import { listTables } from './list-tables.ts';
+import type { Overrides, Project, ProjectTable } from './project.ts';
+import { projectTable, tableEntries } from './tables.ts';
+
+const DEFAULT_CONCURRENCY = 4;
+const DEFAULT_KEEP_RUNS = 30;
+
+export type ProjectSource = {
+  readonly configPath: string;
+  /** Absent for two paths that no config describes. */
+  readonly loaded?: LoadedConfig;
+  readonly environment: string;
+  readonly connections: Both<Connection>;
+  readonly overrides: Overrides;
+};
+
+export async function projectIn(loaded: LoadedConfig, environment: string, overrides: Overrides): Promise<Project> {
+  const known = Object.keys(loaded.config.environments);
+  if (!known.includes(environment)) {
+    throw new Problem('input', `${loaded.path} has no environment "${environment}". It has: ${known.join(', ')}.`);
+  }
+  const connections = connectionsOf(loaded, environment);
+  return createProject({ configPath: loaded.path, loaded, environment, connections, overrides });
+}
+
+/** The table's name, if this side is one table rather than a place with several. */
+export function soleTable(connection: Connection): string | undefined {
+  if (connection.type !== 'files' || !existsSync(connection.path)) return undefined;
+  return connectionForPath(connection.path).table;
+}
+
+export async function createProject(source: ProjectSource): Promise<Project> {
+  const { configPath, environment, connections, overrides } = source;
+  let { loaded } = source;
+  let entries = tableEntries(loaded, environment);
+  const manifestPath = loaded && manifestPathOf(loaded);
+  const sole = both((side) => soleTable(connections[side]));
+  const drivers = await onBoth((side) => openDriver(connections[side]));
+  const saveTarget = () => ({ ...project, isNewEnvironment: !loaded?.config.environments[environment] });
+  let lastSave: Promise<unknown> = Promise.resolve();
+
+  function table(name: string): ProjectTable {
+    const entry = entries.get(name.toLowerCase());
+    return projectTable(entry?.name ?? name, entry?.settings, loaded?.config.defaults, overrides);
+  }
+
+  const project: Project = {
+    configPath,
+    environments: [...new Set([...Object.keys(loaded?.config.environments ?? {}), environment])],
+    environment,
+    connections,
+    drivers,
+    concurrency: loaded?.config.defaults?.concurrency ?? DEFAULT_CONCURRENCY,
+    keepRuns: loaded?.config.defaults?.keep_runs ?? DEFAULT_KEEP_RUNS,
+    manifestPath,
+    onlyTable: sole.new === undefined ? undefined : sole.old,
+    configuredTables: () => [...entries.values()].map(({ name }) => table(name)),
+    table,
+    listTables: (signal) => listTables(project, signal),
+    previewSave: async (edits) => (await import('./saving.ts')).previewSave(saveTarget(), edits),
+    save(edits) {
+      const saved = lastSave.then(async () => {
+        const [{ save }, { parseConfig }] = await Promise.all([import('./saving.ts'), import('../config/load.ts')]);
+        loaded = parseConfig(configPath, await save(saveTarget(), edits));
+        entries = tableEntries(loaded, environment);
+      });
+      lastSave = saved.catch(() => {});
+      return saved;
+    },
+    async switchTo(other) {
+      if (other === environment || !loaded) return createProject({ ...source, loaded });
+      return projectIn(loaded, other, overrides);
+    },
+    async close() {
+      await Promise.allSettled([lastSave, drivers.old.close(), drivers.new.close()]);
+    },
+  };
+  return project;
+}

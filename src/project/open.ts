@@ -1,0 +1,112 @@
+// The two ways to start. Neither loads the YAML and validation libraries until there is a config to read.
+import { basename, dirname, resolve } from 'node:path';
+import { CONFIG_NAME, findConfig } from '../config/find.ts';
+import type { LoadedConfig } from '../config/load.ts';
+import { connectionsOf } from '../config/resolve.ts';
+import { connectionForPath } from '../drivers/local/connection-for-path.ts';
+import type { Connection, TextFileOptions } from '../model/connection.ts';
+import { isProblem, Problem } from '../model/errors.ts';
+import { type Both, both, SIDES } from '../model/sides.ts';
+import { createProject, projectIn } from './create-project.ts';
+import type { Overrides, Project } from './project.ts';
+import { withoutUndefined } from './tables.ts';
+
+/** There is no driftscope.yml here or above. */
+export class NoConfig extends Problem {
+  constructor() {
+    super('input', `There is no ${CONFIG_NAME} here or in a folder above. Run driftscope init, or pass --config.`);
+  }
+}
+
+export type OpenOptions = { readonly config?: string; readonly env?: string; readonly overrides?: Overrides };
+
+export type OpenProjectOptions = OpenOptions & {
+  /**
+   * For the explorer, which can switch later: with this, several environments and no `env` is not an error. It
+   * starts in the one returned, else the default, else the first, passing over any whose variables are not set.
+   */
+  readonly preferEnv?: (configPath: string) => string | undefined | Promise<string | undefined>;
+};
+
+const load = async (path: string) => (await import('../config/load.ts')).loadConfig(path);
+
+function connectionsIfSet(loaded: LoadedConfig, environment: string): Both<Connection> | undefined {
+  try {
+    return connectionsOf(loaded, environment);
+  } catch (error) {
+    if (isProblem(error, 'input')) return undefined;
+    throw error;
+  }
+}
+
+async function chooseEnvironment(loaded: LoadedConfig, { preferEnv }: OpenProjectOptions): Promise<string> {
+  const known = Object.keys(loaded.config.environments);
+  const byDefault = loaded.config.defaults?.environment;
+  if (!preferEnv && !byDefault && known.length > 1) {
+    throw new Problem('input', `${loaded.path} has several environments. Choose one with --env: ${known.join(', ')}.`);
+  }
+  const ranked = [await preferEnv?.(loaded.path), byDefault, ...known].flatMap((name) =>
+    name !== undefined && known.includes(name) ? [name] : [],
+  );
+  return ((preferEnv && ranked.find((name) => connectionsIfSet(loaded, name))) ?? ranked[0]) as string;
+}
+
+/** Opens --config or the nearest driftscope.yml upward. Throws `NoConfig` when there is none. */
+export async function openProject(options: OpenProjectOptions = {}): Promise<Project> {
+  const path = options.config === undefined ? findConfig() : resolve(options.config);
+  if (path === undefined) throw new NoConfig();
+  const loaded = await load(path);
+  return projectIn(loaded, options.env ?? (await chooseEnvironment(loaded, options)), options.overrides ?? {});
+}
+
+type Paths = Both<ReturnType<typeof connectionForPath>>;
+
+/** The environment that compares these two paths, or the two folders that hold them. */
+function environmentFor(loaded: LoadedConfig, paths: Paths) {
+  const candidates = Object.keys(loaded.config.environments).map((name) => ({
+    name,
+    connections: connectionsIfSet(loaded, name),
+  }));
+  const at = (place: (path: string) => string) =>
+    candidates.find(({ connections }) =>
+      SIDES.every((side) => {
+        const connection = connections?.[side];
+        return connection && 'path' in connection && connection.path === place(paths[side].connection.path);
+      }),
+    );
+  const isOneTable = paths.old.table !== undefined && paths.old.table === paths.new.table;
+  return at((path) => path) ?? (isOneTable ? at(dirname) : undefined);
+}
+
+function newEnvironmentName(paths: Paths, loaded: LoadedConfig | undefined): string {
+  const wanted = paths.old.table ?? (loaded ? basename(paths.new.connection.path) : 'local');
+  const taken = Object.keys(loaded?.config.environments ?? {}).map((name) => name.toLowerCase());
+  let name = wanted;
+  for (let number = 2; taken.includes(name.toLowerCase()); number++) name = `${wanted}_${number}`;
+  return name;
+}
+
+/**
+ * Opens two files, folders or DuckDB databases. The nearest config applies only if one of its environments is these
+ * paths, as it is once a pin has been saved; --config applies in any case.
+ */
+export async function openPaths(
+  oldPath: string,
+  newPath: string,
+  { config, env, overrides = {}, text = {} }: OpenOptions & { readonly text?: TextFileOptions } = {},
+): Promise<Project> {
+  if (env !== undefined) throw new Problem('input', 'Give either two paths or --env, not both.');
+  const given = { old: oldPath, new: newPath };
+  const paths = both((side) => connectionForPath(given[side], withoutUndefined(text)));
+  const found = config === undefined ? findConfig() : resolve(config);
+  const loaded = found === undefined ? undefined : await load(found);
+  const match = loaded && environmentFor(loaded, paths);
+  const applying = match || config !== undefined ? loaded : undefined;
+  return createProject({
+    configPath: applying?.path ?? resolve(CONFIG_NAME),
+    loaded: applying,
+    environment: match?.name ?? newEnvironmentName(paths, loaded),
+    connections: both((side) => ({ ...match?.connections?.[side], ...paths[side].connection }) as Connection),
+    overrides,
+  });
+}

@@ -1,0 +1,71 @@
+import type { LoadedConfig } from '../config/load.ts';
+import { withVariables } from '../config/resolve.ts';
+import type { Config, TableConfig } from '../config/schema.ts';
+import { parseSize } from '../config/size.ts';
+import type { Both } from '../model/sides.ts';
+import type { ColumnSpec, TableSpec } from '../model/spec.ts';
+import type { Overrides, ProjectTable } from './project.ts';
+
+export type TableEntry = { readonly name: string; readonly settings: TableConfig };
+
+/** The tables configured for an environment, in the file's order, by lower-case name. */
+export function tableEntries(loaded: LoadedConfig | undefined, environment: string): Map<string, TableEntry> {
+  const entries = new Map<string, TableEntry>();
+  if (!loaded) return entries;
+  for (const [name, written] of Object.entries(loaded.config.tables ?? {})) {
+    if (written?.environments?.includes(environment) === false) continue;
+    const { names, where, columns } = written ?? {};
+    const settings = { ...written, ...withVariables(loaded, ['tables', name], { names, where, columns }) };
+    entries.set(name.toLowerCase(), { name, settings });
+  }
+  return entries;
+}
+
+export function withoutUndefined<T extends object>(value: T): T {
+  return Object.fromEntries(Object.entries(value).filter(([, each]) => each !== undefined)) as T;
+}
+
+function perSide(sql: string | Partial<Both<string>> | undefined): Partial<Both<string>> | undefined {
+  return typeof sql === 'string' ? { old: sql, new: sql } : sql;
+}
+
+function columnSpecs(columns: TableConfig['columns']): Record<string, ColumnSpec> | undefined {
+  const specs = Object.entries(columns ?? {}).map(([name, column]) => [name, { ...column, sql: perSide(column.sql) }]);
+  return columns && Object.fromEntries(specs);
+}
+
+/** The command line wins over the table's settings, and those over the defaults. Ignored columns add up. */
+export function projectTable(
+  name: string,
+  own: TableConfig | undefined,
+  defaults: Config['defaults'],
+  { key: keyOverride, ...overrides }: Overrides,
+): ProjectTable {
+  const settings = { ...defaults, ...own };
+  const key = keyOverride ?? settings.composite_key;
+  const ignore = [defaults?.ignore, own?.ignore, overrides.ignore].flatMap((names) => names ?? []);
+  const spec: TableSpec = withoutUndefined({
+    name,
+    names: settings.names,
+    key: key && { columns: key, source: 'pinned' },
+    tolerance: settings.tolerance,
+    trim: settings.trim,
+    columns: columnSpecs(settings.columns),
+    where: perSide(settings.where),
+    dateColumn: settings.date_col,
+    sample: settings.sample,
+    timeoutSeconds: own?.timeout ?? defaults?.timeouts?.[settings.tier ?? 1] ?? defaults?.timeout,
+    maxScanBytes: settings.max_scan === undefined ? undefined : parseSize(settings.max_scan),
+    exactKeys: settings.exact_keys,
+    mask: settings.mask,
+    ...withoutUndefined(overrides),
+    ignore: ignore.length > 0 ? ignore : undefined,
+  });
+  return {
+    spec: spec.sample === 1 ? { ...spec, sample: undefined } : spec,
+    configured: own !== undefined,
+    tier: settings.tier,
+    blocking: settings.blocking ?? (settings.tier ?? 1) === 1,
+    waivers: (settings.waivers ?? []).map((waiver) => ({ ...waiver, ceiling: String(waiver.ceiling) })),
+  };
+}
