@@ -1,7 +1,7 @@
 import type { Report } from '../model/result.ts';
 
 /** One long cell overflows its own line and does not widen all the others. */
-const WIDEST_COLUMN = 44;
+const WIDEST_COLUMN = 64;
 
 export type Measure = (text: string) => number;
 

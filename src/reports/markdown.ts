@@ -21,12 +21,14 @@ const EVER_SHORTER: readonly Limits[] = [
   { ...FULL, listedTables: 300, listedColumns: 200, explainedColumns: 30 },
   { ...FULL, listedTables: 300, listedColumns: 40, explainedColumns: 10 },
   { ...FULL, listedTables: 300, listedColumns: 20, explainedColumns: 3 },
-  { ...FULL, listedTables: 200, listedColumns: 10, explainedColumns: 2, explainedTables: 20 },
-  { ...FULL, listedTables: 100, listedColumns: 10, explainedColumns: 1, explainedTables: 10 },
+  { ...FULL, listedTables: 300, listedColumns: 10, explainedColumns: 2, explainedTables: 20 },
+  { ...FULL, listedTables: 300, listedColumns: 10, explainedColumns: 1, explainedTables: 10 },
+  { ...FULL, listedTables: 100, listedColumns: 10, explainedColumns: 1, explainedTables: 5 },
   { ...FULL, listedTables: 30, listedColumns: 5, explainedColumns: 0, explainedTables: 3 },
   { ...FULL, listedTables: 0, listedColumns: 0, explainedColumns: 0, explainedTables: 0 },
 ];
-const SHORTENED = '_Shortened to fit a pull-request comment. `--format html` and `--format json` hold everything._';
+const SHORTENED =
+  '_Shortened to fit a pull-request comment. `--format html` and `--format json` show every table and column._';
 
 /** A word that could become markup, a link, a mention or an emoji. Backslashes do not stop the last three. */
 const ACTIVE_WORD = /[\\`*[\]~$@|#]|<.|.<|&.|(?<![a-z\d])_|_(?![a-z\d])|:\/\/|www\.|:[a-z+-][\w+-]*:/i;

@@ -1,7 +1,6 @@
 import type { Report } from '../model/result.ts';
 
-export const REPORT_FORMATS = ['md', 'json', 'junit', 'html'] as const;
-export type ReportFormat = (typeof REPORT_FORMATS)[number];
+export type ReportFormat = 'md' | 'json' | 'junit' | 'html';
 
 export async function renderReport(report: Report, format: ReportFormat): Promise<string> {
   switch (format) {
@@ -9,7 +8,9 @@ export async function renderReport(report: Report, format: ReportFormat): Promis
       return (await import('./markdown.ts')).markdownReport(report);
     case 'json':
       return (await import('./json.ts')).jsonReport(report);
-    default:
-      throw new Error(`The ${format} report is not written yet.`);
+    case 'junit':
+      return (await import('./junit.ts')).junitReport(report);
+    case 'html':
+      return (await import('./html/page.ts')).htmlReport(report);
   }
 }

@@ -66,7 +66,7 @@ function examples(column: ColumnResult, keyColumns: readonly string[]): Block[] 
     const key = keyColumns.map((_, index) => (index < example.key.length ? valueSpan(example.key[index] ?? null) : ''));
     return [...key, code(shown.old), code(shown.new)];
   });
-  return grid([...keyColumns, 'Old value', 'New value'], rows);
+  return grid([...keyColumns, 'Old example', 'New example'], rows);
 }
 
 /** What holds for a column whatever its verdict. */

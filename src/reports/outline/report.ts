@@ -92,7 +92,7 @@ function tableGrid(tables: readonly TableResult[], anchors: ReadonlyMap<TableRes
     badge(table.status),
     code(table.name, anchors.get(table)),
     String(table.tier ?? ''),
-    [findings(table), ...(!finished(table) && table.error ? prose(`: ${clip(table.error, LONGEST_ERROR)}`) : [])],
+    [findings(table), ...(!finished(table) && table.error ? prose(`. ${clip(table.error, LONGEST_ERROR)}`) : [])],
     table.change && table.change.kind !== 'same' ? changeText(table.change) : '',
   ]);
   return grid(['Status', 'Table', 'Tier', 'Finding', 'Since the last run'], rows, ['Tier']);
@@ -137,7 +137,7 @@ function runBlocks(report: Report, limits: Limits): Block[] {
     upTo(limits.listedTables, some, (shown) => tableGrid(shown, anchors));
   const explain = (table: TableResult): Block => ({
     kind: 'section',
-    title: [badge(table.status), ' ', code(table.name)],
+    title: [badge(table.status), ' · ', code(table.name)],
     blocks: [paragraph(sentence(findings(table))), ...tableDetail(table, limits)],
     anchor: anchors.get(table),
   });
@@ -162,10 +162,10 @@ function runBlocks(report: Report, limits: Limits): Block[] {
 export function outline(report: Report, limits: Limits): Outline {
   const [only, second] = report.tables;
   if (!only || second) {
-    return { title: [badge(overallStatus(report)), `: ${headline(report)}`], blocks: runBlocks(report, limits) };
+    return { title: [badge(overallStatus(report)), ` · ${headline(report)}`], blocks: runBlocks(report, limits) };
   }
   return {
-    title: [badge(only.status), ' ', code(only.name)],
+    title: [badge(only.status), ' · ', code(only.name)],
     blocks: [
       paragraph(sentence(findings(only))),
       origin(report),

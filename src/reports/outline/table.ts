@@ -119,7 +119,7 @@ function columnBlocks(table: TableResult, { listedColumns, explainedColumns }: L
   const own = open.filter(({ verdict }) => verdict !== 'cardinality');
   const folded = followers.length > FEW_COLUMNS;
   const explain = (column: ColumnResult) =>
-    section([code(column.name), ': ', badge(column.verdict)], columnDetail(column, table.key?.columns ?? []));
+    section([code(column.name), ' · ', badge(column.verdict)], columnDetail(column, table.key?.columns ?? []));
   const explained = own.slice(0, explainedColumns).flatMap(explain);
   const unexplained = own.length - explained.length;
   const meaning = 'only because rows were added or lost';

@@ -1,0 +1,75 @@
+import type { Report } from '../../model/result.ts';
+import { type Block, type Cell, type Grid, lineOf, plainText, type Span, textOf, UNLIMITED } from '../document.ts';
+import { escapeMarkup } from '../escape.ts';
+import { outline } from '../outline/report.ts';
+import { chartHtml } from './charts.ts';
+import { STYLE } from './style.ts';
+
+/** A second line of defence: whatever the data holds, the page runs nothing and fetches nothing. */
+const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+function spanHtml(span: Span): string {
+  const text = escapeMarkup(textOf(span));
+  if (typeof span === 'string') return text;
+  if (span.kind === 'badge') return `<span class="badge ${text.toLowerCase()}">${text}</span>`;
+  const element = `<${span.kind}>${text}</${span.kind}>`;
+  return span.link ? `<a href="#${span.link}">${element}</a>` : element;
+}
+
+const inline = (cell: Cell) => lineOf(cell).map(spanHtml).join('');
+
+function gridHtml({ head, figures = [], rows }: Grid): string {
+  const row = (cells: readonly Cell[], tag: 'th' | 'td') =>
+    `<tr>${cells
+      .map(
+        (cell, index) =>
+          `<${tag}${figures.includes(head[index] ?? '') ? ' class="figure"' : ''}>${inline(cell)}</${tag}>`,
+      )
+      .join('')}</tr>`;
+  const body = rows.map((cells) => row(cells, 'td')).join('\n');
+  return `<div class="grid"><table><thead>${row(head, 'th')}</thead><tbody>\n${body}\n</tbody></table></div>`;
+}
+
+function blockHtml(block: Block, level: number): string {
+  switch (block.kind) {
+    case 'paragraph':
+      return `<p>${inline(block.line)}</p>`;
+    case 'list':
+      return `<ul>${block.items.map((item) => `<li>${inline(item)}</li>`).join('\n')}</ul>`;
+    case 'grid':
+      return gridHtml(block);
+    case 'chart':
+      return chartHtml(block.chart);
+    case 'section': {
+      const id = block.anchor ? ` id="${block.anchor}"` : '';
+      return `<section${id}><h${level}>${inline(block.title)}</h${level}>\n${blocksHtml(block.blocks, level + 1)}</section>`;
+    }
+    case 'fold':
+      return `<details><summary>${inline(block.title)}</summary>\n${blocksHtml(block.blocks, level)}</details>`;
+  }
+}
+
+function blocksHtml(blocks: readonly Block[], level: number): string {
+  return blocks.map((block) => blockHtml(block, level)).join('\n');
+}
+
+export function htmlReport(report: Report): string {
+  const { title, blocks } = outline(report, UNLIMITED);
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${escapeMarkup(plainText(title))} - driftscope</title>
+<style>${STYLE}</style>
+</head>
+<body>
+<main>
+<h1>${inline(title)}</h1>
+${blocksHtml(blocks, 2)}
+</main>
+</body>
+</html>
+`;
+}

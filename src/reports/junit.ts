@@ -1,0 +1,92 @@
+import type { Report, Status, TableResult } from '../model/result.ts';
+import { alignCells, type Measure, measureFor } from './align.ts';
+import { type Block, type Limits, plainText, UNLIMITED } from './document.ts';
+import { escapeMarkup } from './escape.ts';
+import { findings } from './outline/findings.ts';
+import { tableDetail } from './outline/table.ts';
+
+/** CI systems cut or refuse very long failure texts. */
+const LIMITS: Limits = { ...UNLIMITED, listedColumns: 200, explainedColumns: 20 };
+
+/** JUnit has no warning. `skipped` fails no build, yet does not show a table that differs as green. */
+const ELEMENTS: Record<Status, 'failure' | 'error' | 'skipped' | undefined> = {
+  PASS: undefined,
+  WARN: 'skipped',
+  FAIL: 'failure',
+  TIMEOUT: 'error',
+  ERROR: 'error',
+};
+
+function textLines(blocks: readonly Block[], measure: Measure): string[] {
+  return blocks.flatMap((block): string[] => {
+    switch (block.kind) {
+      case 'paragraph':
+        return [plainText(block.line), ''];
+      case 'list':
+        return [...block.items.map((item) => `- ${plainText(item)}`), ''];
+      case 'grid': {
+        const cells = [block.head, ...block.rows].map((row) => row.map(plainText));
+        const flushRight = block.head.map((heading) => block.figures?.includes(heading) ?? false);
+        return [...alignCells(cells, flushRight, measure).map((row) => row.join('  ').trimEnd()), ''];
+      }
+      case 'section':
+      case 'fold':
+        return [plainText(block.title), ...textLines(block.blocks, measure).map((line) => line && `  ${line}`)];
+      default:
+        return [];
+    }
+  });
+}
+
+function attributes(values: Record<string, string | number>): string {
+  return Object.entries(values)
+    .map(([name, value]) => ` ${name}="${escapeMarkup(String(value))}"`)
+    .join('');
+}
+
+function totals(tables: readonly TableResult[]) {
+  const count = (element: string) => tables.filter(({ status }) => ELEMENTS[status] === element).length;
+  const time = tables.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3);
+  return { tests: tables.length, failures: count('failure'), errors: count('error'), skipped: count('skipped'), time };
+}
+
+function testCase(table: TableResult, classname: string, measure: Measure): string[] {
+  const { name, status, error, seconds } = table;
+  const message = plainText(`${status}: ${findings(table)}${error ? `. ${error}` : ''}`);
+  const text = [message, '', ...textLines(tableDetail(table, LIMITS), measure)].map(escapeMarkup).join('\n').trimEnd();
+  const element = ELEMENTS[status];
+  const outcome =
+    element === 'failure' || element === 'error'
+      ? [`<${element}${attributes({ message, type: status })}>${text}</${element}>`]
+      : [...(element ? [`<skipped${attributes({ message })}/>`] : []), `<system-out>${text}</system-out>`];
+  return [
+    `    <testcase${attributes({ name, classname, time: seconds.toFixed(3) })}>`,
+    ...outcome.map((line) => `      ${line}`),
+    '    </testcase>',
+  ];
+}
+
+/** A suite for each tier and a test case for each table. */
+export async function junitReport(report: Report): Promise<string> {
+  const measure = await measureFor(report);
+  const suites = [...new Set(report.tables.map(({ tier }) => tier))].flatMap((tier) => {
+    const tables = report.tables.filter((table) => table.tier === tier);
+    const name = ['driftscope', report.environment, tier === undefined ? '' : `tier${tier}`].filter(Boolean).join('.');
+    // The JUnit schema allows no zone and no fraction.
+    const timestamp = report.started_at.slice(0, 19);
+    return [
+      `  <testsuite${attributes({ name, ...totals(tables), timestamp })}>`,
+      '    <properties>',
+      ...Object.entries(report.sides).map(([side, value]) => `      <property${attributes({ name: side, value })}/>`),
+      '    </properties>',
+      ...tables.flatMap((table) => testCase(table, name, measure)),
+      '  </testsuite>',
+    ];
+  });
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    `<testsuites${attributes({ name: 'driftscope', ...totals(report.tables) })}>`,
+    ...suites,
+    '</testsuites>\n',
+  ].join('\n');
+}
