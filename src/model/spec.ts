@@ -30,6 +30,8 @@ export type TableSpec = {
   readonly ignore?: readonly string[];
   /** An SQL condition per side, in that side's dialect. */
   readonly where?: Partial<Both<string>>;
+  /** A dbt snapshot, whose `where` keeps the current rows. */
+  readonly snapshot?: boolean;
   readonly dateColumn?: string;
   /** Inclusive lower bound on `dateColumn`: an ISO date or timestamp, UTC unless it has an offset. */
   readonly since?: string;

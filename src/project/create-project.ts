@@ -44,12 +44,14 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   const manifestPath = loaded && manifestPathOf(loaded);
   const sole = both((side) => soleTable(connections[side]));
   const drivers = await onBoth((side) => openDriver(connections[side]));
+  const dbt = manifestPath ? await (await import('./dbt.ts')).attachDbt(manifestPath, connections, drivers) : undefined;
   const saveTarget = () => ({ ...project, isNewEnvironment: !loaded?.config.environments[environment] });
   let lastSave: Promise<unknown> = Promise.resolve();
 
   function table(name: string): ProjectTable {
     const entry = entries.get(name.toLowerCase());
-    return projectTable(entry?.name ?? name, entry?.settings, loaded?.config.defaults, overrides);
+    const own = projectTable(entry?.name ?? name, entry?.settings, loaded?.config.defaults, overrides);
+    return dbt ? dbt.refine(own) : own;
   }
 
   const project: Project = {
@@ -61,6 +63,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
     concurrency: loaded?.config.defaults?.concurrency ?? DEFAULT_CONCURRENCY,
     keepRuns: loaded?.config.defaults?.keep_runs ?? DEFAULT_KEEP_RUNS,
     manifestPath,
+    dbt,
     onlyTable: sole.new === undefined ? undefined : sole.old,
     configuredTables: () => [...entries.values()].map(({ name }) => table(name)),
     table,

@@ -2,6 +2,7 @@ import type { Driver } from '../engine/driver.ts';
 import type { Connection } from '../model/connection.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
+import type { DbtProject } from './dbt.ts';
 
 /** What the command line lays over the config. */
 export type Overrides = Omit<TableSpec, 'name' | 'names' | 'key' | 'trim' | 'columns' | 'where' | 'slices'> & {
@@ -48,6 +49,7 @@ export interface Project {
   readonly keepRuns: number;
   /** The dbt manifest's path, if the config names one. */
   readonly manifestPath?: string;
+  readonly dbt?: DbtProject;
   /** Set when two single files were given: the one table there is. */
   readonly onlyTable?: string;
   configuredTables(): ProjectTable[];

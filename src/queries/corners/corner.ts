@@ -22,6 +22,8 @@ export type Corner = {
   readonly causes: readonly string[];
   /** The spelling of a number is the point, so `1.0E7` and `10000000.0` are two answers. */
   readonly spelling?: boolean;
+  /** Trino and Spark agree, so it is no hazard to a project that never runs on DuckDB. */
+  readonly duckdbOnly?: boolean;
   /** Engines that are known to refuse it, where it is sent in a statement of its own. */
   readonly refusedBy?: readonly EngineName[];
 };

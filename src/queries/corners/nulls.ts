@@ -64,6 +64,7 @@ export const nullCorners: readonly Corner[] = [
   },
   {
     id: 'concat_null',
+    duckdbOnly: true,
     group: 'nulls',
     title: "'a' joined to NULL",
     sql: everywhere("concat('a', CAST(NULL AS VARCHAR(1)))"),

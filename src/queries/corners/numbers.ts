@@ -173,6 +173,7 @@ export const numberCorners: readonly Corner[] = [
   },
   {
     id: 'double_to_decimal',
+    duckdbOnly: true,
     group: 'rounding',
     title: 'The DOUBLE 1.005 cast to DECIMAL(10,2)',
     sql: everywhere('CAST(1.005e0 AS DECIMAL(10,2))'),

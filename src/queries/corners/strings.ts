@@ -122,6 +122,7 @@ export const arrayCorners: readonly Corner[] = [
   },
   {
     id: 'array_position',
+    duckdbOnly: true,
     group: 'arrays',
     title: 'The position of a value that is not there',
     sql: { ...everywhere('array_position(ARRAY[10, 20], 30)'), spark: 'array_position(array(10, 20), 30)' },

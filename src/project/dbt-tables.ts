@@ -1,0 +1,66 @@
+// Between a project's tables and its dbt nodes.
+import type { DbtNode } from '../dbt/manifest.ts';
+import { rootsByNode, stateOf } from '../engine/trace/roots.ts';
+import { isProblem, Problem } from '../model/errors.ts';
+import type { TableResult } from '../model/result.ts';
+import { type Both, onBoth } from '../model/sides.ts';
+import type { TableSpec } from '../model/spec.ts';
+import type { DbtProject } from './dbt.ts';
+import type { Project } from './project.ts';
+
+export function noManifest(what: string, configPath: string): Problem {
+  const fix = `Add \`dbt: { manifest: target/manifest.json }\` to ${configPath}.`;
+  return new Problem('input', `${what} needs a dbt manifest. ${fix}`);
+}
+
+export function requireDbt({ dbt, configPath }: Project, what: string): DbtProject {
+  if (!dbt) throw noManifest(what, configPath);
+  return dbt;
+}
+
+/** What the config calls a node's table, which may be neither side's name for it. */
+export function tableNamer(project: Project): (node: DbtNode) => string {
+  const configured = project.configuredTables().reverse();
+  const names = new Map(configured.map(({ spec }) => [project.dbt?.nodeFor(spec)?.id, spec.name]));
+  return (node) => names.get(node.id) ?? node.table;
+}
+
+/** Tells which sides have a table, from one listing a side. Any failure but "no such table" rejects. */
+export function presenceIn({ drivers }: Project, signal: AbortSignal): (spec: TableSpec) => Promise<Both<boolean>> {
+  let listing: Promise<Both<Set<string>>> | undefined;
+  return async (spec) => {
+    listing ??= onBoth(async (side) => {
+      const names = await drivers[side].listTables({ signal });
+      return new Set(names.map((name) => name.toLowerCase()));
+    });
+    const listed = await listing;
+    return onBoth(async (side) => {
+      const name = spec.names?.[side] ?? spec.name;
+      try {
+        if (!listed[side].has(name.toLowerCase())) await drivers[side].describe(name, { signal });
+        return true;
+      } catch (error) {
+        if (isProblem(error, 'no_such_table')) return false;
+        throw error;
+      }
+    });
+  };
+}
+
+/** Sets `root` on each differing table that has a differing table upstream, and on that table. Compares nothing. */
+export function withRoots(project: Project, results: readonly TableResult[]): TableResult[] {
+  const { dbt } = project;
+  if (!dbt) return [...results];
+  const idOf = ({ name }: TableResult) => dbt.nodeFor(project.table(name).spec)?.id;
+  const byId = new Map(results.map((result) => [idOf(result), result]));
+  const roots = rootsByNode(dbt.manifest.nodes, (id) => {
+    const result = byId.get(id);
+    // A difference under a waiver is known, and is not offered as the cause of others.
+    return result && (result.status === 'PASS' ? 'agrees' : stateOf(result));
+  });
+  const explaining = new Set([...roots].flatMap(([id, [root]]) => (root === id ? [] : [root])));
+  return results.map((result) => {
+    const root = roots.get(idOf(result) ?? '')?.[0];
+    return { ...result, root: explaining.has(root) ? byId.get(root)?.name : undefined };
+  });
+}

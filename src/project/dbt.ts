@@ -1,0 +1,96 @@
+// What a dbt manifest adds to a project: keys, snapshots' current rows, and tables in other schemas.
+import { type DbtNode, type Manifest, readManifest } from '../dbt/manifest.ts';
+import { currentRows, type Snapshot } from '../dbt/snapshots.ts';
+import type { Driver } from '../engine/driver.ts';
+import type { Connection } from '../model/connection.ts';
+import { isProblem } from '../model/errors.ts';
+import { type Both, both, SIDES, type Side } from '../model/sides.ts';
+import type { TableSpec } from '../model/spec.ts';
+
+export type DbtProject = {
+  readonly manifest: Manifest;
+  /** The node behind a table, under its name in the config or on either side. */
+  nodeFor(spec: Pick<TableSpec, 'name' | 'names'>): DbtNode | undefined;
+  /** Adds dbt's key unless one is pinned, and narrows a snapshot to its current rows. */
+  refine<Table extends { readonly spec: TableSpec }>(table: Table): Table;
+};
+
+export async function attachDbt(
+  path: string,
+  connections: Both<Connection>,
+  drivers: Both<Driver>,
+): Promise<DbtProject> {
+  const manifest = await readManifest(path);
+  for (const side of SIDES) {
+    lookElsewhereToo(drivers[side], (table) => qualifiedName(table, manifest, connections, side));
+  }
+  const nodeFor: DbtProject['nodeFor'] = ({ name, names }) =>
+    [name, names?.new, names?.old].map((each) => (each ? manifest.nodeOf(each) : undefined)).find(Boolean);
+  return {
+    manifest,
+    nodeFor,
+    refine(table) {
+      const node = nodeFor(table.spec);
+      if (!node) return table;
+      const keyed = { ...table.spec, key: table.spec.key ?? dbtKey(node, table.spec) };
+      return { ...table, spec: node.snapshot ? snapshotSpec(keyed, node.snapshot, drivers) : keyed };
+    },
+  };
+}
+
+const lowered = (names: readonly string[] = []) => new Set(names.map((name) => name.toLowerCase()));
+
+/** In the config's names for the columns. A key that the config ignores is one that the sides do not share. */
+function dbtKey({ key }: DbtNode, { columns = {}, ignore }: TableSpec): TableSpec['key'] {
+  const configName = (column: string) =>
+    Object.keys(columns).find((name) => lowered(Object.values(columns[name]?.names ?? {})).has(column.toLowerCase()));
+  const names = key?.columns.map((column) => configName(column) ?? column);
+  if (!names || names.some((name) => lowered(ignore).has(name.toLowerCase()))) return undefined;
+  return { columns: names, source: 'dbt' };
+}
+
+function snapshotSpec(spec: TableSpec, snapshot: Snapshot, drivers: Both<Driver>): TableSpec {
+  const where = both((side) => {
+    const own = spec.where?.[side];
+    // A filter of the user's on the validity column replaces dbt's, for a side that is set up differently.
+    if (own && [snapshot.validTo, 'dbt_valid_to'].some((name) => own.toLowerCase().includes(name.toLowerCase())))
+      return own;
+    const current = currentRows(snapshot, drivers[side].dialect);
+    return own ? `${current} AND (${own}\n)` : current;
+  });
+  const bookkeeping = snapshot.bookkeeping.filter((name) => !lowered(spec.key?.columns).has(name.toLowerCase()));
+  return { ...spec, where, ignore: [...(spec.ignore ?? []), ...bookkeeping], snapshot: true };
+}
+
+/** Where dbt keeps a table that is outside the target's schema. */
+function qualifiedName(
+  table: string,
+  manifest: Manifest,
+  connections: Both<Connection>,
+  side: Side,
+): string | undefined {
+  const node = manifest.nodeOf(table);
+  const connection = connections[side];
+  const target = manifest.targetSchema;
+  if (!node?.schema || node.schema === target || connection.type === 'files') return undefined;
+  if (node.kind !== 'source' && node.schema.startsWith(`${target}_`)) {
+    const own = connection.type === 'athena' ? connection.database : connection.schema;
+    return `${own ?? 'main'}${node.schema.slice(target?.length)}.${node.alias}`;
+  }
+  // In one catalog, a fixed schema is the same table on both sides: right for a source, a false pass for a model.
+  const catalog = both((each) => {
+    const place = connections[each];
+    return `${place.type} ${'path' in place ? place.path : (place.catalog ?? '').toLowerCase()}`;
+  });
+  return node.kind === 'source' || catalog.old !== catalog.new ? `${node.schema}.${node.alias}` : undefined;
+}
+
+function lookElsewhereToo(driver: Driver, elsewhere: (table: string) => string | undefined): void {
+  const describe = driver.describe.bind(driver);
+  driver.describe = (table, context) =>
+    describe(table, context).catch((error: unknown) => {
+      const other = isProblem(error, 'no_such_table') && elsewhere(table);
+      if (!other) throw error;
+      return describe(other, context);
+    });
+}

@@ -1,0 +1,72 @@
+// Joins the trace to a project, for the command and the explorer alike.
+import { didYouMean } from '../config/nearest.ts';
+import type { DbtNode, Manifest } from '../dbt/manifest.ts';
+import { createComparison } from '../engine/comparison.ts';
+import type { ComparisonEvent } from '../engine/events.ts';
+import { traceLineage } from '../engine/trace/trace.ts';
+import { Problem } from '../model/errors.ts';
+import type { TableSpec } from '../model/spec.ts';
+import type { Trace, TraceRoot } from '../model/trace.ts';
+import { cornersCausing } from '../queries/corners/catalogue.ts';
+import { presenceIn, requireDbt, tableNamer } from './dbt-tables.ts';
+import type { Project } from './project.ts';
+
+export type TraceTableOptions = {
+  readonly signal: AbortSignal;
+  /** A fresh snapshot at the start and whenever a step changes state. */
+  readonly onChange?: (trace: Trace) => void;
+  /** Progress and queries of each table's comparison. */
+  readonly onEvent?: (event: ComparisonEvent) => void;
+  /** Settings that name columns, and so fit only the traced table. */
+  readonly forTarget?: Pick<TableSpec, 'key' | 'dateColumn'>;
+};
+
+/** Traces a table, given by its name in the config or its dbt name. Rejects with a `Problem` if dbt knows neither. */
+export async function traceTable(project: Project, name: string, options: TraceTableOptions): Promise<Trace> {
+  const { signal, onChange, onEvent, forTarget } = options;
+  const { manifest } = requireDbt(project, 'A trace');
+  const target = targetOf(project, manifest, name);
+  const nameOf = tableNamer(project);
+  const presence = presenceIn(project, signal);
+  const trace = await traceLineage({
+    lineage: new Map([...manifest.nodes].map(([id, node]) => [id, { ...node, table: nameOf(node) }])),
+    target: target.id,
+    concurrency: project.concurrency,
+    signal,
+    onChange,
+    async compare({ id, table }) {
+      const { spec } = project.table(table);
+      const present = await presence(spec);
+      if (!present.old && !present.new) return { unchecked: 'on neither side' };
+      if (!present.old || !present.new) return { unchecked: `only on the ${present.old ? 'old' : 'new'} side` };
+      const fitted = id === target.id ? { ...spec, ...forTarget } : withoutUnusableDates(spec);
+      return createComparison(project.drivers, fitted, onEvent).run(signal);
+    },
+  });
+  return { ...trace, roots: await Promise.all(trace.roots.map((root) => withHazards(root, manifest))) };
+}
+
+function targetOf(project: Project, manifest: Manifest, name: string): DbtNode {
+  const nodes = [...manifest.nodes.values()];
+  const target =
+    project.dbt?.nodeFor(project.table(name).spec) ??
+    nodes.findLast((node) => node.id === name || node.name.toLowerCase() === name.toLowerCase());
+  if (target) return target;
+  const tables = nodes.map(({ table }) => table);
+  const hint = tables.length > 0 ? didYouMean(name, tables) : '';
+  throw new Problem('input', `The dbt manifest ${manifest.path} has no table "${name}".${hint}`);
+}
+
+/** An ancestor with no date column is compared whole. */
+function withoutUnusableDates(spec: TableSpec): TableSpec {
+  return spec.dateColumn ? spec : { ...spec, since: undefined, until: undefined };
+}
+
+async function withHazards(root: TraceRoot, manifest: Manifest): Promise<TraceRoot> {
+  const { findHazards } = await import('../dbt/hazards/find.ts');
+  const suspects = [root, ...root.unverified].flatMap(({ id }) => manifest.nodes.get(id) ?? []);
+  const causes = [root.result, ...root.result.columns].flatMap((found) => found.causes);
+  const likely = new Set(causes.flatMap(({ kind }) => cornersCausing(kind)).map(({ id }) => id));
+  const hazards = findHazards(manifest, suspects).map((hazard) => ({ ...hazard, likely: likely.has(hazard.id) }));
+  return { ...root, hazards: hazards.sort((a, b) => Number(b.likely) - Number(a.likely)) };
+}
