@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { Problem } from '../model/errors.ts';
 import { comparisonOptions, dryRunOption, fileOptions, outputOptions, projectOptions, withOptions } from './options.ts';
+import { lazily } from './process.ts';
 import { printableLines } from './terminal.ts';
 
 declare const DRIFTSCOPE_VERSION: string;
@@ -54,9 +55,10 @@ withOptions(program.command('trace'), projectOptions, outputOptions, comparisonO
   .description('find the first diverging dbt model upstream of a table')
   .argument('<table>');
 
-withOptions(program.command('corners'), projectOptions, outputOptions).description(
-  'show SQL that reads the same and answers differently on the two engines',
-);
+withOptions(program.command('corners'), projectOptions, outputOptions)
+  .description('show SQL that reads the same and answers differently on the two engines')
+  .option('--models [manifest]', "list where the dbt project's SQL uses such a corner, without connecting")
+  .action(lazily(async () => (await import('./corners.ts')).corners));
 
 program.command('init').description('write a driftscope.yml');
 

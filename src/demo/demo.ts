@@ -10,6 +10,7 @@ import { configText } from './config.ts';
 import { DIMENSIONS } from './dimensions.ts';
 import { FACTS } from './facts.ts';
 import { INVOICE_TABLE } from './invoice.ts';
+import { DBT_SECTION, withPipelineTables, writePipeline } from './pipeline/pipeline.ts';
 import { SNAPSHOTS } from './snapshots.ts';
 import type { DemoTable } from './table.ts';
 
@@ -57,7 +58,8 @@ export async function writeDemo(folder: string): Promise<{ configPath: string }>
         }),
       ),
     );
-    return { configPath: await writeConfig(dir, configText(DEMO_TABLES)) };
+    await writePipeline(dir);
+    return { configPath: await writeConfig(dir, configText(withPipelineTables(DEMO_TABLES), [DBT_SECTION])) };
   } catch (error) {
     if (isProblem(error, 'input')) throw error;
     throw new Problem('input', `Could not write the demo to ${dir}: ${messageOf(error)}`, { cause: error });

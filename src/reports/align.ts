@@ -1,12 +1,10 @@
-import type { Report } from '../model/result.ts';
-
 /** One long cell overflows its own line and does not widen all the others. */
 const WIDEST_COLUMN = 64;
 
 export type Measure = (text: string) => number;
 
 /** The width library is slow to load, and most reports hold nothing that needs it. */
-export async function measureFor(report: Report): Promise<Measure> {
+export async function measureFor(report: object): Promise<Measure> {
   if (/[^ -~≈→…−×]/.test(JSON.stringify(report))) return (await import('string-width')).default;
   return (text) => text.length;
 }

@@ -11,7 +11,7 @@ import {
   textOf,
   UNLIMITED,
 } from './document.ts';
-import { outline } from './outline/report.ts';
+import { type Outline, outline } from './outline/report.ts';
 
 /** GitHub takes 65,536 characters in a comment. This leaves room for what a workflow adds. */
 export const MOST_BYTES = 60_000;
@@ -109,6 +109,10 @@ function blockTexts(blocks: readonly Block[], level: number, measure: Measure): 
         return [];
     }
   });
+}
+
+export async function markdownOutline(page: Outline): Promise<string> {
+  return `${[`## ${inline(page.title)}`, ...blockTexts(page.blocks, 3, await measureFor(page))].join('\n\n')}\n`;
 }
 
 export async function markdownReport(report: Report): Promise<string> {

@@ -59,7 +59,7 @@ export const nullCorners: readonly Corner[] = [
       spark: [over(WITH_NULL, 'x', ' ORDER BY x NULLS LAST LIMIT 1')],
     },
     advice: 'Spark sorts NULLs first and Trino last, so row_number may pick another row; use `ORDER BY x NULLS LAST`.',
-    spots: [{ code: /\border\s+by\b(?=[^()]{1,200}\))/g, unlessLineHas: /\b(?:desc|nulls|range)\b/ }],
+    spots: [{ code: /\border\s+by\b(?=[^()]{1,200}\))(?![^()]*\b(?:desc|nulls|range)\b)/g }],
     causes: ['became_null'],
   },
   {

@@ -1,0 +1,36 @@
+import { both } from '../model/sides.ts';
+import type { Trace } from '../model/trace.ts';
+import { openProject } from '../project/open.ts';
+import { withoutUndefined } from '../project/tables.ts';
+import { traceTable } from '../project/trace.ts';
+import { renderTrace } from '../reports/trace.ts';
+import { EXIT } from './exit.ts';
+import { type ComparisonOptions, type OutputOptions, overridesOf, type ProjectOptions } from './options.ts';
+import { checkOutput, formatOf, writeOutput } from './output.ts';
+import type { Handler } from './process.ts';
+import { say, showProgress } from './terminal.ts';
+
+function showSteps({ steps }: Trace): void {
+  const comparing = steps.filter(({ state }) => state === 'comparing').map(({ table }) => table);
+  if (comparing.length > 0) showProgress(`Comparing ${comparing.join(', ')}`);
+}
+
+export const trace: Handler<ProjectOptions & OutputOptions & ComparisonOptions> = async ({ args, options, signal }) => {
+  const { key, dateColumn, ...overrides } = overridesOf(options);
+  const project = await openProject({ config: options.config, env: options.env, overrides });
+  try {
+    await checkOutput(options, [project.configPath, project.manifestPath ?? '']);
+    const started_at = new Date().toISOString();
+    const forTarget = withoutUndefined({ dateColumn, key: key && { columns: key, source: 'pinned' as const } });
+    const found = await traceTable(project, args[0] ?? '', { signal, forTarget, onChange: showSteps });
+    const sides = both((side) => project.drivers[side].label);
+    const heading = { version: 1 as const, started_at, environment: project.environment, sides };
+    await writeOutput(await renderTrace(found, heading, formatOf(options)), options);
+    if (found.roots.length > 0) return EXIT.differs;
+    if (found.target.state === 'agrees') return EXIT.ok;
+    say(`driftscope: ${found.target.table} could not be compared: ${found.target.reason}`);
+    return EXIT.unfinished;
+  } finally {
+    await project.close();
+  }
+};
