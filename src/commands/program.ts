@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { Problem } from '../model/errors.ts';
+import { withInitOptions } from './init/settings.ts';
 import { comparisonOptions, dryRunOption, fileOptions, outputOptions, projectOptions, withOptions } from './options.ts';
 import { lazily } from './process.ts';
 import { printableLines } from './terminal.ts';
@@ -60,6 +61,10 @@ withOptions(program.command('corners'), projectOptions, outputOptions)
   .option('--models [manifest]', "list where the dbt project's SQL uses such a corner, without connecting")
   .action(lazily(async () => (await import('./corners.ts')).corners));
 
-program.command('init').description('write a driftscope.yml');
+withInitOptions(program.command('init'))
+  .description('test two connections and write a driftscope.yml')
+  .action(lazily(async () => (await import('./init/init.ts')).init));
 
-withOptions(program.command('doctor'), projectOptions).description('check the config and both connections');
+withOptions(program.command('doctor'), projectOptions)
+  .description('check the config and both connections')
+  .action(lazily(async () => (await import('./doctor/doctor.ts')).doctor));

@@ -1,0 +1,178 @@
+// dbt's targets as driftscope connections. Only named settings are copied, and a secret only as a variable's name.
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import type { Connection } from '../model/connection.ts';
+import { Problem } from '../model/errors.ts';
+import { findProfiles, readSettings, type Settings, settingsOf } from './profile-file.ts';
+
+export const SUPPORTED_ADAPTERS = ['athena', 'databricks', 'duckdb'];
+
+export type DbtFolder = { readonly folder: string; readonly profile?: string; readonly manifestPath: string };
+
+export type Target = {
+  readonly profile: string;
+  readonly name: string;
+  readonly adapter: string;
+  /** Works out the connection, with `${…}` for each `env_var`, and what the user must know about signing in. */
+  translate(): { readonly connection: Connection; readonly notes: readonly string[] };
+};
+
+const ENV_VAR =
+  /\{\{-?\s*env_var\(\s*(["'])([A-Za-z_]\w*)\1\s*(?:,\s*(?:default\s*=\s*)?(?:"([^"}]*)"|'([^'}]*)'|(\d+))\s*)?\)(?:\s*\|\s*(?:as_text|as_number|as_bool|as_native|int|string|trim))*\s*-?\}\}/g;
+
+function withVariables(text: string): string {
+  return text.replace(ENV_VAR, (_, _quote, name: string, double?: string, single?: string, number?: string) => {
+    const fallback = name.startsWith('DBT_ENV_SECRET_') ? undefined : (double ?? single ?? number);
+    return fallback === undefined ? `\${${name}}` : `\${${name}:-${fallback}}`;
+  });
+}
+
+/** For the few settings that are needed now and not copied. */
+function valueNow(value: unknown): string | undefined {
+  if (typeof value !== 'string') return undefined;
+  return value.replace(
+    ENV_VAR,
+    (_, _quote, name: string, double?: string, single?: string) => process.env[name] ?? double ?? single ?? '',
+  );
+}
+
+export async function readDbtProject(given: string): Promise<DbtFolder> {
+  const folder = resolve(given);
+  if (!existsSync(folder)) throw new Problem('input', `The dbt project ${folder} does not exist.`);
+  const path = join(folder, 'dbt_project.yml');
+  const settings = existsSync(path) ? await readSettings(path) : {};
+  const targetPath = process.env.DBT_TARGET_PATH || valueNow(settings['target-path']) || 'target';
+  const manifests = [resolve(folder, targetPath, 'manifest.json'), join(folder, 'manifest.json')] as const;
+  return {
+    folder,
+    profile: valueNow(settings.profile),
+    manifestPath: manifests.find((each) => existsSync(each)) ?? manifests[0],
+  };
+}
+
+/** Reads one target's settings, and gathers notes on what is not carried over. */
+class TargetReader {
+  readonly notes: string[] = [];
+  readonly #settings: Settings;
+  readonly #place: string;
+
+  constructor(settings: Settings, place: string) {
+    this.#settings = settings;
+    this.#place = place;
+  }
+
+  refuse(reason: string): Problem {
+    return new Problem('input', `${this.#place}: ${reason}`);
+  }
+
+  has(name: string): boolean {
+    return Boolean(this.#settings[name]);
+  }
+
+  /** The first of these names that is set. */
+  text(...names: string[]): string | undefined {
+    const name = names.find((each) => this.has(each));
+    if (name === undefined) return undefined;
+    const value = this.#settings[name];
+    if (typeof value !== 'string') throw this.refuse(`${name} must be text. Put "{{ … }}" in quotes.`);
+    const text = withVariables(value);
+    if (/\{[{%#]/.test(text)) throw this.refuse(`${name} uses Jinja other than env_var, which only dbt can work out.`);
+    return text;
+  }
+
+  required(name: string): string {
+    const text = this.text(name);
+    if (text === undefined) throw this.refuse(`${name} is missing.`);
+    return text;
+  }
+
+  /** The variable that holds a secret, without its default. */
+  secret(name: string, instead: string): string | undefined {
+    if (!this.has(name)) return undefined;
+    const value = this.#settings[name];
+    const variable = typeof value === 'string' && /^\$\{(\w+)(?::-[^}]*)?\}$/.exec(withVariables(value.trim()))?.[1];
+    if (variable && value.includes('env_var')) return `\${${variable}}`;
+    this.notes.push(`The ${name} in profiles.yml was not copied. Set ${instead}.`);
+    return undefined;
+  }
+
+  noteIfSet(name: string, advice: string): void {
+    if (this.has(name)) this.notes.push(`The ${name} in profiles.yml was not copied. ${advice}`);
+  }
+}
+
+function athena(target: TargetReader): Connection {
+  target.noteIfSet('aws_secret_access_key', 'Use an AWS profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.');
+  target.noteIfSet('assume_role_arn', 'Use an AWS profile that has it as role_arn.');
+  return {
+    type: 'athena',
+    region: target.text('region_name'),
+    // dbt's database is Athena's catalog, and dbt's schema is Athena's database.
+    catalog: target.text('database', 'catalog'),
+    database: target.required('schema'),
+    workgroup: target.text('work_group'),
+    profile: target.text('aws_profile_name'),
+    output_location: target.text('s3_staging_dir'),
+    endpoint: target.text('endpoint_url'),
+  };
+}
+
+function databricks(target: TargetReader): Connection {
+  target.noteIfSet(
+    'azure_client_secret',
+    'Set DATABRICKS_TOKEN, or DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET.',
+  );
+  const place = {
+    type: 'databricks',
+    host: target.text('host'),
+    http_path: target.text('http_path'),
+    catalog: target.text('catalog', 'database') ?? 'hive_metastore',
+    schema: target.required('schema'),
+  } as const;
+  if (target.has('token')) return { ...place, auth: 'token', token: target.secret('token', 'DATABRICKS_TOKEN') };
+  if (target.has('client_secret')) {
+    const client_secret = target.secret('client_secret', 'DATABRICKS_CLIENT_SECRET');
+    return { ...place, auth: 'oauth-m2m', client_id: target.text('client_id'), client_secret };
+  }
+  return { ...place, auth: target.has('auth_type') && !target.has('azure_client_secret') ? 'browser' : undefined };
+}
+
+function duckdb(target: TargetReader, projectFolder: string): Connection {
+  const path = target.text('path');
+  if (path === undefined || /^(:memory:|\w{2,}:)/.test(path.replace(/^\$\{\w+:-/, ''))) {
+    throw target.refuse('path must name a database file on this machine.');
+  }
+  return {
+    type: 'duckdb',
+    path: /^(~|\$\{)/.test(path) ? path : resolve(projectFolder, path),
+    schema: target.text('schema'),
+  };
+}
+
+function translate(adapter: string, target: TargetReader, projectFolder: string): Connection {
+  if (adapter === 'athena') return athena(target);
+  if (adapter === 'databricks') return databricks(target);
+  if (adapter === 'duckdb') return duckdb(target, projectFolder);
+  throw target.refuse(`its type is ${adapter}, and driftscope reads ${SUPPORTED_ADAPTERS.join(', ')}.`);
+}
+
+/** The targets of every profile. Each is translated only when chosen, so that an odd one stops no other. */
+export async function readTargets(project: DbtFolder, profilesFolder?: string): Promise<Target[]> {
+  const path = findProfiles(project.folder, profilesFolder);
+  const targets = Object.entries(await readSettings(path)).flatMap(([profile, body]) =>
+    Object.entries(settingsOf(settingsOf(body).outputs)).map(([name, output]): Target => {
+      const adapter = valueNow(settingsOf(output).type) ?? 'missing';
+      return {
+        profile,
+        name,
+        adapter,
+        translate() {
+          const reader = new TargetReader(settingsOf(output), `${path}, target ${name} of ${profile}`);
+          return { connection: translate(adapter, reader, project.folder), notes: reader.notes };
+        },
+      };
+    }),
+  );
+  if (targets.length === 0) throw new Problem('input', `${path} has no profile with outputs.`);
+  return targets;
+}
