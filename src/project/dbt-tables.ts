@@ -1,5 +1,6 @@
 // Between a project's tables and its dbt nodes.
 import type { DbtNode } from '../dbt/manifest.ts';
+import { isSettled } from '../engine/gate/judge.ts';
 import { rootsByNode, stateOf } from '../engine/trace/roots.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import type { TableResult } from '../model/result.ts';
@@ -56,7 +57,7 @@ export function withRoots(project: Project, results: readonly TableResult[]): Ta
   const roots = rootsByNode(dbt.manifest.nodes, (id) => {
     const result = byId.get(id);
     // A difference under a waiver is known, and is not offered as the cause of others.
-    return result && (result.status === 'PASS' ? 'agrees' : stateOf(result));
+    return result && (isSettled(result) ? 'agrees' : stateOf(result));
   });
   const explaining = new Set([...roots].flatMap(([id, [root]]) => (root === id ? [] : [root])));
   return results.map((result) => {

@@ -1,5 +1,6 @@
 import type { Driver } from '../engine/driver.ts';
 import type { Connection } from '../model/connection.ts';
+import type { GateTable, Waiver } from '../model/gate.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
@@ -9,24 +10,10 @@ export type Overrides = Omit<TableSpec, 'name' | 'names' | 'key' | 'trim' | 'col
   readonly key?: readonly string[];
 };
 
-export type Waiver = {
-  /** Absent on a waiver for key counts. */
-  readonly column?: string;
-  readonly reason: string;
-  /** The most rows that may differ: a count (`120`) or a share of the rows (`0.5%`). */
-  readonly ceiling: string;
-  /** The last day on which it applies, `YYYY-MM-DD` in UTC. */
-  readonly expires: string;
-};
+export type { Waiver };
 
-export type ProjectTable = {
-  /** Config, dbt's key and the overrides, merged. */
-  readonly spec: TableSpec;
-  readonly configured: boolean;
-  readonly tier?: number;
-  readonly blocking: boolean;
-  readonly waivers: readonly Waiver[];
-};
+/** Its `spec` is the config, dbt's key and the overrides, merged. */
+export type ProjectTable = GateTable & { readonly configured: boolean };
 
 export type ConfigEdit =
   | { readonly kind: 'pin'; readonly table: string; readonly key: readonly string[] }

@@ -1,0 +1,106 @@
+// One run's dealings with the history: what it takes over, what it is measured against, and saving as it goes.
+import { createHash } from 'node:crypto';
+import { changeSince, trendPoint } from '../engine/gate/trend.ts';
+import { todayUtc } from '../engine/gate/waivers.ts';
+import { readResult } from '../history/open.ts';
+import { pruneHistory } from '../history/prune.ts';
+import { type Entry, type Recorder, startRecording } from '../history/recorder.ts';
+import { readHistory, type SavedRun, trendsIn } from '../history/runs.ts';
+import type { GateTable } from '../model/gate.ts';
+import type { TableResult } from '../model/result.ts';
+import { both } from '../model/sides.ts';
+import type { Project } from './project.ts';
+
+export type RunLog = {
+  readonly startedAt: string;
+  /** The results taken over from the run being resumed. */
+  readonly carried: readonly TableResult[];
+  /** Adds what changed since the table's last saved result. */
+  withChange(result: TableResult): TableResult;
+  record(table: GateTable, result: TableResult): void;
+  finish(): Promise<void>;
+};
+
+/** Everything but the data that shapes a finished result. Limits of time and cost do not, and secrets stay out. */
+function settingsHash({ connections, drivers }: Project, { spec, tier, blocking, waivers }: GateTable): string {
+  const places = both((side) => ({
+    ...connections[side],
+    token: undefined,
+    client_secret: undefined,
+    label: drivers[side].label,
+  }));
+  const inForce = waivers.map((waiver) => ({ ...waiver, expired: waiver.expires < todayUtc() }));
+  const shaping = { ...spec, timeoutSeconds: undefined, maxScanBytes: undefined };
+  return createHash('sha256')
+    .update(JSON.stringify([places, shaping, tier, blocking, inForce]))
+    .digest('hex')
+    .slice(0, 16);
+}
+
+async function reusable(
+  project: Project,
+  table: GateTable,
+  run: SavedRun,
+  runs: readonly SavedRun[],
+): Promise<Entry[]> {
+  const { name } = table.spec;
+  const outcome = run.outcomes.get(name);
+  const comparedSince = runs.some(({ id, outcomes }) => id > run.id && outcomes.has(name));
+  if (!outcome || comparedSince || outcome.settings !== settingsHash(project, table)) return [];
+  const result = await readResult(run, name);
+  if (!result || result.status === 'ERROR' || result.status === 'TIMEOUT') return [];
+  return [{ result, point: trendPoint(result, outcome.at), settings: outcome.settings }];
+}
+
+/** A history that cannot be written costs no verdict: `onUnsaved` is told once, and the run goes on. */
+export async function openRunLog(
+  project: Project,
+  tables: readonly GateTable[],
+  resume: SavedRun | undefined,
+  onUnsaved: (error: unknown) => void,
+): Promise<RunLog> {
+  const { runs } = await readHistory(project);
+  const trends = trendsIn(runs.filter(({ id }) => id !== resume?.id));
+  const carried: Entry[] = [];
+  if (resume) for (const table of tables) carried.push(...(await reusable(project, table, resume, runs)));
+  const names = new Set(tables.map(({ spec }) => spec.name));
+  const startedAt = resume && carried.length > 0 ? resume.started_at : new Date().toISOString();
+
+  let recorder: Recorder | undefined;
+  function attempt(write: () => void): void {
+    try {
+      write();
+    } catch (error) {
+      // Nothing may follow a line that was cut short.
+      recorder = undefined;
+      onUnsaved(error);
+    }
+  }
+  attempt(() => {
+    const plan = {
+      started_at: startedAt,
+      sides: both((side) => project.drivers[side].label),
+      tables: [...names],
+      whole: project.configuredTables().every(({ spec }) => names.has(spec.name)),
+      resumes: resume?.tables.every((name) => names.has(name) || !project.table(name).configured)
+        ? resume.id
+        : undefined,
+    };
+    recorder = startRecording(project, plan, carried);
+  });
+
+  return {
+    startedAt,
+    carried: carried.map(({ result }) => result),
+    withChange: (result) => ({
+      ...result,
+      change: changeSince(trends.get(result.name.toLowerCase()) ?? [], trendPoint(result)),
+    }),
+    record: (table, result) =>
+      attempt(() => recorder?.record({ result, point: trendPoint(result), settings: settingsHash(project, table) })),
+    async finish() {
+      attempt(() => recorder?.finish());
+      await pruneHistory(project, project.keepRuns);
+    },
+  };
+}
