@@ -133,7 +133,10 @@ export const configSchema = z
     environments: z.record(text, environment).describe('Pairs of places to compare, by name.'),
     defaults: defaults.nullish().describe('Settings for every table that does not set its own.'),
     dbt: z
-      .strictObject({ manifest: text.describe("The path of dbt's manifest.json. Relative to this file.") })
+      .strictObject({
+        manifest: text.describe("The path of dbt's manifest.json. Relative to this file."),
+        only_listed: z.boolean().optional().describe('Run only what `tables` lists, not every table that dbt builds.'),
+      })
       .optional()
       .describe('Take tables, keys and lineage from a dbt project.'),
     tables: z.record(text, table.nullable()).nullish().describe('The tables that `driftscope run` compares, by name.'),

@@ -44,7 +44,9 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   const manifestPath = loaded && manifestPathOf(loaded);
   const sole = both((side) => soleTable(connections[side]));
   const drivers = await onBoth((side) => openDriver(connections[side]));
-  const dbt = manifestPath ? await (await import('./dbt.ts')).attachDbt(manifestPath, connections, drivers) : undefined;
+  const dbt = manifestPath
+    ? await (await import('./dbt.ts')).attachDbt(manifestPath, loaded?.config, connections, drivers)
+    : undefined;
   const saveTarget = () => ({ ...project, isNewEnvironment: !loaded?.config.environments[environment] });
   let lastSave: Promise<unknown> = Promise.resolve();
 

@@ -1,5 +1,6 @@
 // What a dbt manifest adds to a project: keys, snapshots' current rows, and tables in other schemas.
-import { type DbtNode, type Manifest, readManifest } from '../dbt/manifest.ts';
+import type { Config } from '../config/schema.ts';
+import { builtTables, type DbtNode, type Manifest, readManifest } from '../dbt/manifest.ts';
 import { currentRows, type Snapshot } from '../dbt/snapshots.ts';
 import type { Driver } from '../engine/driver.ts';
 import type { Connection } from '../model/connection.ts';
@@ -9,6 +10,8 @@ import type { TableSpec } from '../model/spec.ts';
 
 export type DbtProject = {
   readonly manifest: Manifest;
+  /** What dbt builds and the config does not mention, for any environment. Empty under `only_listed`. */
+  readonly unlisted: readonly DbtNode[];
   /** The node behind a table, under its name in the config or on either side. */
   nodeFor(spec: Pick<TableSpec, 'name' | 'names'>): DbtNode | undefined;
   /** Adds dbt's key unless one is pinned, and narrows a snapshot to its current rows. */
@@ -17,6 +20,7 @@ export type DbtProject = {
 
 export async function attachDbt(
   path: string,
+  config: Config | undefined,
   connections: Both<Connection>,
   drivers: Both<Driver>,
 ): Promise<DbtProject> {
@@ -26,8 +30,12 @@ export async function attachDbt(
   }
   const nodeFor: DbtProject['nodeFor'] = ({ name, names }) =>
     [name, names?.new, names?.old].map((each) => (each ? manifest.nodeOf(each) : undefined)).find(Boolean);
+  const listed = new Set(
+    Object.entries(config?.tables ?? {}).map(([name, own]) => nodeFor({ name, names: own?.names })),
+  );
   return {
     manifest,
+    unlisted: config?.dbt?.only_listed ? [] : builtTables(manifest).filter((node) => !listed.has(node)),
     nodeFor,
     refine(table) {
       const node = nodeFor(table.spec);
