@@ -2,6 +2,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseSize, SIZE_HINT } from '../config/size.ts';
 import type { TextFileOptions } from '../model/connection.ts';
+import { Problem } from '../model/errors.ts';
+import type { GateTable } from '../model/gate.ts';
 import type { Overrides } from '../project/project.ts';
 
 const FORMATS = ['md', 'json', 'junit', 'html'] as const;
@@ -23,6 +25,11 @@ export type ComparisonOptions = {
   readonly exactKeys?: boolean;
   readonly mask?: boolean;
 };
+
+/** What `compare` and `run` have in common. */
+export type TableOptions = ProjectOptions &
+  OutputOptions &
+  ComparisonOptions & { readonly table?: readonly string[]; readonly dryRun?: boolean };
 
 export type FileOptions = {
   readonly delimiter?: string;
@@ -112,8 +119,19 @@ export function withOptions(command: Command, ...groups: (() => Option[])[]): Co
   return command;
 }
 
+const instantOf = (moment: string) => Date.parse(/T[\d:.]+$/.test(moment) ? `${moment}Z` : moment);
+
+/** Dates that no table can use would be passed over in silence. */
+export function checkDates({ since, until }: ComparisonOptions, tables: readonly GateTable[]): void {
+  if (!(since || until) || tables.some(({ spec }) => spec.dateColumn)) return;
+  throw new Problem('input', '--since and --until need a date column. Pass --date-col, or set date_col in the config.');
+}
+
 export function overridesOf(options: ComparisonOptions): Overrides {
   const { key, tolerance, ignore, since, until, sample, exactKeys, mask, dateCol, timeout, maxScan } = options;
+  if (since && until && instantOf(since) >= instantOf(until)) {
+    throw new Problem('input', '--until must be later than --since: it names the first moment that is left out.');
+  }
   const renamed = { dateColumn: dateCol, timeoutSeconds: timeout, maxScanBytes: maxScan };
   return { key, tolerance, ignore, since, until, sample, exactKeys, mask, ...renamed };
 }

@@ -3,6 +3,7 @@ import { access, constants, mkdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, extname } from 'node:path';
 import { codeOf, fileProblem, replaceFile } from '../config/files.ts';
 import { Problem } from '../model/errors.ts';
+import type { Project } from '../project/project.ts';
 import type { Format, OutputOptions } from './options.ts';
 import { clearProgress } from './terminal.ts';
 
@@ -11,6 +12,12 @@ const FORMAT_BY_EXTENSION: Record<string, Format> = { '.json': 'json', '.xml': '
 /** --format, else what the --output file's name implies, else Markdown. */
 export function formatOf({ format, output = '' }: OutputOptions): Format {
   return format ?? FORMAT_BY_EXTENSION[extname(output).toLowerCase()] ?? 'md';
+}
+
+/** The files that a project reads, for `checkOutput`. */
+export function inputsOf({ configPath, manifestPath, connections }: Project): string[] {
+  const paths = Object.values(connections).flatMap((connection) => ('path' in connection ? [connection.path] : []));
+  return [configPath, ...(manifestPath ? [manifestPath] : []), ...paths];
 }
 
 const statOrNothing = (path: string) => stat(path).catch(() => undefined);

@@ -3,12 +3,12 @@ import type { LoadedConfig } from '../config/load.ts';
 import { connectionsOf, manifestPathOf } from '../config/resolve.ts';
 import { connectionForPath } from '../drivers/local/connection-for-path.ts';
 import { openDriver } from '../drivers/open.ts';
-import type { Connection } from '../model/connection.ts';
+import type { Connection, TextFileOptions } from '../model/connection.ts';
 import { Problem } from '../model/errors.ts';
 import { type Both, both, onBoth } from '../model/sides.ts';
 import { listTables } from './list-tables.ts';
 import type { Overrides, Project, ProjectTable } from './project.ts';
-import { projectTable, tableEntries } from './tables.ts';
+import { projectTable, tableEntries, withoutUndefined } from './tables.ts';
 
 const DEFAULT_CONCURRENCY = 4;
 const DEFAULT_KEEP_RUNS = 30;
@@ -20,15 +20,24 @@ export type ProjectSource = {
   readonly environment: string;
   readonly connections: Both<Connection>;
   readonly overrides: Overrides;
+  readonly text?: TextFileOptions;
 };
 
-export async function projectIn(loaded: LoadedConfig, environment: string, overrides: Overrides): Promise<Project> {
+export async function projectIn(
+  loaded: LoadedConfig,
+  environment: string,
+  { overrides, text = {} }: Pick<ProjectSource, 'overrides' | 'text'>,
+): Promise<Project> {
   const known = Object.keys(loaded.config.environments);
   if (!known.includes(environment)) {
     throw new Problem('input', `${loaded.path} has no environment "${environment}". It has: ${known.join(', ')}.`);
   }
-  const connections = connectionsOf(loaded, environment);
-  return createProject({ configPath: loaded.path, loaded, environment, connections, overrides });
+  const written = connectionsOf(loaded, environment);
+  const connections = both((side) => ({
+    ...written[side],
+    ...(written[side].type === 'files' && withoutUndefined(text)),
+  }));
+  return createProject({ configPath: loaded.path, loaded, environment, connections, overrides, text });
 }
 
 /** The table's name, if this side is one table rather than a place with several. */
@@ -82,7 +91,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
     },
     async switchTo(other) {
       if (other === environment || !loaded) return createProject({ ...source, loaded });
-      return projectIn(loaded, other, overrides);
+      return projectIn(loaded, other, source);
     },
     async close() {
       await Promise.allSettled([lastSave, drivers.old.close(), drivers.new.close()]);

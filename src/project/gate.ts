@@ -30,6 +30,8 @@ export type GateOptions = {
   /** Aborting cancels the queries; `runGate` then resolves with what it has. */
   readonly signal: AbortSignal;
   readonly onEvent?: (event: GateEvent) => void;
+  /** In place of the config's. */
+  readonly concurrency?: number;
   /** Rerun the failing tables until they pass or a limit is reached. `{}` takes `DEFAULT_WATCH`. */
   readonly watch?: WatchLimits;
   /** Take over this run's finished tables, where their settings are still the same. */
@@ -100,7 +102,8 @@ export async function runGate(
     const proven = new Map<GateTable, TableResult>();
     const todo = names.filter((name) => round > 1 || !latest.has(name)).flatMap((name) => tables.get(name) ?? []);
     await compareTables(todo, {
-      ...project,
+      drivers: project.drivers,
+      concurrency: options.concurrency ?? project.concurrency,
       signal,
       onEvent,
       onResult(table, found) {

@@ -18,7 +18,13 @@ export class NoConfig extends Problem {
   }
 }
 
-export type OpenOptions = { readonly config?: string; readonly env?: string; readonly overrides?: Overrides };
+export type OpenOptions = {
+  readonly config?: string;
+  readonly env?: string;
+  readonly overrides?: Overrides;
+  /** How to read text files, laid over each side of type `files`. */
+  readonly text?: TextFileOptions;
+};
 
 export type OpenProjectOptions = OpenOptions & {
   /**
@@ -56,7 +62,10 @@ export async function openProject(options: OpenProjectOptions = {}): Promise<Pro
   const path = options.config === undefined ? findConfig() : resolve(options.config);
   if (path === undefined) throw new NoConfig();
   const loaded = await load(path);
-  return projectIn(loaded, options.env ?? (await chooseEnvironment(loaded, options)), options.overrides ?? {});
+  return projectIn(loaded, options.env ?? (await chooseEnvironment(loaded, options)), {
+    overrides: options.overrides ?? {},
+    text: options.text,
+  });
 }
 
 type Paths = Both<ReturnType<typeof connectionForPath>>;
@@ -93,7 +102,7 @@ function newEnvironmentName(paths: Paths, loaded: LoadedConfig | undefined): str
 export async function openPaths(
   oldPath: string,
   newPath: string,
-  { config, env, overrides = {}, text = {} }: OpenOptions & { readonly text?: TextFileOptions } = {},
+  { config, env, overrides = {}, text = {} }: OpenOptions = {},
 ): Promise<Project> {
   if (env !== undefined) throw new Problem('input', 'Give either two paths or --env, not both.');
   const given = { old: oldPath, new: newPath };
@@ -108,5 +117,6 @@ export async function openPaths(
     environment: match?.name ?? newEnvironmentName(paths, loaded),
     connections: both((side) => ({ ...match?.connections?.[side], ...paths[side].connection }) as Connection),
     overrides,
+    text,
   });
 }

@@ -24,6 +24,8 @@ export type WatchState = {
   readonly round: number;
   readonly spent: Spent;
   readonly budgetBytes: number;
+  /** The tables that this round compared. */
+  readonly compared: readonly string[];
   /** The tables that the next round would compare. */
   readonly failing: readonly string[];
   /** Each table's latest rounds, oldest first. */
@@ -75,6 +77,7 @@ export async function watchTables(tables: readonly GateTable[], options: WatchOp
       round,
       spent,
       budgetBytes,
+      compared: results.map(({ name }) => name),
       failing: pending.map(({ spec }) => spec.name),
       trends: new Map(trends),
     };

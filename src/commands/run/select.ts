@@ -1,0 +1,69 @@
+// Which tables a run compares.
+import { didYouMean } from '../../config/nearest.ts';
+import { lastPassed, RESUME_HOURS, runToResume } from '../../history/choose.ts';
+import { readHistory, type SavedRun } from '../../history/runs.ts';
+import { Problem } from '../../model/errors.ts';
+import type { Project, ProjectTable } from '../../project/project.ts';
+import { say } from '../terminal.ts';
+import type { RunOptions } from './options.ts';
+
+export type Selection = { readonly tables: readonly ProjectTable[]; readonly resume?: SavedRun };
+
+const idOf = ({ spec }: ProjectTable) => spec.name.toLowerCase();
+
+function named(configured: readonly ProjectTable[], names: readonly string[], configPath: string): ProjectTable[] {
+  return names.map((name) => {
+    const table = configured.find((each) => idOf(each) === name.toLowerCase());
+    if (table) return table;
+    const hint = didYouMean(
+      name,
+      configured.map(({ spec }) => spec.name),
+    );
+    throw new Problem('input', `${configPath} has no table "${name}".${hint}`);
+  });
+}
+
+function narrowed(project: Project, { table, tier }: RunOptions): ProjectTable[] {
+  const { configPath, environment } = project;
+  const configured = project.configuredTables();
+  if (configured.length === 0) {
+    const fix = 'List them under "tables:", or pin their keys in the explorer.';
+    throw new Problem('input', `${configPath} has no tables to run in the environment "${environment}". ${fix}`);
+  }
+  const tables = table ? named(configured, table, configPath) : configured;
+  const inTier = tables.filter((each) => tier?.includes(each.tier ?? 1) ?? true);
+  if (inTier.length > 0) return inTier;
+  const tiers = [...new Set(tables.map((each) => each.tier ?? 1))].sort((a, b) => a - b).join(', ');
+  throw new Problem(
+    'input',
+    `No ${table ? 'named ' : ''}table is in tier ${tier?.join(' or ')}. Their tiers are: ${tiers}.`,
+  );
+}
+
+function failed(tables: readonly ProjectTable[], runs: readonly SavedRun[]): Selection {
+  const passed = lastPassed(runs);
+  if (!tables.some((table) => passed.has(idOf(table)))) {
+    throw new Problem(
+      'input',
+      '--failed needs an earlier run of these tables, and none is saved. Run without it first.',
+    );
+  }
+  return { tables: tables.filter((table) => passed.get(idOf(table)) === false) };
+}
+
+function resumed(tables: readonly ProjectTable[], runs: readonly SavedRun[], options: RunOptions): Selection {
+  const resume = runToResume(runs);
+  if (!resume) say(`No run of the last ${RESUME_HOURS} hours is left unfinished, so this one starts afresh.`);
+  if (!resume || resume.whole || options.table || options.tier) return { tables, resume };
+  const planned = new Set(resume.tables.map((name) => name.toLowerCase()));
+  const remaining = tables.filter((table) => planned.has(idOf(table)));
+  return remaining.length > 0 ? { tables: remaining, resume } : { tables };
+}
+
+/** Selecting nothing is an error, except when --failed finds that all of them passed. */
+export async function selectTables(project: Project, options: RunOptions): Promise<Selection> {
+  const tables = narrowed(project, options);
+  if (!options.failed && !options.resume) return { tables };
+  const { runs } = await readHistory(project);
+  return options.failed ? failed(tables, runs) : resumed(tables, runs, options);
+}
