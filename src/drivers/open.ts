@@ -6,9 +6,9 @@ import { Problem } from '../model/errors.ts';
 export async function openDriver(connection: Connection): Promise<Driver> {
   switch (connection.type) {
     case 'files':
-      return (await import('./local/files-driver.ts')).createFilesDriver(connection);
+      return new (await import('./local/files-driver.ts')).FilesDriver(connection);
     case 'duckdb':
-      return (await import('./local/database-driver.ts')).createDatabaseDriver(connection);
+      return new (await import('./local/database-driver.ts')).DatabaseDriver(connection);
     default:
       throw new Problem('input', `Connections of type ${connection.type} are not supported.`);
   }

@@ -14,7 +14,6 @@ export function connectionForPath(given: string, options: TextFileOptions = {}):
   const layout = readLayout(path);
   const connection = { ...options, type: 'files', path } as const;
   if (layout.kind === 'folder') return { kind: 'folder', connection };
-  if (layout.isFile && formatOf(path).kind === 'duckdb')
-    return { kind: 'database', connection: { type: 'duckdb', path } };
+  if (layout.isFile && formatOf(path) === 'duckdb') return { kind: 'database', connection: { type: 'duckdb', path } };
   return { kind: 'table', connection, table: layout.name };
 }

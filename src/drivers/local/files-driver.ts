@@ -1,34 +1,123 @@
-import { statSync } from 'node:fs';
-import type { Driver } from '../../engine/driver.ts';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import pLimit, { type LimitFunction } from 'p-limit';
+import type { Driver, QueryContext, QueryResult, TableSource } from '../../engine/driver.ts';
 import type { FilesConnection } from '../../model/connection.ts';
-import { Problem } from '../../model/errors.ts';
+import { isProblem, messageOf, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb.ts';
 import { formatOf } from './formats.ts';
-import { readLayout } from './layout.ts';
+import { findTable, readLayout } from './layout.ts';
+import type { OpenedTable, TableFiles, Workspace } from './opened-table.ts';
+import { openParquet } from './parquet.ts';
+import { partsOf, stampOfParts } from './parts.ts';
+import { badFile, changedSince, shown } from './paths.ts';
 import { Session } from './session.ts';
+import { privateName } from './sql.ts';
+import { inTurn } from './turns.ts';
 
-export function createFilesDriver({ path }: FilesConnection): Driver {
-  const session = new Session();
-  return {
-    label: path,
-    dialect: duckdb,
-    remote: false,
-    async listTables() {
-      const layout = readLayout(path);
-      return layout.kind === 'table' ? [layout.name] : [...layout.tables.keys()];
-    },
-    async describe(table, { signal }) {
-      const layout = readLayout(path);
-      const found =
-        layout.kind === 'table'
-          ? path
-          : [...layout.tables].find(([name]) => name.toLowerCase() === table.toLowerCase())?.[1];
-      if (!found) throw new Problem('no_such_table', `${path} has no table ${table}.`);
-      const files = statSync(found).isDirectory() ? `${found}/**/*.parquet` : found;
-      const relation = `read_${formatOf(found).kind}(${duckdb.string(files)})`;
-      return { relation, columns: await session.columns(relation, signal) };
-    },
-    query: async (sql, { signal }) => ({ rows: await session.rows(sql, signal) }),
-    close: () => session.close(),
-  };
+type Described = OpenedTable & {
+  readonly root: string;
+  readonly folder: string;
+  readonly changed: () => Promise<boolean>;
+};
+
+/** How DuckDB words a failure to decode a file, as opposed to a fault in the statement. */
+const DAMAGE =
+  /^IO Error|TProtocol|thrift|parquet|decompress|snappy|zstd|gzip|corrupt|out of buffer|page|don't know what type/i;
+
+async function openTable({ root, files: all, options }: TableFiles, workspace: Workspace): Promise<OpenedTable> {
+  const parts = all.map((path) => ({ path, format: formatOf(path) })).filter(({ format }) => format !== 'empty');
+  const table = { root, files: parts.map(({ path }) => path), options };
+  if (parts.length === 0) throw badFile(root, all[0] === root ? 'is empty.' : 'holds no data files.');
+  const database = parts.find(({ format }) => format === 'duckdb');
+  if (database) throw badFile(database.path, 'is a DuckDB database. Give it a connection of type duckdb.');
+  const text = parts.filter(({ format }) => format !== 'parquet');
+  if (text.length === parts.length) return (await import('./text/text-table.ts')).openText(table, workspace);
+  if (text[0]) throw badFile(text[0].path, `is not Parquet, unlike the other files of ${shown(root)}.`);
+  return openParquet(table, workspace);
+}
+
+const changedProblem = (root: string) =>
+  new Problem('changed', `${shown(root)} changed while it was being read. Try again once it is written.`);
+
+export class FilesDriver implements Driver {
+  readonly label: string;
+  readonly dialect = duckdb;
+  readonly remote = false;
+  readonly #connection: FilesConnection;
+  readonly #session = new Session();
+  /** By path. Callers take turns, so that a text file is parsed once however many ask for it. */
+  readonly #tables = new Map<string, { readonly turns: LimitFunction; current?: Described }>();
+  /** By relation, including outdated ones that an earlier comparison may still query. */
+  readonly #described = new Map<string, Described>();
+
+  constructor(connection: FilesConnection) {
+    this.#connection = connection;
+    this.label = shown(connection.path);
+  }
+
+  async listTables(): Promise<string[]> {
+    const layout = readLayout(this.#connection.path);
+    return layout.kind === 'table' ? [layout.name] : [...new Set(layout.tables.map(({ name }) => name))];
+  }
+
+  async describe(table: string, context: QueryContext): Promise<TableSource> {
+    const root = findTable(this.#connection.path, table);
+    const slot = this.#tables.get(root) ?? { turns: pLimit(1) };
+    this.#tables.set(root, slot);
+    const { source, changed } = await this.#session.task(context.signal, (signal) =>
+      inTurn(slot.turns, signal, async () => {
+        if (slot.current && (await slot.current.changed())) {
+          await this.#free(slot.current, signal);
+          slot.current = undefined;
+        }
+        slot.current ??= await this.#open(root, signal);
+        return slot.current;
+      }),
+    );
+    return { ...source, changed };
+  }
+
+  async query(sql: string, { signal }: QueryContext): Promise<QueryResult> {
+    const tables = [...this.#described.values()].filter(({ source }) => sql.includes(source.relation));
+    const run = (statement: string) => this.#session.rows(statement, signal);
+    try {
+      for (const table of tables) await table.prepare?.(sql, signal, run);
+      return { rows: await run(sql) };
+    } catch (error) {
+      if (signal.aborted || !isProblem(error, 'query')) throw error;
+      for (const { root, changed } of tables) if (await changed()) throw changedProblem(root);
+      const damaged =
+        tables[0] && DAMAGE.test(error.message) && !/^(Binder|Parser|Catalog|Conversion)/.test(error.message);
+      throw damaged && tables[0] ? badFile(tables[0].root, `cannot be read: ${messageOf(error)}`, error) : error;
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#session.close(() => [...this.#described.values()].map(({ dropSql }) => dropSql ?? '').join(''));
+    for (const { folder } of this.#described.values()) rmSync(folder, { recursive: true, force: true });
+    this.#described.clear();
+  }
+
+  async #open(root: string, signal: AbortSignal): Promise<Described> {
+    const files = partsOf(root);
+    const changed = changedSince(stampOfParts(files), () => stampOfParts(partsOf(root)));
+    const name = privateName();
+    const folder = join(this.#session.scratchPath, name);
+    const run = (sql: string) => this.#session.rows(sql, signal);
+    try {
+      const opened = await openTable({ root, files, options: this.#connection }, { run, signal, name, folder });
+      const described = { ...opened, root, folder, changed };
+      this.#described.set(opened.source.relation, described);
+      return described;
+    } catch (error) {
+      rmSync(folder, { recursive: true, force: true });
+      throw (await changed()) ? changedProblem(root) : error;
+    }
+  }
+
+  async #free({ dropSql, folder }: Described, signal: AbortSignal): Promise<void> {
+    if (dropSql) await this.#session.rows(dropSql, signal);
+    rmSync(folder, { recursive: true, force: true });
+  }
 }

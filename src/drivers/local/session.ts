@@ -1,39 +1,124 @@
-import { setMaxListeners } from 'node:events';
-import { DuckDBInstance } from '@duckdb/node-api';
+import duck from '@duckdb/node-bindings';
+import pLimit from 'p-limit';
 import type { Row } from '../../engine/driver.ts';
 import { messageOf, Problem } from '../../model/errors.ts';
+import { IN_MEMORY, Instance } from './instance.ts';
+import { resultRows } from './result-rows.ts';
+import { inTurn } from './turns.ts';
 
-let shared: Promise<DuckDBInstance> | undefined;
+/** Runs a statement under a signal that is already chosen. */
+export type Run = (sql: string) => Promise<Row[]>;
 
+// A running statement holds one of libuv's four threads. The fourth is left for file access and DNS.
+const statements = pLimit(3);
+
+const running = new Set<duck.Connection>();
+// Node waits for its threads before it exits.
+process.on('exit', () => {
+  for (const connection of running) duck.interrupt(connection);
+});
+
+/** DuckDB's own message, with its advice on settings and its quote of the SQL, stays in `cause`. */
+function problemOf(error: unknown): Problem {
+  const message = messageOf(error);
+  const kind = message.startsWith('Out of Memory Error') ? 'too_wide' : 'query';
+  return new Problem(kind, message.split(/\n\s*\n/)[0]?.trim() ?? message, { cause: error });
+}
+
+async function execute(instance: Instance, sql: string, signal: AbortSignal): Promise<Row[]> {
+  const connection = await instance.connect();
+  let interrupting: NodeJS.Timeout | undefined;
+  const interrupt = () => {
+    duck.interrupt(connection);
+    // DuckDB forgets an interrupt that arrives before the statement has begun.
+    interrupting = setTimeout(interrupt, 10);
+  };
+  signal.addEventListener('abort', interrupt);
+  running.add(connection);
+  let result: duck.Result | undefined;
+  try {
+    signal.throwIfAborted();
+    result = await duck.query(connection, sql);
+    signal.throwIfAborted();
+    return await resultRows(result);
+  } finally {
+    signal.removeEventListener('abort', interrupt);
+    clearTimeout(interrupting);
+    running.delete(connection);
+    if (result) duck.destroy_result_sync(result);
+    duck.disconnect_sync(connection);
+  }
+}
+
+/** One user's hold on the embedded DuckDB. It takes concurrent statements, each on a connection of its own. */
 export class Session {
-  async rows(sql: string, signal: AbortSignal): Promise<Row[]> {
-    shared ??= DuckDBInstance.create(':memory:', {
-      autoinstall_known_extensions: 'false',
-      autoload_known_extensions: 'false',
-      preserve_insertion_order: 'false',
-    });
-    const connection = await (await shared).connect();
-    const interrupt = () => connection.interrupt();
-    setMaxListeners(0, signal);
-    signal.addEventListener('abort', interrupt);
+  readonly #acquire: () => Instance;
+  readonly #pending = new Map<AbortController, Promise<unknown>>();
+  #instance: Instance | undefined;
+  #closed: Promise<void> | undefined;
+
+  /** Given a database file, opens it read-only. */
+  constructor(path = IN_MEMORY, identity = path) {
+    this.#acquire = () => Instance.acquire(path, identity);
+  }
+
+  get scratchPath(): string {
+    return this.#open().scratch.path;
+  }
+
+  /** Runs `work` under a signal that `close` aborts too, and has `close` wait for it. */
+  async task<T>(signal: AbortSignal, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    signal.throwIfAborted();
+    if (this.#closed) throw new Problem('connection', 'The connection is closed.');
+    const closing = new AbortController();
+    const either = AbortSignal.any([signal, closing.signal]);
+    const done = work(either);
+    this.#pending.set(closing, done);
     try {
-      await connection.run("SET TimeZone = 'UTC'");
-      signal.throwIfAborted();
-      const rows = await (await connection.run(sql)).getRows();
-      return rows.map((row) => row.map((cell) => (cell === null ? null : String(cell))));
+      return await done;
     } catch (error) {
-      signal.throwIfAborted();
-      throw new Problem('query', messageOf(error));
+      either.throwIfAborted();
+      throw error;
     } finally {
-      signal.removeEventListener('abort', interrupt);
-      connection.closeSync();
+      this.#pending.delete(closing);
     }
   }
 
-  async columns(relation: string, signal: AbortSignal) {
-    const rows = await this.rows(`DESCRIBE SELECT * FROM ${relation}`, signal);
-    return rows.map(([name, type]) => ({ name: name ?? '', type: type ?? '' }));
+  rows(sql: string, signal: AbortSignal): Promise<Row[]> {
+    return this.task(signal, (either) =>
+      inTurn(statements, either, () => execute(this.#open(), sql, either)).catch((error) => {
+        throw error instanceof Problem ? error : problemOf(error);
+      }),
+    );
   }
 
-  async close(): Promise<void> {}
+  /** Stops what runs, runs the `cleanUp` statements if there are any, and lets go of the instance. */
+  close(cleanUp: () => string = () => ''): Promise<void> {
+    this.#closed ??= (async () => {
+      for (const task of this.#pending.keys()) task.abort(new Problem('connection', 'The connection is closed.'));
+      await Promise.allSettled(this.#pending.values());
+      if (!this.#instance) return;
+      const sql = cleanUp();
+      try {
+        if (sql) await execute(this.#instance, sql, new AbortController().signal);
+      } finally {
+        await this.#instance.release();
+      }
+    })();
+    return this.#closed;
+  }
+
+  #open(): Instance {
+    try {
+      this.#instance ??= this.#acquire();
+      return this.#instance;
+    } catch (error) {
+      throw new Problem('input', `Cannot make a temporary folder (${messageOf(error)}). Set TMPDIR to a writable one.`);
+    }
+  }
+}
+
+export async function columnsOf(relation: string, run: Run): Promise<{ name: string; type: string }[]> {
+  const rows = await run(`SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM ${relation})`);
+  return rows.map(([name, type]) => ({ name: name ?? '', type: type ?? '' }));
 }

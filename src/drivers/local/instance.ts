@@ -1,0 +1,82 @@
+import duck from '@duckdb/node-bindings';
+import { Scratch } from './scratch.ts';
+
+export const IN_MEMORY = ':memory:';
+
+/** For the two sides together. DuckDB spills to disk past it. */
+const MEMORY_MB = 1000;
+
+const SETTINGS = {
+  autoinstall_known_extensions: 'false',
+  autoload_known_extensions: 'false',
+  preserve_insertion_order: 'false',
+  memory_limit: `${MEMORY_MB}MB`,
+};
+
+const instances = new Map<string, Instance>();
+
+async function shareMemory(): Promise<void> {
+  const limit = MEMORY_MB / Math.min(instances.size, 2);
+  // An instance that is too busy to shrink keeps its limit.
+  await Promise.allSettled([...instances.values()].map((each) => each.configure(`memory_limit = '${limit}MB'`)));
+}
+
+/**
+ * One DuckDB for all files, and one for each database. Databases are not attached to a common instance: a view may
+ * name its own catalog, as dbt's do, and would then read the other side when both files have the same name.
+ */
+export class Instance {
+  readonly scratch = new Scratch();
+  readonly #key: string;
+  readonly #opened: Promise<duck.Database>;
+  readonly #ready: Promise<unknown>;
+  #users = 0;
+
+  /** `identity` tells a database from one that has since replaced it at the same path. */
+  static acquire(path: string, identity = path): Instance {
+    const instance = instances.get(identity) ?? new Instance(path, identity);
+    instance.#users++;
+    return instance;
+  }
+
+  private constructor(path: string, key: string) {
+    const config = duck.create_config();
+    const settings = { ...SETTINGS, temp_directory: `${this.scratch.path}/spill` };
+    for (const [name, value] of Object.entries(settings)) duck.set_config(config, name, value);
+    if (path !== IN_MEMORY) duck.set_config(config, 'access_mode', 'READ_ONLY');
+    this.#key = key;
+    this.#opened = duck.open(path, config);
+    instances.set(key, this);
+    const shared = instances.size > 1 ? shareMemory() : undefined;
+    this.#ready = Promise.all([this.configure("TimeZone = 'UTC'", "Calendar = 'gregorian'"), shared]);
+    // Whoever connects reports the failure; the next to ask tries afresh.
+    this.#ready.catch(() => this.#forget());
+  }
+
+  async configure(...settings: string[]): Promise<void> {
+    const connection = await duck.connect(await this.#opened);
+    try {
+      await duck.query(connection, settings.map((setting) => `SET GLOBAL ${setting};`).join(''));
+    } finally {
+      duck.disconnect_sync(connection);
+    }
+  }
+
+  async connect(): Promise<duck.Connection> {
+    await this.#ready;
+    return duck.connect(await this.#opened);
+  }
+
+  async release(): Promise<void> {
+    if (--this.#users > 0) return;
+    this.#forget();
+    await Promise.allSettled([this.#ready]);
+    await this.#opened.then(duck.close_sync, () => {});
+    this.scratch.remove();
+    await shareMemory();
+  }
+
+  #forget(): void {
+    if (instances.get(this.#key) === this) instances.delete(this.#key);
+  }
+}

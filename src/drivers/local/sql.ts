@@ -1,0 +1,30 @@
+import { duckdb } from '../../queries/dialects/duckdb.ts';
+
+export const { identifier, string } = duckdb;
+
+let names = 0;
+
+/** A name that nothing else in the shared instance has, nor has as a prefix. */
+export function privateName(): string {
+  return `driftscope_${++names}_`;
+}
+
+/** DuckDB takes every path for a glob. */
+export function fileList(paths: readonly string[]): string {
+  const literals = paths.map((path) => string(path.replace(/[*?[]/g, '[$&]')));
+  return literals.length === 1 ? literals.join() : `[${literals.join(', ')}]`;
+}
+
+/** A pattern, for JavaScript and for DuckDB, that matches just this text. */
+export function literalPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
+export function groupBy<T>(items: readonly T[], keyOf: (item: T) => string): [T, ...T[]][] {
+  const groups = new Map<string, [T, ...T[]]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}

@@ -1,0 +1,99 @@
+// DuckDB's sniffer is not used for this. It passes over leading rows that it cannot fit and lines that start with #,
+// which would hide them from the comparison, and it takes a spreadsheet's padded title row for the header.
+
+import { parse } from 'csv-parse/sync';
+import { Problem } from '../../../model/errors.ts';
+import { badFile } from '../paths.ts';
+import type { TextFile } from './text-file.ts';
+
+export type CsvRecord = { readonly cells: readonly string[]; readonly line: number };
+
+export type CsvHeader = {
+  readonly delimiter: string;
+  /** The lines above the header. */
+  readonly skip: number;
+  /** As written, less the spaces around them. Some may be empty or repeated. */
+  readonly names: readonly string[];
+  /** The first records below the header. */
+  readonly records: readonly CsvRecord[];
+};
+
+export const LENIENT = {
+  record_delimiter: ['\r\n', '\n', '\r'],
+  relax_column_count: true,
+  relax_quotes: true,
+};
+
+/** On a tie the earlier wins. */
+const DELIMITERS = ['\t', '; ', ';', ', ', ',', '|'];
+const RECORDS = 30;
+const LINE_BREAK = /\r\n|\n|\r/;
+
+function firstRecords(head: string, delimiter: string): CsvRecord[] {
+  // The head may end inside a quoted cell.
+  const records = parse(head, { ...LENIENT, delimiter, to: RECORDS, skip_records_with_error: true });
+  let next = 1;
+  return records.map((cells) => {
+    const line = next;
+    next += cells.join('').split(LINE_BREAK).length;
+    return { cells, line };
+  });
+}
+
+const filled = ({ cells }: CsvRecord) => cells.filter((cell) => cell.trim() !== '');
+
+/** A title or a "label, value" line: a cell or two at the left, in a file whose rows have more. */
+function isCaption(record: CsvRecord, width: number): boolean {
+  const [first = '', second = ''] = record.cells.map((cell) => cell.trim());
+  const count = filled(record).length;
+  if (count === 0 || /^sep=.?$/.test(record.cells.join(''))) return true;
+  if (first === '' || width < 2) return false;
+  return count === 1 || (count === 2 && second !== '' && (width > 2 || first.endsWith(':')));
+}
+
+/** Captions are passed over only for a record that is plainly a header, so that no data is. */
+function headerIndex(records: readonly CsvRecord[]): number {
+  const top = records.findIndex((record) => filled(record).length > 0);
+  const width = Math.max(0, ...records.map((record) => filled(record).length));
+  const index = records.findIndex((record) => !isCaption(record, width));
+  const header = records[index];
+  if (!header || index === top) return top;
+  const names = filled(header);
+  const setApart = records.slice(top, index).some((record) => filled(record).length === 0);
+  const wordy = names.filter((name) => /^\D*\p{L}/u.test(name)).length;
+  return names.length >= width - 1 && (wordy === names.length || (setApart && wordy > 0)) ? index : top;
+}
+
+function attempt(head: string, delimiter: string) {
+  const records = firstRecords(head, delimiter);
+  const index = headerIndex(records);
+  const header = records[index];
+  if (!header) return [];
+  const width = header.cells.length;
+  const below = records.slice(index + 1);
+  const agreeing = width < 2 ? 0 : 1 + below.filter(({ cells }) => cells.length === width).length;
+  const names = header.cells.map((name) => name.trim());
+  return [{ agreeing, header: { delimiter, skip: header.line - 1, names, records: below } }];
+}
+
+function givenDelimiter(option: string): string {
+  const delimiter = /^(\\t|tab)$/i.test(option) ? '\t' : option;
+  if (delimiter === '' || Buffer.byteLength(delimiter) > 4 || /["\r\n]/.test(delimiter)) {
+    throw new Problem(
+      'input',
+      `${JSON.stringify(option)} cannot be a delimiter. Give a character such as ';', or tab.`,
+    );
+  }
+  return delimiter;
+}
+
+export function readHeader({ path, head }: TextFile, option: string | undefined): CsvHeader {
+  const usual = /\.(tsv|tab)(\.gz)?$/i.test(path) ? '\t' : ',';
+  const start = head.split(LINE_BREAK, RECORDS).join('\n');
+  const others = DELIMITERS.filter((delimiter) => delimiter === usual || start.includes(delimiter));
+  const attempts = (option === undefined ? others : [givenDelimiter(option)]).flatMap((each) => attempt(head, each));
+  const [best] = attempts.toSorted((a, b) => b.agreeing - a.agreeing || b.header.names.length - a.header.names.length);
+  if (!best) throw badFile(path, head.trim() === '' ? 'is empty.' : `has no header in its first ${RECORDS} lines.`);
+  const oneColumn = best.agreeing === 0 && attempts.find(({ header }) => header.delimiter === usual);
+  return (oneColumn || best).header;
+}
