@@ -1,0 +1,33 @@
+// What the commands that open the explorer share. Each draws a first frame, and only then loads what it needs.
+import { Problem } from '../model/errors.ts';
+import type { OpenOptions } from '../project/open.ts';
+import type { Explorer } from '../ui/state/explorer.ts';
+import type { Screen } from '../ui/state/screen.ts';
+import { EXIT, type ExitCode } from './exit.ts';
+import { say } from './terminal.ts';
+
+export function requireTerminal(advice = 'driftscope compare OLD NEW, or driftscope run'): void {
+  if (process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb') return;
+  throw new Problem('input', `The explorer needs a terminal. Without one, use ${advice}.`);
+}
+
+export async function runExplorer(
+  doing: string,
+  open: (explorer: Explorer) => Promise<Screen>,
+  signal: AbortSignal,
+): Promise<ExitCode> {
+  const { showExplorer } = await import('../ui/start.tsx');
+  const { ending, unsaved } = await showExplorer({ doing, open }, signal);
+  for (const edit of unsaved) {
+    say(`Not saved: ${edit.kind === 'pin' ? `the key ${edit.key.join(', ')}` : 'a waiver'} for ${edit.table}.`);
+  }
+  return ending === 'quit' ? EXIT.ok : EXIT.interrupted;
+}
+
+export async function projectScreen(explorer: Explorer, options: OpenOptions): Promise<Screen> {
+  const [{ openProject }, { homeScreen, lastEnvironment }] = await Promise.all([
+    import('../project/open.ts'),
+    import('../ui/screens/home.ts'),
+  ]);
+  return homeScreen(explorer, await openProject({ ...options, preferEnv: lastEnvironment }), { listFirst: true });
+}

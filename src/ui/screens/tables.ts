@@ -1,0 +1,162 @@
+import { plural } from '../../model/format.ts';
+import { type Both, SIDES } from '../../model/sides.ts';
+import { WORST_STATUS_FIRST } from '../../reports/outline/findings.ts';
+import type { Actions } from '../keys.ts';
+import type { Explorer } from '../state/explorer.ts';
+import { List } from '../state/list.ts';
+import { Screen } from '../state/screen.ts';
+import type { Session } from '../state/session.ts';
+import type { Task } from '../state/task.ts';
+import type { Size } from '../terminal.ts';
+import { dim, joined, type Line, type Span, toned, widest } from '../text/line.ts';
+import { ago, STATUS_WIDTH, statusMark, taskLines } from '../views/marks.ts';
+import { ComparisonScreen } from './comparison.ts';
+import { LineageScreen } from './lineage.ts';
+import { MenuScreen } from './menu.ts';
+
+type Entry = {
+  readonly name: string;
+  readonly present: Both<boolean>;
+  readonly tier?: number;
+  readonly configured: boolean;
+};
+type Listing = { readonly entries: readonly Entry[]; readonly nameWidth: number };
+
+const WIDEST_NAME = 48;
+
+async function listing(session: Session, signal: AbortSignal): Promise<Listing> {
+  const tables = await session.project.listTables(signal);
+  const entries = tables.map((table) => {
+    const { tier, configured } = session.table(table.name);
+    return { ...table, tier, configured };
+  });
+  const rank = ({ tier, configured }: Entry) => tier ?? (configured ? 0 : Number.MAX_SAFE_INTEGER);
+  return {
+    entries: entries.sort((a, b) => rank(a) - rank(b)),
+    nameWidth: Math.min(WIDEST_NAME, widest(entries.map(({ name }) => name))),
+  };
+}
+
+/** Everything on either side, by tier. */
+export class TablesScreen extends Screen {
+  readonly crumb = 'tables';
+  readonly #session: Session;
+  readonly #listing: Task<Listing>;
+  readonly #list: List<Entry>;
+  #worstFirst: readonly Entry[] | undefined;
+
+  constructor(explorer: Explorer, session: Session) {
+    super(explorer);
+    this.#session = session;
+    this.#listing = this.load((signal) => listing(session, signal));
+    this.#list = new List(explorer, {
+      items: () => this.#worstFirst ?? this.#listing.value?.entries ?? [],
+      id: ({ name }) => name,
+      searchText: ({ name }) => name,
+    });
+    this.#list.select(session.preferences.recent(session.project.environment)[0]?.name);
+  }
+
+  actions(): Actions {
+    const { explorer } = this;
+    const session = this.#session;
+    const { project } = session;
+    const name = this.#list.selected?.name;
+    const { filter, ...movement } = this.#list.actions();
+    const open =
+      name !== undefined &&
+      (() => this.#open(new ComparisonScreen(explorer, { session, spec: session.table(name).spec })));
+    return {
+      open: open && { label: 'compare', run: open },
+      filter,
+      lineage:
+        name !== undefined &&
+        project.dbt?.nodeFor(session.table(name).spec) &&
+        (() => this.#open(new LineageScreen(explorer, session, name))),
+      environment: project.environments.length > 1 && (() => this.#chooseEnvironment()),
+      sort: name !== undefined && { label: this.#worstFirst ? 'by tier' : 'worst first', run: () => this.#sort() },
+      rerun: { label: this.#listing.error === undefined ? 'refresh' : 'retry', run: () => this.#refresh() },
+      ...movement,
+    };
+  }
+
+  view(size: Size) {
+    const listing = this.#listing.value;
+    if (!listing) return taskLines(this.#listing, 'Listing the tables on both sides', size.width);
+    const verdict = ({ name }: Entry) => this.#session.lastVerdict(name);
+    return this.#list.view(size, {
+      fields: [
+        { title: 'TABLE', width: listing.nameWidth, cell: ({ name }) => name },
+        { title: 'TIER', width: 4, align: 'right', drop: 2, cell: ({ tier }) => String(tier ?? '-') },
+        { title: 'KEY', width: 8, drop: 3, cell: (entry) => this.#keyState(entry) },
+        { title: 'VERDICT', width: STATUS_WIDTH, drop: 1, cell: (entry) => this.#verdictMark(entry) },
+        { title: 'FOUND', width: 14, grow: true, drop: 5, cell: (entry) => dim(verdict(entry)?.findings ?? '') },
+      ],
+      empty: [[dim('  Neither side has any table.')]],
+      below: [this.#about(listing)],
+    });
+  }
+
+  #verdictMark({ name, present }: Entry): Span {
+    const sides = SIDES.filter((side) => present[side]);
+    if (sides.length < 2) return toned('warn', sides[0] ? `${sides[0]} only` : 'not found');
+    const verdict = this.#session.lastVerdict(name);
+    return verdict ? statusMark(verdict.status) : dim('-');
+  }
+
+  #keyState({ name }: Entry): Span {
+    if (this.#session.isUnsaved(name)) return toned('warn', 'unsaved');
+    const source = this.#session.table(name).spec.key?.source;
+    return source ? toned(undefined, source) : dim('guessed');
+  }
+
+  #about({ entries }: Listing): Line {
+    const name = this.#list.selected?.name;
+    const verdict = name === undefined ? undefined : this.#session.lastVerdict(name);
+    const key = name === undefined ? undefined : this.#session.table(name).spec.key;
+    return joined([
+      [dim(plural(entries.length, 'table'))],
+      verdict && [`${verdict.findings}, ${ago(verdict.at)}`],
+      key && [dim(`key ${key.columns.join(', ')}`)],
+    ]);
+  }
+
+  #open(screen: Screen): void {
+    this.#list.move(0);
+    this.explorer.push(screen);
+  }
+
+  #refresh(): void {
+    this.#worstFirst = undefined;
+    this.#listing.restart();
+  }
+
+  #sort(): void {
+    const rank = ({ name }: Entry) => {
+      const status = this.#session.lastVerdict(name)?.status;
+      return status ? WORST_STATUS_FIRST.indexOf(status) : WORST_STATUS_FIRST.indexOf('PASS') - 0.5;
+    };
+    this.#worstFirst = this.#worstFirst
+      ? undefined
+      : this.#listing.value?.entries.toSorted((a, b) => rank(a) - rank(b));
+    this.#list.select();
+  }
+
+  #chooseEnvironment(): void {
+    const { explorer } = this;
+    const session = this.#session;
+    const { environment, environments } = session.project;
+    const switchTo = async (name: string) => {
+      await session.switchTo(name);
+      explorer.reset(new TablesScreen(explorer, session));
+    };
+    const choices = environments.map((name) => ({
+      name,
+      detail: name === environment ? 'in use' : undefined,
+      choose: () => name !== environment && explorer.track(switchTo(name)),
+    }));
+    explorer.push(
+      new MenuScreen(explorer, { crumb: 'environment', text: 'Compare the tables of which environment?', choices }),
+    );
+  }
+}

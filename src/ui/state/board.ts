@@ -1,0 +1,124 @@
+import { isSettled } from '../../engine/gate/judge.ts';
+import { trendPoint } from '../../engine/gate/trend.ts';
+import type { WatchLimits, WatchState } from '../../engine/gate/watch.ts';
+import type { TrendPoint } from '../../model/gate.ts';
+import type { TableResult } from '../../model/result.ts';
+import { unfinishedResult } from '../../model/verdicts.ts';
+import { type GateEvent, runGate } from '../../project/gate.ts';
+import type { Explorer } from './explorer.ts';
+import type { Session } from './session.ts';
+import { QUEUED, type TableRun } from './table-run.ts';
+
+export type BoardEntry = {
+  readonly name: string;
+  readonly tier?: number;
+  run: TableRun;
+  /** The latest result, which stands while a watch compares the table again. */
+  verdict?: TableResult;
+  /** Oldest first. */
+  trend: readonly TrendPoint[];
+};
+
+const LONGEST_TREND = 30;
+
+const queued = (name: string): TableRun => ({ result: unfinishedResult(name), progress: QUEUED });
+
+/** Some tables under the gate: run once, again, or watched. */
+export class Board {
+  readonly entries: readonly BoardEntry[];
+  /** Present from the start of a watch; `state` comes with the end of its first round. */
+  watch: { readonly limits: WatchLimits; readonly state?: WatchState } | undefined;
+  running = false;
+  /** Counts the verdicts so far, so that a view knows when to sort again. */
+  version = 0;
+  #attempt = new AbortController();
+  readonly #byName: ReadonlyMap<string, BoardEntry>;
+  readonly #explorer: Explorer;
+  readonly #session: Session;
+
+  constructor(explorer: Explorer, session: Session, names: readonly string[]) {
+    this.#explorer = explorer;
+    this.#session = session;
+    this.entries = names.map((name) => ({
+      name,
+      tier: session.table(name).tier,
+      run: queued(name),
+      trend: session.trend(name),
+    }));
+    this.#byName = new Map(this.entries.map((entry) => [entry.name, entry]));
+    this.start(this.entries);
+  }
+
+  get failing(): BoardEntry[] {
+    return this.entries.filter(({ verdict }) => !verdict || !isSettled(verdict));
+  }
+
+  start(entries: readonly BoardEntry[], watch?: WatchLimits): void {
+    this.stop();
+    this.#attempt = new AbortController();
+    this.running = true;
+    this.watch = watch && { limits: watch };
+    this.#explorer.track(this.#run(entries, this.#attempt.signal, watch));
+  }
+
+  stop(): void {
+    this.#attempt.abort();
+    this.#wrapUp();
+  }
+
+  async #run(entries: readonly BoardEntry[], signal: AbortSignal, watch?: WatchLimits): Promise<void> {
+    const session = this.#session;
+    const tables = entries.map(({ name }) => session.table(name));
+    const onEvent = (event: GateEvent) => {
+      if (!signal.aborted || event.type === 'query') this.#apply(event);
+    };
+    try {
+      const { report } = await runGate(session.withPins, tables, { signal, watch, onEvent });
+      // The root of a failure is known only once every table is done.
+      for (const { name, root } of signal.aborted ? [] : report.tables) {
+        const entry = this.#byName.get(name);
+        if (entry?.verdict && root) entry.verdict = entry.run.result = { ...entry.verdict, root };
+      }
+    } finally {
+      if (!signal.aborted) this.#wrapUp();
+    }
+    await session.readHistory();
+  }
+
+  #wrapUp(): void {
+    this.running = false;
+    for (const { run, verdict } of this.entries) {
+      if (run.progress)
+        Object.assign(run, {
+          progress: undefined,
+          comparison: undefined,
+          result: verdict ?? { ...run.result, error: 'Stopped.' },
+        });
+    }
+  }
+
+  #apply(event: GateEvent): void {
+    this.#explorer.changed();
+    if (event.type === 'notice') this.#explorer.say(event.message, 'warn');
+    else if (event.type === 'watched') this.watch = this.watch && { ...this.watch, state: event.state };
+    else if (event.type !== 'queued') this.#applyToTable(event);
+  }
+
+  #applyToTable(event: Extract<GateEvent, { readonly table: string }>): void {
+    const entry = this.#byName.get(event.table);
+    if (!entry) return;
+    if (event.type === 'started') {
+      // A screen that is open on an earlier round keeps that round.
+      if (!entry.run.progress) entry.run = queued(entry.name);
+      Object.assign(entry.run, { comparison: event.comparison, startedAt: performance.now() });
+    } else if (event.type === 'finished') {
+      const { result } = event;
+      // A table that passes has nothing to drill into, and there may be thousands.
+      Object.assign(entry.run, { result, progress: undefined }, result.status === 'PASS' && { comparison: undefined });
+      entry.verdict = result;
+      entry.trend = [...entry.trend, trendPoint(result)].slice(-LONGEST_TREND);
+      this.version += 1;
+      this.#session.learn(result);
+    } else this.#session.observe(event, entry.run);
+  }
+}

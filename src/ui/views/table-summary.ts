@@ -1,0 +1,89 @@
+import { formatCount, formatSeconds, formatShare, scopeLabels } from '../../model/format.ts';
+import type { TableResult } from '../../model/result.ts';
+import { SIDES } from '../../model/sides.ts';
+import { plainText } from '../../reports/document.ts';
+import { findings } from '../../reports/outline/findings.ts';
+import { caveats, changeText } from '../../reports/outline/table.ts';
+import { keyOf } from '../keys.ts';
+import { secondsOf, type TableRun } from '../state/table-run.ts';
+import { atMost, clipLine, dim, joined, type Line, spread, toned, widthOf } from '../text/line.ts';
+import { progressBar } from './charts.ts';
+import { keyCountsLine, margin } from './findings.ts';
+import { errorLines, statusMark } from './marks.ts';
+
+const MOST_ERROR_LINES = 6;
+
+/** What a comparison that is under way is doing, or which side it waits for. */
+export function activity({ progress }: TableRun): Line {
+  const waiting = SIDES.flatMap((side) => (progress?.waiting[side] ? `${side} is ${progress.waiting[side]}` : []));
+  return waiting.length > 0 ? [toned('warn', waiting.join(', '))] : [progress?.step ?? ''];
+}
+
+export function elapsed(run: TableRun): string {
+  return formatSeconds(run.progress ? Math.floor(secondsOf(run)) : secondsOf(run));
+}
+
+/** Cuts `left` so that `right` always shows. */
+function withEdge(left: Line, right: Line, width: number): Line {
+  return spread(clipLine(left, Math.max(width / 2, width - widthOf(right) - 2)), right, width);
+}
+
+function headline(run: TableRun, width: number): Line {
+  const { result, progress } = run;
+  if (!progress) return withEdge([statusMark(result.status), `  ${findings(result)}`], [dim(elapsed(run))], width);
+  const judged = progress.columns.length > 0 && [`${result.columns.length}/${progress.columns.length} columns`];
+  const labels = scopeLabels(result).map((label) => [toned('warn', label)]);
+  const state = joined([activity(run), judged, ...labels]);
+  return withEdge(
+    [...progressBar(progress.fraction, Math.min(20, width >> 2)), ' ', ...state],
+    [dim(elapsed(run))],
+    width,
+  );
+}
+
+function rowsLine({ rows }: TableResult): Line {
+  if (!rows) return [dim('-')];
+  const gap = rows.new - rows.old;
+  const share = rows.old > 0 ? `, ${formatShare(Math.abs(gap) / rows.old)}` : '';
+  return [
+    ...joined(SIDES.map((side) => [formatCount(rows[side]), dim(` ${side}`)])),
+    toned('bad', gap === 0 ? '' : `  (${formatCount(Math.abs(gap))} ${gap > 0 ? 'more' : 'fewer'}${share})`),
+  ];
+}
+
+/** Whatever is true of the table as a whole and is not a count. */
+export function remarksOf(result: TableResult): string[] {
+  const { change, root, name, notes } = result;
+  return [
+    ...caveats({ ...result, error: undefined }).map(plainText),
+    ...(change ? [`Since the last run: ${changeText(change)}`] : []),
+    ...(root && root !== name ? [`The first diverging table upstream is ${root}.`] : []),
+    ...notes,
+  ];
+}
+
+function remarkLine(result: TableResult, width: number): Line {
+  const [first, ...others] = [...result.causes.map(({ evidence }) => evidence), ...remarksOf(result)];
+  if (first === undefined) return [];
+  const line = [...margin(result.causes.length > 0 ? 'Why' : 'Note'), first];
+  const whole = others.length === 0 && result.causes.length === 0 && widthOf(line) <= width;
+  return whole ? line : withEdge(line, [toned('accent', keyOf('unmatched')), dim(' more')], width);
+}
+
+/** As tall before the results as after, so that the list under it stays put. */
+export function summaryLines(run: TableRun, keyOrigin: string, width: number): Line[] {
+  const { result, progress } = run;
+  const { key, error } = result;
+  const origin = toned(key?.source === 'guessed' ? 'warn' : 'dim', `(${keyOrigin})`);
+  return [
+    headline(run, width),
+    ...(error && !progress ? atMost(MOST_ERROR_LINES, errorLines(error, width)) : []),
+    [...margin('Rows'), ...rowsLine(result)],
+    [
+      ...margin('Key'),
+      ...(key ? [...clipLine([key.columns.join(', ')], width - 9 - keyOrigin.length), ' ', origin] : [dim('-')]),
+    ],
+    [...margin(''), ...(key ? keyCountsLine(key) : [])],
+    remarkLine(result, width),
+  ];
+}
