@@ -26,7 +26,7 @@ export type ProjectSource = {
 export async function projectIn(
   loaded: LoadedConfig,
   environment: string,
-  { overrides, text = {} }: Pick<ProjectSource, 'overrides' | 'text'>,
+  { overrides = {}, text = {} }: Partial<Pick<ProjectSource, 'overrides' | 'text'>>,
 ): Promise<Project> {
   const known = Object.keys(loaded.config.environments);
   if (!known.includes(environment)) {
