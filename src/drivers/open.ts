@@ -1,6 +1,5 @@
 import type { Driver } from '../engine/driver.ts';
 import type { Connection } from '../model/connection.ts';
-import { Problem } from '../model/errors.ts';
 
 /** Loads only the client that this connection needs. Nothing is contacted until the driver is first used. */
 export async function openDriver(connection: Connection): Promise<Driver> {
@@ -9,7 +8,9 @@ export async function openDriver(connection: Connection): Promise<Driver> {
       return new (await import('./local/files-driver.ts')).FilesDriver(connection);
     case 'duckdb':
       return new (await import('./local/database-driver.ts')).DatabaseDriver(connection);
-    default:
-      throw new Problem('input', `Connections of type ${connection.type} are not supported.`);
+    case 'athena':
+      return (await import('./athena/athena-driver.ts')).createAthenaDriver(connection);
+    case 'databricks':
+      return (await import('./databricks/databricks-driver.ts')).createDatabricksDriver(connection);
   }
 }

@@ -175,7 +175,7 @@ export async function startAthenaGateway(trinoPort: number) {
       const sql = input.QueryString ?? executions.get(input.QueryExecutionId)?.sql;
       const fault = faults.take(action, action === 'StartQueryExecution', sql);
       if (fault.status) throw new AthenaError(fault.type, fault.message ?? 'Injected fault', {}, fault.status);
-      await deliver(fault, response, async () => JSON.stringify(await actions[action](input, fault)));
+      await deliver(fault, response, async () => JSON.stringify(fault.answer ?? (await actions[action](input, fault))));
     } catch ({ type = 'InternalServerException', message, fields, status = 500 }) {
       response.writeHead(status).end(JSON.stringify({ __type: type, Message: message, ...fields }));
     }

@@ -5,6 +5,7 @@ import thrift from 'thrift';
 import type { EnginesState } from './engines.ts';
 import { deliver, Faults } from './faults.ts';
 import { listen, shutDown } from './loopback.ts';
+import { createOAuthServer } from './oauth-server.ts';
 import { connectToSpark, HIVE_PROTOCOL, sparkSettings, types } from './spark-client.ts';
 
 export const HTTP_PATH = '/sql/1.0/warehouses/local';
@@ -49,8 +50,9 @@ function encode(method: string, sequence: number, reply: object) {
 }
 
 /** A Databricks SQL warehouse's HTTPS endpoint over Spark's Thrift server. */
-export async function startDatabricksGateway({ sparkPort, certificate, key }: EnginesState) {
+export async function startDatabricksGateway({ sparkPort, certificate, key }: Partial<EnginesState>) {
   const faults = new Faults();
+  const oauth = createOAuthServer();
   const sessions = new Map();
   const operations = new Map();
   const calls: { action: string; input: object; authorization?: string }[] = [];
@@ -114,18 +116,19 @@ export async function startDatabricksGateway({ sparkPort, certificate, key }: En
     try {
       const body = await buffer(http);
       const { authorization } = http.headers;
+      if (http.url.startsWith('/oidc/')) return oauth.answer(http, body, response);
       if (http.url.split('?')[0] !== HTTP_PATH) return void response.writeHead(404).end();
       const { method, sequence, request } = decode(body);
       calls.push({ action: method, input: request, authorization });
-      if (authorization !== `Bearer ${TOKEN}`) return void response.writeHead(401).end();
+      if (authorization !== `Bearer ${TOKEN}` && !oauth.accepts(authorization))
+        return void response.writeHead(401).end();
       const sql = request.statement ?? operations.get(idOf(request.operationHandle))?.sql;
       const fault = faults.take(method, method === 'ExecuteStatement', sql);
       if (fault.status === 200) return void response.end(await encode(method, sequence, refusal(fault.message)));
       if (fault.status) return void response.writeHead(fault.status).end();
       await deliver(fault, response, async () => encode(method, sequence, await forward(method, request, fault)));
     } catch (error) {
-      console.error('Databricks gateway:', error);
-      response.writeHead(500).end();
+      response.writeHead(500).end(String(error));
     }
   });
 
@@ -138,6 +141,7 @@ export async function startDatabricksGateway({ sparkPort, certificate, key }: En
   return {
     host: `127.0.0.1:${await listen(server)}`,
     faults,
+    oauth,
     calls,
     endSessions,
     openSessions: () => sessions.size,
@@ -155,6 +159,7 @@ export async function startDatabricksGateway({ sparkPort, certificate, key }: En
     /** Forgets faults, calls and statements, and stops any that still run. */
     async reset() {
       faults.clear();
+      oauth.reset();
       calls.length = 0;
       endSessions();
       operations.clear();

@@ -7,6 +7,8 @@ export type Effect =
   | { drop: 'request' | 'reply' }
   /** Does the work and keeps the reply back until the promise settles. */
   | { hold: Promise<unknown> }
+  /** Athena only: gives this answer in place of the true one. */
+  | { answer: object }
   // The rest apply to the call that starts a statement.
   /** The statement fails with this message. */
   | { fail: string; errorType?: number; retryable?: boolean }

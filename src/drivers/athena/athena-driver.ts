@@ -1,0 +1,29 @@
+import type { Driver } from '../../engine/driver.ts';
+import type { AthenaConnection } from '../../model/connection.ts';
+import { trino } from '../../queries/dialects/trino.ts';
+import { Calls } from '../remote/calls.ts';
+import { AthenaApi } from './api.ts';
+import { describeTable, listTables } from './catalog.ts';
+import { runQuery } from './query.ts';
+
+const USD_PER_TB = 5;
+const MINIMUM_MB = 10;
+
+export function createAthenaDriver(connection: AthenaConnection): Driver {
+  const { database, max_concurrent_queries, usd_per_tb = USD_PER_TB } = connection;
+  const api = new AthenaApi(connection);
+  const calls = new Calls(max_concurrent_queries);
+  return {
+    label: `athena ${database}`,
+    dialect: trino,
+    remote: true,
+    priceUsd: (bytes) => (Math.max(MINIMUM_MB, Math.ceil(bytes / 1e6)) / 1e6) * usd_per_tb,
+    listTables: (caller) => calls.run(caller, (context) => listTables(api, context)),
+    describe: (table, caller) => calls.run(caller, (context) => describeTable(api, table, context)),
+    query: (sql, caller) => calls.run(caller, (context) => runQuery(api, sql, context)),
+    async close() {
+      await calls.close();
+      api.close();
+    },
+  };
+}

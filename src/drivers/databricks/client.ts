@@ -1,0 +1,92 @@
+import { readFile } from 'node:fs/promises';
+import { DBSQLClient } from '@databricks/sql';
+import type { DatabricksConnection } from '../../model/connection.ts';
+import { messageOf, Problem } from '../../model/errors.ts';
+import type { Peer } from '../remote/network.ts';
+import { Setback } from '../remote/waiting.ts';
+import { explainCall } from './errors.ts';
+import { resolveSettings } from './settings.ts';
+import { createSignIn } from './sign-in.ts';
+
+export type VendorSession = Awaited<ReturnType<DBSQLClient['openSession']>>;
+
+export type Client = {
+  /** Runs one vendor call, turning its failure into a problem, a setback or a lost session. */
+  call<T>(request: () => Promise<T>): Promise<T>;
+  signIn(): Promise<unknown>;
+  readonly signsInByBrowser: boolean;
+  openSession(): Promise<VendorSession>;
+  close(): Promise<void>;
+};
+
+/** Ends a statement that nobody is left to cancel, as after `kill -9`. */
+const STATEMENT_TIMEOUT = String(4 * 3600);
+
+// An administrator can change the defaults. A SQL warehouse and a cluster know them by different names.
+const WAREHOUSE_PARAMETERS = { TIMEZONE: 'UTC', ANSI_MODE: 'true', USE_CACHED_RESULT: 'false', STATEMENT_TIMEOUT };
+const CLUSTER_PARAMETERS = { 'spark.sql.session.timeZone': 'UTC', 'spark.sql.ansi.enabled': 'true' };
+
+async function readCertificate(path: string): Promise<string> {
+  const pem = await readFile(path, 'utf8').catch((error: unknown) => {
+    throw new Problem('input', `Cannot read \`ca_file\`: ${messageOf(error)}`);
+  });
+  if (pem.includes('-----BEGIN CERTIFICATE-----')) return pem;
+  throw new Problem('input', `\`ca_file\` must be a certificate in PEM form, and ${path} is not.`);
+}
+
+/** Checks the settings and prepares the vendor's client. Nothing is contacted yet. */
+export async function createClient(connection: DatabricksConnection): Promise<Client> {
+  const settings = resolveSettings(connection);
+  const { url, path, credentials } = settings;
+  // The default logger prints to standard output and takes over uncaught exceptions.
+  const vendor = new DBSQLClient({ logger: { log() {} } });
+  // Every failure also rejects the call that met it.
+  vendor.on('error', () => {});
+  const signIn = createSignIn(settings, vendor);
+  await vendor.connect({
+    host: url.hostname,
+    port: Number(url.port || 443),
+    path,
+    authType: 'custom',
+    provider: signIn,
+    customCaCert: connection.ca_file ? await readCertificate(connection.ca_file) : undefined,
+    userAgentEntry: 'driftscope',
+    telemetryEnabled: false,
+    preserveBigNumericPrecision: true,
+    socketTimeout: 120_000,
+    // Its own retries cannot be aborted, and leave out the calls that meet a cold warehouse.
+    retryMaxAttempts: 1,
+  });
+  const peer: Peer = {
+    name: `Databricks at ${url.host}`,
+    settings: '`host`',
+    trust: 'Set `ca_file` to the PEM file of your certificate authority.',
+    answered: false,
+  };
+
+  async function call<T>(request: () => Promise<T>): Promise<T> {
+    try {
+      return await request();
+    } catch (error) {
+      const problem = explainCall(error, peer, credentials.auth);
+      if (problem instanceof Setback && problem.reason === 'signing in') signIn.rejected();
+      throw problem;
+    }
+  }
+
+  return {
+    call,
+    signIn: () => call(signIn.authenticate),
+    signsInByBrowser: credentials.auth === 'browser',
+    async openSession() {
+      const configuration = path.includes('protocolv1/') ? CLUSTER_PARAMETERS : WAREHOUSE_PARAMETERS;
+      const namespace = { initialCatalog: connection.catalog, initialSchema: connection.schema };
+      const session = await call(() => vendor.openSession({ ...namespace, configuration }));
+      peer.answered = true;
+      return session;
+    },
+    async close() {
+      (await (await vendor.getConnectionProvider()).getAgent())?.destroy();
+    },
+  };
+}

@@ -1,0 +1,51 @@
+import type { Driver, QueryContext, SourceColumn } from '../../engine/driver.ts';
+import type { DatabricksConnection } from '../../model/connection.ts';
+import { spark } from '../../queries/dialects/spark.ts';
+import { Calls } from '../remote/calls.ts';
+import { resolveTable } from '../remote/table-name.ts';
+import { Sessions } from './sessions.ts';
+
+const qualified = (...parts: (string | undefined)[]) =>
+  parts.flatMap((part) => (part ? spark.identifier(part) : [])).join('.');
+
+export function createDatabricksDriver(connection: DatabricksConnection): Driver {
+  const sessions = new Sessions(connection);
+  const calls = new Calls(connection.max_concurrent_queries);
+  const query = (sql: string, caller: QueryContext) => calls.run(caller, (context) => sessions.run(sql, context));
+
+  async function columnsOf(relation: string, context: QueryContext): Promise<SourceColumn[]> {
+    const { rows } = await query(`DESCRIBE TABLE ${relation}`, context);
+    // A row with no type opens the sections that repeat partition and clustering columns.
+    const end = rows.findIndex(([, type]) => !type);
+    const columns = rows
+      .slice(0, end < 0 ? undefined : end)
+      .map(([name, type]) => ({ name: name ?? '', type: type ?? '' }));
+
+    // DESCRIBE cuts a struct short after 25 fields, and typeof does not.
+    const cut = columns.filter(({ type }) => /\.\.\. \d+ more fields/.test(type));
+    if (cut.length === 0) return columns;
+    const select = cut.map(({ name }, at) => `typeof(first(${spark.identifier(name)})) AS c${at}`).join(', ');
+    const [types = []] = (await query(`SELECT ${select} FROM ${relation} WHERE false`, context)).rows;
+    return columns.map((column) => ({ ...column, type: types[cut.indexOf(column)] ?? column.type }));
+  }
+
+  return {
+    label: `databricks ${[connection.catalog, connection.schema].filter(Boolean).join('.')}`,
+    dialect: spark,
+    remote: true,
+    async listTables(context) {
+      const { rows } = await query(`SHOW TABLES IN ${qualified(connection.catalog, connection.schema)}`, context);
+      return rows.flatMap(([, name]) => name ?? []);
+    },
+    async describe(name, context) {
+      const { catalog, schema, table } = resolveTable(name, { catalog: connection.catalog, schema: connection.schema });
+      const relation = qualified(catalog, schema, table);
+      return { relation, columns: await columnsOf(relation, context) };
+    },
+    query,
+    async close() {
+      await calls.close();
+      await sessions.close();
+    },
+  };
+}

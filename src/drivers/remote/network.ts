@@ -1,0 +1,41 @@
+import { Problem } from '../../model/errors.ts';
+import { Setback } from './waiting.ts';
+
+const NEVER_CONNECTED: Readonly<Record<string, string>> = {
+  ENOTFOUND: 'its name was not found',
+  EAI_AGAIN: 'its name could not be looked up',
+  ECONNREFUSED: 'it refused the connection',
+  EHOSTUNREACH: 'there is no route to it',
+  ENETUNREACH: 'there is no route to it',
+};
+
+export type Peer = {
+  /** "Athena in eu-west-1". */
+  readonly name: string;
+  /** The settings that say where it is. */
+  readonly settings: string;
+  /** How to trust a private certificate authority. */
+  readonly trust: string;
+  /** Once it has, the address is known to be right and an outage is worth waiting out. */
+  answered: boolean;
+};
+
+export const codeOf = (error: unknown): string => String((error as { code?: unknown } | undefined)?.code ?? '');
+
+/** Whether a request that failed like this cannot have reached the service. */
+export const neverConnected = (error: unknown): boolean => codeOf(error) in NEVER_CONNECTED;
+
+/** Explains a request that got no proper answer. */
+export function networkProblem(error: unknown, message: string, peer: Peer): Problem {
+  const code = codeOf(error);
+  if (/CERT|SELF_SIGNED|UNABLE_TO_VERIFY/.test(code)) {
+    return new Problem('connection', `The certificate of ${peer.name} is not trusted (${code}). ${peer.trust}`);
+  }
+  const cause = NEVER_CONNECTED[code] ?? message;
+  return peer.answered
+    ? new Setback('reconnecting', `Lost the connection to ${peer.name}: ${cause}. Check the network and try again.`)
+    : new Setback(
+        'connecting',
+        `Cannot reach ${peer.name}: ${cause}. Check ${peer.settings}, and your network or VPN.`,
+      );
+}

@@ -1,0 +1,61 @@
+import { join } from 'node:path';
+import { afterAll, afterEach, expect } from 'vitest';
+import { openDriver } from '../../../src/drivers/open.ts';
+import type { Driver } from '../../../src/engine/driver.ts';
+import { tempDir, writeParquet } from '../../support/duck.ts';
+import type { LoadOptions } from './parquet.ts';
+import { type Engine, openWarehouses } from './warehouses.ts';
+
+/** What each service calls the steps of a statement's life. */
+export const STEPS = {
+  trino: {
+    start: 'StartQueryExecution',
+    poll: 'GetQueryExecution',
+    fetch: 'GetQueryResults',
+    stop: 'StopQueryExecution',
+  },
+  spark: { start: 'ExecuteStatement', poll: 'GetOperationStatus', fetch: 'FetchResults', stop: 'CancelOperation' },
+};
+
+export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 120_000, interval: 50 });
+
+/** A context that keeps what the driver tells it. */
+export function watch() {
+  const controller = new AbortController();
+  const waiting: (string | undefined)[] = [];
+  const scanned: number[] = [];
+  return {
+    signal: controller.signal,
+    abort: (reason?: Error) => controller.abort(reason),
+    waiting,
+    scanned,
+    onWaiting: (reason: string | undefined) => void waiting.push(reason),
+    onScanned: (bytes: number) => void scanned.push(bytes),
+  };
+}
+
+/** Warehouses for one test file. After each test its drivers are closed and the gateways forget everything. */
+export async function useWarehouses() {
+  const warehouses = await openWarehouses();
+  const drivers: Driver[] = [];
+  afterEach(async () => {
+    for (const gateway of Object.values(warehouses.gateways)) gateway.faults.clear();
+    await Promise.all(drivers.splice(0).map((driver) => driver.close()));
+    await warehouses.reset();
+  });
+  afterAll(() => warehouses.close());
+  return {
+    ...warehouses,
+    async open(engine: Engine, settings = {}) {
+      const driver = await openDriver({ ...warehouses.connections[engine], ...settings });
+      drivers.push(driver);
+      return driver;
+    },
+    /** Makes a table on each engine from a DuckDB SELECT. */
+    async load(engines: readonly Engine[], table: string, select: string, options?: LoadOptions) {
+      const path = await writeParquet(join(tempDir(), `${table}.parquet`), select);
+      await Promise.all(engines.map((engine) => warehouses.loadParquet(engine, table, path, options)));
+      return path;
+    },
+  };
+}

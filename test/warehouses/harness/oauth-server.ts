@@ -1,0 +1,62 @@
+import { createHash, randomUUID } from 'node:crypto';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+
+export const SERVICE_PRINCIPAL = { client_id: 'local-principal', client_secret: 'dose-local-not-a-secret' };
+
+/** A workspace's token endpoint: client credentials, authorization codes with PKCE, and single-use refresh tokens. */
+export function createOAuthServer() {
+  const accessTokens = new Set<string>();
+  const refreshTokens = new Set<string>();
+  const challenges = new Map<string, string>();
+
+  function isValid(form: URLSearchParams, authorization?: string) {
+    switch (form.get('grant_type')) {
+      case 'client_credentials':
+        return authorization === `Basic ${btoa(Object.values(SERVICE_PRINCIPAL).join(':'))}`;
+      case 'authorization_code':
+        return (
+          challenges.get(form.get('code')) ===
+          createHash('sha256').update(form.get('code_verifier')).digest('base64url')
+        );
+      default:
+        return refreshTokens.delete(form.get('refresh_token'));
+    }
+  }
+
+  const server = {
+    /** The grant type of every token handed out. */
+    grants: [] as string[],
+    /** How many of the coming tokens claim to have expired already. */
+    staleTokens: 0,
+    accepts: (authorization = '') => accessTokens.has(authorization.replace('Bearer ', '')),
+    revoke: () => accessTokens.clear(),
+    reset: () => Object.assign(server, { grants: [], staleTokens: 0 }),
+
+    /** Where a browser is sent once its user has signed in at this address. */
+    approve(address: string) {
+      const asked = new URL(address).searchParams;
+      const code = randomUUID();
+      challenges.set(code, asked.get('code_challenge'));
+      return `${asked.get('redirect_uri')}?${new URLSearchParams({ code, state: asked.get('state') })}`;
+    },
+
+    answer({ method, headers }: IncomingMessage, body: Buffer, response: ServerResponse) {
+      const send = (status: number, value: object) =>
+        void response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(value));
+      const issuer = `https://${headers.host}/oidc`;
+      if (method === 'GET') return send(200, { issuer, token_endpoint: `${issuer}/v1/token` });
+      const form = new URLSearchParams(body.toString());
+      if (!isValid(form, headers.authorization)) return send(401, { error: 'invalid_client' });
+      server.grants.push(form.get('grant_type'));
+      const exp = Date.now() / 1000 + (server.staleTokens-- > 0 ? -1 : 3600);
+      const tokens = {
+        access_token: `e30.${btoa(JSON.stringify({ exp }))}.${randomUUID()}`,
+        refresh_token: randomUUID(),
+      };
+      accessTokens.add(tokens.access_token);
+      refreshTokens.add(tokens.refresh_token);
+      send(200, { ...tokens, token_type: 'Bearer' });
+    },
+  };
+  return server;
+}
