@@ -15,7 +15,7 @@ import { markdownOutline } from '../reports/markdown.ts';
 import { cornersOutline, hazardsOutline } from '../reports/outline/corners.ts';
 import { EXIT, type ExitCode } from './exit.ts';
 import type { OutputOptions, ProjectOptions } from './options.ts';
-import { checkOutput, formatOf, writeOutput } from './output.ts';
+import { checkOutput, formatOf, inputsOf, writeOutput } from './output.ts';
 import type { Handler } from './process.ts';
 import { say, showProgress } from './terminal.ts';
 
@@ -30,7 +30,7 @@ export const corners: Handler<Options> = async ({ options, signal }) => {
 async function askEngines(options: Options, signal: AbortSignal): Promise<ExitCode> {
   const project = await openProject(options);
   try {
-    await checkOutput(options, [project.configPath, project.manifestPath ?? '']);
+    await checkOutput(options, inputsOf(project));
     const { drivers, environment } = project;
     const onWaiting = (reason?: string) => showProgress(`Asking both engines${reason ? `: ${reason}` : ''}`);
     onWaiting();

@@ -1,12 +1,12 @@
-import { both } from '../model/sides.ts';
 import type { Trace } from '../model/trace.ts';
 import { openProject } from '../project/open.ts';
+import { reportOf } from '../project/report.ts';
 import { withoutUndefined } from '../project/tables.ts';
 import { traceTable } from '../project/trace.ts';
 import { renderTrace } from '../reports/trace.ts';
 import { EXIT } from './exit.ts';
 import { type ComparisonOptions, type OutputOptions, overridesOf, type ProjectOptions } from './options.ts';
-import { checkOutput, formatOf, writeOutput } from './output.ts';
+import { checkOutput, formatOf, inputsOf, writeOutput } from './output.ts';
 import type { Handler } from './process.ts';
 import { say, showProgress } from './terminal.ts';
 
@@ -19,13 +19,11 @@ export const trace: Handler<ProjectOptions & OutputOptions & ComparisonOptions> 
   const { key, dateColumn, ...overrides } = overridesOf(options);
   const project = await openProject({ config: options.config, env: options.env, overrides });
   try {
-    await checkOutput(options, [project.configPath, project.manifestPath ?? '']);
-    const started_at = new Date().toISOString();
+    await checkOutput(options, inputsOf(project));
+    const startedAt = new Date().toISOString();
     const forTarget = withoutUndefined({ dateColumn, key: key && { columns: key, source: 'pinned' as const } });
     const found = await traceTable(project, args[0] ?? '', { signal, forTarget, onChange: showSteps });
-    const sides = both((side) => project.drivers[side].label);
-    const heading = { version: 1 as const, started_at, environment: project.environment, sides };
-    await writeOutput(await renderTrace(found, heading, formatOf(options)), options);
+    await writeOutput(await renderTrace(found, reportOf(project, [], startedAt), formatOf(options)), options);
     if (found.roots.length > 0) return EXIT.differs;
     if (found.target.state === 'agrees') return EXIT.ok;
     say(`driftscope: ${found.target.table} could not be compared: ${found.target.reason}`);

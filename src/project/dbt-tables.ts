@@ -7,7 +7,7 @@ import type { TableResult } from '../model/result.ts';
 import { type Both, onBoth } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
-import type { Project } from './project.ts';
+import type { Project, ProjectTable } from './project.ts';
 
 export function noManifest(what: string, configPath: string): Problem {
   const fix = `Add \`dbt: { manifest: target/manifest.json }\` to ${configPath}.`;
@@ -17,6 +17,14 @@ export function noManifest(what: string, configPath: string): Problem {
 export function requireDbt({ dbt, configPath }: Project, what: string): DbtProject {
   if (!dbt) throw noManifest(what, configPath);
   return dbt;
+}
+
+/** The config's tables, then the other tables that dbt builds. */
+export function allTables(project: Project): ProjectTable[] {
+  const listed = project.configuredTables();
+  const names = new Set(listed.map(({ spec }) => spec.name.toLowerCase()));
+  const others = project.dbt?.unlisted.filter(({ table }) => !names.has(table.toLowerCase())) ?? [];
+  return [...listed, ...others.map(({ table }) => project.table(table))];
 }
 
 /** What the config calls a node's table, which may be neither side's name for it. */

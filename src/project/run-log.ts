@@ -9,6 +9,7 @@ import { readHistory, type SavedRun, trendsIn } from '../history/runs.ts';
 import type { GateTable } from '../model/gate.ts';
 import type { TableResult } from '../model/result.ts';
 import { both } from '../model/sides.ts';
+import { allTables } from './dbt-tables.ts';
 import type { Project } from './project.ts';
 
 export type RunLog = {
@@ -81,7 +82,7 @@ export async function openRunLog(
       started_at: startedAt,
       sides: both((side) => project.drivers[side].label),
       tables: [...names],
-      whole: project.configuredTables().every(({ spec }) => names.has(spec.name)),
+      whole: allTables(project).every(({ spec }) => names.has(spec.name)),
       resumes: resume?.tables.every((name) => names.has(name) || !project.table(name).configured)
         ? resume.id
         : undefined,

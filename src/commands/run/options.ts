@@ -5,6 +5,7 @@ export type RunOptions = TableOptions & {
   readonly tier?: readonly number[];
   readonly concurrency?: number;
   readonly pin?: boolean;
+  readonly changedSince?: string;
   readonly resume?: boolean;
   readonly failed?: boolean;
   readonly watch?: boolean;
@@ -22,6 +23,7 @@ export const runOptions = () => [
     ...nameList(text).map(positiveInteger),
   ]),
   new Option('--table <names>', 'only these tables').argParser(nameList),
+  new Option('--changed-since <manifest>', 'only dbt models changed since this manifest, and those downstream'),
   new Option('--failed', 'only the tables that did not pass last time').conflicts('resume'),
   new Option('--resume', 'finish the last run that was killed or interrupted'),
   new Option('--pin', 'write every guessed key that proves unique to the config').conflicts('dryRun'),

@@ -83,9 +83,9 @@ export async function run(invocation: Invocation<RunOptions>): Promise<ExitCode>
   const project = await openProject({ config: options.config, env: options.env, overrides: overridesOf(options) });
   try {
     await checkOutput(options, inputsOf(project));
-    const selection = await selectTables(project, options);
+    const selection = await selectTables(project, options, signal);
     if (selection.tables.length === 0) {
-      say('Every table passed when it was last run, so there is nothing to rerun.');
+      if (options.failed) say('Every table passed when it was last run, so there is nothing to rerun.');
       if (options.output || options.format) await write(reportOf(project, [], new Date().toISOString()), options);
       return EXIT.ok;
     }

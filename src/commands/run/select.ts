@@ -3,6 +3,7 @@ import { didYouMean } from '../../config/nearest.ts';
 import { lastPassed, RESUME_HOURS, runToResume } from '../../history/choose.ts';
 import { readHistory, type SavedRun } from '../../history/runs.ts';
 import { Problem } from '../../model/errors.ts';
+import { allTables } from '../../project/dbt-tables.ts';
 import type { Project, ProjectTable } from '../../project/project.ts';
 import { say } from '../terminal.ts';
 import type { RunOptions } from './options.ts';
@@ -25,7 +26,7 @@ function named(configured: readonly ProjectTable[], names: readonly string[], co
 
 function narrowed(project: Project, { table, tier }: RunOptions): ProjectTable[] {
   const { configPath, environment } = project;
-  const configured = project.configuredTables();
+  const configured = allTables(project);
   if (configured.length === 0) {
     const fix = 'List them under "tables:", or pin their keys in the explorer.';
     throw new Problem('input', `${configPath} has no tables to run in the environment "${environment}". ${fix}`);
@@ -60,10 +61,13 @@ function resumed(tables: readonly ProjectTable[], runs: readonly SavedRun[], opt
   return remaining.length > 0 ? { tables: remaining, resume } : { tables };
 }
 
-/** Selecting nothing is an error, except when --failed finds that all of them passed. */
-export async function selectTables(project: Project, options: RunOptions): Promise<Selection> {
-  const tables = narrowed(project, options);
-  if (!options.failed && !options.resume) return { tables };
+/** Selecting nothing is an error, except when --failed finds that all passed, or --changed-since that none changed. */
+export async function selectTables(project: Project, options: RunOptions, signal: AbortSignal): Promise<Selection> {
+  let tables = narrowed(project, options);
+  if (project.dbt || options.changedSince !== undefined) {
+    tables = await (await import('./select-dbt.ts')).narrowedByDbt(project, tables, options, signal);
+  }
+  if (tables.length === 0 || (!options.failed && !options.resume)) return { tables };
   const { runs } = await readHistory(project);
   return options.failed ? failed(tables, runs) : resumed(tables, runs, options);
 }
