@@ -54,6 +54,10 @@ export const SNAPSHOTS: readonly DemoTable[] = [
         CAST(${money(4, 900, 122)} + CASE WHEN i = ${side === 'old' ? -1 : 31_337} THEN 0.01 ELSE 0 END
           AS DECIMAL(14,2)) AS unit_price`,
       ),
-    expected: { status: 'FAIL', keys: { only_new: 25_000 }, verdicts: { minimum_quantity: 'cardinality' } },
+    expected: {
+      status: 'FAIL',
+      keys: { only_new: 25_000 },
+      verdicts: { minimum_quantity: 'cardinality', unit_price: 'systemic' },
+    },
   },
 ];

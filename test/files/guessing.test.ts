@@ -86,6 +86,8 @@ describe('what the values do not settle is asked', () => {
     expect(await guess(['1.234'], { decimal_separator: ',' }, ';')).toEqual(['DOUBLE', '1234.0']);
     expect(await guess(['1,234'], { decimal_separator: ',' }, ';')).toEqual(['DOUBLE', '1.234']);
     expect(await guess(['1.234'])).toEqual(['DOUBLE', '1.234']);
+    expect(await guess(['1.234'], { decimal_separator: ',' })).toEqual(['DOUBLE', '1.234']);
+    expect(await guess(['"1,2"'], { decimal_separator: '.' })).toEqual(['VARCHAR', '1,2']);
   });
 
   test('unless another column settles it', async () => {

@@ -52,8 +52,8 @@ function complaint(detail: string): string {
   const where = line ? ` on line ${line}` : '';
   const [, expected, found] = /Expected Number of Columns: (\d+) Found: (\d+)/.exec(detail) ?? [];
   if (expected) {
-    const count = Number(found) > Number(expected) ? 'more cells' : `only ${found} of the cells`;
-    return `has ${count}${where} ${Number(found) > Number(expected) ? 'than' : 'that'} its header names (${expected}). Mend that row, or give the right --delimiter (delimiter in driftscope.yml).`;
+    const count = Number(found) > Number(expected) ? 'more' : 'fewer';
+    return `has ${count} cells${where} than the ${expected} in its header. Mend that row, or give the right --delimiter (delimiter in driftscope.yml).`;
   }
   if (detail.includes('Invalid unicode')) return `is not UTF-8${where}. ${ENCODING_ADVICE}`;
   if (/unterminated quote|invalid state/.test(detail)) return `has a quote that is not closed or not doubled${where}.`;
@@ -143,7 +143,8 @@ function reader(
       first.skip > 0
         ? [`${shown(first.path)}: the header is on line ${first.skip + 1}; what is above it was left out.`]
         : [],
-    commasLikely: first.delimiter.startsWith(';'),
+    commasLikely:
+      first.delimiter.startsWith(';') || (table.options.decimal_separator === ',' && !first.delimiter.startsWith(',')),
     lineOf: (cell) => (files.length === 1 ? first.records.find(({ cells }) => cells.includes(cell))?.line : undefined),
     recover,
   };

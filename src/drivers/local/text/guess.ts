@@ -135,7 +135,7 @@ export function valueSql({ text, reading }: GuessedColumn): string {
 function checkedSql(evidence: Evidence, reading: Reading | undefined): string {
   const { text, known } = evidence.column;
   if (known) return known.value(text);
-  if (reading) return `coalesce(${strictSql(reading, text)}, CASE WHEN ${text} <> '' THEN error('${MISFIT}') END)`;
+  if (reading) return strictSql(reading, text, `CASE WHEN ${text} <> '' THEN error('${MISFIT}') END`);
   const [refuted] = refutations(evidence, []);
   return refuted ? `CASE WHEN ${refuted} THEN error('${MISFIT}') ELSE ${text} END` : text;
 }

@@ -24,24 +24,22 @@ const EXACT_JSON = `CASE WHEN regexp_matches(json, '${LONG_DIGITS}') THEN CAST(r
 
 const unmarked = (sql: string) => `regexp_replace(${sql}, '"${MARK}([^"]*)"', '\\1', 'g')`;
 
-/** The kind of a JSON value by its first character. Spark writes NaN and the infinities as strings. */
-const KIND = `CASE WHEN value IS NULL OR value = 'null' THEN NULL
-  WHEN starts_with(value, '"${MARK}') THEN 'number' WHEN value IN ('"NaN"', '"Infinity"', '"-Infinity"') THEN 'either'
-  WHEN starts_with(value, '"') THEN 'string' WHEN value[1] IN ('{', '[') THEN 'nested'
-  WHEN value IN ('true', 'false') THEN 'boolean' ELSE 'number' END`;
+const KIND = `CASE WHEN type IN ('OBJECT', 'ARRAY') THEN 'nested' WHEN type = 'VARCHAR' THEN 'string'
+  WHEN type = 'BOOLEAN' THEN 'boolean' WHEN type <> 'NULL' THEN 'number' END`;
 
+/** Every key of any record, with the kinds of value that it has. */
 async function keysOf(root: string, records: string, run: Run) {
-  const rows = await run(`SELECT key, string_agg(DISTINCT kind, ' '), bool_or(repeated)::VARCHAR
-    FROM (SELECT key, position, repeated, ${KIND} AS kind FROM (
-      SELECT unnest(keys) AS key, unnest(range(len(keys))) AS position, list_unique(keys) < len(keys) AS repeated,
-        CAST(unnest(json_extract(record, '$.*')) AS VARCHAR) AS value
-      FROM (SELECT record, CASE WHEN starts_with(ltrim(record), '{') THEN json_keys(record)
-        ELSE error('a record is not an object') END AS keys FROM ${records})))
+  const rows = await run(`SELECT key, string_agg(DISTINCT ${KIND}, ' '), bool_or(repeated)::VARCHAR FROM (
+      SELECT unnest(keys) AS key, unnest(types) AS type, unnest(range(len(keys))) AS position,
+        list_unique(keys) < len(keys) AS repeated
+      FROM (SELECT DISTINCT json_type(json, '$.*') AS types,
+        CASE WHEN starts_with(json, '{') THEN json_keys(json) ELSE error('a record is not an object') END AS keys
+        FROM ${records}))
     GROUP BY key ORDER BY max(position), key LIMIT ${MOST_KEYS + 1}`);
   if (rows.length === 0) throw badFile(root, 'holds no records, so its columns are unknown.');
   if (rows.length > MOST_KEYS) throw badFile(root, `has more than ${MOST_KEYS} different keys, the limit for columns.`);
   if (rows.some(([, , repeated]) => repeated === 'true')) throw badFile(root, 'has a record that repeats a key.');
-  return rows.map(([key, kinds]) => ({ key: key ?? '', kinds: kinds?.split(' ') ?? [] }));
+  return rows.map(([key, kinds]) => ({ key: key ?? '', kinds: kinds?.split(' ').sort().join(' ') ?? '' }));
 }
 
 function depthOf(structure: unknown): number {
@@ -73,11 +71,26 @@ async function nestedColumn(root: string, name: string, value: string, from: str
   }
 }
 
-function scalarColumn(name: string, value: string, kinds: readonly string[]): TextColumn {
+/** Spark writes NaN and the infinities as strings. */
+async function stringsAreNumbers(value: string, from: string, run: Run): Promise<boolean> {
+  const words =
+    await run(`SELECT 'word' FROM ${from} WHERE starts_with(${value}, '"') AND NOT contains(${value}, '${MARK}')
+    AND ${value}::VARCHAR NOT IN ('"NaN"', '"Infinity"', '"-Infinity"') LIMIT 1`);
+  return words.length === 0;
+}
+
+async function scalarColumn(name: string, value: string, kinds: string, from: string, run: Run): Promise<TextColumn> {
   const content = `(${value} ->> '$')`;
-  const only = (...allowed: string[]) => kinds.every((kind) => allowed.includes(kind));
-  if (kinds.length > 0 && only('string', 'either')) return { name, text: content, only: 'moments' };
-  if (only('number', 'either') || only('boolean')) return { name, text: `ltrim(${content}, '${MARK}')` };
+  if (kinds === 'string') return { name, text: content, only: 'moments' };
+  if (
+    ['', 'number', 'boolean'].includes(kinds) ||
+    (kinds === 'number string' && (await stringsAreNumbers(value, from, run)))
+  ) {
+    return {
+      name,
+      text: `CASE WHEN starts_with(${value}, '"') THEN ltrim(${content}, '${MARK}') ELSE ${value}::VARCHAR END`,
+    };
+  }
   // Among other kinds, a string that reads as one of them keeps its quotes: "1" is not 1.
   const bare = `starts_with(${value}, '"') AND NOT json_valid(${content}) AND NOT contains(${value}, '${MARK}')`;
   return {
@@ -114,7 +127,7 @@ export async function jsonReader(
   const optionsOf = (file: TextFile) => `format = '${formatOf(file)}', ${compressionOption(file)}${size}`;
   const records = (pathOf: (file: TextFile) => string) => {
     const reads = groupBy(files, optionsOf).map(
-      (group) => `SELECT ${EXACT_JSON} AS record${carried}
+      (group) => `SELECT json${carried}
         FROM read_json_objects(${fileList(group.map(pathOf))}, ${optionsOf(group[0])}, ${partitionOptions(allPartitions)})`,
     );
     return `(${reads.join(' UNION ALL ')})`;
@@ -130,14 +143,16 @@ export async function jsonReader(
       (_, index) => `CASE WHEN cells[${index + 1}]::VARCHAR <> 'null' THEN cells[${index + 1}] END AS c${index}`,
     );
     const cellsOf = (pathOf: (file: TextFile) => string) =>
-      `(SELECT ${cells.join(', ')}${carried} FROM (SELECT json_extract(record, [${pointers.join(', ')}]) AS cells${carried} FROM ${records(pathOf)}))`;
+      `(SELECT ${cells.join(', ')}${carried} FROM (SELECT json_extract(${EXACT_JSON}, [${pointers.join(', ')}]) AS cells${carried} FROM ${records(pathOf)}))`;
     const from = cellsOf(({ readable }) => readable);
     const columns: TextColumn[] = [];
     for (const [index, { key, kinds }] of keys.entries()) {
       const name = key || `column ${index + 1}`;
       const value = `c${index}`;
       columns.push(
-        kinds.join() === 'nested' ? await nestedColumn(root, name, value, from, run) : scalarColumn(name, value, kinds),
+        kinds === 'nested'
+          ? await nestedColumn(root, name, value, from, run)
+          : await scalarColumn(name, value, kinds, from, run),
       );
     }
     return {

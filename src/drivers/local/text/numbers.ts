@@ -39,11 +39,9 @@ function isBigint(cell: string): boolean {
   return BigInt.asIntN(64, value) === value;
 }
 
-/** Ordinary fractions: no sign but minus, no leading zero, at most 17 digits, and nothing a cast would skip. */
+/** An ordinary fraction of at most 17 digits. */
 function isShortFraction(text: string): string {
-  return `strlen(${text}) <= 18 AND strpos(${text}, '.') BETWEEN 2 AND 13
-    AND (${text} >= '1' OR starts_with(${text}, '0.') OR ${text} BETWEEN '-1' AND '-:' OR starts_with(${text}, '-0.'))
-    AND NOT (contains(${text}, 'e') OR contains(${text}, 'E') OR contains(${text}, '_')) AND right(${text}, 1) >= '0'`;
+  return `strlen(${text}) <= 18 AND regexp_full_match(${text}, '-?(?:0|[1-9]\\d{0,11})\\.\\d+')`;
 }
 
 function fractions(style: Style, cells: readonly string[]): Reading[] {
@@ -96,11 +94,11 @@ export function numberReadings(
   const ungrouped = first(fractions(UNGROUPED, cells));
   const point = ungrouped ?? first(fractions(localStyle('.'), cells));
   const comma = first(fractions(localStyle(','), cells));
-  if (given) return [given === '.' ? point : comma].flatMap((reading) => reading ?? []);
   const hasSeparator = cells.some((cell) => /[.,]/.test(cell));
   if (!hasSeparator) return point ? [point] : [];
   const readings: Reading[] = [];
   if (point) readings.push({ ...point, convention: 'decimal point' });
-  if (comma && (commasLikely || !ungrouped)) readings.push({ ...comma, convention: 'decimal comma' });
-  return readings;
+  if (comma && given !== '.' && (commasLikely || !ungrouped)) readings.push({ ...comma, convention: 'decimal comma' });
+  // The option holds for both sides, so it only settles a doubt: the other file may be written the other way.
+  return given ? readings.slice(-1) : readings;
 }

@@ -12,7 +12,7 @@ export type Reading = {
   readonly veto?: string;
   /** SQL for the value of a matching cell; NULL when it has none after all, like 30 February. */
   readonly value: (text: string) => string;
-  /** A cheap SQL test that spares most cells the patterns. What it passes and has a value must match them. */
+  /** A cheap SQL test that spares most cells the patterns. What it passes must match them and have a value. */
   readonly shortcut?: (text: string) => string;
   readonly convention?: Convention;
 };
@@ -23,13 +23,12 @@ export function fitsAll({ pattern, veto }: Reading, cells: readonly string[]): b
   return cells.every((cell) => whole.test(cell) && !vetoed?.test(cell));
 }
 
-/** SQL for the cell's value, or NULL when the cell does not fit. */
-export function strictSql({ pattern, veto, value, shortcut }: Reading, text: string): string {
+/** SQL for the cell's value, or `otherwise` when the cell does not fit. */
+export function strictSql({ pattern, veto, value, shortcut }: Reading, text: string, otherwise = 'NULL'): string {
   const allowed = veto ? ` AND NOT regexp_matches(${text}, ${string(veto)})` : '';
   const matches = `regexp_full_match(${text}, ${string(pattern)})${allowed}`;
-  // A CASE fixes the order; DuckDB reorders the arms of an OR.
-  const fits = shortcut ? `CASE WHEN ${shortcut(text)} THEN true ELSE ${matches} END` : matches;
-  return `CASE WHEN ${fits} THEN ${value(text)} END`;
+  const checked = `coalesce(CASE WHEN ${matches} THEN ${value(text)} END, ${otherwise})`;
+  return shortcut ? `CASE WHEN ${shortcut(text)} THEN ${value(text)} ELSE ${checked} END` : checked;
 }
 
 export const castTo = (type: string) => (text: string) => `TRY_CAST(${text} AS ${type})`;
