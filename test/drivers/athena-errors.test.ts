@@ -16,8 +16,9 @@ const server = createServer((request, response) => {
 const endpoint = `http://127.0.0.1:${await listen(server)}`;
 afterAll(() => shutDown(server));
 
-const aws = tempDir();
+let aws: string;
 beforeEach(() => {
+  aws = tempDir();
   for (const name of Object.keys(process.env)) {
     if (/^AWS_(?!EC2_METADATA_DISABLED|ACCESS_KEY_ID|SECRET_ACCESS_KEY|SDK_JS)/.test(name)) vi.stubEnv(name, undefined);
   }

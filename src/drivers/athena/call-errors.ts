@@ -55,7 +55,8 @@ export function explainCall(error: unknown, connection: AthenaConnection, peer: 
   if (status === 413 || /'queryString'|statement is too large/i.test(message)) {
     return tooWide('its text is too long');
   }
-  if ('AthenaErrorCode' in error && error.AthenaErrorCode === 'MALFORMED_QUERY') return new Problem('query', message);
+  const malformed = 'AthenaErrorCode' in error && error.AthenaErrorCode === 'MALFORMED_QUERY';
+  if (malformed || /^line \d+:\d+/.test(message)) return new Problem('query', message);
   if (name === 'AccessDeniedException' || DENIED.test(message)) return noPermission(message);
   if (/output ?location|output bucket|S3 location|ResultConfiguration/i.test(message)) {
     const advice =
@@ -70,6 +71,5 @@ export function explainCall(error: unknown, connection: AthenaConnection, peer: 
     );
   }
   if (/not ?found|does not exist/i.test(message)) return notFound(message);
-  if (/^line \d+:\d+/.test(message)) return new Problem('query', message);
   return new Problem('connection', `${peer.name} refused the request (${name}): ${message} Check ${peer.settings}.`);
 }

@@ -25,7 +25,10 @@ const PARAMETERS = {
 const { TOperationState: State } = types;
 const ACTIVE = [State.INITIALIZED_STATE, State.PENDING_STATE, State.RUNNING_STATE];
 
-const refusal = (errorMessage: string) => ({ status: { statusCode: types.TStatusCode.ERROR_STATUS, errorMessage } });
+const refusal = (errorMessage: string) => ({
+  status: { statusCode: types.TStatusCode.ERROR_STATUS, errorMessage },
+  serverProtocolVersion: HIVE_PROTOCOL,
+});
 const idOf = (handle) => (handle?.sessionId ?? handle?.operationId)?.guid.toString('hex');
 
 /** Every call is a struct whose one field is the request; every reply likewise. */

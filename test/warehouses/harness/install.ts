@@ -13,6 +13,8 @@ const PACKAGES = {
 
 export type Engine = keyof typeof PACKAGES;
 
+export const cacheFolder = () => join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'driftscope');
+
 /** Returns what the program printed, or fails with `advice` when it cannot be run. */
 export function requireProgram(program: string, versionFlag: string, advice: string) {
   const { status, stdout, stderr } = spawnSync(program, [versionFlag], { encoding: 'utf8' });
@@ -29,7 +31,7 @@ export function requireJava() {
 
 /** Installs the engine from conda-forge unless the cache has it, and returns its home folder. */
 export async function install(engine: Engine) {
-  const prefix = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'driftscope', 'engines', engine);
+  const prefix = join(cacheFolder(), 'engines', engine);
   const { specs, home } = PACKAGES[engine];
   // Written last, so that an interrupted install is done again.
   const marker = join(prefix, `.installed-${specs.join('').replace(/\W/g, '')}`);

@@ -45,6 +45,9 @@ export async function openWarehouses(schema = `test_${randomBytes(5).toString('h
     /** Scratch space that goes away with the engines. */
     folder: state.folder,
     connections,
+    /** The two as an environment of driftscope.yml, and the variables that it needs. */
+    environment: { old: connections.trino, new: { ...connections.spark, token: undefined } },
+    variables: { AWS_ACCESS_KEY_ID: 'local', AWS_SECRET_ACCESS_KEY: 'local', DATABRICKS_TOKEN: TOKEN },
     gateways,
     execute,
     /** Makes or replaces a table from a copy of a Parquet file, or of a folder of them, Hive partitions included. */
