@@ -18,7 +18,9 @@ export async function replaceFile(path: string, text: string): Promise<void> {
   const { writeFile } = await import('atomically');
   try {
     // A rename would get past a read-only file's mode.
-    if (await stat(path).catch(() => undefined)) await access(path, constants.W_OK);
+    const existing = await stat(path).catch(() => undefined);
+    if (existing && (existing.mode & 0o222) === 0) throw new Error('it is read-only');
+    if (existing) await access(path, constants.W_OK);
     // Given a string, the library takes a short write on a full disk for success. It also retries EACCES by default.
     await writeFile(path, Readable.from([text]), { timeout: process.platform === 'win32' ? undefined : 0 });
   } catch (error) {

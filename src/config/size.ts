@@ -1,4 +1,4 @@
-export const SIZE_PATTERN = /^(\d+(?:\.\d+)?) ?(?:([kKmMgGtTpP])([iI])?)?[bB]?$/;
+export const SIZE_PATTERN = /^(?=.*[1-9])(\d+(?:\.\d+)?) ?(?:([kKmMgGtTpP])([iI])?)?[bB]?$/;
 export const SIZE_HINT = 'a size such as 500MB or 2TB';
 
 /** Bytes in `10GB` (powers of 1000, as scans are billed and shown) or `10GiB`; NaN if it is not a size. */
