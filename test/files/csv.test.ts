@@ -30,6 +30,7 @@ describe('a file as people save it reads like the clean one', () => {
     ['title padded by a spreadsheet', `Sales,,,\nExported:,2024-03-01,,\n,,,\n${CLEAN}`],
     ['sep= line', `sep=,\n${CLEAN}`],
     ['trailing delimiter', CLEAN.replaceAll('\n', ',\n')],
+    ['a space after each comma', CLEAN.replace(/,(?![ "])/g, ', ')],
     ['spaces around names', CLEAN.replace('name', ' name ')],
     ['tabs', 'id\tname\tamount\tday\n1\tZoë\t10.5\t2024-01-31\n2\t"b, ""c"""\t-1234.25\t2024-02-01\n'],
     ['semicolons and decimal commas', 'id;name;amount;day\n1;Zoë;10,5;31.01.2024\n2;"b, ""c""";-1.234,25;01.02.2024\n'],

@@ -15,6 +15,7 @@ describe('one cell far down decides the type', () => {
   test.each([
     ['7', '7.5', 'DOUBLE', '7.5'],
     ['7', '7.0', 'BIGINT', '7'],
+    ['7', '"10,000,001"', 'BIGINT', '10000001'],
     ['7', 'n/a', 'VARCHAR'],
     ['7', '007', 'VARCHAR'],
     ['7', '+7', 'VARCHAR'],
@@ -83,7 +84,7 @@ describe('what the values do not settle is asked', () => {
     const asked = problem('input', /1.234 in column v on line 3.*--decimal-separator/);
     await expect(guess(['5', '1.234'], {}, ';')).rejects.toMatchObject(asked);
     await expect(guess(['5', '"1,234"'])).rejects.toMatchObject(asked);
-    expect(await guess(['1.234'], { decimal_separator: ',' }, ';')).toEqual(['DOUBLE', '1234.0']);
+    expect(await guess(['1.234'], { decimal_separator: ',' }, ';')).toEqual(['BIGINT', '1234']);
     expect(await guess(['1,234'], { decimal_separator: ',' }, ';')).toEqual(['DOUBLE', '1.234']);
     expect(await guess(['1.234'])).toEqual(['DOUBLE', '1.234']);
     expect(await guess(['1.234'], { decimal_separator: ',' })).toEqual(['DOUBLE', '1.234']);

@@ -50,7 +50,7 @@ test('a key that first appears far down is a column', async () => {
 });
 
 test.each([
-  ['a cut record', ['{"a":1}', '{"a":'], /not valid JSON Lines near line/],
+  ['a cut record', ['{"a":1}', '{"a":'], /not valid JSON Lines near line 2:/],
   ['a record that is not an object', ['{"a":1}', '5'], /not an object/],
   ['a repeated key', ['{"a":1,"a":2}'], /repeats a key/],
   ['deep nesting', [`{"a":${'['.repeat(70)}1${']'.repeat(70)}}`], /more than 64 levels/],

@@ -13,19 +13,36 @@ const asBuffer = (bytes: Uint8Array) => Buffer.from(bytes.buffer, bytes.byteOffs
 function appendTexts(vector: duck.Vector, rows: readonly Cells[]): void {
   const data = asBuffer(duck.vector_get_data(vector, rows.length * STRING_BYTES));
   const validity: Uint8Array | null = duck.vector_get_validity(vector, Math.ceil(rows.length / 64) * 8);
-  rows.forEach((row, index) => {
-    if (validity && !((validity[index >> 3] ?? 0) & (1 << (index & 7)))) {
-      row.push(null);
-      return;
+  const lengthOf = (index: number) =>
+    validity && !((validity[index >> 3] ?? 0) & (1 << (index & 7))) ? -1 : data.readUInt32LE(index * STRING_BYTES);
+  const addressOf = (index: number) => data.readUIntLE(index * STRING_BYTES + 8, 6);
+
+  // Long texts mostly lie end to end, and one native call for a whole stretch is much cheaper than one for each.
+  const stretchFrom = (first: number) => {
+    const start = addressOf(first);
+    let end = start;
+    for (let index = first; index < rows.length; index++) {
+      if (lengthOf(index) <= INLINE_BYTES) continue;
+      if (addressOf(index) !== end) break;
+      end += lengthOf(index);
     }
-    const at = index * STRING_BYTES;
-    const length = data.readUInt32LE(at);
-    row.push(
-      length <= INLINE_BYTES
-        ? data.toString('utf8', at + 4, at + 4 + length)
-        : asBuffer(duck.get_data_from_pointer(data.buffer as ArrayBuffer, data.byteOffset + at + 8, length)).toString(),
-    );
-  });
+    const pointer = data.byteOffset + first * STRING_BYTES + 8;
+    return asBuffer(duck.get_data_from_pointer(data.buffer as ArrayBuffer, pointer, end - start));
+  };
+
+  let stretch: Buffer = Buffer.alloc(0);
+  let used = 0;
+  for (const [index, row] of rows.entries()) {
+    const length = lengthOf(index);
+    if (length <= INLINE_BYTES) {
+      const at = index * STRING_BYTES + 4;
+      row.push(length < 0 ? null : data.toString('utf8', at, at + length));
+      continue;
+    }
+    if (used === stretch.length) [stretch, used] = [stretchFrom(index), 0];
+    row.push(stretch.toString('utf8', used, used + length));
+    used += length;
+  }
 }
 
 /** For a column that was not cast to text. The full client is slow to load, so only this pays for it. */

@@ -4,6 +4,7 @@
 import { parse } from 'csv-parse/sync';
 import { Problem } from '../../../model/errors.ts';
 import { badFile } from '../paths.ts';
+import { literalPattern } from '../sql.ts';
 import type { TextFile } from './text-file.ts';
 
 export type CsvRecord = { readonly cells: readonly string[]; readonly line: number };
@@ -14,6 +15,8 @@ export type CsvHeader = {
   readonly skip: number;
   /** As written, less the spaces around them. Some may be empty or repeated. */
   readonly names: readonly string[];
+  /** A space follows each delimiter, in the header too, so it is no part of the cells. */
+  readonly spaced: boolean;
   /** The first records below the header. */
   readonly records: readonly CsvRecord[];
 };
@@ -25,7 +28,7 @@ export const LENIENT = {
 };
 
 /** On a tie the earlier wins. */
-const DELIMITERS = ['\t', '; ', ';', ', ', ',', '|'];
+const DELIMITERS = ['\t', ';', ',', '|'];
 const RECORDS = 30;
 const LINE_BREAK = /\r\n|\n|\r/;
 
@@ -73,7 +76,11 @@ function attempt(head: string, delimiter: string) {
   const below = records.slice(index + 1);
   const agreeing = width < 2 ? 0 : 1 + below.filter(({ cells }) => cells.length === width).length;
   const names = header.cells.map((name) => name.trim());
-  return [{ agreeing, header: { delimiter, skip: header.line - 1, names, records: below } }];
+  const spaced =
+    width > 1 &&
+    header.cells.slice(1).every((name) => name.startsWith(' ')) &&
+    !new RegExp(`${literalPattern(delimiter)}[^\\s"${literalPattern(delimiter)}]`).test(head);
+  return [{ agreeing, header: { delimiter, skip: header.line - 1, spaced, names, records: below } }];
 }
 
 function givenDelimiter(option: string): string {

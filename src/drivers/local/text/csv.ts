@@ -130,13 +130,16 @@ function reader(
     throw badFile(culprit?.path ?? table.root, complaint(detail), failure);
   }
 
+  const spaced = files.every((file) => file.spaced);
+  const cellText = (index: number) =>
+    spaced && index > 0 ? `regexp_replace(nullif(c${index}, ' '), '^ ', '')` : `c${index}`;
   // A folder of parts is a program's output, where a row of NULLs is a row and not a spreadsheet's gap.
   const mayHaveGaps = first.path === table.root && names.length > 1;
   return {
     path: table.root,
     from: from(({ readable }) => readable, options),
     publicFrom: from(({ path }) => path, publicOptions),
-    columns: [...names.map((name, index) => ({ name, text: `c${index}` })), ...partitions],
+    columns: [...names.map((name, index) => ({ name, text: cellText(index) })), ...partitions],
     unnamed: names.filter((_, index) => first.names[index] === ''),
     blankRow: mayHaveGaps ? `coalesce(${cells.join(', ')}) IS NULL` : undefined,
     notes:

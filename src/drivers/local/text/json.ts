@@ -104,7 +104,8 @@ function complaint(root: string, files: readonly TextFile[], failure: Problem): 
   const detail = messageOf(failure.cause).split('\n')[0] ?? '';
   const path = files.find(({ readable }) => detail.includes(`"${readable}"`))?.path ?? root;
   const line = /in (line|record\/value) (\d+)/.exec(detail);
-  const where = line ? ` near ${line[1] === 'line' ? 'line' : 'record'} ${line[2]}` : '';
+  // DuckDB counts one too many.
+  const where = line ? ` near ${line[1] === 'line' ? 'line' : 'record'} ${Number(line[2]) - 1}` : '';
   if (/utf-?8/i.test(detail)) return badFile(path, `is not UTF-8${where}. ${ENCODING_ADVICE}`, failure);
   if (detail.includes('maximum_object_size'))
     return badFile(path, `has a record of over ${LONGEST_RECORD_MB} MB.`, failure);

@@ -68,7 +68,9 @@ function fractions(style: Style, cells: readonly string[]): Reading[] {
   };
   // Always the same six or more places: an exported DECIMAL, which is owed the allowance for its rounding.
   const padded = scale >= 6 && (cells.length >= 20 || cells.some((cell) => cell.endsWith('0')));
+  const grouped: Reading = { type: 'BIGINT', pattern: `-?${whole}`, value: (text) => castTo('BIGINT')(plain(text)) };
   return [
+    ...(!fast && before <= 18 ? [grouped] : []),
     ...(padded ? decimal(`[${mark}]\\d{${scale}}`) : []),
     double,
     ...(scale > 0 ? decimal(`(?:[${mark}]\\d{1,${scale}})?`) : []),
