@@ -3,7 +3,16 @@ import { Document, isCollection, isMap, isPair, isScalar, Lexer, type Pair, type
 
 const STYLE = { lineWidth: 0, blockQuote: false, doubleQuotedAsJSON: true, flowCollectionPadding: false } as const;
 
-const documentOf = (value: unknown) => new Document(value, { aliasDuplicateObjects: false });
+function documentOf(value: unknown): Document {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_, node) {
+      // Any other style would spread over lines, whose indentation depends on where they are put.
+      if (String(node.value).includes('\n')) node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return document;
+}
 
 /** Lines without their ends. Lists of names stay on one line, as do the entries at `flowDepth`. */
 export function blockLines(value: unknown, indent: number, flowDepth = Number.POSITIVE_INFINITY): string[] {
