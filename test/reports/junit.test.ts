@@ -50,7 +50,7 @@ test('a test case says why it failed, and what a pass leaves out', async () => {
   expect(outcome('fact_invoice').text).toMatch(/price +systemic +≈29,700.*all in office = Lyon/s);
   expect(outcome('fact_click')).toMatchObject({ type: 'TIMEOUT', message: expect.stringContaining('over 60 s') });
   expect(outcome('fact_event').text).toContain('(sampled 10%, filtered, masked)');
-  expect(outcome('fact_fee').text).toContain('Waiver applied for fee: legacy rounding');
+  expect(outcome('fact_fee').text).toContain('Waiver not needed for fee: legacy rounding');
 });
 
 test.each(HOSTILE_TEXTS)('%j stays text', async (hostile) => {

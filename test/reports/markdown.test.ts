@@ -49,7 +49,7 @@ test('a run says everything that its results hold', async () => {
     '28 queries, 42 rows fetched, 250 GB scanned, 1.25 USD',
     'better, 2.97% → 0.0003%',
     '`fact_invoice` diverges first, upstream of 1 differing table: `fact_month`',
-    '`fact_fee`: **Waiver applied** for `fee`: legacy rounding (ceiling 120, until 2026-03-01)',
+    '`fact_fee`: **Waiver not needed** for `fee`: legacy rounding (ceiling 120, until 2026-03-01)',
     '`fact_event`: **Sampled**: only 10%',
     '**Filtered**: day is from 2026-02-01',
     '**Masked**',
@@ -77,6 +77,12 @@ test('columns come worst first, and those that agree are folded away', async () 
   expect(unfolded(text).match(/(?<=^\| `c_)\w+/gm)).toEqual(order);
   expect(unfolded(text)).not.toMatch(/c_equal|c_rounding/);
   expect(text).toMatch(/<summary>2 columns agree<.*rounding: `c_rounding`.*equal: `c_equal`/s);
+});
+
+test('a waived difference is marked in the list of tables', async () => {
+  const waivers = [{ column: 'c', reason: 'known', ceiling: '5%', expires: '2026-03-01', state: 'applied' }];
+  const text = await markdown(tableResult('a'), { ...failing(driftingColumn('c')), status: 'WARN', waivers });
+  expect(text).toMatch(/Waivers: 1 applied.*differs \(waived\) \|.*\*\*Waiver applied\*\* for `c`: known/s);
 });
 
 test('phantom rows blame no column', async () => {

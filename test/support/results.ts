@@ -93,7 +93,7 @@ export function nightlyReport() {
   const fee = driftingColumn('fee', { verdict: 'values', sum_gap: -0.004, trimmed_gap: 0 });
   return reportOf(
     tableResult('dim_office', { tier: 1, blocking: true, change: { kind: 'fixed', text: '0.4% → 0%' } }),
-    tableResult('fact_fee', { tier: 1, columns: [fee], waivers: [{ ...waiver, state: 'applied' }] }),
+    tableResult('fact_fee', { tier: 1, waivers: [{ ...waiver, state: 'unused' }] }),
     tableResult('fact_month', { tier: 3, status: 'WARN', blocking: false, root: 'fact_invoice', columns: [fee] }),
     tableResult('fact_invoice', {
       tier: 1,
