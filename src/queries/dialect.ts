@@ -1,9 +1,71 @@
+import type { ExactType, TimeType } from './column-type.ts';
+import type { Hashing } from './hashing.ts';
+
 export type EngineName = 'duckdb' | 'trino' | 'spark';
 
+/** What differs between engines. Arguments and results are SQL text. */
 export interface Dialect {
   readonly name: EngineName;
+  readonly maxStatementBytes: number;
+  /** The type names that mean something else here than in standard SQL, with the standard spelling. */
+  readonly typeAliases: Readonly<Record<string, string>>;
+
   identifier(name: string): string;
   string(text: string): string;
   /** Casts a scalar to the engine's text type. */
   text(sql: string): string;
+  lowerHex(binary: string): string;
+  trimTrailingSpaces(text: string): string;
+  /** Removes the first match. */
+  regexRemove(text: string, pattern: string): string;
+
+  xor(a: string, b: string): string;
+  shiftRight(integer: string, bits: number): string;
+  /** Integer division, toward zero. */
+  divide(a: string, b: string): string;
+  /** DOUBLE to a whole DOUBLE, breaking ties as the engine's cast to DECIMAL does. */
+  round(double: string): string;
+  isFinite(double: string): string;
+  /** The digits of a DECIMAL of up to 18 digits, as a BIGINT. */
+  unscaled(decimal: string, scale: number): string;
+  /** A BIGINT count since 1970 UTC: days for a date, else units of the type's last digit. */
+  ticks(time: string, type: TimeType): string;
+
+  /** An aggregate that does not overflow at 64 bits. */
+  exactSum(value: string, type: ExactType): string;
+  approxDistinct(value: string): string;
+  /** Aggregates the non-null values where `condition` holds into an array. */
+  collect(value: string, condition?: string): string;
+  /** Whether `min(x, k)` and `max(x, k)` give the k most extreme values, and up to which k. */
+  readonly maxExtremes: number;
+
+  readonly array: {
+    size(array: string): string;
+    /** Counts from 1. */
+    element(array: string, position: string): string;
+    first(array: string, count: number): string;
+    sort(array: string): string;
+    reverse(array: string): string;
+    distinct(array: string): string;
+    /** 0 to `last`, both included. */
+    range(last: number): string;
+    map(array: string, variable: string, body: string): string;
+    filter(array: string, variable: string, body: string): string;
+    join(texts: string, separator: string): string;
+  };
+  field(struct: string, name: string): string;
+  /** The key and the value of an element of `map_entries`. */
+  mapEntry(entry: string): readonly [string, string];
+
+  /** A query with one BIGINT column, from numbers joined by commas: it parses far faster than a long IN list. */
+  numbers(commaSeparated: string): string;
+  /** From `rows`, which has a column `id`: each repeated `id` with its `surplus` rows. */
+  repeated(rows: string): string;
+
+  md5(text: string): string;
+  /** The first 60 bits of `md5`'s result, as a BIGINT: the same number on every engine. */
+  leadingBits(md5: string): string;
+  crc32?(text: string): string;
+  /** A far cheaper way to hash, for when both sides run on this engine. */
+  readonly nativeHashing?: Hashing;
 }

@@ -1,8 +1,87 @@
 import type { Dialect } from '../dialect.ts';
+import type { Canonical, Hashing } from '../hashing.ts';
+import { asBigint, asDouble, doubleQuoted, singleQuoted } from '../sql.ts';
+
+/**
+ * `hash` alone is too weak twice over. It maps a million 16-digit strings to 855,328 values, so text is also hashed
+ * four bytes along. And it folds the halves of a 128-bit number together, so that -1 meets 0.
+ */
+function hashArguments(value: Canonical): string {
+  if (value.as === 'text') return `${value.sql}, 'four' || ${value.sql}`;
+  return value.as === 'decimal' && value.precision > 18 ? `${value.sql}, ${asDouble(value.sql)}` : value.sql;
+}
+
+const nativeHashing: Hashing = {
+  id: (parts) => `hash(${parts.map(hashArguments).join(', ')})`,
+  hash: (id) => asBigint(`${id} >> 4`),
+  digest(key, value, bind) {
+    const bound =
+      value.as === 'bigint' ? `xor(${key.hash}, ${value.sql})` : `xor(${key.id}, hash(${hashArguments(value)}))`;
+    return bind(asBigint(`hash(${bound}) >> 33`));
+  },
+  // Adding zero turns -0 into 0.
+  asText: (value) => duckdb.text(value.as === 'double' ? `CASE WHEN isnan(${value.sql}) THEN 'nan' ELSE ${value.sql} + 0 END` : value.sql),
+  lastBits: (value) => asBigint(`hash(${value}) >> 33`),
+};
 
 export const duckdb: Dialect = {
   name: 'duckdb',
-  identifier: (name) => `"${name.replaceAll('"', '""')}"`,
-  string: (text) => `'${text.replaceAll("'", "''")}'`,
+  maxStatementBytes: 64_000_000,
+  typeAliases: {
+    timestamp_s: 'timestamp(0)',
+    timestamp_ms: 'timestamp(3)',
+    timestamp_ns: 'timestamp(9)',
+    timestamptz: 'timestamp with time zone',
+    timestamptz_ns: 'timestamp(9) with time zone',
+  },
+
+  identifier: doubleQuoted,
+  string: (text) => singleQuoted(text).replaceAll('\0', "' || chr(0) || '"),
   text: (sql) => `CAST(${sql} AS VARCHAR)`,
+  lowerHex: (binary) => `lower(hex(${binary}))`,
+  trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
+  regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)}, '')`,
+
+  xor: (a, b) => `xor(${a}, ${b})`,
+  shiftRight: (integer, bits) => `(${integer} >> ${bits})`,
+  divide: (a, b) => `((${a}) // ${b})`,
+  round: (value) => `round(${value})`,
+  isFinite: (value) => `isfinite(${value})`,
+  unscaled: (decimal, scale) => asBigint(`CAST(${decimal} AS DECIMAL(38, ${scale})) * ${10n ** BigInt(scale)}`),
+  ticks(time, type) {
+    if (type.family === 'date') return `(${time} - DATE '1970-01-01')`;
+    const [read, digits] = type.precision > 6 ? ['epoch_ns', 9] : ['epoch_us', 6];
+    const ticks = `${read}(${time})${type.precision === digits ? '' : ` // ${10 ** (digits - type.precision)}`}`;
+    // The epoch functions give NULL for an infinity.
+    return `CASE WHEN isfinite(${time}) THEN ${ticks} WHEN ${time} > 'epoch' THEN 9e18::BIGINT WHEN ${time} < 'epoch' THEN -9e18::BIGINT END`;
+  },
+
+  exactSum: (value) => `sum(${value})`,
+  approxDistinct: (value) => `approx_count_distinct(${value})`,
+  collect: (value, condition = 'TRUE') => `list(${value}) FILTER (WHERE ${condition} AND ${value} IS NOT NULL)`,
+  maxExtremes: 999_999,
+
+  array: {
+    size: (array) => `len(${array})`,
+    element: (array, position) => `${array}[${position}]`,
+    first: (array, count) => `list_slice(${array}, 1, ${count})`,
+    sort: (array) => `list_sort(${array})`,
+    reverse: (array) => `list_reverse(${array})`,
+    distinct: (array) => `list_distinct(${array})`,
+    range: (last) => `generate_series(0, ${last})`,
+    map: (array, variable, body) => `list_transform(${array}, lambda ${variable}: ${body})`,
+    filter: (array, variable, body) => `list_filter(${array}, lambda ${variable}: ${body})`,
+    join: (texts, separator) => `array_to_string(${texts}, ${separator})`,
+  },
+  field: (struct, name) => `struct_extract(${struct}, ${singleQuoted(name)})`,
+  mapEntry: (entry) => [duckdb.field(entry, 'key'), duckdb.field(entry, 'value')],
+
+  numbers: (commaSeparated) => `SELECT ${asBigint(`unnest(string_split('${commaSeparated}', ','))`)}`,
+  // Sorting takes less than half the time and memory of grouping when nearly every id is new.
+  repeated: (rows) =>
+    `SELECT id, count(*) AS surplus FROM (SELECT id, lag(id) OVER (ORDER BY id) AS previous FROM (${rows}) r) s WHERE id = previous GROUP BY id`,
+
+  md5: (text) => `md5(${text})`,
+  leadingBits: (md5) => asBigint(`'0x' || substr(${md5}, 1, 15)`),
+  nativeHashing,
 };

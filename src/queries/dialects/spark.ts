@@ -1,8 +1,46 @@
 import type { Dialect } from '../dialect.ts';
+import { asBigint, repeatedByGrouping } from '../sql.ts';
+import { trino } from './trino.ts';
 
 export const spark: Dialect = {
   name: 'spark',
+  maxStatementBytes: 16_000_000,
+  typeAliases: { timestamp_ntz: 'timestamp', timestamp_ltz: 'timestamp', long: 'bigint', short: 'smallint', byte: 'tinyint' },
+
   identifier: (name) => `\`${name.replaceAll('`', '``')}\``,
-  string: (text) => `'${text.replace(/['\\]/g, '\\$&')}'`,
+  // Spark fills in `${name}` even inside a literal, so the dollar sign goes as an escape.
+  string: (text) => `'${text.replace(/['\\]/g, '\\$&').replace(/\$(?=\{)/g, '\\u0024')}'`,
   text: (sql) => `CAST(${sql} AS STRING)`,
+  lowerHex: (binary) => `lower(hex(${binary}))`,
+  trimTrailingSpaces: (text) => `rtrim(${text})`,
+  regexRemove: (text, pattern) => `regexp_replace(${text}, ${spark.string(pattern)}, '')`,
+
+  xor: (a, b) => `((${a}) ^ ${b})`,
+  shiftRight: (integer, bits) => `shiftright(${integer}, ${bits})`,
+  divide: (a, b) => `((${a}) DIV ${b})`,
+  // `round` goes through BigDecimal for every row. `rint` sends ties to even, so they are nudged outward first.
+  round: (value) => `rint(${value} + signum(${value}) * 1e-9)`,
+  isFinite: (value) => `abs(${value}) <= 1.7976931348623157e308`,
+  unscaled: (decimal, scale) => asBigint(`${decimal} * ${10n ** BigInt(scale)}BD`),
+  ticks: (time, type) => (type.family === 'date' ? `unix_date(${time})` : `unix_micros(CAST(${time} AS TIMESTAMP))`),
+
+  exactSum: trino.exactSum,
+  approxDistinct: (value) => `approx_count_distinct(${value})`,
+  collect: (value, condition) => `collect_list(${value})${condition ? ` FILTER (WHERE ${condition})` : ''}`,
+  maxExtremes: 0,
+
+  array: {
+    ...trino.array,
+    element: (array, position) => `try_element_at(${array}, CAST(${position} AS INT))`,
+    sort: (array) => `sort_array(${array})`,
+  },
+  field: (struct, name) => `${struct}.${spark.identifier(name)}`,
+  mapEntry: (entry) => [`${entry}.key`, `${entry}.value`],
+
+  numbers: (commaSeparated) => `SELECT ${asBigint('n')} FROM explode(split('${commaSeparated}', ',')) AS listed (n)`,
+  repeated: repeatedByGrouping,
+
+  md5: (text) => `md5(${text})`,
+  leadingBits: (md5) => asBigint(`conv(substr(${md5}, 1, 15), 16, 10)`),
+  crc32: (text) => `crc32(${text})`,
 };

@@ -1,8 +1,60 @@
 import type { Dialect } from '../dialect.ts';
+import { asBigint, doubleQuoted, repeatedByGrouping, singleQuoted } from '../sql.ts';
+
+const EPOCH = "TIMESTAMP '1970-01-01 00:00:00'";
 
 export const trino: Dialect = {
   name: 'trino',
-  identifier: (name) => `"${name.replaceAll('"', '""')}"`,
-  string: (text) => `'${text.replaceAll("'", "''")}'`,
+  maxStatementBytes: 262_144,
+  typeAliases: { timestamp: 'timestamp(3)', 'timestamp with time zone': 'timestamp(3) with time zone' },
+
+  identifier: doubleQuoted,
+  string: singleQuoted,
   text: (sql) => `CAST(${sql} AS VARCHAR)`,
+  lowerHex: (binary) => `lower(to_hex(${binary}))`,
+  trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
+  regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)})`,
+
+  xor: (a, b) => `bitwise_xor(${a}, ${b})`,
+  shiftRight: (integer, bits) => `bitwise_right_shift(${integer}, ${bits})`,
+  divide: (a, b) => `((${a}) / ${b})`,
+  round: (value) => `round(${value})`,
+  isFinite: (value) => `is_finite(${value})`,
+  unscaled: (decimal, scale) => asBigint(`${decimal} * DECIMAL '${10n ** BigInt(scale)}'`),
+  ticks(time, type) {
+    if (type.family === 'date') return `date_diff('day', DATE '1970-01-01', ${time})`;
+    const { precision, zoned } = type;
+    const utc = `CAST(${zoned ? `${time} AT TIME ZONE 'UTC'` : time} AS TIMESTAMP(${precision}))`;
+    if (precision <= 3) return `date_diff('millisecond', ${EPOCH}, ${utc}) / ${10 ** (3 - precision)}`;
+    // Only its text shows the digits below a millisecond.
+    const fraction = asBigint(`substr(CAST(${utc} AS VARCHAR), -${precision})`);
+    return `date_diff('second', ${EPOCH}, date_trunc('second', ${utc})) * ${10 ** precision} + ${fraction}`;
+  },
+
+  exactSum: (value, type) => `sum(${type.machine && type.precision > 10 ? `CAST(${value} AS DECIMAL(19, 0))` : value})`,
+  approxDistinct: (value) => `approx_distinct(${value})`,
+  collect: (value, condition = 'TRUE') => `array_agg(${value}) FILTER (WHERE ${condition} AND ${value} IS NOT NULL)`,
+  maxExtremes: 10_000,
+
+  array: {
+    size: (array) => `cardinality(${array})`,
+    element: (array, position) => `element_at(${array}, ${position})`,
+    first: (array, count) => `slice(${array}, 1, ${count})`,
+    sort: (array) => `array_sort(${array})`,
+    reverse: (array) => `reverse(${array})`,
+    distinct: (array) => `array_distinct(${array})`,
+    range: (last) => `sequence(0, ${last})`,
+    map: (array, variable, body) => `transform(${array}, ${variable} -> ${body})`,
+    filter: (array, variable, body) => `filter(${array}, ${variable} -> ${body})`,
+    join: (texts, separator) => `array_join(${texts}, ${separator})`,
+  },
+  field: (struct, name) => `${struct}.${doubleQuoted(name)}`,
+  mapEntry: (entry) => [`${entry}[1]`, `${entry}[2]`],
+
+  numbers: (commaSeparated) => `SELECT ${asBigint('n')} FROM UNNEST(split('${commaSeparated}', ',')) AS listed (n)`,
+  repeated: repeatedByGrouping,
+
+  md5: (text) => `md5(to_utf8(${text}))`,
+  leadingBits: (md5) => `bitwise_right_shift(from_big_endian_64(substr(${md5}, 1, 8)), 4)`,
+  crc32: (text) => `crc32(to_utf8(${text}))`,
 };

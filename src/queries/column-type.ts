@@ -1,0 +1,111 @@
+import type { Dialect } from './dialect.ts';
+
+/** An integer or a decimal. `machine` marks the integer types that fit in a BIGINT. */
+export type ExactType = {
+  readonly family: 'exact';
+  readonly precision: number;
+  readonly scale: number;
+  readonly machine: boolean;
+};
+export type NumberType = ExactType | { readonly family: 'float'; readonly single: boolean };
+export type TimeType =
+  | { readonly family: 'date' }
+  | { readonly family: 'timestamp'; readonly precision: number; readonly zoned: boolean };
+
+export type ColumnType =
+  | NumberType
+  | TimeType
+  | { readonly family: 'text'; readonly padded: boolean }
+  | { readonly family: 'boolean' | 'binary' }
+  | { readonly family: 'array'; readonly element: ColumnType }
+  | { readonly family: 'map'; readonly key: ColumnType; readonly value: ColumnType }
+  | { readonly family: 'struct'; readonly fields: readonly { readonly name: string; readonly type: ColumnType }[] }
+  | { readonly family: 'other'; readonly name: string };
+
+const INTEGER_DIGITS: Record<string, number> = {
+  tinyint: 3,
+  utinyint: 3,
+  smallint: 5,
+  usmallint: 5,
+  int: 10,
+  integer: 10,
+  uinteger: 10,
+  bigint: 19,
+  ubigint: 20,
+  hugeint: 39,
+  uhugeint: 39,
+};
+
+/** Reads the spellings of DuckDB, Trino and Hive or Spark: `INT[]`, `array(int)` and `array<int>` are one type. */
+export function parseType(spelling: string, dialect: Dialect): ColumnType {
+  const written = spelling.trim().replace(/\s+(not null|collate [\w.]+)$/i, '');
+  const text = dialect.typeAliases[written.toLowerCase()] ?? written;
+  const element = /^(.*)\[\d*\]$/s.exec(text)?.[1];
+  if (element) return { family: 'array', element: parseType(element, dialect) };
+
+  const [, word = '', inside = ''] = /^(\w+)\s*(?:[(<](.*)[)>])?/s.exec(text) ?? [];
+  const name = word.toLowerCase();
+  const [first = '', second = ''] = splitArguments(inside);
+  const digits = INTEGER_DIGITS[name];
+  if (digits) return { family: 'exact', precision: digits, scale: 0, machine: digits <= 19 };
+  switch (name) {
+    case 'decimal':
+    case 'numeric':
+      return { family: 'exact', precision: Number(first || 38), scale: Number(second), machine: false };
+    case 'double':
+    case 'float':
+    case 'real':
+      return { family: 'float', single: name !== 'double' };
+    case 'char':
+    case 'varchar':
+    case 'string':
+    case 'uuid':
+    case 'enum':
+      return { family: 'text', padded: name === 'char' };
+    case 'boolean':
+    case 'date':
+      return name === 'date' ? { family: 'date' } : { family: 'boolean' };
+    case 'binary':
+    case 'varbinary':
+    case 'blob':
+      return { family: 'binary' };
+    case 'timestamp':
+      if (Number(first) > 9) break;
+      return { family: 'timestamp', precision: Number(first || 6), zoned: /with time zone/i.test(text) };
+    case 'array':
+      return { family: 'array', element: parseType(first, dialect) };
+    case 'map':
+      return { family: 'map', key: parseType(first, dialect), value: parseType(second, dialect) };
+    case 'struct':
+    case 'row':
+      return { family: 'struct', fields: splitArguments(inside).map((field) => parseField(field, dialect)) };
+  }
+  return { family: 'other', name: text.toLowerCase() };
+}
+
+function parseField(field: string, dialect: Dialect): { name: string; type: ColumnType } {
+  const [, quote, quoted, bare, type = ''] =
+    /^(?:(["`])((?:\1\1|(?!\1).)*)\1|([^:(<]+(?=:)|\S+))\s*:?(.*)$/s.exec(field) ?? [];
+  const name = quote && quoted !== undefined ? quoted.replaceAll(quote + quote, quote) : (bare ?? '').trim();
+  return { name, type: parseType(type.replace(/\s+comment '.*'$/is, ''), dialect) };
+}
+
+function splitArguments(inside: string): string[] {
+  const parts = [''];
+  let depth = 0;
+  for (const [token] of inside.matchAll(/"[^"]*"|`[^`]*`|'[^']*'|./gs)) {
+    if (token === '(' || token === '<') depth++;
+    if (token === ')' || token === '>') depth--;
+    if (token === ',' && depth === 0) parts.push('');
+    else parts[parts.length - 1] += token;
+  }
+  return parts.map((part) => part.trim());
+}
+
+export const isNumber = (type: ColumnType): type is NumberType => type.family === 'exact' || type.family === 'float';
+export const isTime = (type: ColumnType): type is TimeType => type.family === 'date' || type.family === 'timestamp';
+export const isInteger = (type: ColumnType): boolean => type.family === 'exact' && type.scale === 0;
+
+export function ticksPerDay(type: TimeType): bigint {
+  return type.family === 'date' ? 1n : 86_400n * 10n ** BigInt(type.precision);
+}

@@ -1,0 +1,98 @@
+import type { Dialect } from './dialect.ts';
+import type { Bind } from './select.ts';
+import { asBigint, commaJoined, double } from './sql.ts';
+
+/** A value in a form that is identical on the two sides when it agrees. `sql` is cheap to repeat. */
+export type Canonical =
+  | { readonly as: 'bigint' | 'double' | 'text'; readonly sql: string }
+  | { readonly as: 'decimal'; readonly sql: string; readonly precision: number; readonly scale: number };
+
+/** `id` tells keys apart; `hash` is 60 bits of it, and `high` and `low` are the two halves of those. */
+export type KeyHash = { readonly id: string; readonly hash: string; readonly high: string; readonly low: string };
+
+export interface Hashing {
+  id(parts: readonly Canonical[], bind: Bind): string;
+  hash(id: string): string;
+  /** Up to 31 bits that depend on the key and the value. Never null or negative. */
+  digest(key: KeyHash, value: Canonical, bind: Bind): string;
+  /** For use inside a longer text: the same on both sides and free of commas, unless `value` is text. */
+  asText(value: Canonical, bind: Bind): string;
+  /** An integer, small enough to sum, that changes with the last bits of a DOUBLE. */
+  lastBits(value: string, bind: Bind): string;
+}
+
+export const HALF_RANGE = 2 ** 30;
+export const PRIME = 2_147_483_647;
+export const SECOND_PRIME = 2_038_074_743;
+
+/** Rounds a DOUBLE to `bits` significant bits with IEEE operations only (Veltkamp's split), so engines agree. */
+export function roundToBits(value: string, bits: number, bind: Bind): string {
+  const spread = bind(`${value} * ${double(2 ** (53 - bits) + 1)}`);
+  return bind(`${spread} - (${spread} - ${value})`);
+}
+
+/** In double quotes, with JSON's escapes for the two characters that could end it. */
+export function quotedText(dialect: Dialect, text: string): string {
+  const escaped = ['\\', '"'].reduce(
+    (sql, char) => `replace(${sql}, ${dialect.string(char)}, ${dialect.string(`\\${char}`)})`,
+    text,
+  );
+  return `'"' || ${escaped} || '"'`;
+}
+
+export function hashingFor(dialect: Dialect, other: Dialect): Hashing {
+  return (dialect === other && dialect.nativeHashing) || portableHashing(dialect, other);
+}
+
+/** Built from MD5 and integer arithmetic that never overflows, which every engine answers alike. */
+function portableHashing(dialect: Dialect, other: Dialect): Hashing {
+  const textWord = (text: string) =>
+    dialect.crc32 && other.crc32 ? dialect.crc32(text) : dialect.leadingBits(dialect.md5(text));
+
+  function word(value: Canonical, bind: Bind): string {
+    if (value.as === 'bigint') return value.sql;
+    if (value.as === 'double') return doubleWord(dialect, value.sql, bind);
+    if (value.as === 'decimal' && value.precision <= 18) return bind(dialect.unscaled(value.sql, value.scale));
+    return bind(textWord(asText(value, bind)));
+  }
+
+  function asText(value: Canonical, bind: Bind): string {
+    if (value.as === 'text') return value.sql;
+    return dialect.text(value.as === 'decimal' && value.precision > 18 ? value.sql : word(value, bind));
+  }
+
+  return {
+    asText,
+    id(parts, bind) {
+      const texts = parts.map((part) => (part.as === 'text' ? quotedText(dialect, part.sql) : asText(part, bind)));
+      return dialect.md5(commaJoined(texts.map((text) => `coalesce(${text}, 'null')`)));
+    },
+    hash: dialect.leadingBits,
+    digest({ high, low }, value, bind) {
+      const bits = word(value, bind);
+      const weighted = `(${high} * (${bits} % 1073741789) + ${low} * (${bits} % 1073741783)) % ${PRIME}`;
+      // Squaring makes it non-linear, or the rows {1, 3} and {2, 2} under one key would sum alike.
+      const mixed = bind(dialect.xor(`coalesce(${weighted}, ${high} * ${low} % ${PRIME})`, low));
+      return bind(`${mixed} * ${mixed} % ${SECOND_PRIME}`);
+    },
+    lastBits(value, bind) {
+      const remainder = `(${value} - ${roundToBits(value, 26, bind)}) / ${value}`;
+      const usable = `abs(${value}) BETWEEN 1e-250 AND 1e250`;
+      return `CASE WHEN ${usable} THEN ${asBigint(dialect.round(`${remainder} * ${double(2 ** 55)}`))} ELSE 0 END`;
+    },
+  };
+}
+
+/** Spark cannot read a DOUBLE's bits, so this takes it apart by arithmetic, exactly. */
+function doubleWord(dialect: Dialect, value: string, bind: Bind): string {
+  const ordinary = `${value} <> 0 AND ${dialect.isFinite(value)}`;
+  // The offset moves the steps away from powers of two, where engines' logarithms could round apart.
+  const exponent = bind(
+    `CASE WHEN ${ordinary} THEN greatest(-1000, ${asBigint(`floor(ln(abs(${value})) * ${double(Math.LOG2E)} + 3.183e-1)`)}) END`,
+  );
+  const mantissa = asBigint(dialect.round(`${value} * power(2e0, -${exponent}) * ${double(2 ** 54)}`));
+  return bind(
+    `CASE WHEN ${exponent} IS NOT NULL THEN ${mantissa} + ${exponent} * 3141592653589793 WHEN ${value} = 0 THEN 0 ` +
+      `WHEN ${value} = -power(2e0, 2000) THEN 1 WHEN ${value} = power(2e0, 2000) THEN 2 WHEN ${value} IS NOT NULL THEN 3 END`,
+  );
+}

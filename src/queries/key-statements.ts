@@ -1,0 +1,73 @@
+import type { Side } from '../model/sides.ts';
+import { KeyedScan, type KeyedTable, Scan, type Table, type Track } from './scan.ts';
+import { balanced, packed, type Statement, selectText, unpacked } from './sql.ts';
+
+/** Equal on both sides when they hold the same keys, each equally often. */
+export type Census = {
+  readonly rows: number;
+  readonly highSum: bigint;
+  readonly lowSum: bigint;
+  readonly nullKeys: number;
+};
+
+export function censusStatement(table: KeyedTable, side: Side): Statement<Census> {
+  const scan = new KeyedScan(table, side);
+  const anyNull = balanced(
+    table.key.columns.map((column) => `${scan.stored(column)} IS NULL`),
+    'OR',
+  );
+  const outputs = ['count(*)', `sum(${scan.key.high})`, `sum(${scan.key.low})`, `count(CASE WHEN ${anyNull} THEN 1 END)`];
+  return {
+    purpose: 'count rows and checksum keys',
+    sql: `${selectText(scan.dialect, outputs)}\nFROM ${scan.from()}`,
+    read: ([row = []]) => ({
+      rows: Number(row[0]),
+      highSum: BigInt(row[1] ?? 0),
+      lowSum: BigInt(row[2] ?? 0),
+      nullKeys: Number(row[3]),
+    }),
+  };
+}
+
+export function countStatement(table: Table, side: Side): Statement<number> {
+  const scan = new Scan(table, side);
+  return {
+    purpose: 'count rows',
+    sql: `${selectText(scan.dialect, ['count(*)'])} FROM ${scan.from()}`,
+    read: ([row]) => Number(row?.[0]),
+  };
+}
+
+export type Duplicates = {
+  /** Rows beyond the first of each key. */
+  readonly surplus: number;
+  readonly keys: number;
+  readonly mostCopies: number;
+  /** The lowest hashes of repeated keys, which are a fair sample of them. */
+  readonly hashes: readonly string[];
+};
+
+export function duplicatesStatement(table: KeyedTable, side: Side, listed: number): Statement<Duplicates> {
+  const scan = new KeyedScan(table, side);
+  const { dialect } = scan;
+  const repeated = dialect.repeated(`SELECT ${scan.key.id} AS id FROM ${scan.from()}`);
+  const totals = 'sum(surplus) OVER () AS total, count(*) OVER () AS repeated_keys, max(surplus) OVER () AS most';
+  const lowest = `SELECT ${scan.hashing.hash('id')} AS h, ${totals} FROM (${repeated}) d ORDER BY h LIMIT ${listed}`;
+  const outputs = ['max(total)', 'max(repeated_keys)', 'max(most)', packed(dialect, ['h'])];
+  return {
+    purpose: 'find repeated keys',
+    sql: `${selectText(dialect, outputs)}\nFROM (${lowest}) lowest`,
+    read: ([row = []]) => ({
+      surplus: Number(row[0] ?? 0),
+      keys: Number(row[1] ?? 0),
+      mostCopies: Number(row[2] ?? 0) + 1,
+      hashes: unpacked(row[3]),
+    }),
+  };
+}
+
+export function checksumStatement(table: KeyedTable, side: Side, track: Track): Statement<string> {
+  const scan = new KeyedScan(table, side);
+  const select = selectText(scan.dialect, [`sum(${scan.digest(track)})`]);
+  return { purpose: 'checksum whole rows', sql: `${select}\nFROM ${scan.from()}`, read: ([row]) => row?.[0] ?? '0' };
+}

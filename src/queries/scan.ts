@@ -1,0 +1,118 @@
+import { type Both, otherSide, type Side } from '../model/sides.ts';
+import type { Dialect } from './dialect.ts';
+import { canonical, type Grid, hiddenByGrid } from './grid.ts';
+import { HALF_RANGE, type Hashing, hashingFor, type KeyHash, PRIME, SECOND_PRIME } from './hashing.ts';
+import type { Rule } from './rule.ts';
+import { type Bind, LayeredSelect } from './select.ts';
+import { balanced } from './sql.ts';
+import { plainValue } from './values.ts';
+
+/** A column that both sides have and that can be compared. `sql` reads it from each side's relation. */
+export type Column = { readonly name: string; readonly rule: Rule; readonly sql: Both<string> };
+
+export type Key = { readonly columns: readonly Column[]; readonly grid: Grid };
+
+export type Table = {
+  readonly dialects: Both<Dialect>;
+  readonly relations: Both<string>;
+  readonly conditions: Both<readonly string[]>;
+};
+
+export type KeyedTable = Table & {
+  readonly key: Key;
+  /** The share of keys to keep. */
+  readonly sample?: number;
+};
+
+/** Columns that are checksummed as one, each on its grid. */
+export type Track = readonly { readonly column: Column; readonly grid: Grid }[];
+
+const SAMPLE_STEPS = 1_000_003;
+
+/** One pass over one side of a table. Its methods return the names of the values that they add to the pass. */
+export class Scan {
+  readonly dialect: Dialect;
+  readonly side: Side;
+  readonly hashing: Hashing;
+  readonly bind: Bind;
+  readonly #select: LayeredSelect;
+
+  constructor(table: Table, side: Side) {
+    this.side = side;
+    this.dialect = table.dialects[side];
+    this.hashing = hashingFor(this.dialect, table.dialects[otherSide(side)]);
+    this.#select = new LayeredSelect(fromClause(table.relations[side], table.conditions[side]));
+    this.bind = this.#select.bind;
+  }
+
+  stored(column: Column): string {
+    return this.#select.read(column.sql[this.side]);
+  }
+
+  value(column: Column): string {
+    return this.bind(plainValue(this, column.rule, this.stored(column)));
+  }
+
+  hiddenByGrid(column: Column): string | undefined {
+    return hiddenByGrid(this, column.rule, this.stored(column));
+  }
+
+  hashOf({ columns, grid }: Key): KeyHash {
+    const parts = columns.map((column) => canonical(this, column.rule, this.stored(column), grid));
+    const id = this.bind(this.hashing.id(parts, this.bind));
+    const hash = this.bind(this.hashing.hash(id));
+    const high = this.bind(this.dialect.shiftRight(hash, 30));
+    return { id, hash, high, low: this.bind(`${hash} - ${high} * ${HALF_RANGE}`) };
+  }
+
+  where(condition: string): void {
+    this.#select.where(condition);
+  }
+
+  from(): string {
+    return this.#select.from();
+  }
+}
+
+export class KeyedScan extends Scan {
+  readonly key: KeyHash;
+
+  constructor(table: KeyedTable, side: Side) {
+    super(table, side);
+    this.key = this.hashOf(table.key);
+    if (table.sample !== undefined && table.sample < 1) {
+      // Not a range of `high`, which later steps need to be evenly filled.
+      this.where(`${this.key.hash} % ${SAMPLE_STEPS} < ${Math.ceil(table.sample * SAMPLE_STEPS)}`);
+    }
+  }
+
+  /** Holds for about `share` of the keys, the same ones on both sides. A larger share includes a smaller one. */
+  inShare(share: number): string {
+    return share >= 1 ? 'TRUE' : `${this.key.high} < ${highLimit(share)}`;
+  }
+
+  digest(track: Track): string {
+    return this.combined(
+      track.map(({ column, grid }) =>
+        this.hashing.digest(this.key, canonical(this, column.rule, this.stored(column), grid), this.bind),
+      ),
+    );
+  }
+
+  /** One digest from several, which also changes when rows under one key trade values. */
+  combined(digests: readonly string[]): string {
+    if (digests.length <= 1) return digests[0] ?? '0';
+    const terms = digests.map((digest, index) => `${digest} * ${2 * index + 1}`);
+    const sum = this.bind(`${balanced(terms, '+')} % ${PRIME}`);
+    return this.bind(`${sum} * ${sum} % ${SECOND_PRIME}`);
+  }
+}
+
+export function highLimit(share: number): number {
+  return Math.ceil(share * HALF_RANGE);
+}
+
+/** The line breaks keep a trailing comment in a user's condition from swallowing what follows. */
+export function fromClause(relation: string, conditions: readonly string[]): string {
+  return `${relation} t${conditions.length ? ` WHERE ${conditions.map((sql) => `(${sql}\n)`).join(' AND ')}` : ''}`;
+}

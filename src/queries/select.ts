@@ -1,0 +1,69 @@
+/** Names a value so that it is written and computed once. */
+export type Bind = (sql: string) => string;
+
+/** For the body of a lambda, where no name can be bound. */
+export const inline: Bind = (sql) => `(${sql})`;
+
+type Layer = { readonly values: string[]; readonly conditions: string[] };
+
+/** Builds a stack of sub-selects in which each value sits one layer above the values that it uses. */
+export class LayeredSelect {
+  readonly #source: string;
+  readonly #reads: string[] = [];
+  readonly #layers: Layer[] = [];
+  readonly #names = new Map<string, string>();
+  readonly #depths = new Map<string, number>();
+  #lowestOpenLayer = 0;
+
+  /** `source` is a FROM clause, with its WHERE. */
+  constructor(source: string) {
+    this.#source = source;
+  }
+
+  /** An expression over the source's own columns, which are out of scope everywhere else. */
+  read(sql: string): string {
+    return this.#name(`read ${sql}`, 0, (name) => this.#reads.push(`${sql} AS ${name}`));
+  }
+
+  readonly bind: Bind = (sql) => {
+    if (this.#depths.has(sql)) return sql;
+    const depth = this.#depthOf(sql);
+    return this.#name(sql, depth + 1, (name) => this.#layer(depth).values.push(`${sql} AS ${name}`));
+  };
+
+  /** Whatever is bound after this is computed only for the rows that pass. */
+  where(condition: string): void {
+    this.#lowestOpenLayer = this.#depthOf(condition);
+    this.#layer(this.#lowestOpenLayer).conditions.push(condition);
+  }
+
+  /** What to put after FROM. Call it last. */
+  from(): string {
+    let sql = `(SELECT ${this.#reads.join(', ') || '1 AS one'} FROM ${this.#source}) l`;
+    for (const [depth, { values, conditions }] of this.#layers.entries()) {
+      const where = conditions.length ? ` WHERE ${conditions.join(' AND ')}` : '';
+      sql = `(SELECT ${['*', ...values].join(', ')}\nFROM ${sql}${where}) l${depth}`;
+    }
+    return sql;
+  }
+
+  #name(identity: string, depth: number, declare: (name: string) => void): string {
+    const known = this.#names.get(identity);
+    if (known) return known;
+    const name = `v_${this.#names.size}`;
+    this.#names.set(identity, name);
+    this.#depths.set(name, depth);
+    declare(name);
+    return name;
+  }
+
+  #depthOf(sql: string): number {
+    const used = sql.match(/\bv_\d+\b/g) ?? [];
+    return used.reduce((depth, name) => Math.max(depth, this.#depths.get(name) ?? 0), this.#lowestOpenLayer);
+  }
+
+  #layer(depth: number): Layer {
+    while (this.#layers.length <= depth) this.#layers.push({ values: [], conditions: [] });
+    return this.#layers[depth] as Layer;
+  }
+}

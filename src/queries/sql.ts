@@ -1,0 +1,58 @@
+import type { Dialect } from './dialect.ts';
+
+/** SQL with the way to read its answer. Every output column is text, so that no driver rounds it. */
+export type Statement<Answer> = {
+  readonly purpose: string;
+  readonly sql: string;
+  read(rows: readonly (readonly (string | null)[])[]): Answer;
+};
+
+export const doubleQuoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+export const singleQuoted = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+
+/** With an exponent, a literal is a DOUBLE on every engine. */
+export const double = (value: number): string => value.toExponential();
+export const asDouble = (sql: string): string => `CAST(${sql} AS DOUBLE)`;
+export const asBigint = (sql: string): string => `CAST(${sql} AS BIGINT)`;
+
+/** Athena allows a function 127 arguments. */
+const MAX_ARGUMENTS = 100;
+
+export function concat(parts: readonly string[]): string {
+  if (parts.length <= 1) return parts[0] ?? "''";
+  if (parts.length <= MAX_ARGUMENTS) return `concat(${parts.join(', ')})`;
+  return concat([concat(parts.slice(0, MAX_ARGUMENTS)), concat(parts.slice(MAX_ARGUMENTS))]);
+}
+
+export function commaJoined(texts: readonly string[]): string {
+  return concat(texts.flatMap((text, index) => (index ? ["','", text] : [text])));
+}
+
+/** Joins terms as a balanced tree: parsers run out of stack on a chain of hundreds. */
+export function balanced(terms: readonly string[], operator: '+' | 'OR'): string {
+  if (terms.length <= 8) return `(${terms.join(` ${operator} `)})`;
+  const middle = terms.length >> 1;
+  return `(${balanced(terms.slice(0, middle), operator)} ${operator} ${balanced(terms.slice(middle), operator)})`;
+}
+
+export function isIn(dialect: Dialect, sql: string, numbers: readonly (string | number)[]): string {
+  if (numbers.length === 0) return 'FALSE';
+  return `${sql} IN (${numbers.length <= 4 ? numbers.join(', ') : dialect.numbers(numbers.join(','))})`;
+}
+
+export function selectText(dialect: Dialect, outputs: readonly string[]): string {
+  return `SELECT ${outputs.map((sql, index) => `${dialect.text(sql)} AS c${index}`).join(', ')}`;
+}
+
+/** An aggregate that joins rows of integers into one cell, since Athena hands over only 1,000 rows a call. */
+export function packed(dialect: Dialect, integers: readonly string[]): string {
+  return dialect.array.join(dialect.collect(commaJoined(integers.map((sql) => dialect.text(sql)))), "','");
+}
+
+export function unpacked(cell: string | null | undefined): string[] {
+  return cell ? cell.split(',') : [];
+}
+
+export function repeatedByGrouping(rows: string): string {
+  return `SELECT id, count(*) - 1 AS surplus FROM (${rows}) r GROUP BY id HAVING count(*) > 1`;
+}
