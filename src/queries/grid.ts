@@ -6,7 +6,7 @@ import { type ExactType, ticksPerDay } from './column-type.ts';
 import { type Canonical, type Hashing, roundToBits } from './hashing.ts';
 import { dropsDigits, hasFloat, type NumberRule, type Rule, someLeaf, type TimeRule } from './rule.ts';
 import { type Bind, inline } from './select.ts';
-import { asBigint, asDouble, double } from './sql.ts';
+import { asBigint, asDouble, double, floorDivide } from './sql.ts';
 import { nestedText, type OnSide, plainValue, withoutTrailingZeros } from './values.ts';
 
 export type Grid = {
@@ -124,5 +124,5 @@ function commonTicks(on: Context, rule: TimeRule, ticks: string, grid: Grid): st
   const divisor = unit * BigInt(Math.max(1, grid.coarseness));
   if (divisor === 1n) return ticks;
   const shifted = bind(`${ticks} + ${grid.cut ? 0n : unit / 2n}`);
-  return bind(dialect.divide(`${shifted} - CASE WHEN ${shifted} < 0 THEN ${divisor - 1n} ELSE 0 END`, String(divisor)));
+  return bind(floorDivide(dialect, shifted, divisor));
 }

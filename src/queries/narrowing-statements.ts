@@ -77,6 +77,7 @@ export const SLOT_FACTORS = [
 ] as const;
 export const CHECK_FACTORS = [524_287, 1_048_573, 65_537] as const;
 export const CHECK_PRIME = 67_108_859;
+export const CHECK_SQUARE_PRIME = 1_073_741_789;
 
 /** An invertible Bloom lookup table. Per slot: its number, a count, and sums of high, low, digest and a check. */
 export function sketchStatement(
@@ -101,5 +102,5 @@ export function sketchStatement(
   const rows = `(SELECT *, CASE copy ${slot.join(' ')} END AS cell FROM ${checked} CROSS JOIN (VALUES (0), (1), (2)) AS copies (copy)) placed`;
   const perRow = Math.max(64, Math.ceil((3 * slots) / 20_000));
   const purpose = tracks.length ? 'list differing rows' : 'list differing keys';
-  return cellSums(scan.dialect, purpose, rows, ['high', 'low', 'd0', 'mixed * mixed % 1073741789'], perRow);
+  return cellSums(scan.dialect, purpose, rows, ['high', 'low', 'd0', `mixed * mixed % ${CHECK_SQUARE_PRIME}`], perRow);
 }

@@ -136,7 +136,9 @@ function numberOutputs(
     upperMedian: `CASE WHEN ${size} > 0 THEN ${array.element(sorted, `1 + ${dialect.divide(size, '2')}`)} END`,
   };
   if (type.family === 'float') outputs.finite = aggregate(`count(${value})`);
-  if (column.rule.kind === 'number' && !column.rule.whole) {
+  if (column.rule.kind === 'number' && column.rule.whole) {
+    outputs.sampleDistinct = array.size(array.distinct(sorted));
+  } else {
     // Bound through a one-element list, so that the filter runs once and not for each quantile.
     const nonZero = array.map(array.range(0), 'once', array.filter(sorted, 'x', 'x <> 0'));
     outputs.nonZeroQuantiles = array.element(array.map(nonZero, 'kept', quantiles('kept', 8)), '1');

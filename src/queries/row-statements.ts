@@ -5,7 +5,14 @@ import { isIn, packed, type Statement, selectText, unpacked } from './sql.ts';
 
 export type FetchedRow = { readonly hash: string; readonly values: readonly (string | null)[] };
 
-export type RowChoice = ({ readonly hashes: readonly string[] } | { readonly condition: string }) & {
+export type RowChoice = (
+  | {
+      readonly hashes: readonly string[];
+      /** Also every key in this share of the hash range. */
+      readonly share?: number;
+    }
+  | { readonly condition: string }
+) & {
   /** Keeps this many rows, of the lowest hashes. */
   readonly limit?: number;
 };
@@ -18,7 +25,10 @@ export function rowsStatement(
 ): Statement<FetchedRow[]> {
   const conditions = 'condition' in choice ? [...table.conditions[side], choice.condition] : table.conditions[side];
   const scan = new KeyedScan({ ...table, conditions: { ...table.conditions, [side]: conditions } }, side);
-  if ('hashes' in choice) scan.where(isIn(scan.dialect, scan.key.hash, choice.hashes));
+  if ('hashes' in choice) {
+    const listed = isIn(scan.dialect, scan.key.hash, choice.hashes);
+    scan.where(choice.share ? `(${scan.inShare(choice.share)} OR ${listed})` : listed);
+  }
   const select = selectText(scan.dialect, [scan.key.hash, ...columns.map((column) => scan.value(column))]);
   const limit = choice.limit === undefined ? '' : ` ORDER BY ${scan.key.hash} LIMIT ${choice.limit}`;
   return {

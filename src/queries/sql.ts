@@ -1,3 +1,4 @@
+import type { NumberType } from './column-type.ts';
 import type { Dialect } from './dialect.ts';
 
 /** SQL with the way to read its answer. Every output column is text, so that no driver rounds it. */
@@ -14,6 +15,12 @@ export const singleQuoted = (text: string): string => `'${text.replaceAll("'", "
 export const double = (value: number): string => value.toExponential();
 export const asDouble = (sql: string): string => `CAST(${sql} AS DOUBLE)`;
 export const asBigint = (sql: string): string => `CAST(${sql} AS BIGINT)`;
+
+export function numberLiteral(digits: string, type: NumberType): string {
+  if (type.family === 'float') return asDouble(`'${digits}'`);
+  if (type.machine) return `CAST('${digits}' AS BIGINT)`;
+  return `CAST('${digits}' AS ${type.precision > 38 ? 'BIGNUM' : `DECIMAL(${type.precision}, ${type.scale})`})`;
+}
 
 /** Athena allows a function 127 arguments. */
 const MAX_ARGUMENTS = 100;
@@ -33,6 +40,10 @@ export function balanced(terms: readonly string[], operator: '+' | 'OR'): string
   if (terms.length <= 8) return `(${terms.join(` ${operator} `)})`;
   const middle = terms.length >> 1;
   return `(${balanced(terms.slice(0, middle), operator)} ${operator} ${balanced(terms.slice(middle), operator)})`;
+}
+
+export function floorDivide(dialect: Dialect, integer: string, divisor: bigint): string {
+  return dialect.divide(`${integer} - CASE WHEN ${integer} < 0 THEN ${divisor - 1n} ELSE 0 END`, String(divisor));
 }
 
 export function isIn(dialect: Dialect, sql: string, numbers: readonly (string | number)[]): string {

@@ -2,16 +2,10 @@ import type { Side } from '../model/sides.ts';
 import type { NumberType } from './column-type.ts';
 import { finiteValue, listText, sumOf } from './profile-statement.ts';
 import { type Column, KeyedScan, type KeyedTable } from './scan.ts';
-import { asDouble, type Statement, selectText, unpacked } from './sql.ts';
+import { asDouble, numberLiteral, type Statement, selectText, unpacked } from './sql.ts';
 
 /** A numeric column with two numbers that its own type on this side can hold. */
 export type Bounded = { readonly column: Column; readonly type: NumberType; readonly low?: string; readonly high?: string };
-
-export function numberLiteral(digits: string, type: NumberType): string {
-  if (type.family === 'float') return asDouble(`'${digits}'`);
-  if (type.machine) return `CAST('${digits}' AS BIGINT)`;
-  return `CAST('${digits}' AS ${type.precision > 38 ? 'BIGNUM' : `DECIMAL(${type.precision}, ${type.scale})`})`;
-}
 
 export type Tails = { readonly lowest: string[]; readonly highest: string[] };
 

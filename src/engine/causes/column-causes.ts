@@ -1,0 +1,55 @@
+import { formatShare } from '../../model/format.ts';
+import type { Cause } from '../../model/result.ts';
+import { cornersCausing } from '../../queries/corners/catalogue.ts';
+import type { Rule } from '../../queries/rule.ts';
+import { nullPatterns } from './null-patterns.ts';
+import { numberPatterns } from './number-patterns.ts';
+import type { Pair, Pattern } from './pattern.ts';
+import { textPatterns } from './text-patterns.ts';
+import { timePatterns } from './time-patterns.ts';
+
+/** Of two patterns that explain the same rows, the earlier wins. */
+const PATTERNS: readonly Pattern[] = [...nullPatterns, ...numberPatterns, ...timePatterns, ...textPatterns];
+
+/** Random differences meet some pattern in about one row of ten. */
+const LEAST_SHARE = 0.25;
+const MOST_PAIRS = 1500;
+
+export type CauseOptions = { readonly sampled: boolean; readonly masked: boolean };
+
+/** Picks the pattern that explains the most rows, sets those rows aside, and goes on with the rest. */
+export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: CauseOptions): Cause[] {
+  const pairs = all.slice(0, MOST_PAIRS);
+  const patterns = PATTERNS.filter(({ appliesTo }) => appliesTo === 'any' || appliesTo.includes(kind));
+  const causes: Cause[] = [];
+  for (let rest = pairs; rest.length > 0 && rest.length >= LEAST_SHARE * pairs.length; ) {
+    const candidates = patterns
+      .flatMap((pattern) => pattern.fits(rest).map((fit) => ({ pattern, fit, rows: rest.filter(fit.explains).length })))
+      .filter(({ pattern, rows }) => rows >= pattern.leastRows && beyondChance(rows, rest.length, pairs.length));
+    const [best] = candidates.sort((a, b) => b.rows - a.rows);
+    if (!best) break;
+    const { pattern, fit, rows } = best;
+    const share = rows / pairs.length;
+    causes.push({
+      kind: pattern.kind,
+      share,
+      evidence: `${formatShare(share)} of differing values ${(options.masked && fit.maskedEvidence) || fit.evidence}.`,
+      advice: adviceFor(pattern, kind),
+      ...((options.sampled || pairs.length < all.length) && { sampled: true }),
+    });
+    rest = rest.filter((pair) => !fit.explains(pair));
+  }
+  return causes;
+}
+
+/** Among a few rows, one or two meet a pattern by luck; there it must explain all that are left. */
+function beyondChance(rows: number, left: number, total: number): boolean {
+  return rows >= LEAST_SHARE * total && (rows === left || rows >= 0.12 * total + 3 * Math.sqrt(0.12 * total) + 2);
+}
+
+/** The catalogue's corners are about numbers unless they say otherwise, so other columns keep the pattern's own advice. */
+function adviceFor(pattern: Pattern, kind: Rule['kind']): string {
+  const shared = PATTERNS.some((other) => other !== pattern && other.kind === pattern.kind);
+  const [corner] = shared && kind !== 'number' ? [] : cornersCausing(pattern.kind);
+  return corner ? `${pattern.advice} ${corner.advice}` : pattern.advice;
+}

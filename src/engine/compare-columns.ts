@@ -1,0 +1,132 @@
+import { both, onBoth, SIDES } from '../model/sides.ts';
+import { startingGrids } from '../queries/grid.ts';
+import { checksumStatement } from '../queries/key-statements.ts';
+import type { Column, Track } from '../queries/scan.ts';
+import { type Fetched, fetchRows } from './fetch-rows.ts';
+import type { KeyCounts } from './key-counts.ts';
+import { judgeFetched, locate, type Search, settle } from './narrowing/locate.ts';
+import { type Suspect, suspectOf } from './narrowing/suspect.ts';
+import { type Pass, profileSide, type SideProfile, trimmedCount } from './profile.ts';
+import { type Session, splitting } from './runner.ts';
+import { sharedRows } from './shared-rows.ts';
+import { floorOf, totalsOf } from './totals.ts';
+import type { Evidence } from './verdict.ts';
+
+export type ColumnWork = {
+  readonly keys: KeyCounts;
+  readonly columns: readonly Column[];
+  readonly trim: number;
+  readonly exhaustive: boolean;
+  /** The column that the user is looking at. */
+  priority(): string | undefined;
+  onStep(step: string, done: number): void;
+  /** Statistics are in, and the verdict waits for a closer look. */
+  onProfiled(evidence: Omit<Evidence, 'finding'>): void;
+  /** May come again for a column, if whole rows show what it did not show alone. */
+  onJudged(evidence: Evidence): void;
+  onRefused(column: Column, reason: string): void;
+};
+
+const SMALL_TABLE_CELLS = 3_000_000;
+/** Tail values that one statement may bring back. */
+const MOST_EXTREMES = 1_000_000;
+
+/** Even batches; on a large local table a small one goes first, so that something shows at once. */
+export function batchSizes(pass: Pass, remote: boolean): number[] {
+  const { columnCount, limits, keys, trim } = pass;
+  const rows = Math.max(keys.census.old.rows, keys.census.new.rows);
+  const opening = !remote && rows * columnCount > SMALL_TABLE_CELLS && columnCount > 4 ? 2 : 0;
+  const most = Math.max(1, Math.min(limits.batchColumns, MOST_EXTREMES / (2 * trimmedCount(trim, rows) + 1)));
+  const batches = Math.ceil((columnCount - opening) / most);
+  const even = Array.from({ length: batches }, () => Math.ceil((columnCount - opening) / batches));
+  return opening ? [opening, ...even] : even;
+}
+
+export async function compareColumns(session: Session, work: ColumnWork): Promise<void> {
+  const { keys, columns, trim } = work;
+  const { table } = keys;
+  const shared = sharedRows(keys, session.limits);
+  const pass: Pass = { keys, shared, trim, columnCount: columns.length, limits: session.limits };
+  const profiled = new Map<Column, Omit<Evidence, 'finding'>>();
+  const judged = new Map<Column, Evidence>();
+  const suspects: Suspect[] = [];
+  const search: Search = {
+    session,
+    table,
+    shared,
+    exhaustive: work.exhaustive,
+    floorOf: (column) => profiled.get(column)?.floor ?? 0,
+    onFinding(column, finding) {
+      const known = profiled.get(column);
+      // A finding on whole rows only ever adds to what the column showed alone.
+      if (!known || (judged.has(column) && finding.count === 0 && finding.coverage === 1)) return;
+      const evidence = { ...known, finding };
+      judged.set(column, evidence);
+      work.onJudged(evidence);
+    },
+  };
+
+  function triage(column: Column, profiles: Evidence['profiles'], repeated: Fetched | undefined): void {
+    const tracks = startingGrids(column.rule).map((grid): Track => [{ column, grid }]);
+    const [first] = tracks as [Track];
+    const suspect = suspectOf(tracks);
+    suspect.rounded = shared.paired && profiles.old.hidden !== profiles.new.hidden;
+    if (repeated) suspect.rounded ||= judgeFetched(search, suspect, first, repeated, 1).close > 0;
+    suspect.known = suspect.found.get(column)?.size ?? 0;
+
+    const matching = tracks.find((_, index) => profiles.old[`digest${index}`] === profiles.new[`digest${index}`]);
+    if (keys.matched === 0 || table.key.columns.includes(column)) settle(search, suspect, first, 1);
+    else if (shared.paired && matching) settle(search, suspect, matching, 1);
+    else suspects.push({ ...suspect, proven: shared.paired && !SIDES.some((side) => shared.narrowing[side].fold) });
+  }
+
+  async function runBatch(batch: readonly Column[]): Promise<void> {
+    const answers = await onBoth((side) => profileSide(session, pass, side, batch));
+    const usable = batch.flatMap((column, index) => {
+      const side = SIDES.find((each) => answers[each][index] instanceof Error);
+      if (!side) return [{ column, profiles: both((each) => answers[each][index] as SideProfile) }];
+      work.onRefused(column, `The ${side} side could not read it: ${(answers[side][index] as Error).message}`);
+      return [];
+    });
+    const numbers = usable.flatMap((each) => (each.column.rule.kind === 'number' ? [{ ...each, rule: each.column.rule }] : []));
+    const totals = await totalsOf(session, table, numbers, trim);
+    const readable = shared.repeated.length ? usable.map(({ column }) => column) : [];
+    const repeated = await splitting(readable, async (part) => {
+      const fetched = await fetchRows(session, table, part, shared.repeated);
+      return part.map(() => fetched);
+    });
+    for (const [index, { column, profiles }] of usable.entries()) {
+      const evidence = { column, profiles, floor: floorOf(profiles), totals: totals[numbers.findIndex((each) => each.column === column)] };
+      profiled.set(column, evidence);
+      work.onProfiled(evidence);
+      triage(column, profiles, repeated[index]);
+    }
+    work.onStep('comparing columns', (0.85 * profiled.size) / columns.length);
+  }
+
+  const waiting = [...columns];
+  const sizes = batchSizes(pass, session.remote);
+  async function runBatches(most: number): Promise<void> {
+    for (let done = 0; done < most && waiting.length; done++) {
+      const wanted = waiting.findIndex(({ name }) => name === work.priority());
+      if (wanted > 0) waiting.unshift(...waiting.splice(wanted, 1));
+      await runBatch(waiting.splice(0, sizes.shift()));
+    }
+  }
+  work.onStep('comparing columns', 0);
+  if (!session.remote) await runBatches(1);
+  // Two at a time, so that the engines work while answers are being read.
+  await Promise.all([runBatches(Infinity), runBatches(Infinity)]);
+
+  if (suspects.length) work.onStep('finding the differing rows', 0.85);
+  await locate(search, suspects);
+
+  const settled = [...judged.values()].filter(({ column }) => !table.key.columns.includes(column));
+  const wouldPass = !keys.uneven && keys.only.old + keys.only.new === 0 && settled.every(({ finding }) => finding.count === 0);
+  if (!wouldPass || keys.duplicates.old.surplus === 0 || settled.length < 2) return;
+  // Rows under one key may have traded values, which no column shows by itself.
+  work.onStep('comparing whole rows', 0.95);
+  const track = settled.flatMap(({ finding }) => finding.track);
+  const sums = await session.askBoth((side) => checksumStatement(table, side, track));
+  if (sums.old !== sums.new) await locate(search, [suspectOf([track])]);
+}

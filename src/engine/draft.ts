@@ -1,0 +1,107 @@
+import { formatCount, formatShare, plural } from '../model/format.ts';
+import type { ColumnResult, KeyResult, TableResult } from '../model/result.ts';
+import { both, SIDES } from '../model/sides.ts';
+import type { TableSpec } from '../model/spec.ts';
+import { unfinishedResult } from '../model/verdicts.ts';
+import type { Listener, PlannedColumn } from './events.ts';
+import { maskedResult } from './mask.ts';
+import type { Entry } from './plan.ts';
+import type { Runner } from './runner.ts';
+
+/** A table's result while it is being found. Changes made in one tick reach the listener as one snapshot. */
+export class Draft {
+  readonly #spec: TableSpec;
+  readonly #runner: Runner;
+  readonly #listener: Listener;
+  readonly #started = performance.now();
+  readonly #planned = new Map<string, PlannedColumn>();
+  readonly #judged = new Map<string, ColumnResult>();
+  #table: TableResult;
+  #step = { step: 'reading the schemas', fraction: 0 };
+  #due = false;
+  #closed = false;
+
+  constructor(spec: TableSpec, runner: Runner, listener: Listener) {
+    this.#spec = spec;
+    this.#runner = runner;
+    this.#listener = listener;
+    this.#table = { ...unfinishedResult(spec.name), sample: spec.sample === 1 ? undefined : spec.sample };
+    runner.onChange = () => this.#changed();
+  }
+
+  get result(): TableResult {
+    const result = {
+      ...this.#table,
+      notes: notesOn(this.#table, this.#spec),
+      columns: [...this.#planned.keys()].flatMap((name) => this.#judged.get(name) ?? []),
+      cost: this.#runner.cost,
+      seconds: Math.round(performance.now() - this.#started) / 1000,
+    };
+    return this.#spec.mask ? maskedResult(result) : result;
+  }
+
+  update(change: Partial<TableResult>): void {
+    this.#table = { ...this.#table, ...change };
+    this.#changed();
+  }
+
+  step(step: string, fraction: number): void {
+    this.#step = { step, fraction };
+    this.#changed();
+  }
+
+  plan(entry: Entry, gaps?: Partial<PlannedColumn>): void {
+    this.#planned.set(entry.name, { name: entry.name, types: both((side) => entry.sides[side]?.type ?? null), ...gaps });
+    this.#changed();
+  }
+
+  judge(column: ColumnResult): void {
+    this.#judged.set(column.name, column);
+    this.#changed();
+  }
+
+  amend(name: string, change: Partial<ColumnResult>): void {
+    const column = this.#judged.get(name);
+    if (column) this.judge({ ...column, ...change });
+  }
+
+  close(ending: Pick<TableResult, 'status' | 'error'>): TableResult {
+    this.#closed = true;
+    this.update(ending);
+    return this.result;
+  }
+
+  #changed(): void {
+    if (this.#due || this.#closed) return;
+    this.#due = true;
+    queueMicrotask(() => {
+      this.#due = false;
+      if (this.#closed) return;
+      const progress = { ...this.#step, waiting: { ...this.#runner.waiting }, columns: [...this.#planned.values()] };
+      this.#listener({ type: 'progress', result: this.result, progress });
+    });
+  }
+}
+
+function notesOn({ rows, key }: TableResult, spec: TableSpec): string[] {
+  const empty = SIDES.filter((side) => rows?.[side] === 0);
+  return [
+    empty.length === 2 && 'There are no rows on either side.',
+    empty.length === 1 && `The ${empty[0]} side has no rows.`,
+    !spec.dateColumn && (spec.since ?? spec.until) && 'The table has no date_col, so it was compared whole.',
+    ...(key ? keyNotes(key) : []),
+  ].filter((note) => typeof note === 'string');
+}
+
+function keyNotes(key: KeyResult): (string | false)[] {
+  const { duplicates_old, duplicates_new, null_keys, matched, only_old, only_new } = key;
+  const shared = formatShare(matched / (matched + only_old + only_new));
+  return [
+    duplicates_old + duplicates_new > 0 &&
+      `The key is not unique: ${plural(duplicates_old, 'surplus row')} on the old side and ${formatCount(duplicates_new)} on the new. Rows that share a key were compared as multisets.`,
+    null_keys.old + null_keys.new > 0 &&
+      `The key holds a NULL in ${plural(null_keys.old, 'row')} on the old side and ${formatCount(null_keys.new)} on the new. NULL is matched like any other value.`,
+    key.estimated &&
+      `The sides share about ${shared} of their keys, so the key counts are estimates. --exact-keys counts them exactly.`,
+  ];
+}

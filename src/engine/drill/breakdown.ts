@@ -1,0 +1,124 @@
+import type { Bar, Breakdown } from '../../model/drill.ts';
+import { showValue } from '../../model/format.ts';
+import { SIDES } from '../../model/sides.ts';
+import type { Column } from '../../queries/scan.ts';
+import { sliceTotalsStatement } from '../../queries/slice-statements.ts';
+import { type Label, labelOf } from '../explain/dimensions.ts';
+import { type Spread, segmentsOf, totalOf } from '../explain/segments.ts';
+import type { SubjectKeys, Surroundings } from '../explain/surroundings.ts';
+import type { KeyCounts } from '../key-counts.ts';
+import { MASK, maskedSegment } from '../mask.ts';
+import type { Session } from '../runner.ts';
+import { dayText } from '../show.ts';
+
+const CHARTED_CATEGORIES = 3;
+const MOST_SLICES = 20_000;
+const MOST_BARS = 70;
+
+type Slice = { rows: number; differing: number; gap: number; size: number };
+
+/** Exact sizes and gaps for the few dimensions that say the most, in one pass a side. */
+export async function breakdown(
+  session: Session,
+  { table }: KeyCounts,
+  surroundings: Surroundings,
+  subject: SubjectKeys,
+  measure: Column | undefined,
+  masked: boolean,
+): Promise<Breakdown> {
+  const seen = surroundings.keysOf(subject).length;
+  const sampled = seen < subject.total;
+  const all = surroundings.spreads(subject);
+  const leading = segmentsOf(all, sampled).map(({ column }) => column);
+  const rank = ({ dimension }: Spread) => (leading.indexOf(dimension.column.name) + 1 || Infinity);
+  const ranked = all.toSorted((a, b) => rank(a) - rank(b) || 0);
+  const spreads = [
+    ...ranked.filter(({ dimension }) => dimension.byDay).slice(0, 1),
+    ...ranked.filter(({ dimension }) => !dimension.byDay).slice(0, CHARTED_CATEGORIES),
+  ];
+  if (spreads.length === 0) return { segments: [], byCategory: [], sampled };
+
+  const dimensions = spreads.map(({ dimension }) => dimension);
+  const numeric = measure?.rule.kind === 'number';
+  const slices = spreads.map(() => new Map<Label, Slice>());
+  const sliceAt = (index: number, label: Label) => {
+    const slice = slices[index]?.get(label) ?? { rows: 0, differing: 0, gap: 0, size: 0 };
+    slices[index]?.set(label, slice);
+    return slice;
+  };
+  await Promise.all(
+    SIDES.filter((side) => numeric || side === subject.side).map(async (side) => {
+      for (const total of await session.ask(side, sliceTotalsStatement(table, side, dimensions, measure, MOST_SLICES))) {
+        const dimension = dimensions[total.dimension];
+        if (!dimension) continue;
+        const slice = sliceAt(total.dimension, labelOf(dimension, side, total.value));
+        if (side === subject.side) slice.rows += total.rows;
+        slice.gap += side === 'new' ? total.sum : -total.sum;
+        slice.size += Math.abs(total.sum);
+      }
+    }),
+  );
+  for (const [index, { differing }] of spreads.entries()) {
+    for (const [label, count] of differing) sliceAt(index, label).differing += (count * subject.total) / totalOf(differing);
+  }
+
+  const bar = (label: string, slice: Bar['slice'], { rows, differing, gap, size }: Slice): Bar => ({
+    label: masked ? MASK : label,
+    slice,
+    rows,
+    differing: Math.min(Math.round(differing), rows || Infinity),
+    // What is left of two equal sums is the order of adding.
+    ...(numeric && { gap: Math.abs(gap) > 1e-11 * size ? gap : 0 }),
+  });
+  const charts = spreads.map(({ dimension }, index) => ({ dimension, slices: slices[index] as Map<Label, Slice> }));
+  const time = charts.find(({ dimension }) => dimension.byDay);
+  const exact = spreads.map((spread, index) => ({
+    ...spread,
+    baseline: new Map([...(slices[index] ?? [])].map(([label, { rows }]) => [label, rows])),
+  }));
+  const segments = segmentsOf([...exact, ...all.filter((spread) => !spreads.includes(spread))], sampled);
+  const rate = ({ differing, rows }: Bar) => differing / Math.max(1, rows);
+  return {
+    segments: masked ? segments.map(maskedSegment) : segments,
+    overTime: time && overTime(time.dimension.column.name, time.slices, bar),
+    byCategory: charts
+      .filter((chart) => chart !== time)
+      .map(({ dimension: { column }, slices: values }) => ({
+        column: column.name,
+        bars: [...values]
+          .map(([label, slice]) => {
+            const value = label === null ? null : String(label);
+            return bar(showValue(value), { column: column.name, value }, slice);
+          })
+          .sort((a, b) => rate(b) - rate(a) || b.rows - a.rows),
+      })),
+    sampled,
+  };
+}
+
+const PERIODS = [
+  { unit: 'day', length: 10, next: (date: Date) => date.setUTCDate(date.getUTCDate() + 1) },
+  { unit: 'month', length: 7, next: (date: Date) => date.setUTCMonth(date.getUTCMonth() + 1) },
+  { unit: 'year', length: 4, next: (date: Date) => date.setUTCFullYear(date.getUTCFullYear() + 1) },
+] as const;
+
+/** By day, month or year: the finest that fits on a screen. */
+function overTime(column: string, slices: Map<Label, Slice>, bar: (label: string, slice: Bar['slice'], totals: Slice) => Bar) {
+  const days = [...slices]
+    .flatMap(([day, slice]) => (typeof day === 'number' ? [{ day: dayText(day), slice }] : []))
+    .sort((a, b) => (a.day < b.day ? -1 : 1));
+  const period = PERIODS.find(({ length }) => new Set(days.map(({ day }) => day.slice(0, length))).size <= MOST_BARS) ?? PERIODS[2];
+  const periods = new Map<string, Slice>();
+  for (const { day, slice } of days) {
+    const label = day.slice(0, period.length);
+    const sum = periods.get(label) ?? { rows: 0, differing: 0, gap: 0, size: 0 };
+    for (const field of ['rows', 'differing', 'gap', 'size'] as const) sum[field] += slice[field];
+    periods.set(label, sum);
+  }
+  const bars = [...periods].map(([label, totals]) => {
+    const from = label + '0000-01-01'.slice(label.length);
+    const before = new Date(period.next(new Date(from))).toISOString().slice(0, 10);
+    return bar(label, { column, from, before: before.startsWith('+') ? undefined : before }, totals);
+  });
+  return { column, unit: period.unit, bars };
+}

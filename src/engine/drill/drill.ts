@@ -1,0 +1,174 @@
+import type { Breakdown, ListedRow, RowList, Subject, WholeRow } from '../../model/drill.ts';
+import { Problem } from '../../model/errors.ts';
+import { type Both, both, SIDES } from '../../model/sides.ts';
+import type { TableSpec } from '../../model/spec.ts';
+import { equals } from '../../queries/conditions.ts';
+import { largestStatement, rowsStatement } from '../../queries/row-statements.ts';
+import { type Column, fromClause } from '../../queries/scan.ts';
+import { balanced } from '../../queries/sql.ts';
+import { microsOf, spanText } from '../causes/time-patterns.ts';
+import { Decimal } from '../decimal.ts';
+import { dimensionsOf } from '../explain/dimensions.ts';
+import { columnSubject, keySubjects, readSurroundings, type SubjectKeys } from '../explain/surroundings.ts';
+import { fetchRows, groupByKey, type KeyRows, lowestFirst, shownKey, valuesAt, withKey } from '../fetch-rows.ts';
+import { judgeValues } from '../judge.ts';
+import type { KeyCounts } from '../key-counts.ts';
+import { MASK } from '../mask.ts';
+import type { Difference } from '../narrowing/suspect.ts';
+import { comparedColumns, findColumn, type Plan } from '../plan.ts';
+import type { Findings } from '../run.ts';
+import type { Session } from '../runner.ts';
+import { type Raw, show } from '../show.ts';
+import { clipped, type Evidence, largestGapFirst } from '../verdict.ts';
+import { breakdown } from './breakdown.ts';
+
+const LARGEST_VALUES = 200;
+const COPIES_SHOWN = 50;
+
+/** Questions about a comparison that has ended. */
+export class Drill {
+  readonly #spec: TableSpec;
+  readonly #plan: Plan;
+  readonly #keys: KeyCounts;
+  readonly #findings: Findings;
+  /** The keys of the rows that were handed out, by hash. */
+  readonly #handed = new Map<string, readonly Raw[]>();
+
+  constructor(spec: TableSpec, findings: Findings) {
+    if (!findings.plan || !findings.keys) throw new Problem('input', 'The comparison stopped before it had matched any rows.');
+    this.#spec = spec;
+    this.#plan = findings.plan;
+    this.#keys = findings.keys;
+    this.#findings = findings;
+  }
+
+  async breakdown(session: Session, subject: Subject): Promise<Breakdown> {
+    const keys = this.#subjectKeys(subject);
+    const { dateColumn, mask = false } = this.#spec;
+    const date = this.#plan.entries.find(({ name }) => name.toLowerCase() === dateColumn?.toLowerCase())?.column;
+    const dimensions = dimensionsOf([...this.#findings.evidence.values()], date);
+    const known = this.#findings.surroundings;
+    const surroundings =
+      known?.dimensions.length === dimensions.length && known.keysOf(keys).length === keys.hashes.length
+        ? known
+        : await readSurroundings(session, this.#keys, [keys], dimensions, []);
+    const measure = 'column' in subject ? this.#evidence(subject.column).column : undefined;
+    return breakdown(session, this.#keys, surroundings, keys, measure, mask);
+  }
+
+  async rows(session: Session, subject: Subject): Promise<RowList> {
+    const { hashes, total } = this.#subjectKeys(subject);
+    if ('column' in subject) {
+      const evidence = this.#evidence(subject.column);
+      const differences = [...evidence.finding.differences, ...(await this.#amongLargest(session, evidence))];
+      const rows = largestGapFirst(evidence.column, differences).map((each) => this.#listed(evidence.column, each));
+      return { rows, total: Math.max(total, rows.length), sampled: rows.length < total };
+    }
+    const { table } = this.#keys;
+    const fetched = await fetchRows(session, table, [], lowestFirst(hashes));
+    const rows = [...fetched.rows].map(([handle, found]) => ({
+      handle,
+      key: this.#hand(handle, shownKey(table, found)),
+      copies: both((side) => found[side].length),
+    }));
+    const most = ({ copies }: ListedRow) => Math.max(copies.old, copies.new);
+    return { rows: rows.sort((a, b) => most(b) - most(a)), total, sampled: rows.length < total };
+  }
+
+  async wholeRow(session: Session, handle: string): Promise<WholeRow> {
+    const { table } = this.#keys;
+    const columns = withKey(table, comparedColumns(this.#plan).filter((column) => this.#findings.evidence.has(column)));
+    const choice = { hashes: [String(BigInt(handle))], limit: session.limits.fetchRows };
+    const answers = await session.askBoth((side) => rowsStatement(table, side, columns, choice));
+    const rows: KeyRows = groupByKey(answers).get(handle) ?? both(() => []);
+    const cells = columns.map((column, index) => {
+      const values = valuesAt(rows, index);
+      const floor = this.#findings.evidence.get(column)?.floor ?? 0;
+      const shown = both((side) => values[side].slice(0, COPIES_SHOWN).map((raw) => show(column.rule, side, raw)));
+      const cut = both((side) => shown[side].map((_, at) => this.#hide(clipped(shown.old[at] ?? null, shown.new[at] ?? null)[side])));
+      return { column: column.name, ...cut, differs: judgeValues({ rule: column.rule, floor }, values).agreement === 'different' };
+    });
+    return { key: this.#hand(handle, shownKey(table, rows)), copies: both((side) => rows[side].length), cells };
+  }
+
+  /** Goes by way of the hash, so that a key which one side stores with fewer digits is found on both. */
+  async lookUp(session: Session, key: readonly Raw[]): Promise<WholeRow> {
+    const { table } = this.#keys;
+    const names = table.key.columns.map(({ name }) => name);
+    if (key.length !== names.length) throw new Problem('input', `Give one value for each key column: ${names.join(', ')}.`);
+    const found = await session.askBoth((side) => rowsStatement(table, side, [], { condition: this.#matching(key)[side], limit: 1 }));
+    const hash = (found.old[0] ?? found.new[0])?.hash;
+    return hash ? this.wholeRow(session, hash) : { key: key.map((value) => this.#hide(value)), copies: both(() => 0), cells: [] };
+  }
+
+  rowsSql(handles: readonly string[]): Both<string> {
+    const { table } = this.#keys;
+    const keys = handles.map((handle) => this.#handed.get(handle)).filter((key) => key !== undefined);
+    return both((side) => {
+      if (this.#spec.mask) throw new Problem('input', 'That SQL would spell out keys, which --mask keeps hidden.');
+      const { relation, publicRelation = relation } = this.#plan.sources[side];
+      const rows = keys.length ? balanced(keys.map((key) => `(${this.#matching(key)[side]})`), 'OR') : 'FALSE';
+      return `SELECT * FROM ${fromClause(publicRelation, [...table.conditions[side], rows])}`;
+    });
+  }
+
+  #matching(key: readonly Raw[]): Both<string> {
+    const { dialects, key: { columns } } = this.#keys.table;
+    return both((side) => columns.map((column, index) => equals(dialects[side], side, column, key[index] ?? null) ?? 'FALSE').join(' AND '));
+  }
+
+  #evidence(name: string): Evidence {
+    const evidence = this.#findings.evidence.get(findColumn(this.#plan, name, 'There is nothing to show for column'));
+    if (!evidence) throw new Problem('input', `Column ${name} was not compared.`);
+    return evidence;
+  }
+
+  #subjectKeys(subject: Subject): SubjectKeys {
+    if ('column' in subject) return columnSubject(this.#evidence(subject.column));
+    const none = { subject, side: subject.keys.endsWith('old') ? 'old' : 'new', hashes: [], total: 0 } as const;
+    return keySubjects(this.#keys).find((each) => each.subject.keys === subject.keys) ?? none;
+  }
+
+  /** A sample would miss the few largest gaps, and those are nearly always on the largest values. */
+  async #amongLargest(session: Session, { column, finding, floor }: Evidence): Promise<Difference[]> {
+    if (!finding.estimated || column.rule.kind !== 'number') return [];
+    const { table } = this.#keys;
+    const largest = await session.askBoth((side) => largestStatement(table, side, column, LARGEST_VALUES));
+    const known = new Set(finding.differences.map(({ hash }) => hash));
+    const hashes = lowestFirst(SIDES.flatMap((side) => largest[side])).filter((hash) => !known.has(hash));
+    const fetched = await fetchRows(session, table, [column], hashes);
+    return [...fetched.rows].flatMap(([hash, rows]) => {
+      const judged = judgeValues({ rule: column.rule, floor }, valuesAt(rows, fetched.columns.indexOf(column)));
+      const copies = both((side) => rows[side].length);
+      return judged.agreement === 'different' ? [{ ...judged, hash, key: shownKey(table, rows), copies }] : [];
+    });
+  }
+
+  #listed({ rule }: Column, difference: Difference): ListedRow {
+    const shown = both((side) => show(rule, side, difference[side]));
+    const values = clipped(shown.old, shown.new);
+    return {
+      handle: difference.hash,
+      key: this.#hand(difference.hash, difference.key),
+      ...both((side) => this.#hide(values[side])),
+      gap: this.#spec.mask ? undefined : gapText(rule.kind, shown),
+      copies: difference.copies,
+    };
+  }
+
+  #hand(hash: string, key: readonly Raw[]): Raw[] {
+    this.#handed.set(hash, key);
+    return key.map((value) => this.#hide(value));
+  }
+
+  #hide(value: Raw): Raw {
+    return this.#spec.mask ? MASK : value;
+  }
+}
+
+function gapText(kind: Column['rule']['kind'], { old, new: next }: Both<Raw>): string | undefined {
+  if (old === null || next === null) return undefined;
+  if (kind === 'number') return String(new Decimal(next).minus(old).toSignificantDigits(/\./.test(old + next) ? 12 : 40));
+  const gap = kind === 'time' ? microsOf(next) - microsOf(old) : Number.NaN;
+  return Number.isFinite(gap) ? `${gap < 0 ? '-' : '+'}${spanText(gap)}` : undefined;
+}

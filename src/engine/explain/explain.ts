@@ -1,0 +1,69 @@
+// Adds "where" and "why" to what the comparison found.
+import type { Cause, KeyResult, Segment } from '../../model/result.ts';
+import type { TableSpec } from '../../model/spec.ts';
+import type { Column } from '../../queries/scan.ts';
+import { columnCauses } from '../causes/column-causes.ts';
+import { tableCauses } from '../causes/table-causes.ts';
+import { shownKey } from '../fetch-rows.ts';
+import type { KeyCounts } from '../key-counts.ts';
+import type { Plan } from '../plan.ts';
+import type { Session } from '../runner.ts';
+import { show } from '../show.ts';
+import type { Evidence } from '../verdict.ts';
+import { dimensionsOf } from './dimensions.ts';
+import { segmentsOf } from './segments.ts';
+import { columnSubject, keySubjects, readSurroundings, type SubjectKeys, type Surroundings } from './surroundings.ts';
+
+export type Explanation = {
+  readonly surroundings: Surroundings;
+  readonly findings: KeyResult['findings'];
+  readonly segments: ReadonlyMap<Column, Segment[]>;
+  readonly causes: Cause[];
+};
+
+const EXAMPLE_KEYS = 10;
+
+export function causesOf({ column: { rule }, finding }: Evidence, masked: boolean): Cause[] {
+  const pairs = finding.differences.map((each) => ({ old: show(rule, 'old', each.old), new: show(rule, 'new', each.new) }));
+  return columnCauses(rule.kind, pairs, { sampled: finding.estimated, masked });
+}
+
+function segmentsFor(surroundings: Surroundings, subject: SubjectKeys): Segment[] {
+  return segmentsOf(surroundings.spreads(subject), surroundings.keysOf(subject).length < subject.total);
+}
+
+/** `evidence` is empty when only the keys are wanted. */
+export async function explain(
+  session: Session,
+  plan: Plan,
+  spec: TableSpec,
+  keys: KeyCounts,
+  evidence: readonly Evidence[],
+): Promise<Explanation> {
+  const named = (name: string | undefined) => plan.entries.find((entry) => entry.name.toLowerCase() === name?.toLowerCase())?.column;
+  const validTo = named('dbt_valid_to');
+  const dimensions = evidence.length ? dimensionsOf(evidence, named(spec.dateColumn)) : [];
+  const differing = evidence.filter(({ finding }) => finding.differences.length > 0);
+  const ofKeys = keySubjects(keys);
+  const ofColumns = dimensions.length ? differing.map(columnSubject) : [];
+  // Repeats that both sides share are no difference, and a table that passes should not pay a scan to slice them.
+  const wanted = ofKeys.map((subject) =>
+    subject.subject.keys.startsWith('duplicates') && !keys.uneven ? { ...subject, hashes: subject.hashes.slice(0, EXAMPLE_KEYS), total: 1 } : subject,
+  );
+  const sliced = [...ofColumns, ...wanted].some(({ total }) => total > 1) ? dimensions : dimensions.filter(({ byDay }) => byDay);
+  const subjects = [...wanted, ...ofColumns.filter(({ total }) => total > 1)];
+  const surroundings = await readSurroundings(session, keys, subjects, sliced, validTo && evidence.length ? [validTo] : []);
+
+  const findings = wanted.map((subject) => {
+    const examples = surroundings.keysOf(subject).slice(0, EXAMPLE_KEYS);
+    const segments = subject.total > 1 ? segmentsFor(surroundings, subject) : [];
+    return [subject.subject.keys, { examples: examples.map((rows) => shownKey(keys.table, rows)), segments }];
+  });
+  const snapshot = spec.snapshot || validTo;
+  return {
+    surroundings,
+    findings: Object.fromEntries(findings),
+    segments: new Map(differing.map((each) => [each.column, segmentsFor(surroundings, columnSubject(each))])),
+    causes: evidence.length ? tableCauses({ keys, evidence, surroundings, snapshot, masked: spec.mask ?? false }) : [],
+  };
+}

@@ -1,0 +1,104 @@
+// Finds the slices that hold more of the differing rows than of the table, by more than chance would put there.
+import { clip, formatShare, showValue } from '../../model/format.ts';
+import type { Segment } from '../../model/result.ts';
+import type { Dimension } from '../../queries/slice-statements.ts';
+import { dayText } from '../show.ts';
+import type { Label } from './dimensions.ts';
+
+export type Counts = ReadonlyMap<Label, number>;
+
+/** For one dimension: the differing rows, and rows of the table at large, in each slice. */
+export type Spread = { readonly dimension: Dimension; readonly differing: Counts; readonly baseline: Counts };
+
+/** In natural logarithms: chance gives a segment about once in 20,000 columns. */
+const SURPRISE = 10;
+const LEAST_SHARE = 0.15;
+const LEAST_LIFT = 1.05;
+const MOST_SEGMENTS = 5;
+
+export const totalOf = (counts: Counts) => [...counts.values()].reduce((sum, count) => sum + count, 0);
+
+/** The log-likelihood ratio of a two-by-two table: a large slice earns nothing by being large. */
+function surprise(inside: number, differing: number, baseInside: number, baseline: number): number {
+  if (inside / differing < (LEAST_LIFT * baseInside) / baseline) return 0;
+  const entropy = (part: number, whole: number) =>
+    (part && part * Math.log(part / whole)) + (whole - part && (whole - part) * Math.log(1 - part / whole));
+  return entropy(inside, differing) + entropy(baseInside, baseline) - entropy(inside + baseInside, differing + baseline);
+}
+
+type Scored = { readonly segment: Segment; readonly score: number };
+
+export function segmentsOf(spreads: readonly Spread[], sampled: boolean): Segment[] {
+  const tried = spreads.reduce((sum, { differing }) => sum + differing.size, 1);
+  return spreads
+    .flatMap((spread) => (spread.dimension.byDay ? bestRange(spread) : byValue(spread)))
+    .filter(({ segment, score }) => segment.share >= LEAST_SHARE && score > SURPRISE + Math.log(tried))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_SEGMENTS)
+    .map(({ segment }) => (sampled ? { ...segment, sampled } : segment));
+}
+
+const portion = (share: number) => (share === 1 ? 'all' : formatShare(share));
+
+function byValue({ dimension, differing, baseline }: Spread): Scored[] {
+  const [rows, baseRows] = [totalOf(differing), totalOf(baseline)];
+  const column = dimension.column.name;
+  return [...differing].map(([label, count]) => {
+    const value = label === null ? null : String(label);
+    const base = baseline.get(label) ?? 0;
+    const share = count / rows;
+    const text = `${portion(share)} in ${column} = ${clip(showValue(value), 60)}`;
+    // A slice that the baseline missed is small, but not empty.
+    const size = Math.max(base, 0.5) / baseRows;
+    return { segment: { column, value, share, size, text }, score: surprise(count, rows, base, baseRows) };
+  });
+}
+
+function bestRange({ dimension, differing, baseline }: Spread): Scored[] {
+  const [rows, baseRows] = [totalOf(differing), totalOf(baseline)];
+  const dated = (counts: Counts) =>
+    [...counts].filter((entry): entry is [number, number] => typeof entry[0] === 'number').sort((a, b) => a[0] - b[0]);
+  const baseDays = dated(baseline);
+  let [running, baseRunning, next] = [0, 0, 0];
+  const days = dated(differing).map(([day, count]) => {
+    for (let entry = baseDays[next]; entry && entry[0] < day; entry = baseDays[++next]) baseRunning += entry[1];
+    running += count;
+    return { day, before: running - count, upTo: running, baseBefore: baseRunning, baseUpTo: baseRunning + (baseline.get(day) ?? 0) };
+  });
+
+  let best = { score: 0, first: days[0], last: days[0] };
+  for (const [index, first] of days.entries()) {
+    for (const last of days.slice(index)) {
+      const inside = last.upTo - first.before;
+      if (inside < LEAST_SHARE * rows) continue;
+      const score = surprise(inside, rows, last.baseUpTo - first.baseBefore, baseRows);
+      if (score > best.score) best = { score, first, last };
+    }
+  }
+  const { first, last, score } = best;
+  if (!first || !last) return [];
+
+  // An end is open when the rows beyond it are too few for their agreeing to mean anything.
+  const baseDated = totalOf(new Map(baseDays));
+  const density = (last.upTo - first.before) / Math.max(1, last.baseUpTo - first.baseBefore);
+  const openEnd = (baseDated - last.baseUpTo) * density < 4 + (running - last.upTo) * 3;
+  const openStart = !openEnd && first.baseBefore * density < 4 + first.before * 3;
+  const inside = (openEnd ? running : last.upTo) - (openStart ? 0 : first.before);
+  const baseInside = (openEnd ? baseDated : last.baseUpTo) - (openStart ? 0 : first.baseBefore);
+  const [from, to] = [dayText(first.day), dayText(last.day)];
+  const oneDay = first === last && running === last.upTo;
+  const range = oneDay ? `on ${from}` : openEnd ? `from ${from}` : openStart ? `up to ${to}` : `from ${from} to ${to}`;
+  const column = dimension.column.name;
+  const share = inside / rows;
+  const segment = {
+    column,
+    value: range,
+    from: openStart ? undefined : from,
+    before: openEnd ? undefined : dayText(last.day + 1),
+    share,
+    size: Math.max(baseInside, 0.5) / baseRows,
+    text: openEnd && share === 1 && !oneDay ? `starts on ${from} (${column})` : `${portion(share)} ${range} (${column})`,
+  };
+  // Every pair of days was a try.
+  return [{ segment, score: score - Math.log(days.length) }];
+}

@@ -1,0 +1,134 @@
+import type { KeyCandidate } from '../../model/drill.ts';
+import { Problem } from '../../model/errors.ts';
+import { both } from '../../model/sides.ts';
+import { distinctStatement } from '../../queries/guess-statements.ts';
+import type { Column, Table } from '../../queries/scan.ts';
+import type { KeyCensus } from '../key-counts.ts';
+import type { Session } from '../runner.ts';
+import { hasIdWord, LABEL_OR_DATE, likeness, MEASURE, mayBeKey, PLAIN_NUMBER } from './names.ts';
+import { type Combination, type Trial, Trials } from './trials.ts';
+
+export type Guess = {
+  readonly columns: readonly Column[];
+  readonly rule: string;
+  /** The guess first, then the others that were tried. */
+  readonly candidates: readonly KeyCandidate[];
+};
+
+type Census = (columns: readonly Column[]) => Promise<KeyCensus>;
+
+const MOST_COLUMNS = 100;
+/** How many of the most key-like columns are combined, by the size of the combination. */
+const POOL_SIZES = [MOST_COLUMNS, 40, 20, 13];
+const ROUNDS = 4;
+const NEARLY = 0.99;
+
+export async function guessKey(session: Session, table: Table, all: readonly Column[], census: Census): Promise<Guess> {
+  if (all.length === 0) throw new Problem('input', 'The two sides have no comparable column in common.');
+  const eligible = all.some(mayBeKey) ? all.filter(mayBeKey) : all;
+  const kept = new Set(eligible.toSorted((a, b) => likeness(a) - likeness(b)).slice(0, MOST_COLUMNS));
+  const columns = eligible.filter((column) => kept.has(column));
+  const trials = await Trials.start(session, table, columns);
+  const positions = columns.map((_, index) => index);
+  const rank = (index: number) => likeness(columns[index] as Column);
+  const isSurrogate = (index: number) => {
+    const trial = trials.resultOf([index]);
+    return trial !== undefined && !trial.shared && trials.reaches(trial, NEARLY);
+  };
+  const pool = (worst: number) => () =>
+    positions
+      .filter((index) => rank(index) <= worst && !isSurrogate(index) && trials.distinctSeen(index) > 0)
+      .sort((a, b) => rank(a) - rank(b));
+
+  async function choose(): Promise<[Combination, string]> {
+    const single = all.some(mayBeKey) && (await search(trials, () => positions, [1], 1, census));
+    if (single) return [single.combination, 'the first unique column'];
+    for (const wanted of [1, NEARLY]) {
+      for (const worst of all.some(mayBeKey) ? [LABEL_OR_DATE, PLAIN_NUMBER, MEASURE] : []) {
+        if (worst !== LABEL_OR_DATE && !positions.some((index) => rank(index) === worst)) continue;
+        const found = await search(trials, pool(worst), wanted < 1 ? [1, 2, 3, 4] : [2, 3, 4], wanted, census);
+        const quality = wanted < 1 ? 'that is at least 99% distinct' : 'that is unique';
+        if (found) return [found.combination, `the smallest combination ${quality}`];
+      }
+      const unshared = trials.results.find((trial) => trials.reaches(trial, 1) && !isSurrogate(trial.combination[0] ?? 0));
+      if (unshared && wanted < 1) return [unshared.combination, 'unique, though the sides share few of its values'];
+    }
+    const usable = positions.some((index) => !isSurrogate(index)) ? positions.filter((index) => !isSurrogate(index)) : positions;
+    const ids = usable.filter((index) => hasIdWord(columns[index] as Column));
+    const most = await mostDistinct(session, table, trials, ids.length ? ids : usable);
+    return [[most], `the ${ids.length ? 'id ' : ''}column with the most distinct values`];
+  }
+
+  const [combination, rule] = await choose();
+  const chosen = trials.columnsOf(combination);
+  const unprobed = { combination, uniqueness: both(() => 0), shared: true, exact: false, repeatedHashes: both(() => []) };
+  const guess = trials.confirm(trials.resultOf(combination) ?? unprobed, await census(chosen));
+  const others = trials.results.filter((trial) => trial !== guess).sort((a, b) => merit(b) - merit(a));
+  return {
+    columns: chosen,
+    rule,
+    candidates: [guess, ...others.slice(0, 7)].map((trial) => ({
+      columns: trials.columnsOf(trial.combination).map(({ name }) => name),
+      rule: trial === guess ? rule : whyNot(trials, trial),
+      uniqueness: trial.uniqueness,
+      estimated: !trial.exact,
+    })),
+  };
+}
+
+const merit = ({ uniqueness, shared }: Trial) => Math.max(uniqueness.old, uniqueness.new) + Number(shared);
+
+function whyNot(trials: Trials, trial: Trial): string {
+  if (!trial.shared) return 'the sides share few of its values';
+  if (!trials.reaches(trial, 1)) return 'not unique';
+  return trial.combination.length === 1 ? 'a later unique column' : 'another unique combination';
+}
+
+/** Tries the smallest combinations that the rows seen so far allow, and learns from those that fail. */
+async function search(trials: Trials, pool: () => number[], sizes: number[], wanted: number, census: Census) {
+  const passes = (trial: Trial | undefined) => trial?.shared && trials.reaches(trial, wanted);
+  for (let round = 1; round <= ROUNDS; round++) {
+    const candidates: Combination[] = [];
+    for (const size of sizes) {
+      const room = candidates.length + (candidates.length ? 2 : 4);
+      for (const combination of combinations(pool().slice(0, POOL_SIZES[size - 1]), size)) {
+        const trial = trials.resultOf(combination);
+        if (trial ? passes(trial) : trials.mayReach(combination, wanted)) candidates.push(combination);
+        if (candidates.length === room) break;
+      }
+    }
+    if (candidates.length === 0) return undefined;
+    const fresh = candidates.filter((combination) => !trials.resultOf(combination));
+    await trials.probe(fresh);
+
+    const failed = fresh.flatMap((combination) => trials.resultOf(combination) ?? []).filter((trial) => !trials.reaches(trial, wanted));
+    const best = candidates.map((combination) => trials.resultOf(combination)).find(passes);
+    // A smaller one may still be untried; the last round takes what there is.
+    if (best && (best.combination.length === candidates[0]?.length || round >= ROUNDS - 1)) {
+      const confirmed = trials.confirm(best, await census(trials.columnsOf(best.combination)));
+      if (trials.reaches(confirmed, wanted)) return confirmed;
+      failed.push(confirmed);
+    }
+    if (wanted === 1 && round < ROUNDS) await trials.learnFrom(failed);
+  }
+  return undefined;
+}
+
+/** All that use only the first n of `pool` come before any that use the next. Each is in table order. */
+function* combinations(pool: readonly number[], size: number): Generator<Combination> {
+  if (size === 0) {
+    yield [];
+    return;
+  }
+  for (let last = size - 1; last < pool.length; last++) {
+    for (const rest of combinations(pool.slice(0, last), size - 1)) yield [...rest, pool[last] as number].sort((a, b) => a - b);
+  }
+}
+
+async function mostDistinct(session: Session, table: Table, trials: Trials, positions: readonly number[]): Promise<number> {
+  const shortlist = positions.toSorted((a, b) => trials.distinctSeen(b) - trials.distinctSeen(a)).slice(0, 6);
+  if (shortlist.length === 1) return shortlist[0] as number;
+  const counts = await session.askBoth((side) => distinctStatement(table, side, trials.columnsOf(shortlist)));
+  const most = shortlist.map((_, index) => Math.max(counts.old[index] ?? 0, counts.new[index] ?? 0));
+  return shortlist[most.indexOf(Math.max(...most))] as number;
+}

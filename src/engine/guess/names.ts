@@ -1,0 +1,39 @@
+import { SIDES } from '../../model/sides.ts';
+import { isInteger } from '../../queries/column-type.ts';
+import { isNested } from '../../queries/rule.ts';
+import type { Column } from '../../queries/scan.ts';
+
+const KEY_WORDS = /^(id|uuid|guid|key|pk|sk|number|num|no|nr|nbr|seq|sequence|line|code|sku|ref|version|idx|index|pos|position)$|(key|number|uuid)$/;
+const MEASURE_WORDS =
+  /^(amount|amt|qty|quantity|price|cost|total|sum|count|cnt|cents|units|value|balance|rate|score|weight|revenue|tax|discount|comment|description|notes?|remarks?|text|message|updated|modified|loaded)$/;
+
+function wordsOf(name: string): string[] {
+  return name
+    .replace(/(\p{Ll}|\d)(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})/gu, '$1$3 $2$4')
+    .toLowerCase()
+    .split(/[^\p{L}]+/u);
+}
+
+export function hasIdWord({ name }: Column): boolean {
+  return wordsOf(name).includes('id');
+}
+
+/** Exports often turn integer ids into floats, so a fractional column named like an id may still be one. */
+export function mayBeKey(column: Column): boolean {
+  const { rule } = column;
+  if (rule.kind !== 'number') return !isNested(rule);
+  return SIDES.some((side) => isInteger(rule.types[side])) || hasIdWord(column);
+}
+
+export const NAMED_LIKE_A_KEY = 0;
+export const LABEL_OR_DATE = 1;
+export const PLAIN_NUMBER = 2;
+export const MEASURE = 3;
+
+/** Lower is more like a key. */
+export function likeness(column: Column): number {
+  const words = wordsOf(column.name);
+  if (words.some((word) => MEASURE_WORDS.test(word)) && !hasIdWord(column)) return MEASURE;
+  if (words.some((word) => KEY_WORDS.test(word))) return NAMED_LIKE_A_KEY;
+  return column.rule.kind === 'number' ? PLAIN_NUMBER : LABEL_OR_DATE;
+}

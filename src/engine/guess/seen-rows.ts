@@ -1,0 +1,48 @@
+/** Rows read from one side by one statement, each cell reduced to a number. A repeat here is a repeat in the table. */
+export class SeenRows {
+  readonly count: number;
+  readonly #cells: Int32Array[];
+  readonly #distinct: number[];
+
+  /** `hashes` runs row after row. */
+  constructor(hashes: readonly number[], width: number) {
+    this.count = hashes.length / width;
+    this.#distinct = [];
+    this.#cells = Array.from({ length: width }, (_, column) => {
+      const codes = new Map<number, number>();
+      const cells = new Int32Array(this.count);
+      for (let row = 0; row < this.count; row++) {
+        const hash = hashes[row * width + column] as number;
+        const code = codes.get(hash) ?? codes.size;
+        if (code === codes.size) codes.set(hash, code);
+        cells[row] = code;
+      }
+      this.#distinct.push(codes.size);
+      return cells;
+    });
+  }
+
+  distinctIn(column: number): number {
+    return this.#distinct[column] ?? 0;
+  }
+
+  /** Rows that repeat an earlier one in these columns. Stops counting past `enough`. */
+  repeats(columns: readonly number[], enough: number): number {
+    const most = columns.reduce((product, column) => product * this.distinctIn(column), 1);
+    if (columns.length === 1 || this.count - most > enough) return Math.max(0, this.count - most);
+    const cells = columns.map((column) => this.#cells[column] as Int32Array);
+    const size = 2 ** Math.ceil(Math.log2(2 * this.count + 2));
+    const slots = new Int32Array(size);
+    let repeats = 0;
+    for (let row = 0; row < this.count && repeats <= enough; row++) {
+      let mixed = 0;
+      for (const column of cells) mixed = Math.imul(mixed ^ (mixed >>> 15) ^ (column[row] as number), 0x9e3779b1) + 1;
+      let slot = (mixed ^ (mixed >>> 16)) & (size - 1);
+      const sameAs = (other: number) => cells.every((column) => column[other] === column[row]);
+      while (slots[slot] && !sameAs((slots[slot] as number) - 1)) slot = (slot + 1) & (size - 1);
+      if (slots[slot]) repeats++;
+      else slots[slot] = row + 1;
+    }
+    return repeats;
+  }
+}

@@ -1,0 +1,137 @@
+import type { KeyResult } from '../model/result.ts';
+import { type Both, both, otherSide, SIDES, type Side } from '../model/sides.ts';
+import { levelsFor } from '../queries/cells.ts';
+import { FINEST_GRID, withCutVariant } from '../queries/grid.ts';
+import { type Census, censusStatement, type Duplicates, duplicatesStatement } from '../queries/key-statements.ts';
+import type { Column, KeyedTable, Table } from '../queries/scan.ts';
+import { listDifferences } from './narrowing/sketch.ts';
+import { survey } from './narrowing/survey.ts';
+import { changedMeanwhile, type Session } from './runner.ts';
+
+export type KeyCensus = {
+  /** A variant for each way in which the coarser side may have shortened a timestamp in the key. */
+  readonly variants: readonly { readonly table: KeyedTable; readonly census: Both<Census> }[];
+  readonly duplicates: Both<Duplicates>;
+};
+
+export type KeyCounts = {
+  readonly table: KeyedTable;
+  readonly census: Both<Census>;
+  readonly duplicates: Both<Duplicates>;
+  readonly levels: number;
+  readonly matched: number;
+  readonly only: Both<number>;
+  /** Hashes of one-sided keys, lowest first: all of them, unless `listedShare` is below 1. */
+  readonly onlyHashes: Both<BigInt64Array>;
+  readonly listedShare: number;
+  readonly estimated: boolean;
+  readonly uneven: boolean;
+};
+
+const ESTIMATE_KEYS = 20_000;
+
+export function keyedTables(table: Table, columns: readonly Column[], sample: number | undefined): KeyedTable[] {
+  const rules = columns.map(({ rule }) => rule);
+  return withCutVariant(rules, FINEST_GRID).map((grid) => ({ ...table, key: { columns, grid }, sample }));
+}
+
+const sameKeys = ({ old: a, new: b }: Both<Census>) =>
+  a.rows === b.rows && a.highSum === b.highSum && a.lowSum === b.lowSum;
+
+/** Rows and repeated keys. When both sides hold the same keys, one of them is searched for repeats. */
+export async function takeCensus(
+  session: Session,
+  tables: readonly KeyedTable[],
+  onRows?: (rows: Both<number>) => void,
+): Promise<KeyCensus> {
+  const repeats = (table: KeyedTable, side: Side) => duplicatesStatement(table, side, session.limits.repeatedKeys);
+  const variants = [];
+  for (const table of tables) {
+    const census = await session.askBoth((side) => censusStatement(table, side));
+    onRows?.(both((side) => census[side].rows));
+    if (sameKeys(census)) {
+      const duplicates = await session.ask('old', repeats(table, 'old'));
+      return { variants: [{ table, census }], duplicates: both(() => duplicates) };
+    }
+    variants.push({ table, census });
+  }
+  return { variants, duplicates: await session.askBoth((side) => repeats(tables[0] as KeyedTable, side)) };
+}
+
+export async function countKeys(session: Session, taken: KeyCensus, exact: boolean): Promise<KeyCounts> {
+  const [first] = taken.variants as [KeyCensus['variants'][number]];
+  const levels = levelsFor(first.census.old.rows + first.census.new.rows);
+  if (sameKeys(first.census)) {
+    return {
+      ...first,
+      duplicates: taken.duplicates,
+      levels,
+      matched: first.census.old.rows - taken.duplicates.old.surplus,
+      only: both(() => 0),
+      onlyHashes: both(() => new BigInt64Array()),
+      listedShare: 1,
+      estimated: false,
+      uneven: false,
+    };
+  }
+
+  const narrowingFor = (fold: (side: Side) => boolean) => both((side) => ({ levels, aside: [], fold: fold(side) }));
+  const trial = narrowingFor((side) => taken.variants.length > 1 || taken.duplicates[side].surplus > 0);
+  const surveyed = [];
+  for (const variant of taken.variants) surveyed.push({ ...variant, ...(await survey(session, variant.table, trial, [])) });
+  const { table, census, keys } = surveyed.reduce((a, b) => (b.keys.expected < a.keys.expected ? b : a));
+  const duplicates =
+    table === first.table
+      ? taken.duplicates
+      : await session.askBoth((side) => duplicatesStatement(table, side, session.limits.repeatedKeys));
+
+  const distinct = both((side) => census[side].rows - duplicates[side].surplus);
+  const fewer: Side = distinct.old <= distinct.new ? 'old' : 'new';
+  const more = otherSide(fewer);
+  const excess = distinct[more] - distinct[fewer];
+  const entries = Math.min(Math.max(keys.most, excess), distinct.old + distinct.new);
+  const shareAlmostNothing = keys.expected > 0.8 * (distinct.old + distinct.new);
+  const affordable = entries <= session.limits.exactKeys || !(session.remote || shareAlmostNothing);
+  const listAll = distinct[fewer] > 0 && (exact || affordable);
+  const listedShare = listAll ? 1 : Math.min(1, Math.min(ESTIMATE_KEYS, session.limits.exactKeys) / entries);
+
+  const search = { tracks: [], share: listedShare, entries: entries * listedShare, dirtyCells: keys.dirty };
+  const narrowing = narrowingFor((side) => duplicates[side].surplus > 0);
+  const onlyHashes = keys.dirty.length
+    ? await listDifferences(session, table, narrowing, search)
+    : both(() => new BigInt64Array());
+
+  // The sides' distinct counts are exact, so one figure gives the other two.
+  const matched = Math.max(0, distinct[fewer] - Math.round(onlyHashes[fewer].length / listedShare));
+  const only = both((side) => distinct[side] - matched);
+  if (listedShare === 1 && SIDES.some((side) => only[side] !== onlyHashes[side].length)) throw changedMeanwhile();
+
+  const estimated = listedShare < 1 && distinct[fewer] > 0;
+  const uneven = matched > 0 && repeatsDiffer(census, duplicates, onlyHashes, listedShare);
+  return { table, census, duplicates, levels, matched, only, onlyHashes, listedShare, estimated, uneven };
+}
+
+/** Whether the key checksums still differ once each one-sided key is taken out once. */
+function repeatsDiffer(census: Both<Census>, duplicates: Both<Duplicates>, only: Both<BigInt64Array>, share: number) {
+  if (duplicates.old.surplus !== duplicates.new.surplus) return true;
+  if (duplicates.old.surplus === 0 || share < 1) return false;
+  const rest = both((side) => only[side].reduce((sum, hash) => sum - hash, (census[side].highSum << 30n) + census[side].lowSum));
+  return rest.old !== rest.new;
+}
+
+export function keyResult(counts: KeyCounts, origin: Pick<KeyResult, 'source' | 'rule'>): KeyResult {
+  const { table, matched, only, duplicates, census, uneven, estimated } = counts;
+  return {
+    columns: table.key.columns.map(({ name }) => name),
+    ...origin,
+    matched,
+    only_old: only.old,
+    only_new: only.new,
+    duplicates_old: duplicates.old.surplus,
+    duplicates_new: duplicates.new.surplus,
+    null_keys: both((side) => census[side].nullKeys),
+    uneven,
+    estimated,
+    findings: {},
+  };
+}

@@ -1,0 +1,47 @@
+/** Up to this many differing rows are counted exactly. */
+export const EXACT_ROWS = 1000;
+
+/** How much the method may fetch. Only tests pass their own, to reach every branch with small tables. */
+export type Limits = {
+  /** Leads fetched to estimate a count: 1,000 put the error near 3%. */
+  readonly sampleLeads: number;
+  /** Leads fetched at most in one round, to tell rounding from real differences. */
+  readonly leadBudget: number;
+  /** Rows fetched in one statement, which only heavily repeated keys reach. */
+  readonly fetchRows: number;
+  /** Differing keys that one sketch holds. */
+  readonly sketchKeys: number;
+  /** One-sided keys above which their count may be an estimate. */
+  readonly exactKeys: number;
+  /** Keys that a statement may list, over and above what the dialect's size limit allows. */
+  readonly listedKeys: number;
+  /** Repeated keys that are fetched outright, so that the others can be treated as unique. */
+  readonly repeatedKeys: number;
+  readonly batchColumns: number;
+  /** Rows behind an approximate median. */
+  readonly medianRows: number;
+  /** Tables up to this many cells get exact medians and distinct counts. */
+  readonly exactCells: number;
+  /** Rows that key guessing reads from each side before it checks its candidates on all of them. */
+  readonly guessRows: number;
+};
+
+const LOCAL: Limits = {
+  sampleLeads: 1000,
+  leadBudget: 50_000,
+  fetchRows: 200_000,
+  sketchKeys: 1_000_000,
+  exactKeys: 2_000_000,
+  listedKeys: 1_000_000,
+  repeatedKeys: 1000,
+  batchColumns: 24,
+  medianRows: 8192,
+  exactCells: 1_500_000,
+  guessRows: 10_000,
+};
+
+const REMOTE: Limits = { ...LOCAL, leadBudget: 12_000, fetchRows: 30_000, batchColumns: 80, guessRows: 5000 };
+
+export function limitsFor(remote: boolean): Limits {
+  return remote ? REMOTE : LOCAL;
+}

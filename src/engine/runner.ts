@@ -1,0 +1,187 @@
+import { isProblem, Problem } from '../model/errors.ts';
+import { formatBytes } from '../model/format.ts';
+import type { Cost } from '../model/result.ts';
+import { type Both, both, onBoth, type Side } from '../model/sides.ts';
+import type { TableSpec } from '../model/spec.ts';
+import type { Statement } from '../queries/sql.ts';
+import type { Driver, QueryContext, TableSource } from './driver.ts';
+import type { Listener, QueryRecord } from './events.ts';
+import type { Limits } from './limits.ts';
+import { maskedSql } from './mask.ts';
+
+/** What a step of the method needs to put its questions to the two sides. */
+export type Session = {
+  readonly limits: Limits;
+  readonly remote: boolean;
+  describe(side: Side, table: string): Promise<TableSource>;
+  ask<Answer>(side: Side, statement: Statement<Answer>): Promise<Answer>;
+  askBoth<Answer>(statement: (side: Side) => Statement<Answer>): Promise<Both<Answer>>;
+};
+
+const LOGGED_CHARACTERS = 300_000;
+let statementsSent = 0;
+
+/** Sends one table's statements, and keeps their log, their cost and the scan budget. */
+export class Runner {
+  readonly waiting: { old?: string; new?: string } = {};
+  onChange = () => {};
+  readonly #drivers: Both<Driver>;
+  readonly #spec: TableSpec;
+  readonly #limits: Limits;
+  readonly #listener: Listener;
+  readonly #spent = both(() => ({ queries: 0, rows_fetched: 0, pages: 0, bytes_scanned: 0 }));
+  #usd = 0;
+
+  constructor(drivers: Both<Driver>, spec: TableSpec, limits: Limits, listener: Listener) {
+    this.#drivers = drivers;
+    this.#spec = spec;
+    this.#limits = limits;
+    this.#listener = listener;
+  }
+
+  get cost(): Cost {
+    const sides = both((side) => ({ ...this.#spent[side] }));
+    const total = (field: keyof typeof sides.old) => sides.old[field] + sides.new[field];
+    return {
+      queries: total('queries'),
+      rows_fetched: total('rows_fetched'),
+      pages: total('pages'),
+      bytes_scanned: total('bytes_scanned'),
+      usd: this.#usd,
+      ...sides,
+    };
+  }
+
+  /** However `work` ends, none of its statements is still running when this settles. */
+  async session<Result>(outer: AbortSignal, work: (session: Session) => Promise<Result>): Promise<Result> {
+    const stop = new AbortController();
+    const forward = () => stop.abort(outer.reason);
+    outer.throwIfAborted();
+    outer.addEventListener('abort', forward);
+    const running = new Set<Promise<unknown>>();
+    const watched = <T>(call: Promise<T>) => {
+      running.add(call);
+      return call.finally(() => running.delete(call));
+    };
+    const ask: Session['ask'] = (side, statement) => watched(this.#send(side, statement, stop));
+    try {
+      return await work({
+        limits: this.#limits,
+        remote: this.#drivers.old.remote || this.#drivers.new.remote,
+        describe: (side, table) => watched(this.#drivers[side].describe(table, this.#context(side, stop.signal))),
+        ask,
+        askBoth: (statement) => onBoth((side) => ask(side, statement(side))),
+      });
+    } catch (error) {
+      throw stop.signal.aborted ? stop.signal.reason : error;
+    } finally {
+      outer.removeEventListener('abort', forward);
+      stop.abort();
+      await Promise.allSettled(running);
+    }
+  }
+
+  #context(side: Side, signal: AbortSignal): QueryContext {
+    return {
+      // A signal of its own keeps the listeners of many concurrent statements off the shared one.
+      signal: AbortSignal.any([signal]),
+      onWaiting: (reason) => {
+        this.waiting[side] = reason;
+        this.onChange();
+      },
+    };
+  }
+
+  #overBudget(): Problem | undefined {
+    const { maxScanBytes = Infinity } = this.#spec;
+    const scanned = this.cost.bytes_scanned;
+    if (scanned <= maxScanBytes) return undefined;
+    return new Problem(
+      'limit',
+      `Stopped after scanning ${formatBytes(scanned)}, past max_scan (${formatBytes(maxScanBytes)}). Raise max_scan, or narrow the table with --since.`,
+    );
+  }
+
+  async #send<Answer>(side: Side, statement: Statement<Answer>, stop: AbortController): Promise<Answer> {
+    const driver = this.#drivers[side];
+    const spent = this.#spent[side];
+    const { sql, purpose } = statement;
+    const enforceBudget = () => {
+      const problem = this.#overBudget();
+      if (problem) stop.abort(problem);
+    };
+    enforceBudget();
+    stop.signal.throwIfAborted();
+    if (Buffer.byteLength(sql) > driver.dialect.maxStatementBytes) {
+      throw new Problem('too_wide', `A statement is longer than ${driver.label} accepts.`);
+    }
+
+    const shown = sql.length > LOGGED_CHARACTERS ? sql.replace(/([\d,]{200})[\d,]{2000,}/g, '$1…') : sql;
+    const base = { number: ++statementsSent, table: this.#spec.name, side, purpose };
+    const logged = this.#spec.mask ? maskedSql(shown) : shown;
+    const started = performance.now();
+    let bytesScanned: number | undefined;
+    const log = (state: QueryRecord['state'], more?: Partial<QueryRecord>) => {
+      const seconds = state === 'running' ? undefined : (performance.now() - started) / 1000;
+      this.#listener({ type: 'query', query: { ...base, sql: logged, state, seconds, bytesScanned, ...more } });
+    };
+    const onScanned = (bytes: number) => {
+      spent.bytes_scanned += bytes - (bytesScanned ?? 0);
+      this.#usd += (driver.priceUsd?.(bytes) ?? 0) - (bytesScanned === undefined ? 0 : (driver.priceUsd?.(bytesScanned) ?? 0));
+      bytesScanned = bytes;
+      enforceBudget();
+    };
+
+    spent.queries++;
+    log('running');
+    try {
+      const { rows, pages = 0, id } = await driver.query(sql, { ...this.#context(side, stop.signal), onScanned });
+      spent.rows_fetched += rows.length;
+      spent.pages += pages;
+      log('done', { rows: rows.length, id });
+      return statement.read(rows);
+    } catch (error) {
+      log(stop.signal.aborted ? 'cancelled' : 'failed');
+      throw stop.signal.aborted ? stop.signal.reason : error;
+    } finally {
+      this.onChange();
+    }
+  }
+}
+
+/** Past this many refusals the fault is not that of a few columns. */
+const MOST_REFUSALS = 40;
+
+/**
+ * Runs `work` on all the items, or on halves of them where the engine refuses the statement. An item that is refused
+ * even alone goes to `onRefused`.
+ */
+export async function splitting<Item, Answer>(
+  items: readonly Item[],
+  work: (items: readonly Item[]) => Promise<readonly Answer[]>,
+  onRefused?: (item: Item, problem: Problem) => Answer | Promise<Answer>,
+): Promise<readonly Answer[]> {
+  let refusals = 0;
+  async function attempt(part: readonly Item[]): Promise<readonly Answer[]> {
+    try {
+      return await work(part);
+    } catch (error) {
+      if (!isProblem(error, 'too_wide', 'query') || ++refusals > MOST_REFUSALS) throw error;
+      if (error.kind === 'query' && !onRefused) throw error;
+      if (part.length > 1) {
+        const middle = Math.ceil(part.length / 2);
+        return [...(await attempt(part.slice(0, middle))), ...(await attempt(part.slice(middle)))];
+      }
+      if (!onRefused) throw error;
+      return [await onRefused(part[0] as Item, error)];
+    }
+  }
+  return items.length ? attempt(items) : [];
+}
+
+export function changedMeanwhile(): Problem {
+  return new Problem(
+    'changed',
+    'The table changed while it was being compared. Run it again when the load has ended, or stop both sides at one moment with date_col and --until.',
+  );
+}

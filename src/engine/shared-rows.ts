@@ -1,0 +1,36 @@
+import { type Both, both, SIDES } from '../model/sides.ts';
+import type { Narrowing } from '../queries/narrowing-statements.ts';
+import { listableKeys, lowestFirst } from './fetch-rows.ts';
+import type { KeyCounts } from './key-counts.ts';
+import type { Limits } from './limits.ts';
+
+/** How to tell the rows that both sides hold from the rest, so that a lost or phantom row blames no column. */
+export type SharedRows = {
+  readonly narrowing: Both<Narrowing>;
+  /** Repeated keys that are left out of the checksums, and must be fetched and judged instead. */
+  readonly repeated: readonly string[];
+  /** One-sided keys too many to name in a statement. Sketches carry them along. */
+  readonly unlisted: number;
+  /** The rows that remain pair up one to one, so a column's checksum is equal when it agrees. */
+  readonly paired: boolean;
+};
+
+export function sharedRows(keys: KeyCounts, limits: Limits): SharedRows {
+  const { duplicates, onlyHashes, only, table, levels, uneven } = keys;
+  const fewRepeats = SIDES.every(
+    (side) => duplicates[side].keys === duplicates[side].hashes.length && duplicates[side].surplus < limits.fetchRows / 4,
+  );
+  const repeated = uneven && fewRepeats ? lowestFirst(SIDES.flatMap((side) => duplicates[side].hashes)) : [];
+  const listed = both((side) => keys.listedShare === 1 && only[side] <= listableKeys(table.dialects[side], limits));
+  const unlisted = SIDES.reduce((sum, side) => sum + (listed[side] ? 0 : only[side]), 0);
+  return {
+    narrowing: both((side) => ({
+      levels,
+      aside: listed[side] ? [...repeated, ...Array.from(onlyHashes[side], String)] : repeated,
+      fold: duplicates[side].surplus > 0 && repeated.length === 0,
+    })),
+    repeated,
+    unlisted,
+    paired: unlisted === 0 && (!uneven || fewRepeats),
+  };
+}
