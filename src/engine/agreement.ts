@@ -69,7 +69,10 @@ function nestedAgreement(rule: Rule, old: Nested, next: Nested): Agreement {
   if (rule.kind !== 'map') return 'different';
   const flatByKey = (entries: readonly Nested[], side: Side) =>
     (entries as readonly (readonly Nested[])[])
-      .map((entry) => ({ entry, order: typeof entry[0] === 'string' ? orderOf(rule.key, side, entry[0]) : String(entry[0]) }))
+      .map((entry) => ({
+        entry,
+        order: typeof entry[0] === 'string' ? orderOf(rule.key, side, entry[0]) : String(entry[0]),
+      }))
       .sort((a, b) => ascending(a.order, b.order))
       .flatMap(({ entry }) => entry);
   return parts((index) => (index % 2 ? rule.value : rule.key), flatByKey(old, 'old'), flatByKey(next, 'new'));

@@ -88,7 +88,9 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
       work.onRefused(column, `The ${side} side could not read it: ${(answers[side][index] as Error).message}`);
       return [];
     });
-    const numbers = usable.flatMap((each) => (each.column.rule.kind === 'number' ? [{ ...each, rule: each.column.rule }] : []));
+    const numbers = usable.flatMap((each) =>
+      each.column.rule.kind === 'number' ? [{ ...each, rule: each.column.rule }] : [],
+    );
     const totals = await totalsOf(session, table, numbers, trim);
     const readable = shared.repeated.length ? usable.map(({ column }) => column) : [];
     const repeated = await splitting(readable, async (part) => {
@@ -96,7 +98,12 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
       return part.map(() => fetched);
     });
     for (const [index, { column, profiles }] of usable.entries()) {
-      const evidence = { column, profiles, floor: floorOf(profiles), totals: totals[numbers.findIndex((each) => each.column === column)] };
+      const evidence = {
+        column,
+        profiles,
+        floor: floorOf(profiles),
+        totals: totals[numbers.findIndex((each) => each.column === column)],
+      };
       profiled.set(column, evidence);
       work.onProfiled(evidence);
       triage(column, profiles, repeated[index]);
@@ -122,7 +129,8 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
   await locate(search, suspects);
 
   const settled = [...judged.values()].filter(({ column }) => !table.key.columns.includes(column));
-  const wouldPass = !keys.uneven && keys.only.old + keys.only.new === 0 && settled.every(({ finding }) => finding.count === 0);
+  const wouldPass =
+    !keys.uneven && keys.only.old + keys.only.new === 0 && settled.every(({ finding }) => finding.count === 0);
   if (!wouldPass || keys.duplicates.old.surplus === 0 || settled.length < 2) return;
   // Rows under one key may have traded values, which no column shows by itself.
   work.onStep('comparing whole rows', 0.95);

@@ -1,12 +1,12 @@
 import type { Breakdown, KeyCandidate, RowList, Subject, WholeRow } from '../model/drill.ts';
+import { Problem } from '../model/errors.ts';
 import type { KeyResult, TableResult } from '../model/result.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
-import type { Driver } from './driver.ts';
-import type { Listener } from './events.ts';
-import { Problem } from '../model/errors.ts';
 import { Draft } from './draft.ts';
 import type { Drill } from './drill/drill.ts';
+import type { Driver } from './driver.ts';
+import type { Listener } from './events.ts';
 import { keyResult } from './key-counts.ts';
 import { Knowledge, remembered } from './knowledge.ts';
 import { type Limits, limitsFor } from './limits.ts';
@@ -61,7 +61,10 @@ export function createComparison(
   let drill: Drill | undefined;
 
   const run = (signal: AbortSignal) => {
-    running ??= runComparison({ knowledge, runner, findings, draft: new Draft(spec, runner, listener), priority: () => priority }, signal);
+    running ??= runComparison(
+      { knowledge, runner, findings, draft: new Draft(spec, runner, listener), priority: () => priority },
+      signal,
+    );
     return running;
   };
 
@@ -87,16 +90,22 @@ export function createComparison(
     prioritise(column) {
       priority = column;
     },
-    dryRun: (signal) => runner.session(signal, async (session) => (await import('./dry-run.ts')).dryRun(session, knowledge)),
-    keyCandidates: (signal) => runner.session(signal, async (session) => [...(await knowledge.guess(session)).candidates]),
+    dryRun: (signal) =>
+      runner.session(signal, async (session) => (await import('./dry-run.ts')).dryRun(session, knowledge)),
+    keyCandidates: (signal) =>
+      runner.session(signal, async (session) => [...(await knowledge.guess(session)).candidates]),
     checkKey: (names, signal) =>
       answers.keys(JSON.stringify(names), () => runner.session(signal, (session) => checkKey(session, names))),
     breakdown: (subject, signal) =>
-      answers.breakdowns(JSON.stringify(subject), () => drilling(signal, (it, session) => it.breakdown(session, subject))),
+      answers.breakdowns(JSON.stringify(subject), () =>
+        drilling(signal, (it, session) => it.breakdown(session, subject)),
+      ),
     rows: (subject, signal) =>
       answers.lists(JSON.stringify(subject), () => drilling(signal, (it, session) => it.rows(session, subject))),
-    wholeRow: (handle, signal) => answers.rows(handle, () => drilling(signal, (it, session) => it.wholeRow(session, handle))),
-    lookUp: (key, signal) => answers.rows(JSON.stringify(key), () => drilling(signal, (it, session) => it.lookUp(session, key))),
+    wholeRow: (handle, signal) =>
+      answers.rows(handle, () => drilling(signal, (it, session) => it.wholeRow(session, handle))),
+    lookUp: (key, signal) =>
+      answers.rows(JSON.stringify(key), () => drilling(signal, (it, session) => it.lookUp(session, key))),
     rowsSql(handles) {
       if (!drill) throw new Problem('input', 'No rows have been listed yet.');
       return drill.rowsSql(handles);

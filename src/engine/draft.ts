@@ -51,7 +51,11 @@ export class Draft {
   }
 
   plan(entry: Entry, gaps?: Partial<PlannedColumn>): void {
-    this.#planned.set(entry.name, { name: entry.name, types: both((side) => entry.sides[side]?.type ?? null), ...gaps });
+    this.#planned.set(entry.name, {
+      name: entry.name,
+      types: both((side) => entry.sides[side]?.type ?? null),
+      ...gaps,
+    });
     this.#changed();
   }
 

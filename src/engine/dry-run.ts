@@ -17,7 +17,8 @@ import type { Session } from './runner.ts';
 /** Sample shares and tail lengths follow from the row count, which a dry run does not read. */
 const ASSUMED_ROWS = 10_000_000;
 
-const annotated = ({ purpose, sql }: Statement<unknown>, remark = '') => `-- ${purpose.replace(/\s/g, ' ')}${remark}\n${sql}`;
+const annotated = ({ purpose, sql }: Statement<unknown>, remark = '') =>
+  `-- ${purpose.replace(/\s/g, ' ')}${remark}\n${sql}`;
 
 export async function dryRun(session: Session, knowledge: Knowledge): Promise<Both<string[]>> {
   const { spec } = knowledge;
@@ -44,14 +45,26 @@ export async function dryRun(session: Session, knowledge: Knowledge): Promise<Bo
     const batches = batchSizes(pass, session.remote).flatMap((size) => {
       const batch = waiting.splice(0, size);
       const request = profileRequest(pass, side, batch);
-      const numbers = batch.flatMap((column) => (column.rule.kind === 'number' ? [{ column, type: column.rule.types[side] }] : []));
+      const numbers = batch.flatMap((column) =>
+        column.rule.kind === 'number' ? [{ column, type: column.rule.types[side] }] : [],
+      );
       const needsTails = numbers.length > 0 && request.extremes > table.dialects[side].maxExtremes;
       return [
         annotated(profileStatement(table, side, request), ', as for ten million rows'),
-        ...(needsTails ? [annotated(tailsStatement(table, side, numbers, request.extremes), '; the real one adds bounds from the profile')] : []),
+        ...(needsTails
+          ? [
+              annotated(
+                tailsStatement(table, side, numbers, request.extremes),
+                '; the real one adds bounds from the profile',
+              ),
+            ]
+          : []),
       ];
     });
-    const guessing = annotated(firstRowsStatement(table, side, candidates, limits.guessRows), '; what follows takes the first column for the key');
+    const guessing = annotated(
+      firstRowsStatement(table, side, candidates, limits.guessRows),
+      '; what follows takes the first column for the key',
+    );
     return [
       ...(spec.key ? [] : [guessing]),
       annotated(censusStatement(table, side)),

@@ -15,7 +15,11 @@ type Filterable = {
 };
 
 /** The config's conditions, the window of dates and the slices, as SQL for each side and in words. */
-export function tableFilters(spec: TableSpec, dialects: Both<Dialect>, find: (name: string, role: string) => Filterable) {
+export function tableFilters(
+  spec: TableSpec,
+  dialects: Both<Dialect>,
+  find: (name: string, role: string) => Filterable,
+) {
   const conditions = both((side): string[] => (spec.where?.[side] ? [spec.where[side]] : []));
   const filters = SIDES.flatMap((side) => conditions[side].map((sql) => `${side}: ${sql}`));
 
@@ -57,5 +61,8 @@ function utcMoment(written: string): string {
   if (!/^\d{4}-\d\d-\d\d/.test(written) || Number.isNaN(time.getTime())) {
     throw new Problem('input', `${written} is not a date. Write 2026-01-31 or 2026-01-31T12:00:00Z.`);
   }
-  return time.toISOString().replace('T', ' ').replace(/(\.000)?Z$/, '');
+  return time
+    .toISOString()
+    .replace('T', ' ')
+    .replace(/(\.000)?Z$/, '');
 }

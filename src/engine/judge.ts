@@ -70,12 +70,15 @@ type Row = readonly Raw[];
 export function judgeRows(columns: readonly Judged[], rows: Both<readonly Row[]>): Judgement[] {
   const cells = (old: Row, next: Row) =>
     columns.map((column, index) => judgeValues(column, { old: [old[index] ?? null], new: [next[index] ?? null] }));
-  const overall = (old: Row, next: Row) => cells(old, next).reduce<Agreement>((a, b) => worstOf(a, b.agreement), 'equal');
+  const overall = (old: Row, next: Row) =>
+    cells(old, next).reduce<Agreement>((a, b) => worstOf(a, b.agreement), 'equal');
 
   const sorted = both((side) =>
     rows[side]
       .map((row) => ({ row, orders: columns.map(({ rule }, index) => orderOf(rule, side, row[index] ?? null)) }))
-      .sort((a, b) => a.orders.reduce<number>((sign, order, index) => sign || ascending(order, b.orders[index] ?? null), 0))
+      .sort((a, b) =>
+        a.orders.reduce<number>((sign, order, index) => sign || ascending(order, b.orders[index] ?? null), 0),
+      )
       .map(({ row }) => row),
   );
   const paired = sorted.old.map((row, index) => sorted.new[index] && overall(row, sorted.new[index]) !== 'different');

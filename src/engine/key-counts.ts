@@ -78,7 +78,8 @@ export async function countKeys(session: Session, taken: KeyCensus, exact: boole
   const narrowingFor = (fold: (side: Side) => boolean) => both((side) => ({ levels, aside: [], fold: fold(side) }));
   const trial = narrowingFor((side) => taken.variants.length > 1 || taken.duplicates[side].surplus > 0);
   const surveyed = [];
-  for (const variant of taken.variants) surveyed.push({ ...variant, ...(await survey(session, variant.table, trial, [])) });
+  for (const variant of taken.variants)
+    surveyed.push({ ...variant, ...(await survey(session, variant.table, trial, [])) });
   const { table, census, keys } = surveyed.reduce((a, b) => (b.keys.expected < a.keys.expected ? b : a));
   const duplicates =
     table === first.table
@@ -115,7 +116,9 @@ export async function countKeys(session: Session, taken: KeyCensus, exact: boole
 function repeatsDiffer(census: Both<Census>, duplicates: Both<Duplicates>, only: Both<BigInt64Array>, share: number) {
   if (duplicates.old.surplus !== duplicates.new.surplus) return true;
   if (duplicates.old.surplus === 0 || share < 1) return false;
-  const rest = both((side) => only[side].reduce((sum, hash) => sum - hash, (census[side].highSum << 30n) + census[side].lowSum));
+  const rest = both((side) =>
+    only[side].reduce((sum, hash) => sum - hash, (census[side].highSum << 30n) + census[side].lowSum),
+  );
   return rest.old !== rest.new;
 }
 

@@ -4,7 +4,7 @@ export const MASK = '•••';
 
 /** Literals may be row values, and the hash of a small key is easily undone. */
 export function maskedSql(sql: string): string {
-  return sql.replace(/'(?:[^'\\]|\\.|'')*'|\b\d{13,}\b/gs, MASK);
+  return sql.replace(/'[^'\\]*(?:(?:\\.|'')[^'\\]*)*'|\b\d{13,}\b/gs, MASK);
 }
 
 /** Engines quote the value that they stumbled over. */
@@ -45,5 +45,10 @@ export function maskedKey(key: KeyResult): KeyResult {
 
 /** Leaves counts, totals and verdicts. Medians, extremes and bounds are values of single rows, so they go too. */
 export function maskedResult(result: TableResult): TableResult {
-  return { ...result, masked: true, key: result.key && maskedKey(result.key), columns: result.columns.map(maskedColumn) };
+  return {
+    ...result,
+    masked: true,
+    key: result.key && maskedKey(result.key),
+    columns: result.columns.map(maskedColumn),
+  };
 }

@@ -48,7 +48,12 @@ export async function makePlan(session: Session, dialects: Both<Dialect>, spec: 
   for (const name of Object.keys(spec.columns ?? {})) findEntry(entries, name, 'The config has settings for column');
 
   const { conditions, filters } = tableFilters(spec, dialects, (name, role) => findEntry(entries, name, role));
-  return { table: { dialects, relations: both((side) => sources[side].relation), conditions }, sources, entries, filters };
+  return {
+    table: { dialects, relations: both((side) => sources[side].relation), conditions },
+    sources,
+    entries,
+    filters,
+  };
 }
 
 /** A side's columns by their folded common name, with the config's renames and expressions applied. */
@@ -90,7 +95,10 @@ function pair(name: string, sides: Both<SideColumn>, dialects: Both<Dialect>, to
   const rule = ruleFor(types, strict ? 0 : (tolerance ?? DEFAULT_TOLERANCE), dialects.old === dialects.new);
   if (rule) {
     const changed = JSON.stringify(types.old) !== JSON.stringify(types.new) && !blank;
-    return { column: { name, rule, sql }, notes: changed ? [`Type changed from ${sides.old.type} to ${sides.new.type}.`] : [] };
+    return {
+      column: { name, rule, sql },
+      notes: changed ? [`Type changed from ${sides.old.type} to ${sides.new.type}.`] : [],
+    };
   }
 
   const filled = sides[blank === 'old' ? 'new' : 'old'];
@@ -105,7 +113,9 @@ function pair(name: string, sides: Both<SideColumn>, dialects: Both<Dialect>, to
       rule: { ...TEXT_RULE, numeric: SIDES.some((side) => isNumber(types[side]) && !isInteger(types[side])) },
       sql: both((side) => sides[side].textSql ?? sql[side]),
     },
-    notes: blank ? [] : [`Read as ${sides.old.type} on the old side and ${sides.new.type} on the new, so compared as text.`],
+    notes: blank
+      ? []
+      : [`Read as ${sides.old.type} on the old side and ${sides.new.type} on the new, so compared as text.`],
   };
 }
 

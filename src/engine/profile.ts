@@ -83,7 +83,8 @@ export async function profileSide(
   for (const fenced of [true, false]) {
     const lacking = columns.flatMap((column, index): (Bounded & { index: number; profile: SideProfile })[] => {
       const profile = profiles[index];
-      if (column.rule.kind !== 'number' || !profile || profile instanceof Error || hasTails(profile, extremes)) return [];
+      if (column.rule.kind !== 'number' || !profile || profile instanceof Error || hasTails(profile, extremes))
+        return [];
       const fences = fenced ? { low: profile.lowFence, high: profile.highFence } : {};
       return [{ column, type: column.rule.types[side], index, profile, ...fences }];
     });

@@ -41,7 +41,8 @@ export async function runComparison(run: Run, signal: AbortSignal): Promise<Tabl
     return run.draft.close(endingOf(run.draft.result, run.findings));
   } catch (error) {
     if (signal.aborted) return run.draft.close({ status: 'ERROR', error: 'Cancelled.' });
-    if (late.signal.aborted) return run.draft.close({ status: 'TIMEOUT', error: `Not finished within ${timeoutSeconds} s.` });
+    if (late.signal.aborted)
+      return run.draft.close({ status: 'TIMEOUT', error: `Not finished within ${timeoutSeconds} s.` });
     const hidden = mask && isProblem(error, 'query');
     return run.draft.close({ status: 'ERROR', error: hidden ? maskedMessage(messageOf(error)) : messageOf(error) });
   } finally {
@@ -51,7 +52,8 @@ export async function runComparison(run: Run, signal: AbortSignal): Promise<Tabl
 
 /** Types that do not go together are a difference. A column that the engine could not read is unfinished work. */
 function endingOf(result: TableResult, { plan }: Findings): Pick<TableResult, 'status' | 'error'> {
-  if (provenDifferent(result) || plan?.entries.some(({ column, ignored }) => !column && !ignored)) return { status: 'FAIL' };
+  if (provenDifferent(result) || plan?.entries.some(({ column, ignored }) => !column && !ignored))
+    return { status: 'FAIL' };
   const first = result.columns.find(({ verdict }) => !agrees(verdict));
   if (!first) return { status: 'PASS' };
   return { status: 'ERROR', error: `Column ${first.name} was not compared. ${first.explanation}` };
@@ -90,7 +92,9 @@ async function compare(session: Session, { knowledge, draft, findings, priority 
     onRefused: (column, reason) => draft.judge(bareResult(entryOf(column), 'not_compared', reason)),
     onJudged(evidence) {
       findings.evidence.set(evidence.column, evidence);
-      draft.judge(columnResult(entryOf(evidence.column), evidence, { matched: keys.matched, sameRows: !keysDiffer(key) }));
+      draft.judge(
+        columnResult(entryOf(evidence.column), evidence, { matched: keys.matched, sameRows: !keysDiffer(key) }),
+      );
     },
   });
 

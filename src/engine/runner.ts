@@ -21,6 +21,13 @@ export type Session = {
 const LOGGED_CHARACTERS = 300_000;
 let statementsSent = 0;
 
+function withoutLongLists(sql: string): string {
+  const parts = sql
+    .split("'")
+    .map((part) => (part.length > 2000 && /^\d+,/.test(part) ? `${part.slice(0, 200)}…` : part));
+  return parts.join("'");
+}
+
 /** Sends one table's statements, and keeps their log, their cost and the scan budget. */
 export class Runner {
   readonly waiting: { old?: string; new?: string } = {};
@@ -116,7 +123,7 @@ export class Runner {
       throw new Problem('too_wide', `A statement is longer than ${driver.label} accepts.`);
     }
 
-    const shown = sql.length > LOGGED_CHARACTERS ? sql.replace(/([\d,]{200})[\d,]{2000,}/g, '$1…') : sql;
+    const shown = sql.length > LOGGED_CHARACTERS ? withoutLongLists(sql) : sql;
     const base = { number: ++statementsSent, table: this.#spec.name, side, purpose };
     const logged = this.#spec.mask ? maskedSql(shown) : shown;
     const started = performance.now();
@@ -127,7 +134,8 @@ export class Runner {
     };
     const onScanned = (bytes: number) => {
       spent.bytes_scanned += bytes - (bytesScanned ?? 0);
-      this.#usd += (driver.priceUsd?.(bytes) ?? 0) - (bytesScanned === undefined ? 0 : (driver.priceUsd?.(bytesScanned) ?? 0));
+      this.#usd +=
+        (driver.priceUsd?.(bytes) ?? 0) - (bytesScanned === undefined ? 0 : (driver.priceUsd?.(bytesScanned) ?? 0));
       bytesScanned = bytes;
       enforceBudget();
     };

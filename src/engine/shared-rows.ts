@@ -18,7 +18,8 @@ export type SharedRows = {
 export function sharedRows(keys: KeyCounts, limits: Limits): SharedRows {
   const { duplicates, onlyHashes, only, table, levels, uneven } = keys;
   const fewRepeats = SIDES.every(
-    (side) => duplicates[side].keys === duplicates[side].hashes.length && duplicates[side].surplus < limits.fetchRows / 4,
+    (side) =>
+      duplicates[side].keys === duplicates[side].hashes.length && duplicates[side].surplus < limits.fetchRows / 4,
   );
   const repeated = uneven && fewRepeats ? lowestFirst(SIDES.flatMap((side) => duplicates[side].hashes)) : [];
   const listed = both((side) => keys.listedShare === 1 && only[side] <= listableKeys(table.dialects[side], limits));

@@ -45,7 +45,9 @@ function showTime(raw: string, type: TimeType): string {
   if (type.family === 'date') return dayText(Number(day));
   const inDay = nanos - day * NANOS_PER_DAY;
   const clock = new Date(Number(inDay / 1_000_000n)).toISOString().slice(11, 19);
-  const fraction = String(inDay % 1_000_000_000n).padStart(9, '0').replace(/(000)+$/, '');
+  const fraction = String(inDay % 1_000_000_000n)
+    .padStart(9, '0')
+    .replace(/(000)+$/, '');
   return `${dayText(Number(day))} ${clock}${fraction && `.${fraction}`}`;
 }
 

@@ -13,7 +13,11 @@ import { parseFloating } from './show.ts';
 export type Total = { readonly sum: Decimal; readonly absolute: number };
 export type Bounds = { readonly low: Decimal; readonly high: Decimal };
 export type Totals = { readonly whole: Both<Total>; readonly trimmed: Both<Total>; readonly bounds?: Bounds };
-export type NumberProfile = { readonly column: Column; readonly rule: NumberRule; readonly profiles: Both<SideProfile> };
+export type NumberProfile = {
+  readonly column: Column;
+  readonly rule: NumberRule;
+  readonly profiles: Both<SideProfile>;
+};
 
 const ZERO: Total = { sum: new Decimal(0), absolute: 0 };
 
@@ -30,7 +34,11 @@ export async function totalsOf(
   const totals = columns.map((each) => {
     const whole = both((side) => wholeTotal(each, side));
     const bounds = widerBounds(each, trim);
-    return { whole, bounds, trimmed: { ...both((side) => (bounds ? lessTails(each, side, whole[side], bounds) : whole[side])) } };
+    return {
+      whole,
+      bounds,
+      trimmed: { ...both((side) => (bounds ? lessTails(each, side, whole[side], bounds) : whole[side])) },
+    };
   });
 
   await Promise.all(

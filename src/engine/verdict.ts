@@ -63,7 +63,10 @@ export function columnResult(entry: Entry, evidence: Evidence, keys: KeyFacts): 
     resolution,
     examples: largestGapFirst(column, finding.differences)
       .slice(0, EXAMPLES)
-      .map(({ key, old, new: next }) => ({ key: [...key], ...clipped(show(rule, 'old', old), show(rule, 'new', next)) })),
+      .map(({ key, old, new: next }) => ({
+        key: [...key],
+        ...clipped(show(rule, 'old', old), show(rule, 'new', next)),
+      })),
   };
 }
 
@@ -106,11 +109,15 @@ function explain(verdict: Verdict, { totals, finding }: Evidence, keys: KeyFacts
   const differing = `${finding.estimated ? 'about ' : ''}${formatCount(count)} of ${shared} (${formatShare(count / keys.matched)})`;
   const differ = `${differing} ${count === 1 ? 'differs' : 'differ'}`;
   const checked = finding.coverage < 1 ? `a ${formatShare(finding.coverage)} sample of the ${shared}` : `all ${shared}`;
-  const unseen = resolution ? `; rounding is so widespread that one row could be off by up to ${resolution} unseen` : '';
+  const unseen = resolution
+    ? `; rounding is so widespread that one row could be off by up to ${resolution} unseen`
+    : '';
   if (keys.matched === 0 && keys.sameRows) return 'There are no rows on either side.';
   switch (verdict) {
     case 'equal':
-      return keys.matched ? `The values are equal, by checksums over ${checked}.` : 'No key is shared, so no value differs.';
+      return keys.matched
+        ? `The values are equal, by checksums over ${checked}.`
+        : 'No key is shared, so no value differs.';
     case 'rounding':
       return `The values agree within tolerance, by checksums over ${checked}${unseen}.`;
     case 'tails':
@@ -132,7 +139,9 @@ export function largestGapFirst<T extends Both<Raw>>({ rule }: Column, differenc
     if (rule.kind !== 'number' && rule.kind !== 'time') return 0;
     const values = both((side) => {
       const shown = show(rule, side, difference[side]) ?? '';
-      return rule.kind === 'time' ? Date.parse(`${shown.replace(' ', 'T')}${shown.length > 10 ? 'Z' : ''}`) : Number.parseFloat(shown);
+      return rule.kind === 'time'
+        ? Date.parse(`${shown.replace(' ', 'T')}${shown.length > 10 ? 'Z' : ''}`)
+        : Number.parseFloat(shown);
     });
     const gap = Math.abs(values.new - values.old);
     return Number.isFinite(gap) ? gap : Number.MAX_VALUE;

@@ -9,8 +9,7 @@ export type ExactType = {
 };
 export type NumberType = ExactType | { readonly family: 'float'; readonly single: boolean };
 export type TimeType =
-  | { readonly family: 'date' }
-  | { readonly family: 'timestamp'; readonly precision: number; readonly zoned: boolean };
+  { readonly family: 'date' } | { readonly family: 'timestamp'; readonly precision: number; readonly zoned: boolean };
 
 export type ColumnType =
   | NumberType
@@ -83,11 +82,19 @@ export function parseType(spelling: string, dialect: Dialect): ColumnType {
   return { family: 'other', name: text.toLowerCase() };
 }
 
+/** `"a b" INT`, `a b:int`, or Trino's `a b integer`, where only the shape of a type tells where the name ends. */
+const FIELD_SPELLINGS = [
+  /^(?<quote>["`])(?<name>(?:\1\1|(?!\1).)*)\1\s*:?(?<type>.*)$/s,
+  /^(?<name>[^:(<]+):(?<type>.*)$/s,
+  /^(?<name>.*?)\s+(?<type>\w+(?:\(.*\))?(?: with time zone)?(?:\[\d*\])*)$/is,
+];
+
 function parseField(field: string, dialect: Dialect): { name: string; type: ColumnType } {
-  const [, quote, quoted, bare, type = ''] =
-    /^(?:(["`])((?:\1\1|(?!\1).)*)\1|([^:(<]+(?=:)|\S+))\s*:?(.*)$/s.exec(field) ?? [];
-  const name = quote && quoted !== undefined ? quoted.replaceAll(quote + quote, quote) : (bare ?? '').trim();
-  return { name, type: parseType(type.replace(/\s+comment '.*'$/is, ''), dialect) };
+  const { quote, name = '', type = '' } = FIELD_SPELLINGS.map((each) => each.exec(field)).find(Boolean)?.groups ?? {};
+  return {
+    name: quote ? name.replaceAll(quote + quote, quote) : name.trim(),
+    type: parseType(type.replace(/\s+comment '.*'$/is, ''), dialect),
+  };
 }
 
 function splitArguments(inside: string): string[] {

@@ -1,8 +1,8 @@
 import type { Side } from '../model/sides.ts';
 import { FINEST_GRID } from './grid.ts';
+import { listText } from './profile-statement.ts';
 import { type Column, fromClause, highLimit, Scan, type Table } from './scan.ts';
 import { balanced, isIn, packed, type Statement, selectText, unpacked } from './sql.ts';
-import { listText } from './profile-statement.ts';
 
 const hashOf = (scan: Scan, columns: readonly Column[]) => scan.hashOf({ columns, grid: FINEST_GRID });
 

@@ -16,7 +16,12 @@ export function censusStatement(table: KeyedTable, side: Side): Statement<Census
     table.key.columns.map((column) => `${scan.stored(column)} IS NULL`),
     'OR',
   );
-  const outputs = ['count(*)', `sum(${scan.key.high})`, `sum(${scan.key.low})`, `count(CASE WHEN ${anyNull} THEN 1 END)`];
+  const outputs = [
+    'count(*)',
+    `sum(${scan.key.high})`,
+    `sum(${scan.key.low})`,
+    `count(CASE WHEN ${anyNull} THEN 1 END)`,
+  ];
   return {
     purpose: 'count rows and checksum keys',
     sql: `${selectText(scan.dialect, outputs)}\nFROM ${scan.from()}`,

@@ -51,7 +51,11 @@ export function largestStatement(table: KeyedTable, side: Side, column: Column, 
 }
 
 /** The outer join yields one row without reading any, so that `typeof` has something to describe. */
-export function typesStatement(dialect: Dialect, relation: string, expressions: readonly string[]): Statement<string[]> {
+export function typesStatement(
+  dialect: Dialect,
+  relation: string,
+  expressions: readonly string[],
+): Statement<string[]> {
   const named = expressions.map((sql, index) => `${sql} AS e${index}`).join(', ');
   const select = selectText(
     dialect,

@@ -35,7 +35,9 @@ export function ruleFor(types: Both<ColumnType>, tolerance: number, sameEngine: 
   const { old: a, new: b } = types;
   const inner = (old: ColumnType, next: ColumnType) => ruleFor({ old, new: next }, tolerance, sameEngine);
   if (isNumber(a) && isNumber(b)) {
-    const scales = [a, b].flatMap((type) => (type.family === 'exact' && type.scale >= FORGIVING_SCALE ? type.scale : []));
+    const scales = [a, b].flatMap((type) =>
+      type.family === 'exact' && type.scale >= FORGIVING_SCALE ? type.scale : [],
+    );
     const places = scales.length ? Math.min(...scales) : undefined;
     return { kind: 'number', types: { old: a, new: b }, whole: isInteger(a) && isInteger(b), tolerance, places };
   }

@@ -8,7 +8,12 @@ import { asDouble, floorDivide, type Statement, selectText } from './sql.ts';
 export type Dimension = { readonly column: Column; readonly byDay: boolean };
 
 /** `value` is the column's plain value; by day, it is the first plain value of that day. */
-export type SliceTotal = { readonly dimension: number; readonly value: string | null; readonly rows: number; readonly sum: number };
+export type SliceTotal = {
+  readonly dimension: number;
+  readonly value: string | null;
+  readonly rows: number;
+  readonly sum: number;
+};
 
 function groupValue(scan: Scan, { column, byDay }: Dimension): string {
   const value = scan.value(column);
@@ -29,7 +34,8 @@ export function sliceTotalsStatement(
   const scan = new KeyedScan(table, side);
   const { dialect } = scan;
   const groups = dimensions.map((dimension) => groupValue(scan, dimension));
-  const sum = measure?.rule.kind === 'number' ? `sum(${asDouble(finiteValue(scan, measure, measure.rule.types[side]))})` : '0';
+  const sum =
+    measure?.rule.kind === 'number' ? `sum(${asDouble(finiteValue(scan, measure, measure.rule.types[side]))})` : '0';
   const pick = (then: (group: string, index: number) => string) =>
     `CASE ${groups.map((group, index) => `WHEN grouping(${group}) = 0 THEN ${then(group, index)}`).join(' ')} END`;
   const outputs = [pick((_, index) => String(index)), pick((group) => dialect.text(group)), 'count(*)', sum];

@@ -5,7 +5,12 @@ import { type Column, KeyedScan, type KeyedTable } from './scan.ts';
 import { asDouble, numberLiteral, type Statement, selectText, unpacked } from './sql.ts';
 
 /** A numeric column with two numbers that its own type on this side can hold. */
-export type Bounded = { readonly column: Column; readonly type: NumberType; readonly low?: string; readonly high?: string };
+export type Bounded = {
+  readonly column: Column;
+  readonly type: NumberType;
+  readonly low?: string;
+  readonly high?: string;
+};
 
 export type Tails = { readonly lowest: string[]; readonly highest: string[] };
 

@@ -1,6 +1,6 @@
 import { formatShare } from '../../model/format.ts';
 import type { Cause } from '../../model/result.ts';
-import { cornersCausing } from '../../queries/corners/catalogue.ts';
+import { type Corner, cornersCausing } from '../../queries/corners/catalogue.ts';
 import type { Rule } from '../../queries/rule.ts';
 import { nullPatterns } from './null-patterns.ts';
 import { numberPatterns } from './number-patterns.ts';
@@ -47,9 +47,14 @@ function beyondChance(rows: number, left: number, total: number): boolean {
   return rows >= LEAST_SHARE * total && (rows === left || rows >= 0.12 * total + 3 * Math.sqrt(0.12 * total) + 2);
 }
 
-/** The catalogue's corners are about numbers unless they say otherwise, so other columns keep the pattern's own advice. */
+const CORNER_GROUPS: Partial<Record<Rule['kind'], readonly Corner['group'][]>> = {
+  number: ['division', 'casts', 'rounding', 'nulls'],
+  time: ['dates'],
+  text: ['strings'],
+};
+
+/** Leads with the catalogue's usual culprit for a column of this kind, where it has one. */
 function adviceFor(pattern: Pattern, kind: Rule['kind']): string {
-  const shared = PATTERNS.some((other) => other !== pattern && other.kind === pattern.kind);
-  const [corner] = shared && kind !== 'number' ? [] : cornersCausing(pattern.kind);
-  return corner ? `${pattern.advice} ${corner.advice}` : pattern.advice;
+  const corner = cornersCausing(pattern.kind).find(({ group }) => CORNER_GROUPS[kind]?.includes(group));
+  return corner ? `${corner.advice} ${pattern.advice}` : pattern.advice;
 }

@@ -57,7 +57,9 @@ function commonConstant(pairs: readonly Pair[], law: Law, hasRival: (members: Nu
       .filter((_, index) => index % step === 0)
       .sort((a, b) => error(a) - error(b))
       .slice(0, 20)
-      .map((seed) => among.filter((pair) => Math.abs(law.constant(pair) - law.constant(seed)) <= error(pair) + error(seed)));
+      .map((seed) =>
+        among.filter((pair) => Math.abs(law.constant(pair) - law.constant(seed)) <= error(pair) + error(seed)),
+      );
     return groups.reduce((best, group) => (group.length > best.length ? group : best), []);
   }
 
@@ -97,7 +99,8 @@ export const numberPatterns: readonly Pattern[] = [
     kind: 'sign_flip',
     appliesTo: ['number'],
     leastRows: 1,
-    advice: 'Look for a subtraction or a date difference whose arguments are the other way round, or a lost sign rule for credits.',
+    advice:
+      'Look for a subtraction or a date difference whose arguments are the other way round, or a lost sign rule for credits.',
     fits: () => [
       {
         explains: bothPresent((old, next) => Math.abs(Number(old) + Number(next)) <= 1e-6 * Math.abs(Number(old))),

@@ -49,6 +49,9 @@ export function dominant<T>(values: readonly T[]): T[] {
 export function eitherWay(derives: (from: string, to: string) => boolean, how: string): Fit[] {
   return [
     { explains: bothPresent(derives), evidence: `are the old value ${how}` },
-    { explains: bothPresent((old, next) => derives(next, old)), evidence: `were, on the old side, the new value ${how}` },
+    {
+      explains: bothPresent((old, next) => derives(next, old)),
+      evidence: `were, on the old side, the new value ${how}`,
+    },
   ];
 }

@@ -36,7 +36,8 @@ function stillCurrentInSnapshot(facts: TableFacts): Cause[] {
   return SIDES.flatMap((side) => {
     const { valuesOf, count, sampled } = oneSided(facts, side);
     if (!snapshot || count === 0) return [];
-    const isOpen = (column: Column) => (raw: string | null) => raw === null || /^9999-/.test(show(column.rule, side, raw) ?? '');
+    const isOpen = (column: Column) => (raw: string | null) =>
+      raw === null || /^9999-/.test(show(column.rule, side, raw) ?? '');
     const share = snapshot === true ? 1 : valuesOf(snapshot).filter(isOpen(snapshot)).length / count;
     if (share < MOSTLY || (side === 'old' && facts.keys.only.new >= facts.keys.only.old)) return [];
     return {
@@ -73,7 +74,9 @@ function afterLastLoad(facts: TableFacts): Cause[] {
       const profile = facts.evidence.find((each) => each.column === column)?.profiles[behind];
       const last = profile?.max;
       if (!byDay || count === 0 || last === undefined || last === profile?.min) return [];
-      const signs = valuesOf(column).map((raw) => ascending(orderOf(column.rule, side, raw), orderOf(column.rule, behind, last)));
+      const signs = valuesOf(column).map((raw) =>
+        ascending(orderOf(column.rule, side, raw), orderOf(column.rule, behind, last)),
+      );
       const share = signs.filter((sign) => sign >= 0).length / count;
       if (share < MOSTLY || (count < 10 && !signs.includes(1))) return [];
       const moment = facts.masked ? '' : ` (${show(column.rule, behind, last)})`;
@@ -94,7 +97,9 @@ function differOnSameRows({ evidence, keys }: TableFacts): Cause[] {
   const differing = evidence.filter(({ finding }) => finding.count >= 3 && finding.count < 0.6 * keys.matched);
   const overlap = (a: Evidence, b: Evidence) => {
     const coverage = Math.min(a.finding.coverage, b.finding.coverage);
-    const [first, second] = [a, b].map(({ finding }) => finding.differences.filter(({ hash }) => placeOf(hash) < coverage));
+    const [first, second] = [a, b].map(({ finding }) =>
+      finding.differences.filter(({ hash }) => placeOf(hash) < coverage),
+    );
     const all = new Set([...(first ?? []), ...(second ?? [])].map(({ hash }) => hash));
     return all.size < 3 ? 0 : ((first?.length ?? 0) + (second?.length ?? 0) - all.size) / all.size;
   };

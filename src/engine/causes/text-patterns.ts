@@ -8,10 +8,13 @@ export const textPatterns: readonly Pattern[] = [
     kind: 'letter_case',
     appliesTo: ['text'],
     leastRows: 1,
-    advice: 'Look for an UPPER, LOWER or INITCAP on one side only, or a case-blind collation that picks another spelling.',
+    advice:
+      'Look for an UPPER, LOWER or INITCAP on one side only, or a case-blind collation that picks another spelling.',
     fits: () => [
       {
-        explains: bothPresent((old, next) => old.toUpperCase() === next.toUpperCase() || old.toLowerCase() === next.toLowerCase()),
+        explains: bothPresent(
+          (old, next) => old.toUpperCase() === next.toUpperCase() || old.toLowerCase() === next.toLowerCase(),
+        ),
         evidence: 'differ only in letter case',
       },
     ],
@@ -22,7 +25,10 @@ export const textPatterns: readonly Pattern[] = [
     leastRows: 1,
     advice: 'Look for a TRIM on one side only, or CHAR padding that was copied into a VARCHAR.',
     fits: () => [
-      { explains: bothPresent((old, next) => withoutSpace(old) === withoutSpace(next)), evidence: 'differ only in white space' },
+      {
+        explains: bothPresent((old, next) => withoutSpace(old) === withoutSpace(next)),
+        evidence: 'differ only in white space',
+      },
     ],
   },
   {

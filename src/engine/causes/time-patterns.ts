@@ -9,7 +9,9 @@ const UNITS = { day: DAY, hour: HOUR, minute: 60 * SECOND, second: SECOND, milli
 /** Microseconds since 1970 of a shown date or timestamp. */
 export function microsOf(shown: string): number {
   const [clock = '', fraction = '0'] = shown.split('.');
-  return 1000 * Date.parse(clock.length > 10 ? `${clock.replace(' ', 'T')}Z` : clock) + Number(`0.${fraction}`) * SECOND;
+  return (
+    1000 * Date.parse(clock.length > 10 ? `${clock.replace(' ', 'T')}Z` : clock) + Number(`0.${fraction}`) * SECOND
+  );
 }
 
 export function spanText(micros: number): string {
@@ -55,7 +57,8 @@ export const timePatterns: readonly Pattern[] = [
     kind: 'time_shift',
     appliesTo: ['time'],
     leastRows: 3,
-    advice: 'Whole hours point to a session time zone that is not UTC; whole days, to date arithmetic that is off by one.',
+    advice:
+      'Whole hours point to a session time zone that is not UTC; whole days, to date arithmetic that is off by one.',
     fits: shiftFits,
   },
   {

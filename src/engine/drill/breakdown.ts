@@ -30,7 +30,7 @@ export async function breakdown(
   const sampled = seen < subject.total;
   const all = surroundings.spreads(subject);
   const leading = segmentsOf(all, sampled).map(({ column }) => column);
-  const rank = ({ dimension }: Spread) => (leading.indexOf(dimension.column.name) + 1 || Infinity);
+  const rank = ({ dimension }: Spread) => leading.indexOf(dimension.column.name) + 1 || Infinity;
   const ranked = all.toSorted((a, b) => rank(a) - rank(b) || 0);
   const spreads = [
     ...ranked.filter(({ dimension }) => dimension.byDay).slice(0, 1),
@@ -48,7 +48,10 @@ export async function breakdown(
   };
   await Promise.all(
     SIDES.filter((side) => numeric || side === subject.side).map(async (side) => {
-      for (const total of await session.ask(side, sliceTotalsStatement(table, side, dimensions, measure, MOST_SLICES))) {
+      for (const total of await session.ask(
+        side,
+        sliceTotalsStatement(table, side, dimensions, measure, MOST_SLICES),
+      )) {
         const dimension = dimensions[total.dimension];
         if (!dimension) continue;
         const slice = sliceAt(total.dimension, labelOf(dimension, side, total.value));
@@ -59,7 +62,8 @@ export async function breakdown(
     }),
   );
   for (const [index, { differing }] of spreads.entries()) {
-    for (const [label, count] of differing) sliceAt(index, label).differing += (count * subject.total) / totalOf(differing);
+    for (const [label, count] of differing)
+      sliceAt(index, label).differing += (count * subject.total) / totalOf(differing);
   }
 
   const bar = (label: string, slice: Bar['slice'], { rows, differing, gap, size }: Slice): Bar => ({
@@ -103,11 +107,16 @@ const PERIODS = [
 ] as const;
 
 /** By day, month or year: the finest that fits on a screen. */
-function overTime(column: string, slices: Map<Label, Slice>, bar: (label: string, slice: Bar['slice'], totals: Slice) => Bar) {
+function overTime(
+  column: string,
+  slices: Map<Label, Slice>,
+  bar: (label: string, slice: Bar['slice'], totals: Slice) => Bar,
+) {
   const days = [...slices]
     .flatMap(([day, slice]) => (typeof day === 'number' ? [{ day: dayText(day), slice }] : []))
     .sort((a, b) => (a.day < b.day ? -1 : 1));
-  const period = PERIODS.find(({ length }) => new Set(days.map(({ day }) => day.slice(0, length))).size <= MOST_BARS) ?? PERIODS[2];
+  const period =
+    PERIODS.find(({ length }) => new Set(days.map(({ day }) => day.slice(0, length))).size <= MOST_BARS) ?? PERIODS[2];
   const periods = new Map<string, Slice>();
   for (const { day, slice } of days) {
     const label = day.slice(0, period.length);

@@ -35,7 +35,8 @@ export class Drill {
   readonly #handed = new Map<string, readonly Raw[]>();
 
   constructor(spec: TableSpec, findings: Findings) {
-    if (!findings.plan || !findings.keys) throw new Problem('input', 'The comparison stopped before it had matched any rows.');
+    if (!findings.plan || !findings.keys)
+      throw new Problem('input', 'The comparison stopped before it had matched any rows.');
     this.#spec = spec;
     this.#plan = findings.plan;
     this.#keys = findings.keys;
@@ -77,7 +78,10 @@ export class Drill {
 
   async wholeRow(session: Session, handle: string): Promise<WholeRow> {
     const { table } = this.#keys;
-    const columns = withKey(table, comparedColumns(this.#plan).filter((column) => this.#findings.evidence.has(column)));
+    const columns = withKey(
+      table,
+      comparedColumns(this.#plan).filter((column) => this.#findings.evidence.has(column)),
+    );
     const choice = { hashes: [String(BigInt(handle))], limit: session.limits.fetchRows };
     const answers = await session.askBoth((side) => rowsStatement(table, side, columns, choice));
     const rows: KeyRows = groupByKey(answers).get(handle) ?? both(() => []);
@@ -85,8 +89,14 @@ export class Drill {
       const values = valuesAt(rows, index);
       const floor = this.#findings.evidence.get(column)?.floor ?? 0;
       const shown = both((side) => values[side].slice(0, COPIES_SHOWN).map((raw) => show(column.rule, side, raw)));
-      const cut = both((side) => shown[side].map((_, at) => this.#hide(clipped(shown.old[at] ?? null, shown.new[at] ?? null)[side])));
-      return { column: column.name, ...cut, differs: judgeValues({ rule: column.rule, floor }, values).agreement === 'different' };
+      const cut = both((side) =>
+        shown[side].map((_, at) => this.#hide(clipped(shown.old[at] ?? null, shown.new[at] ?? null)[side])),
+      );
+      return {
+        column: column.name,
+        ...cut,
+        differs: judgeValues({ rule: column.rule, floor }, values).agreement === 'different',
+      };
     });
     return { key: this.#hand(handle, shownKey(table, rows)), copies: both((side) => rows[side].length), cells };
   }
@@ -95,10 +105,15 @@ export class Drill {
   async lookUp(session: Session, key: readonly Raw[]): Promise<WholeRow> {
     const { table } = this.#keys;
     const names = table.key.columns.map(({ name }) => name);
-    if (key.length !== names.length) throw new Problem('input', `Give one value for each key column: ${names.join(', ')}.`);
-    const found = await session.askBoth((side) => rowsStatement(table, side, [], { condition: this.#matching(key)[side], limit: 1 }));
+    if (key.length !== names.length)
+      throw new Problem('input', `Give one value for each key column: ${names.join(', ')}.`);
+    const found = await session.askBoth((side) =>
+      rowsStatement(table, side, [], { condition: this.#matching(key)[side], limit: 1 }),
+    );
     const hash = (found.old[0] ?? found.new[0])?.hash;
-    return hash ? this.wholeRow(session, hash) : { key: key.map((value) => this.#hide(value)), copies: both(() => 0), cells: [] };
+    return hash
+      ? this.wholeRow(session, hash)
+      : { key: key.map((value) => this.#hide(value)), copies: both(() => 0), cells: [] };
   }
 
   rowsSql(handles: readonly string[]): Both<string> {
@@ -107,14 +122,24 @@ export class Drill {
     return both((side) => {
       if (this.#spec.mask) throw new Problem('input', 'That SQL would spell out keys, which --mask keeps hidden.');
       const { relation, publicRelation = relation } = this.#plan.sources[side];
-      const rows = keys.length ? balanced(keys.map((key) => `(${this.#matching(key)[side]})`), 'OR') : 'FALSE';
+      const rows = keys.length
+        ? balanced(
+            keys.map((key) => `(${this.#matching(key)[side]})`),
+            'OR',
+          )
+        : 'FALSE';
       return `SELECT * FROM ${fromClause(publicRelation, [...table.conditions[side], rows])}`;
     });
   }
 
   #matching(key: readonly Raw[]): Both<string> {
-    const { dialects, key: { columns } } = this.#keys.table;
-    return both((side) => columns.map((column, index) => equals(dialects[side], side, column, key[index] ?? null) ?? 'FALSE').join(' AND '));
+    const {
+      dialects,
+      key: { columns },
+    } = this.#keys.table;
+    return both((side) =>
+      columns.map((column, index) => equals(dialects[side], side, column, key[index] ?? null) ?? 'FALSE').join(' AND '),
+    );
   }
 
   #evidence(name: string): Evidence {
@@ -168,7 +193,8 @@ export class Drill {
 
 function gapText(kind: Column['rule']['kind'], { old, new: next }: Both<Raw>): string | undefined {
   if (old === null || next === null) return undefined;
-  if (kind === 'number') return String(new Decimal(next).minus(old).toSignificantDigits(/\./.test(old + next) ? 12 : 40));
+  if (kind === 'number')
+    return String(new Decimal(next).minus(old).toSignificantDigits(/\./.test(old + next) ? 12 : 40));
   const gap = kind === 'time' ? microsOf(next) - microsOf(old) : Number.NaN;
   return Number.isFinite(gap) ? `${gap < 0 ? '-' : '+'}${spanText(gap)}` : undefined;
 }

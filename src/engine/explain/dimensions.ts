@@ -19,7 +19,9 @@ export function dimensionsOf(evidence: readonly Evidence[], dateColumn: Column |
     const labels = rule.kind === 'text' || rule.kind === 'boolean' || (rule.kind === 'number' && rule.whole);
     const rows = Math.max(...SIDES.map((side) => profiles[side].rows));
     const values = Math.max(
-      ...SIDES.map((side) => distinctCount(profiles[side]) + Number(Number(profiles[side].present) < profiles[side].rows)),
+      ...SIDES.map(
+        (side) => distinctCount(profiles[side]) + Number(Number(profiles[side].present) < profiles[side].rows),
+      ),
     );
     return labels && !dates.includes(column) && values > 1 && values <= Math.min(MOST_VALUES, rows / 3);
   });

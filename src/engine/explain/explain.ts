@@ -24,7 +24,10 @@ export type Explanation = {
 const EXAMPLE_KEYS = 10;
 
 export function causesOf({ column: { rule }, finding }: Evidence, masked: boolean): Cause[] {
-  const pairs = finding.differences.map((each) => ({ old: show(rule, 'old', each.old), new: show(rule, 'new', each.new) }));
+  const pairs = finding.differences.map((each) => ({
+    old: show(rule, 'old', each.old),
+    new: show(rule, 'new', each.new),
+  }));
   return columnCauses(rule.kind, pairs, { sampled: finding.estimated, masked });
 }
 
@@ -40,7 +43,8 @@ export async function explain(
   keys: KeyCounts,
   evidence: readonly Evidence[],
 ): Promise<Explanation> {
-  const named = (name: string | undefined) => plan.entries.find((entry) => entry.name.toLowerCase() === name?.toLowerCase())?.column;
+  const named = (name: string | undefined) =>
+    plan.entries.find((entry) => entry.name.toLowerCase() === name?.toLowerCase())?.column;
   const validTo = named('dbt_valid_to');
   const dimensions = evidence.length ? dimensionsOf(evidence, named(spec.dateColumn)) : [];
   const differing = evidence.filter(({ finding }) => finding.differences.length > 0);
@@ -48,11 +52,21 @@ export async function explain(
   const ofColumns = dimensions.length ? differing.map(columnSubject) : [];
   // Repeats that both sides share are no difference, and a table that passes should not pay a scan to slice them.
   const wanted = ofKeys.map((subject) =>
-    subject.subject.keys.startsWith('duplicates') && !keys.uneven ? { ...subject, hashes: subject.hashes.slice(0, EXAMPLE_KEYS), total: 1 } : subject,
+    subject.subject.keys.startsWith('duplicates') && !keys.uneven
+      ? { ...subject, hashes: subject.hashes.slice(0, EXAMPLE_KEYS), total: 1 }
+      : subject,
   );
-  const sliced = [...ofColumns, ...wanted].some(({ total }) => total > 1) ? dimensions : dimensions.filter(({ byDay }) => byDay);
+  const sliced = [...ofColumns, ...wanted].some(({ total }) => total > 1)
+    ? dimensions
+    : dimensions.filter(({ byDay }) => byDay);
   const subjects = [...wanted, ...ofColumns.filter(({ total }) => total > 1)];
-  const surroundings = await readSurroundings(session, keys, subjects, sliced, validTo && evidence.length ? [validTo] : []);
+  const surroundings = await readSurroundings(
+    session,
+    keys,
+    subjects,
+    sliced,
+    validTo && evidence.length ? [validTo] : [],
+  );
 
   const findings = wanted.map((subject) => {
     const examples = surroundings.keysOf(subject).slice(0, EXAMPLE_KEYS);

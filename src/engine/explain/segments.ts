@@ -23,7 +23,9 @@ function surprise(inside: number, differing: number, baseInside: number, baselin
   if (inside / differing < (LEAST_LIFT * baseInside) / baseline) return 0;
   const entropy = (part: number, whole: number) =>
     (part && part * Math.log(part / whole)) + (whole - part && (whole - part) * Math.log(1 - part / whole));
-  return entropy(inside, differing) + entropy(baseInside, baseline) - entropy(inside + baseInside, differing + baseline);
+  return (
+    entropy(inside, differing) + entropy(baseInside, baseline) - entropy(inside + baseInside, differing + baseline)
+  );
 }
 
 type Scored = { readonly segment: Segment; readonly score: number };
@@ -63,7 +65,13 @@ function bestRange({ dimension, differing, baseline }: Spread): Scored[] {
   const days = dated(differing).map(([day, count]) => {
     for (let entry = baseDays[next]; entry && entry[0] < day; entry = baseDays[++next]) baseRunning += entry[1];
     running += count;
-    return { day, before: running - count, upTo: running, baseBefore: baseRunning, baseUpTo: baseRunning + (baseline.get(day) ?? 0) };
+    return {
+      day,
+      before: running - count,
+      upTo: running,
+      baseBefore: baseRunning,
+      baseUpTo: baseRunning + (baseline.get(day) ?? 0),
+    };
   });
 
   let best = { score: 0, first: days[0], last: days[0] };
@@ -97,7 +105,8 @@ function bestRange({ dimension, differing, baseline }: Spread): Scored[] {
     before: openEnd ? undefined : dayText(last.day + 1),
     share,
     size: Math.max(baseInside, 0.5) / baseRows,
-    text: openEnd && share === 1 && !oneDay ? `starts on ${from} (${column})` : `${portion(share)} ${range} (${column})`,
+    text:
+      openEnd && share === 1 && !oneDay ? `starts on ${from} (${column})` : `${portion(share)} ${range} (${column})`,
   };
   // Every pair of days was a try.
   return [{ segment, score: score - Math.log(days.length) }];

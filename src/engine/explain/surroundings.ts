@@ -26,7 +26,11 @@ const KEYS_PER_SUBJECT = 1000;
 const BASELINE_ROWS = 1500;
 export const LEAST_FOR_A_SEGMENT = 3;
 
-export function keySubjects({ only, onlyHashes, duplicates }: KeyCounts): (SubjectKeys & { subject: { keys: KeyFinding } })[] {
+export function keySubjects({
+  only,
+  onlyHashes,
+  duplicates,
+}: KeyCounts): (SubjectKeys & { subject: { keys: KeyFinding } })[] {
   return SIDES.flatMap((side) => [
     {
       subject: { keys: `only_${side}` as const },
@@ -34,7 +38,12 @@ export function keySubjects({ only, onlyHashes, duplicates }: KeyCounts): (Subje
       hashes: Array.from(onlyHashes[side].subarray(0, KEYS_PER_SUBJECT), String),
       total: only[side],
     },
-    { subject: { keys: `duplicates_${side}` as const }, side, hashes: duplicates[side].hashes, total: duplicates[side].keys },
+    {
+      subject: { keys: `duplicates_${side}` as const },
+      side,
+      hashes: duplicates[side].hashes,
+      total: duplicates[side].keys,
+    },
   ]).filter(({ total }) => total > 0);
 }
 
@@ -50,7 +59,12 @@ export class Surroundings {
   readonly #baselineShare: number;
   readonly #baselines = new Map<Side, Counts[]>();
 
-  constructor(rows: ReadonlyMap<string, KeyRows>, columns: readonly Column[], dimensions: readonly Dimension[], share: number) {
+  constructor(
+    rows: ReadonlyMap<string, KeyRows>,
+    columns: readonly Column[],
+    dimensions: readonly Dimension[],
+    share: number,
+  ) {
     this.rows = rows;
     this.columns = columns;
     this.dimensions = dimensions;
@@ -72,7 +86,11 @@ export class Surroundings {
       });
     const baseline =
       this.#baselines.get(side) ??
-      count([...this.rows].flatMap(([hash, rows]) => (placeOf(hash) < this.#baselineShare && rows[side].length ? [rows] : [])));
+      count(
+        [...this.rows].flatMap(([hash, rows]) =>
+          placeOf(hash) < this.#baselineShare && rows[side].length ? [rows] : [],
+        ),
+      );
     this.#baselines.set(side, baseline);
     return count(this.keysOf(subject)).map((differing, index) => ({
       dimension: this.dimensions[index] as Dimension,

@@ -5,7 +5,7 @@ import { distinctStatement } from '../../queries/guess-statements.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import type { KeyCensus } from '../key-counts.ts';
 import type { Session } from '../runner.ts';
-import { hasIdWord, LABEL_OR_DATE, likeness, MEASURE, mayBeKey, PLAIN_NUMBER } from './names.ts';
+import { hasIdWord, LABEL_OR_DATE, likeness, mayBeKey } from './names.ts';
 import { type Combination, type Trial, Trials } from './trials.ts';
 
 export type Guess = {
@@ -40,20 +40,28 @@ export async function guessKey(session: Session, table: Table, all: readonly Col
       .filter((index) => rank(index) <= worst && !isSurrogate(index) && trials.distinctSeen(index) > 0)
       .sort((a, b) => rank(a) - rank(b));
 
+  // Measures are let in only when the more key-like columns have failed.
+  const tiers = all.some(mayBeKey)
+    ? [...new Set(positions.map((index) => Math.max(LABEL_OR_DATE, rank(index))))].sort()
+    : [];
+
   async function choose(): Promise<[Combination, string]> {
     const single = all.some(mayBeKey) && (await search(trials, () => positions, [1], 1, census));
     if (single) return [single.combination, 'the first unique column'];
     for (const wanted of [1, NEARLY]) {
-      for (const worst of all.some(mayBeKey) ? [LABEL_OR_DATE, PLAIN_NUMBER, MEASURE] : []) {
-        if (worst !== LABEL_OR_DATE && !positions.some((index) => rank(index) === worst)) continue;
+      for (const worst of tiers) {
         const found = await search(trials, pool(worst), wanted < 1 ? [1, 2, 3, 4] : [2, 3, 4], wanted, census);
         const quality = wanted < 1 ? 'that is at least 99% distinct' : 'that is unique';
         if (found) return [found.combination, `the smallest combination ${quality}`];
       }
-      const unshared = trials.results.find((trial) => trials.reaches(trial, 1) && !isSurrogate(trial.combination[0] ?? 0));
+      const unshared = trials.results.find(
+        (trial) => trials.reaches(trial, 1) && !isSurrogate(trial.combination[0] ?? 0),
+      );
       if (unshared && wanted < 1) return [unshared.combination, 'unique, though the sides share few of its values'];
     }
-    const usable = positions.some((index) => !isSurrogate(index)) ? positions.filter((index) => !isSurrogate(index)) : positions;
+    const usable = positions.some((index) => !isSurrogate(index))
+      ? positions.filter((index) => !isSurrogate(index))
+      : positions;
     const ids = usable.filter((index) => hasIdWord(columns[index] as Column));
     const most = await mostDistinct(session, table, trials, ids.length ? ids : usable);
     return [[most], `the ${ids.length ? 'id ' : ''}column with the most distinct values`];
@@ -61,7 +69,13 @@ export async function guessKey(session: Session, table: Table, all: readonly Col
 
   const [combination, rule] = await choose();
   const chosen = trials.columnsOf(combination);
-  const unprobed = { combination, uniqueness: both(() => 0), shared: true, exact: false, repeatedHashes: both(() => []) };
+  const unprobed = {
+    combination,
+    uniqueness: both(() => 0),
+    shared: true,
+    exact: false,
+    repeatedHashes: both(() => []),
+  };
   const guess = trials.confirm(trials.resultOf(combination) ?? unprobed, await census(chosen));
   const others = trials.results.filter((trial) => trial !== guess).sort((a, b) => merit(b) - merit(a));
   return {
@@ -101,7 +115,9 @@ async function search(trials: Trials, pool: () => number[], sizes: number[], wan
     const fresh = candidates.filter((combination) => !trials.resultOf(combination));
     await trials.probe(fresh);
 
-    const failed = fresh.flatMap((combination) => trials.resultOf(combination) ?? []).filter((trial) => !trials.reaches(trial, wanted));
+    const failed = fresh
+      .flatMap((combination) => trials.resultOf(combination) ?? [])
+      .filter((trial) => !trials.reaches(trial, wanted));
     const best = candidates.map((combination) => trials.resultOf(combination)).find(passes);
     // A smaller one may still be untried; the last round takes what there is.
     if (best && (best.combination.length === candidates[0]?.length || round >= ROUNDS - 1)) {
@@ -121,11 +137,17 @@ function* combinations(pool: readonly number[], size: number): Generator<Combina
     return;
   }
   for (let last = size - 1; last < pool.length; last++) {
-    for (const rest of combinations(pool.slice(0, last), size - 1)) yield [...rest, pool[last] as number].sort((a, b) => a - b);
+    for (const rest of combinations(pool.slice(0, last), size - 1))
+      yield [...rest, pool[last] as number].sort((a, b) => a - b);
   }
 }
 
-async function mostDistinct(session: Session, table: Table, trials: Trials, positions: readonly number[]): Promise<number> {
+async function mostDistinct(
+  session: Session,
+  table: Table,
+  trials: Trials,
+  positions: readonly number[],
+): Promise<number> {
   const shortlist = positions.toSorted((a, b) => trials.distinctSeen(b) - trials.distinctSeen(a)).slice(0, 6);
   if (shortlist.length === 1) return shortlist[0] as number;
   const counts = await session.askBoth((side) => distinctStatement(table, side, trials.columnsOf(shortlist)));

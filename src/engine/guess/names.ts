@@ -3,7 +3,8 @@ import { isInteger } from '../../queries/column-type.ts';
 import { isNested } from '../../queries/rule.ts';
 import type { Column } from '../../queries/scan.ts';
 
-const KEY_WORDS = /^(id|uuid|guid|key|pk|sk|number|num|no|nr|nbr|seq|sequence|line|code|sku|ref|version|idx|index|pos|position)$|(key|number|uuid)$/;
+const KEY_WORDS =
+  /^(id|uuid|guid|key|pk|sk|number|num|no|nr|nbr|seq|sequence|line|code|sku|ref|version|idx|index|pos|position)$|(key|number|uuid)$/;
 const MEASURE_WORDS =
   /^(amount|amt|qty|quantity|price|cost|total|sum|count|cnt|cents|units|value|balance|rate|score|weight|revenue|tax|discount|comment|description|notes?|remarks?|text|message|updated|modified|loaded)$/;
 
@@ -25,15 +26,19 @@ export function mayBeKey(column: Column): boolean {
   return SIDES.some((side) => isInteger(rule.types[side])) || hasIdWord(column);
 }
 
-export const NAMED_LIKE_A_KEY = 0;
+const NAMED_LIKE_A_KEY = 0;
 export const LABEL_OR_DATE = 1;
-export const PLAIN_NUMBER = 2;
-export const MEASURE = 3;
+/** Timestamps make nearly any combination unique by accident. */
+const TIMESTAMP = 2;
+const PLAIN_NUMBER = 3;
+const MEASURE = 4;
 
 /** Lower is more like a key. */
 export function likeness(column: Column): number {
   const words = wordsOf(column.name);
   if (words.some((word) => MEASURE_WORDS.test(word)) && !hasIdWord(column)) return MEASURE;
   if (words.some((word) => KEY_WORDS.test(word))) return NAMED_LIKE_A_KEY;
-  return column.rule.kind === 'number' ? PLAIN_NUMBER : LABEL_OR_DATE;
+  const { rule } = column;
+  if (rule.kind === 'time' && SIDES.every((side) => rule.types[side].family === 'timestamp')) return TIMESTAMP;
+  return rule.kind === 'number' ? PLAIN_NUMBER : LABEL_OR_DATE;
 }

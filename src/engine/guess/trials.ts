@@ -31,7 +31,13 @@ export class Trials {
   readonly #seen: Both<SeenRows[]>;
   readonly #results = new Map<string, Trial>();
 
-  private constructor(session: Session, table: Table, columns: readonly Column[], rows: Both<number>, first: Both<number[]>) {
+  private constructor(
+    session: Session,
+    table: Table,
+    columns: readonly Column[],
+    rows: Both<number>,
+    first: Both<number[]>,
+  ) {
     this.#session = session;
     this.#table = table;
     this.#columns = columns;
@@ -44,7 +50,13 @@ export class Trials {
     const first = await session.askBoth((side) => firstRowsStatement(table, side, columns, limit));
     const read = both((side) => first[side].length / columns.length);
     const whole = read.old < limit && read.new < limit;
-    return new Trials(session, table, columns, whole ? read : await session.askBoth((side) => countStatement(table, side)), first);
+    return new Trials(
+      session,
+      table,
+      columns,
+      whole ? read : await session.askBoth((side) => countStatement(table, side)),
+      first,
+    );
   }
 
   get results(): Trial[] {
@@ -73,7 +85,9 @@ export class Trials {
       const [first, ...repeated] = this.#seen[side] as [SeenRows, ...SeenRows[]];
       if (this.rows[side] === 0) return false;
       const allowed = Math.floor(2 * (1 - wanted) * first.count);
-      return (wanted < 1 ? [first] : [...repeated, first]).every((rows) => rows.repeats(combination, allowed) <= allowed);
+      return (wanted < 1 ? [first] : [...repeated, first]).every(
+        (rows) => rows.repeats(combination, allowed) <= allowed,
+      );
     });
   }
 
@@ -90,7 +104,9 @@ export class Trials {
     const share = Math.min(1, wanted / Math.max(this.rows.old, this.rows.new));
     await splitting(combinations, async (part) => {
       const candidates = part.map((combination) => this.columnsOf(combination));
-      const lists = await this.#session.askBoth((side) => probeStatement(this.#table, side, candidates, share, 2 * wanted));
+      const lists = await this.#session.askBoth((side) =>
+        probeStatement(this.#table, side, candidates, share, 2 * wanted),
+      );
       for (const [index, combination] of part.entries()) {
         const hashes = both((side) => lists[side][index] ?? []);
         const values = both((side) => new Set(hashes[side]));
@@ -135,7 +151,13 @@ export class Trials {
           }))
           .filter(({ hashes }) => hashes.length > 0);
         if (repeats.length === 0 || this.#seen[side][0]?.count === this.rows[side]) return;
-        const statement = repeatedRowsStatement(this.#table, side, this.#columns, repeats, this.#session.limits.guessRows);
+        const statement = repeatedRowsStatement(
+          this.#table,
+          side,
+          this.#columns,
+          repeats,
+          this.#session.limits.guessRows,
+        );
         this.#seen[side].push(new SeenRows(await this.#session.ask(side, statement), this.#columns.length));
       }),
     );

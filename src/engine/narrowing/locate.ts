@@ -42,7 +42,11 @@ export async function locate(search: Search, suspects: readonly Suspect[]): Prom
     });
 
     const again: Suspect[] = [];
-    for (const group of groupsWithin(leads, limits.leadBudget, search.shared.unlisted ? Infinity : limits.batchColumns)) {
+    for (const group of groupsWithin(
+      leads,
+      limits.leadBudget,
+      search.shared.unlisted ? Infinity : limits.batchColumns,
+    )) {
       await splitting(group, async (part) => {
         const fetched = await fetchLeads(search, part);
         for (const { suspect, track, survey: found, share: wanted } of part) {
@@ -67,7 +71,9 @@ async function surveyAll({ session, table, shared }: Search, suspects: readonly 
   const surveys: Survey[] = [];
   for (let start = 0; start < tracks.length; start += session.limits.batchColumns) {
     const batch = tracks.slice(start, start + session.limits.batchColumns);
-    surveys.push(...(await splitting(batch, async (part) => (await survey(session, table, shared.narrowing, part)).tracks)));
+    surveys.push(
+      ...(await splitting(batch, async (part) => (await survey(session, table, shared.narrowing, part)).tracks)),
+    );
   }
   return suspects.map((suspect) =>
     suspect.tracks
@@ -163,7 +169,12 @@ export function judgeFetched(
   return counts;
 }
 
-export function settle({ onFinding }: Pick<Search, 'onFinding'>, suspect: Suspect, track: Track, coverage: number): void {
+export function settle(
+  { onFinding }: Pick<Search, 'onFinding'>,
+  suspect: Suspect,
+  track: Track,
+  coverage: number,
+): void {
   const coarse = track.some(({ grid }) => grid.coarseness > 1);
   const mostFound = Math.max(1, ...Array.from(suspect.found.values(), (found) => found.size));
   for (const { column } of track) {
@@ -171,7 +182,10 @@ export function settle({ onFinding }: Pick<Search, 'onFinding'>, suspect: Suspec
     const estimated = found.size > 0 && (coverage < 1 || coarse);
     onFinding(column, {
       differences: lowestFirst(found.keys()).map((hash) => found.get(hash) as Difference),
-      count: Math.max(found.size, estimated ? suspect.known + Math.round((suspect.projected * found.size) / mostFound) : 0),
+      count: Math.max(
+        found.size,
+        estimated ? suspect.known + Math.round((suspect.projected * found.size) / mostFound) : 0,
+      ),
       estimated,
       rounded: suspect.rounded,
       coverage,

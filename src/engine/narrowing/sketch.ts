@@ -35,7 +35,10 @@ export async function listDifferences(
     let slots = Math.ceil((SLOTS_PER_ENTRY * entries) / slices / 3) + SPARE_SLOTS;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++, slots = 3 * slots + 1) {
       const request = { tracks, range, cells, slots };
-      const found = peel(await session.askBoth((side) => sketchStatement(table, side, narrowing[side], request)), slots);
+      const found = peel(
+        await session.askBoth((side) => sketchStatement(table, side, narrowing[side], request)),
+        slots,
+      );
       if (found) return both((side) => BigInt64Array.from(found[side]).sort());
       if (slots > 2 * session.limits.sketchKeys + SPARE_SLOTS * 30) break;
     }

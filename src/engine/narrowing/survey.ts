@@ -49,7 +49,10 @@ export async function survey(
     keys: { ...estimate(cells, keysDiffer, levels), dirty: cells.filter(keysDiffer) },
     tracks: tracks.map((_, index) => {
       const differs = (cell: number) => gaps[cell * width + 2 + index] !== 0;
-      return { ...estimate(telling, differs, levels), dirty: cells.filter((cell) => keysDiffer(cell) || differs(cell)) };
+      return {
+        ...estimate(telling, differs, levels),
+        dirty: cells.filter((cell) => keysDiffer(cell) || differs(cell)),
+      };
     }),
   };
 }
@@ -76,7 +79,9 @@ function estimate(cells: readonly number[], isDirty: (cell: number) => boolean, 
     if (slope > 0) low = middle;
     else high = middle;
   }
-  const information = total(({ share, dirty, clean }) => ((dirty + clean) * (low * share) ** 2) / Math.expm1(low * share));
+  const information = total(
+    ({ share, dirty, clean }) => ((dirty + clean) * (low * share) ** 2) / Math.expm1(low * share),
+  );
   const spread = Math.exp(Math.min(2, 2 / Math.sqrt(information)));
   return { expected: low, least: low / spread, most: low * spread };
 }

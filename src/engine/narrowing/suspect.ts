@@ -6,7 +6,11 @@ import { EXACT_ROWS } from '../limits.ts';
 import type { Raw } from '../show.ts';
 
 /** `old` and `new` are raw values; `key` is as shown. */
-export type Difference = Both<Raw> & { readonly hash: string; readonly key: readonly Raw[]; readonly copies: Both<number> };
+export type Difference = Both<Raw> & {
+  readonly hash: string;
+  readonly key: readonly Raw[];
+  readonly copies: Both<number>;
+};
 
 export type Finding = {
   /** Lowest hash first, which makes any prefix a fair sample. */
@@ -101,7 +105,9 @@ function coarsen(suspect: Suspect, { track, leads, budget, close, nearZero, floo
   const wanted = finerWillDo ? Math.max(1, now) : Math.min(mostCoarseness(track), (1.5 * now * leads) / budget);
   const coarseness = 2 * Math.ceil((wanted - 1) / 2) + 1;
   if (!finerWillDo && coarseness <= now) return false;
-  suspect.tracks = [track.map(({ column, grid }) => ({ column, grid: { ...grid, coarseness, floor: floorOf(column) } }))];
+  suspect.tracks = [
+    track.map(({ column, grid }) => ({ column, grid: { ...grid, coarseness, floor: floorOf(column) } })),
+  ];
   suspect.wide = !finerWillDo;
   return true;
 }

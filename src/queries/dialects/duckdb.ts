@@ -20,7 +20,10 @@ const nativeHashing: Hashing = {
     return bind(asBigint(`hash(${bound}) >> 33`));
   },
   // Adding zero turns -0 into 0.
-  asText: (value) => duckdb.text(value.as === 'double' ? `CASE WHEN isnan(${value.sql}) THEN 'nan' ELSE ${value.sql} + 0 END` : value.sql),
+  asText: (value) =>
+    duckdb.text(
+      value.as === 'double' ? `CASE WHEN isnan(${value.sql}) THEN 'nan' ELSE ${value.sql} + 0 END` : value.sql,
+    ),
   lastBits: (value) => asBigint(`hash(${value}) >> 33`),
 };
 

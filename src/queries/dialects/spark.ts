@@ -5,7 +5,13 @@ import { trino } from './trino.ts';
 export const spark: Dialect = {
   name: 'spark',
   maxStatementBytes: 16_000_000,
-  typeAliases: { timestamp_ntz: 'timestamp', timestamp_ltz: 'timestamp', long: 'bigint', short: 'smallint', byte: 'tinyint' },
+  typeAliases: {
+    timestamp_ntz: 'timestamp',
+    timestamp_ltz: 'timestamp',
+    long: 'bigint',
+    short: 'smallint',
+    byte: 'tinyint',
+  },
 
   identifier: (name) => `\`${name.replaceAll('`', '``')}\``,
   // Spark fills in `${name}` even inside a literal, so the dollar sign goes as an escape.
