@@ -2,8 +2,17 @@ import { existsSync } from 'node:fs';
 import { Command } from 'commander';
 import { Problem } from '../model/errors.ts';
 import { withInitOptions } from './init/settings.ts';
-import { comparisonOptions, dryRunOption, fileOptions, outputOptions, projectOptions, withOptions } from './options.ts';
+import {
+  comparisonOptions,
+  dryRunOption,
+  fileOptions,
+  nameList,
+  outputOptions,
+  projectOptions,
+  withOptions,
+} from './options.ts';
 import { lazily } from './process.ts';
+import { runOptions } from './run/options.ts';
 import { printableLines } from './terminal.ts';
 
 declare const DRIFTSCOPE_VERSION: string;
@@ -39,18 +48,16 @@ withOptions(program, projectOptions, comparisonOptions, fileOptions).argument('[
 
 program.command('demo').description('open the explorer on a generated migration');
 
-withOptions(
-  program.command('compare'),
-  projectOptions,
-  outputOptions,
-  comparisonOptions,
-  fileOptions,
-  dryRunOption,
-).description('compare two files, folders or databases, or one configured table, and print a report');
+withOptions(program.command('compare'), projectOptions, outputOptions, comparisonOptions, fileOptions, dryRunOption)
+  .description('compare two files, folders or databases, or a configured table, and print a report')
+  .argument('[old]')
+  .argument('[new]')
+  .option('--table <names>', 'the configured table, or which tables of two folders or databases', nameList)
+  .action(lazily(async () => (await import('./compare.ts')).compare));
 
-withOptions(program.command('run'), projectOptions, outputOptions, comparisonOptions, dryRunOption).description(
-  'compare every configured table, by tier',
-);
+withOptions(program.command('run'), runOptions, projectOptions, outputOptions, comparisonOptions, dryRunOption)
+  .description('compare every configured table, by tier')
+  .action(lazily(async () => (await import('./run/run.ts')).run));
 
 withOptions(program.command('trace'), projectOptions, outputOptions, comparisonOptions)
   .description('find the first diverging dbt model upstream of a table')
