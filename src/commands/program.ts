@@ -61,7 +61,8 @@ withOptions(program.command('run'), runOptions, projectOptions, outputOptions, c
 
 withOptions(program.command('trace'), projectOptions, outputOptions, comparisonOptions)
   .description('find the first diverging dbt model upstream of a table')
-  .argument('<table>');
+  .argument('<table>')
+  .action(lazily(async () => (await import('./trace.ts')).trace));
 
 withOptions(program.command('corners'), projectOptions, outputOptions)
   .description('show SQL that reads the same and answers differently on the two engines')

@@ -3,6 +3,7 @@ import { didYouMean } from '../config/nearest.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
 import { createComparison } from '../engine/comparison.ts';
 import type { ComparisonEvent } from '../engine/events.ts';
+import { withUsableDates } from '../engine/gate/batch.ts';
 import { traceLineage } from '../engine/trace/trace.ts';
 import { Problem } from '../model/errors.ts';
 import type { TableSpec } from '../model/spec.ts';
@@ -35,11 +36,11 @@ export async function traceTable(project: Project, name: string, options: TraceT
     signal,
     onChange,
     async compare({ id, table }) {
-      const { spec } = project.table(table);
-      const present = await presence(spec);
+      const own = project.table(table);
+      const present = await presence(own.spec);
       if (!present.old && !present.new) return { unchecked: 'on neither side' };
       if (!present.old || !present.new) return { unchecked: `only on the ${present.old ? 'old' : 'new'} side` };
-      const fitted = id === target.id ? { ...spec, ...forTarget } : withoutUnusableDates(spec);
+      const fitted = id === target.id ? { ...own.spec, ...forTarget } : withUsableDates(own).spec;
       return createComparison(project.drivers, fitted, onEvent).run(signal);
     },
   });
@@ -55,11 +56,6 @@ function targetOf(project: Project, manifest: Manifest, name: string): DbtNode {
   const tables = nodes.map(({ table }) => table);
   const hint = tables.length > 0 ? didYouMean(name, tables) : '';
   throw new Problem('input', `The dbt manifest ${manifest.path} has no table "${name}".${hint}`);
-}
-
-/** An ancestor with no date column is compared whole. */
-function withoutUnusableDates(spec: TableSpec): TableSpec {
-  return spec.dateColumn ? spec : { ...spec, since: undefined, until: undefined };
 }
 
 async function withHazards(root: TraceRoot, manifest: Manifest): Promise<TraceRoot> {
