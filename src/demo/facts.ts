@@ -26,8 +26,8 @@ export const FACTS: readonly DemoTable[] = [
     key: ['opportunity_id'],
     select: (side) => `SELECT 700000 + i AS opportunity_id, ${customer(61)}, ${dayOf(50_001)} AS close_date,
       ${oneOf(OFFICES, 62)} AS office, ${oneOf(['prospect', 'proposal', 'won', 'lost'], 63)} AS stage,
-      CASE WHEN i = 50000 THEN 2000000000 ELSE ${money(500, 60_000, 64)} END AS amount
-      FROM ${numbers(side, side === 'old' ? 50_000 : 50_001)}`,
+      CASE WHEN i = 31415 THEN 2000000000 ELSE ${money(500, 60_000, 64)} END AS amount
+      FROM ${numbers(side, 50_001)} ${side === 'old' ? 'WHERE i <> 31415' : ''}`,
     expected: { status: 'FAIL', keys: { only_new: 1 }, verdicts: { amount: 'tails' } },
   },
   {
