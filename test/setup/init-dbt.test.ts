@@ -113,6 +113,9 @@ test('targets are chosen by flag, and only the models on both sides are listed',
   expect(config.environments.local.new).toEqual({ type: 'duckdb', path: 'dbt/b.duckdb' });
   expect(Object.keys(config.tables).sort()).toEqual(['orders', 'revenue']);
   expect((await runCli(['doctor'], { cwd })).stdout).toContain('orders: readable on both sides, key id');
+
+  await runSql('CREATE TABLE fresh (id INT)', join(cwd, 'dbt/a.duckdb'));
+  expect((await runCli(['doctor'], { cwd })).stdout).toContain('fresh: It blocks but has no key');
 });
 
 test('flags describe a side that profiles.yml lacks, and change one that it has', async () => {

@@ -8,12 +8,14 @@ import { messageOf } from '../../model/errors.ts';
 import { plural, printable } from '../../model/format.ts';
 import { SIDES } from '../../model/sides.ts';
 import { projectIn } from '../../project/create-project.ts';
+import { allTables } from '../../project/dbt-tables.ts';
 import { NoConfig } from '../../project/open.ts';
 import type { Project } from '../../project/project.ts';
 import { EXIT } from '../exit.ts';
 import type { ProjectOptions } from '../options.ts';
 import { writeOutput } from '../output.ts';
 import type { Handler } from '../process.ts';
+import { narrowedByDbt } from '../run/select-dbt.ts';
 import { checkConnections, patientContext } from './connection.ts';
 import { type Finding, findingText } from './finding.ts';
 import { checkTable } from './table.ts';
@@ -33,6 +35,11 @@ function unsetVariables(loaded: LoadedConfig, setting: SettingPath, value: unkno
   }
 }
 
+/** With a manifest, a run also takes dbt's other tables, but which of them it keeps depends on the old side. */
+function tablesOfRun(project: Project, connected: boolean, signal: AbortSignal) {
+  return project.dbt && connected ? narrowedByDbt(project, allTables(project), {}, signal) : project.configuredTables();
+}
+
 async function* checkProject(project: Project, signal: AbortSignal): AsyncGenerator<Finding> {
   const manifest = project.dbt?.manifest;
   if (manifest)
@@ -44,7 +51,7 @@ async function* checkProject(project: Project, signal: AbortSignal): AsyncGenera
     driver: project.drivers[side],
     context: patientContext(side, signal),
   }));
-  const tables = project.configuredTables();
+  const tables = await tablesOfRun(project, failed.length === 0, signal);
   if (tables.length === 0) {
     yield { level: 'warn', subject: 'tables', text: 'None is configured, so driftscope run has nothing to compare.' };
   }

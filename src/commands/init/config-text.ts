@@ -59,7 +59,7 @@ export function configText(draft: Draft): string {
     ],
     draft.manifestPath
       ? [
-          '# Keys and lineage come from the manifest.',
+          "# Keys and lineage come from the manifest. A run also compares dbt's other tables, if the old side has them.",
           'dbt:',
           `  manifest: ${flowText(fromConfig(draft.path, draft.manifestPath))}`,
         ]
