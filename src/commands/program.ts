@@ -44,9 +44,17 @@ async function refuseMistypedCommand(args: readonly string[]): Promise<void> {
 
 // To give a command its module: `.action(lazily(async () => (await import('./name.ts')).name))`, `lazily` from process.ts.
 
-withOptions(program, projectOptions, comparisonOptions, fileOptions).argument('[paths...]');
+withOptions(program, projectOptions, comparisonOptions, fileOptions)
+  .argument('[paths...]')
+  .action(lazily(async () => (await import('./explore.ts')).explore));
 
-program.command('demo').description('open the explorer on a generated migration');
+program
+  .command('demo')
+  .description('open the explorer on a generated migration')
+  .option('--dir <folder>', "where to write it (default: the user's cache folder)")
+  .option('--no-ui', 'only write the data and a config')
+  .option('--mask', 'keep row values and keys off the screen')
+  .action(lazily(async () => (await import('./demo.ts')).demo));
 
 withOptions(program.command('compare'), projectOptions, outputOptions, comparisonOptions, fileOptions, dryRunOption)
   .description('compare two files, folders or databases, or a configured table, and print a report')

@@ -1,6 +1,5 @@
 import { plural } from '../../model/format.ts';
 import { type Both, SIDES } from '../../model/sides.ts';
-import { WORST_STATUS_FIRST } from '../../reports/outline/findings.ts';
 import type { Actions } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
 import { List } from '../state/list.ts';
@@ -9,9 +8,12 @@ import type { Session } from '../state/session.ts';
 import type { Task } from '../state/task.ts';
 import type { Size } from '../terminal.ts';
 import { dim, joined, type Line, type Span, toned, widest } from '../text/line.ts';
+import { statusRank, trendField } from '../views/board.ts';
 import { ago, STATUS_WIDTH, statusMark, taskLines } from '../views/marks.ts';
+import { BoardScreen } from './board.ts';
 import { ComparisonScreen } from './comparison.ts';
-import { LineageScreen } from './lineage.ts';
+import { HistoryScreen } from './history.ts';
+import { lineageAction } from './lineage.ts';
 import { MenuScreen } from './menu.ts';
 
 type Entry = {
@@ -25,7 +27,7 @@ type Listing = { readonly entries: readonly Entry[]; readonly nameWidth: number 
 const WIDEST_NAME = 48;
 
 async function listing(session: Session, signal: AbortSignal): Promise<Listing> {
-  const tables = await session.project.listTables(signal);
+  const [tables] = await Promise.all([session.project.listTables(signal), session.readHistory()]);
   const entries = tables.map((table) => {
     const { tier, configured } = session.table(table.name);
     return { ...table, tier, configured };
@@ -65,14 +67,14 @@ export class TablesScreen extends Screen {
     const { filter, ...movement } = this.#list.actions();
     const open =
       name !== undefined &&
-      (() => this.#open(new ComparisonScreen(explorer, { session, spec: session.table(name).spec })));
+      (() => explorer.push(new ComparisonScreen(explorer, { session, spec: session.table(name).spec })));
     return {
       open: open && { label: 'compare', run: open },
       filter,
-      lineage:
-        name !== undefined &&
-        project.dbt?.nodeFor(session.table(name).spec) &&
-        (() => this.#open(new LineageScreen(explorer, session, name))),
+      runAll: this.#runnable.length > 0 && (() => this.#run('all tables', this.#runnable)),
+      runTier: this.#runnable.some(({ tier }) => tier !== undefined) && (() => this.#chooseTier()),
+      lineage: name !== undefined && lineageAction(explorer, session, name),
+      history: () => explorer.push(new HistoryScreen(explorer, session)),
       environment: project.environments.length > 1 && (() => this.#chooseEnvironment()),
       sort: name !== undefined && { label: this.#worstFirst ? 'by tier' : 'worst first', run: () => this.#sort() },
       rerun: { label: this.#listing.error === undefined ? 'refresh' : 'retry', run: () => this.#refresh() },
@@ -90,6 +92,7 @@ export class TablesScreen extends Screen {
         { title: 'TIER', width: 4, align: 'right', drop: 2, cell: ({ tier }) => String(tier ?? '-') },
         { title: 'KEY', width: 8, drop: 3, cell: (entry) => this.#keyState(entry) },
         { title: 'VERDICT', width: STATUS_WIDTH, drop: 1, cell: (entry) => this.#verdictMark(entry) },
+        this.#session.history.runs.length > 1 && trendField(({ name }) => this.#session.trend(name)),
         { title: 'FOUND', width: 14, grow: true, drop: 5, cell: (entry) => dim(verdict(entry)?.findings ?? '') },
       ],
       empty: [[dim('  Neither side has any table.')]],
@@ -121,9 +124,34 @@ export class TablesScreen extends Screen {
     ]);
   }
 
-  #open(screen: Screen): void {
-    this.#list.move(0);
-    this.explorer.push(screen);
+  /** Where tables have tiers, those of the nightly run; otherwise also whatever is on both sides. */
+  get #runnable(): readonly Entry[] {
+    const entries = this.#listing.value?.entries ?? [];
+    const tiered = entries.some(({ tier }) => tier !== undefined);
+    return entries.filter(({ configured, present }) => configured || (!tiered && present.old && present.new));
+  }
+
+  #run(crumb: string, entries: readonly Entry[]): void {
+    this.explorer.push(
+      new BoardScreen(
+        this.explorer,
+        this.#session,
+        crumb,
+        entries.map(({ name }) => name),
+      ),
+    );
+  }
+
+  #chooseTier(): void {
+    const choices = [...new Set(this.#runnable.flatMap(({ tier }) => tier ?? []))].map((tier) => {
+      const entries = this.#runnable.filter((entry) => entry.tier === tier);
+      return {
+        name: `tier ${tier}`,
+        detail: plural(entries.length, 'table'),
+        choose: () => this.#run(`tier ${tier}`, entries),
+      };
+    });
+    this.explorer.push(new MenuScreen(this.explorer, { crumb: 'run tier', text: 'Compare which tier?', choices }));
   }
 
   #refresh(): void {
@@ -132,10 +160,7 @@ export class TablesScreen extends Screen {
   }
 
   #sort(): void {
-    const rank = ({ name }: Entry) => {
-      const status = this.#session.lastVerdict(name)?.status;
-      return status ? WORST_STATUS_FIRST.indexOf(status) : WORST_STATUS_FIRST.indexOf('PASS') - 0.5;
-    };
+    const rank = ({ name }: Entry) => statusRank(this.#session.lastVerdict(name)?.status);
     this.#worstFirst = this.#worstFirst
       ? undefined
       : this.#listing.value?.entries.toSorted((a, b) => rank(a) - rank(b));
