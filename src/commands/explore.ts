@@ -43,7 +43,8 @@ async function reportScreen(explorer: Explorer, path: string, options: ExploreOp
   const { environment = '' } = report;
   const configPath = options.config ?? findConfig(dirname(resolve(path)));
   const runs = configPath ? (await readHistory({ configPath, environment })).runs : [];
-  return new ReportScreen(explorer, report, runs);
+  const tables = options.mask ? report.tables.map((await import('../engine/mask.ts')).maskedResult) : report.tables;
+  return new ReportScreen(explorer, { ...report, tables }, runs);
 }
 
 async function welcome(invocation: Invocation<ExploreOptions>): Promise<ExitCode> {

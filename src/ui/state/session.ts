@@ -2,6 +2,7 @@ import { createComparison } from '../../engine/comparison.ts';
 import type { ComparisonEvent } from '../../engine/events.ts';
 import { pointText } from '../../engine/gate/trend.ts';
 import { withWaivers } from '../../engine/gate/waivers.ts';
+import { maskedResult } from '../../engine/mask.ts';
 import { type History, readHistory, trendsIn } from '../../history/runs.ts';
 import type { TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
@@ -84,7 +85,7 @@ export class Session {
 
   /** A saved result may hold values that this session must not show. */
   fitToShow(result: TableResult): TableResult {
-    return result;
+    return this.table(result.name).spec.mask ? maskedResult(result) : result;
   }
 
   remembered(spec: TableSpec): TableRun | undefined {
