@@ -1,4 +1,5 @@
 // The life of the process: signals, errors and the exit status, for every command.
+import { setMaxListeners } from 'node:events';
 import { type Command, CommanderError } from 'commander';
 import { messageOf } from '../model/errors.ts';
 import { EXIT, type ExitCode } from './exit.ts';
@@ -43,6 +44,8 @@ function abandonQueries(): void {
 }
 
 function listen(): void {
+  // Every table and query in flight listens to it.
+  setMaxListeners(0, stop.signal);
   let firstSignal: number | undefined;
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(name, () => {
@@ -51,6 +54,8 @@ function listen(): void {
       stopWith(new Error('Interrupted.'), EXIT.interrupted);
     });
   }
+  // Node ignores this one, so that the write fails with an error, but the atomic writer's exit hook would make it fatal.
+  process.on('SIGXFSZ', () => {});
   // Node's own status for a crash is 1, which would read as "data differs".
   process.on('uncaughtException', (error) => stopWith(new Error(messageOf(error), { cause: error }), EXIT.unfinished));
   // A reader that went away changes no verdict; `writeOutput` reports the failures that matter.

@@ -65,14 +65,14 @@ async function runSelection(
 ): Promise<ExitCode> {
   const { options, signal } = invocation;
   const started = Date.now();
-  const { report, pinError } = await narrate(project, selection, invocation);
+  const { report, watch, pinError } = await narrate(project, selection, invocation);
   if (signal.aborted) {
     if (options.output) await write(report, options);
     if (!options.watch) say('The finished tables are saved. `driftscope run --resume` compares the rest.');
     return EXIT.interrupted;
   }
   const writeError = await write(report, options).catch(messageOf);
-  say(runSummary(report.tables, (Date.now() - started) / 1000));
+  say(runSummary(report.tables, (Date.now() - started) / 1000, watch));
   const failures = [pinError && `No key was pinned. ${pinError}`, writeError].filter(Boolean);
   for (const failure of failures) say(`driftscope: ${failure}`);
   return statusOf(report) || (failures.length > 0 ? EXIT.unfinished : EXIT.ok);

@@ -51,7 +51,12 @@ function nameSome(
     : [];
 }
 
-export function runSummary(results: readonly TableResult[], seconds: number): string {
+function spentText({ spent, budgetBytes }: WatchState): string {
+  const scanned = `, ${formatBytes(spent.bytesScanned)} of ${formatBytes(budgetBytes)} scanned, ${formatUsd(spent.usd)}`;
+  return `${formatCount(spent.queries)} queries${spent.bytesScanned > 0 ? scanned : ''}`;
+}
+
+export function runSummary(results: readonly TableResult[], seconds: number, watch?: WatchState): string {
   const row = (label: string, cells: readonly string[]) =>
     label.padEnd(6) + cells.map((cell) => cell.padStart(CELL)).join('');
   const tierRow = (tier: number | undefined) =>
@@ -61,6 +66,9 @@ export function runSummary(results: readonly TableResult[], seconds: number): st
         formatCount(results.filter((each) => each.tier === tier && each.status === status).length),
       ),
     );
+  const cost = watch
+    ? `${plural(watch.round, 'round')}, ${spentText(watch)}`
+    : formatCost(results.map((each) => each.cost));
   const roots = [...new Set(results.flatMap(({ root }) => root ?? []))];
   return [
     '',
@@ -88,17 +96,15 @@ export function runSummary(results: readonly TableResult[], seconds: number): st
       'Blocking',
       results.filter(({ blocking, status }) => blocking && status !== 'PASS' && status !== 'WARN'),
     ),
-    `${plural(results.length, 'table')} in ${formatSeconds(seconds)}: ${formatCost(results.map(({ cost }) => cost))}.`,
+    `${plural(results.length, 'table')} in ${formatSeconds(seconds)}: ${cost}.`,
   ].join('\n');
 }
 
 export function roundSummary(state: WatchState): string {
-  const { round, compared, failing, trends, spent, budgetBytes, end, nextRoundAt } = state;
+  const { round, compared, failing, trends, end, nextRoundAt } = state;
   const trendLine = (name: string) =>
     printable(`  ${name}: ${trends.get(name)?.slice(-TREND_STEPS).map(pointText).join(' → ')}`);
-  const scanned = `${formatBytes(spent.bytesScanned)} of ${formatBytes(budgetBytes)} scanned, ${formatUsd(spent.usd)}`;
-  const cost = [`${formatCount(spent.queries)} queries`, ...(spent.bytesScanned > 0 ? [scanned] : [])].join(', ');
   const next = end ? WATCH_ENDS[end] : `Next round in ${formatSeconds(Math.max(0, nextRoundAt - Date.now()) / 1000)}.`;
-  const headline = `Round ${round}: ${plural(failing.length, 'table')} failing; ${cost} so far. ${next}`;
+  const headline = `Round ${round}: ${plural(failing.length, 'table')} failing; ${spentText(state)} so far. ${next}`;
   return [headline, ...(round > 1 ? compared.map(trendLine) : [])].join('\n');
 }
