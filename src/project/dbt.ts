@@ -4,9 +4,9 @@ import { builtTables, type DbtNode, type Manifest, readManifest } from '../dbt/m
 import { currentRows, type Snapshot } from '../dbt/snapshots.ts';
 import type { Driver } from '../engine/driver.ts';
 import type { Connection } from '../model/connection.ts';
-import { isProblem } from '../model/errors.ts';
-import { type Both, both, SIDES, type Side } from '../model/sides.ts';
+import { type Both, both, SIDES } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
+import { followSchemas } from './dbt-schemas.ts';
 
 export type DbtProject = {
   readonly manifest: Manifest;
@@ -14,6 +14,8 @@ export type DbtProject = {
   readonly unlisted: readonly DbtNode[];
   /** The node behind a table, under its name in the config or on either side. */
   nodeFor(spec: Pick<TableSpec, 'name' | 'names'>): DbtNode | undefined;
+  /** Whether the manifest puts the table outside the target's schema. */
+  isElsewhere(table: string): boolean;
   /** Adds dbt's key unless one is pinned, and narrows a snapshot to its current rows. */
   refine<Table extends { readonly spec: TableSpec }>(table: Table): Table;
 };
@@ -26,7 +28,8 @@ export async function attachDbt(
 ): Promise<DbtProject> {
   const manifest = await readManifest(path);
   for (const side of SIDES) {
-    lookElsewhereToo(drivers[side], (table) => qualifiedName(table, manifest, connections, side));
+    const named = Object.values(config?.tables ?? {}).map((table) => table?.names?.[side]);
+    followSchemas(drivers[side], manifest, connections, side, new Set(named));
   }
   const nodeFor: DbtProject['nodeFor'] = ({ name, names }) =>
     [name, names?.new, names?.old].map((each) => (each ? manifest.nodeOf(each) : undefined)).find(Boolean);
@@ -37,6 +40,7 @@ export async function attachDbt(
     manifest,
     unlisted: config?.dbt?.only_listed ? [] : builtTables(manifest).filter((node) => !listed.has(node)),
     nodeFor,
+    isElsewhere: (table) => (manifest.nodeOf(table)?.schema ?? manifest.targetSchema) !== manifest.targetSchema,
     refine(table) {
       const node = nodeFor(table.spec);
       if (!node) return table;
@@ -68,37 +72,4 @@ function snapshotSpec(spec: TableSpec, snapshot: Snapshot, drivers: Both<Driver>
   });
   const bookkeeping = snapshot.bookkeeping.filter((name) => !lowered(spec.key?.columns).has(name.toLowerCase()));
   return { ...spec, where, ignore: [...(spec.ignore ?? []), ...bookkeeping], snapshot: true };
-}
-
-/** Where dbt keeps a table that is outside the target's schema. */
-function qualifiedName(
-  table: string,
-  manifest: Manifest,
-  connections: Both<Connection>,
-  side: Side,
-): string | undefined {
-  const node = manifest.nodeOf(table);
-  const connection = connections[side];
-  const target = manifest.targetSchema;
-  if (!node?.schema || node.schema === target || connection.type === 'files') return undefined;
-  if (node.kind !== 'source' && node.schema.startsWith(`${target}_`)) {
-    const own = connection.type === 'athena' ? connection.database : connection.schema;
-    return `${own ?? 'main'}${node.schema.slice(target?.length)}.${node.alias}`;
-  }
-  // In one catalog, a fixed schema is the same table on both sides: right for a source, a false pass for a model.
-  const catalog = both((each) => {
-    const place = connections[each];
-    return `${place.type} ${'path' in place ? place.path : (place.catalog ?? '').toLowerCase()}`;
-  });
-  return node.kind === 'source' || catalog.old !== catalog.new ? `${node.schema}.${node.alias}` : undefined;
-}
-
-function lookElsewhereToo(driver: Driver, elsewhere: (table: string) => string | undefined): void {
-  const describe = driver.describe.bind(driver);
-  driver.describe = (table, context) =>
-    describe(table, context).catch((error: unknown) => {
-      const other = isProblem(error, 'no_such_table') && elsewhere(table);
-      if (!other) throw error;
-      return describe(other, context);
-    });
 }

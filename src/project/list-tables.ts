@@ -14,7 +14,10 @@ export async function listTables(project: Project, signal: AbortSignal): Promise
       const name = (spec.names?.[side] ?? spec.name).toLowerCase();
       claimed[side].add(name);
       // A table in another schema is not in the list; comparing it will tell.
-      return has[side].has(name) || (name.includes('.') && project.connections[side].type !== 'files');
+      return (
+        has[side].has(name) ||
+        ((name.includes('.') || project.dbt?.isElsewhere(name) === true) && project.connections[side].type !== 'files')
+      );
     });
     listed.set(spec.name.toLowerCase(), { name: spec.name, present });
   }

@@ -81,6 +81,15 @@ describe('tables and keys', () => {
   });
 });
 
+it('never passes a model by comparing its fixed schema with itself', async () => {
+  const nodes = [keyed('a'), keyed('other', [], { alias: 'a', schema: 'fixed', config: { schema: 'fixed' } })];
+  const side = (schema: string) => ({ type: 'duckdb', path: 'old.duckdb', schema });
+  const old = ['v1', 'v2', 'fixed'].map((schema) => `CREATE SCHEMA ${schema}; ${table(`${schema}.a`)}`).join('');
+  const { run } = await project(nodes, { old }, { environments: { e: { old: side('v1'), new: side('v2') } } });
+  const { statuses } = await run('run', '--table', 'a,fixed.a');
+  expect(statuses).toEqual({ a: 'PASS', 'fixed.a': 'ERROR' });
+});
+
 describe('snapshots', () => {
   it('compares current rows without the bookkeeping columns, and still sees a row that was never closed', async () => {
     const rows = (run: string, closed: string) => `CREATE TABLE s AS SELECT id, v, '${run}' || id || v AS dbt_scd_id,

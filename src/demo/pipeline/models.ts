@@ -103,7 +103,7 @@ group by w.feedback_id, w.user_id, w.score, w.window_end`),
   },
   {
     name: 'fact_user_month',
-    story: 'Revenue is a few percent up. `driftscope trace fact_user_month` finds the line of SQL.',
+    story: 'Revenue is about 7% up. `driftscope trace fact_user_month` finds the line of SQL.',
     key: ['user_id', 'month'],
     dateColumn: 'month',
     tier: 1,

@@ -1,0 +1,65 @@
+// Finds the tables that dbt keeps outside the connection's own schema.
+import type { DbtNode, Manifest } from '../dbt/manifest.ts';
+import type { Driver } from '../engine/driver.ts';
+import type { Connection } from '../model/connection.ts';
+import { isProblem, Problem } from '../model/errors.ts';
+import type { Both, Side } from '../model/sides.ts';
+
+function ownSchema(connection: Connection): string | undefined {
+  if (connection.type === 'files') return undefined;
+  if (connection.type === 'athena') return connection.database;
+  return connection.schema ?? (connection.type === 'duckdb' ? 'main' : 'default');
+}
+
+function catalogOf(connection: Connection): string {
+  return `${connection.type} ${'path' in connection ? connection.path : (connection.catalog ?? '').toLowerCase()}`;
+}
+
+function qualifiedName(
+  node: DbtNode,
+  target: string | undefined,
+  connections: Both<Connection>,
+  side: Side,
+): string | undefined {
+  const own = ownSchema(connections[side]);
+  if (!own || !node.schema || node.schema === target) return undefined;
+  if (node.kind !== 'source' && node.schema.startsWith(`${target}_`)) {
+    return `${own}${node.schema.slice(target?.length)}.${node.alias}`;
+  }
+  // In one catalog, a fixed schema is the same table on both sides: right for a source, a false pass for a model.
+  const isShared = catalogOf(connections.old) === catalogOf(connections.new);
+  return node.kind === 'source' || !isShared ? `${node.schema}.${node.alias}` : undefined;
+}
+
+/**
+ * Makes the driver look for a dbt table in the manifest's schema when it is not in the connection's.
+ * `asWritten` holds the config's own `names`, whose schemas stand.
+ */
+export function followSchemas(
+  driver: Driver,
+  manifest: Manifest,
+  connections: Both<Connection>,
+  side: Side,
+  asWritten: ReadonlySet<string | undefined>,
+): void {
+  if (connections[side].type === 'files') return;
+  const describe = driver.describe.bind(driver);
+  driver.describe = async (table, context) => {
+    const node = manifest.nodeOf(table);
+    if (!node) return describe(table, context);
+    const elsewhere = qualifiedName(node, manifest.targetSchema, connections, side);
+    // The bare alias is another node's.
+    if (node.table !== node.alias) {
+      if (asWritten.has(table)) return describe(table, context);
+      if (elsewhere) return describe(elsewhere, context);
+      throw new Problem(
+        'no_such_table',
+        `Set \`names\` for ${table}: the manifest does not say where each side keeps it.`,
+      );
+    }
+    return describe(table, context).catch((error: unknown) => {
+      if (!elsewhere || !isProblem(error, 'no_such_table')) throw error;
+      return describe(elsewhere, context);
+    });
+  };
+}
