@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { badFile, reading } from './paths.ts';
+import { badFile, onDisk } from './paths.ts';
 
 export type Format = 'parquet' | 'duckdb' | 'text' | 'gzip' | 'empty';
 
@@ -39,7 +39,7 @@ function firstAndLastBytes(path: string): [string, string] {
 
 /** Goes by content, since Athena's files have no extension. */
 export function formatOf(path: string): Format {
-  const [first, last] = reading(path, () => firstAndLastBytes(path));
+  const [first, last] = onDisk(path, () => firstAndLastBytes(path));
   const namedParquet = /\.(parquet|parq|pq)$/i.test(path);
   if (first.startsWith('PAR1') && last === 'PAR1' && first.length > 8) return 'parquet';
   if (first.startsWith('PAR1\x15') || (namedParquet && 'PAR1'.startsWith(first.slice(0, 4)))) {

@@ -3,7 +3,7 @@ import { basename, join } from 'node:path';
 import { Problem } from '../../model/errors.ts';
 import { DATA_EXTENSION } from './formats.ts';
 import { isClutter, isFolder, tableFormatOf } from './parts.ts';
-import { badFile, reading, shown } from './paths.ts';
+import { badFile, onDisk, shown } from './paths.ts';
 
 export type TableEntry = { readonly name: string; readonly path: string };
 
@@ -31,7 +31,7 @@ const tableName = (file: string) => file.replace(DATA_EXTENSION, '') || file;
 
 /** Whether a path is one table or a folder of tables. It lists that folder and opens no file. */
 export function readLayout(path: string): Layout {
-  return reading(path, () => {
+  return onDisk(path, () => {
     if (!statSync(path).isDirectory()) return { kind: 'table', name: tableName(basename(path)), isFile: true };
     const entries = readdirSync(path, { withFileTypes: true });
     const names = entries.map(({ name }) => name);

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { badFile, reading, stampOf } from './paths.ts';
+import { badFile, onDisk, stampOf } from './paths.ts';
 
 const CLUTTER =
   /^\.|^_[^=]*$|^~\$|^(readme|license)(\.\w+)?$|^(thumbs\.db|desktop\.ini|manifest)$|-manifest\.csv$|_\$folder\$$|\.(crc|metadata|md|log|sql|ya?ml)$/i;
@@ -36,7 +36,7 @@ function staleParts(folder: string, names: readonly string[]): Set<string> {
     }
     if (marker !== 'committed') return [];
     const path = join(folder, name);
-    return reading(path, (): string[] => JSON.parse(readFileSync(path, 'utf8') || '{}').removed ?? []);
+    return onDisk(path, (): string[] => JSON.parse(readFileSync(path, 'utf8') || '{}').removed ?? []);
   });
   return new Set(stale);
 }
@@ -59,7 +59,7 @@ function filesUnder(folder: string): string[] {
 
 /** The data files of one table, which is a file or a folder. */
 export function partsOf(path: string): string[] {
-  return reading(path, () => (statSync(path).isDirectory() ? filesUnder(path).sort() : [path]));
+  return onDisk(path, () => (statSync(path).isDirectory() ? filesUnder(path).sort() : [path]));
 }
 
 export function stampOfParts(parts: readonly string[]): string {

@@ -14,7 +14,7 @@ export function badFile(path: string, complaint: string, cause?: unknown): Probl
 }
 
 /** Turns a failure of the file system into a `Problem` that names the path. */
-export function reading<T>(path: string, read: () => T): T {
+export function onDisk<T>(path: string, read: () => T): T {
   try {
     return read();
   } catch (error) {
@@ -27,7 +27,7 @@ export function reading<T>(path: string, read: () => T): T {
 
 /** Differs once the file is rewritten or replaced, even by a tool that keeps the modification time. */
 export function stampOf(path: string): string {
-  const { dev, ino, size, mtimeNs, ctimeNs } = reading(path, () => statSync(path, { bigint: true }));
+  const { dev, ino, size, mtimeNs, ctimeNs } = onDisk(path, () => statSync(path, { bigint: true }));
   return [dev, ino, size, mtimeNs, ctimeNs].join(':');
 }
 

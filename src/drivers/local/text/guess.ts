@@ -24,6 +24,7 @@ export type RawText = {
   /** SQL that can follow FROM. */
   readonly from: string;
   readonly columns: readonly TextColumn[];
+  readonly large?: boolean;
   readonly commasLikely?: boolean;
   readonly lineOf?: (cell: string) => number | undefined;
 };
@@ -40,7 +41,8 @@ type Evidence = {
   isText: boolean;
 };
 
-const SAMPLE_CELLS = 10_000;
+/** How many cells the first proposal rests on. In a large table a wrong one costs far more than a longer look. */
+const SAMPLE_CELLS = { small: 1000, large: 40_000 };
 /** Longer than any number or timestamp. */
 const LONGEST_VALUE = 100;
 const MISFIT = 'driftscope: a cell does not fit its guessed type';
@@ -152,7 +154,7 @@ export async function guessTypes(
 ): Promise<GuessedColumn[]> {
   const all = raw.columns.map((column): Evidence => ({ column, cells: [], blank: true, isText: false }));
   const texts = raw.columns.map(({ text }) => clipped(text)).join(', ');
-  const rows = Math.max(30, Math.min(1000, Math.floor(SAMPLE_CELLS / all.length)));
+  const rows = Math.max(30, Math.floor(SAMPLE_CELLS[raw.large ? 'large' : 'small'] / all.length));
   for (const row of await run(`SELECT ${texts} FROM ${raw.from} LIMIT ${rows}`)) {
     for (const [index, evidence] of all.entries()) witness(evidence, row[index]);
   }

@@ -95,12 +95,12 @@ export function numberReadings(
 
   const ungrouped = first(fractions(UNGROUPED, cells));
   const point = ungrouped ?? first(fractions(localStyle('.'), cells));
-  const comma = first(fractions(localStyle(','), cells));
+  const comma = given !== '.' && (commasLikely || !ungrouped) && first(fractions(localStyle(','), cells));
   const hasSeparator = cells.some((cell) => /[.,]/.test(cell));
   if (!hasSeparator) return point ? [point] : [];
   const readings: Reading[] = [];
   if (point) readings.push({ ...point, convention: 'decimal point' });
-  if (comma && given !== '.' && (commasLikely || !ungrouped)) readings.push({ ...comma, convention: 'decimal comma' });
+  if (comma) readings.push({ ...comma, convention: 'decimal comma' });
   // The option holds for both sides, so it only settles a doubt: the other file may be written the other way.
   return given ? readings.slice(-1) : readings;
 }

@@ -1,9 +1,10 @@
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import type { SourceColumn } from '../../../engine/driver.ts';
 import { isProblem, Problem } from '../../../model/errors.ts';
 import type { OpenedTable, TableFiles, Workspace } from '../opened-table.ts';
-import { badFile, shown } from '../paths.ts';
+import { badFile, onDisk, shown } from '../paths.ts';
 import type { Run } from '../session.ts';
 import { identifier, string } from '../sql.ts';
 import { inTurn } from '../turns.ts';
@@ -11,6 +12,7 @@ import { type GuessedColumn, guessTypes, valueSql } from './guess.ts';
 import { copyPath, openTextFile, type TextFile } from './text-file.ts';
 import type { TextReader } from './text-reader.ts';
 
+const LARGE_BYTES = 4_000_000;
 const BLANK_ROW = 'driftscope_blank_row';
 
 function isJson({ path, head }: TextFile): boolean {
@@ -108,12 +110,13 @@ export async function openText(table: TableFiles, workspace: Workspace): Promise
   const { run, name } = workspace;
   if (table.options.date_format) await checkDateFormat(table.options.date_format, run);
   let reader = await readerFor(table, workspace);
+  const large = table.files.reduce((bytes, file) => bytes + onDisk(file, () => statSync(file).size), 0) > LARGE_BYTES;
   for (;;) {
     const extras = reader.blankRow ? [`${reader.blankRow} AS ${BLANK_ROW}`] : [];
     const load = (values: readonly string[]) =>
       run(`CREATE TABLE ${name} AS ${selectSql(reader, reader.from, values, extras)}`);
     try {
-      const guessed = await guessTypes(reader, table.options, run, load);
+      const guessed = await guessTypes({ ...reader, large }, table.options, run, load);
       return loaded(reader, guessed, await dropBlankRows(reader, name, run), name);
     } catch (error) {
       if (workspace.signal.aborted || !isProblem(error, 'query')) throw error;
