@@ -52,3 +52,10 @@ test('milliseconds in Parquet agree with the microseconds they were cut from', a
   const moment = (type) => parquet(`SELECT 1 AS id, '2024-01-31 10:00:00.123456'::${type} AS v`);
   expect((await compare(await moment('TIMESTAMP_MS'), await moment('TIMESTAMP'))).status).toBe('PASS');
 });
+
+test('zoned nanoseconds, as pandas writes them, are compared to the last digit', async () => {
+  const moment = (text) => parquet(`SELECT 1 AS id, '${text}'::TIMESTAMPTZ_NS AS v`);
+  const path = await moment('2024-01-31 10:00:00.123456789+02');
+  expect((await compare(path, await moment('2024-01-31 08:00:00.123456789+00'))).status).toBe('PASS');
+  expect((await compare(path, await moment('2024-01-31 08:00:00.123456788+00'))).status).toBe('FAIL');
+});

@@ -8,7 +8,7 @@ import { fileList, groupBy, identifier, string } from './sql.ts';
 
 /** A top-level column as the file declares it, which DuckDB's view of it does not always show. */
 type Field = { readonly name: string; readonly millis: boolean; readonly tooPrecise: boolean };
-type FileColumn = SourceColumn & { readonly file: string };
+type FileColumn = SourceColumn & { readonly file: string; readonly readAs: string };
 
 /** `nodes` is the schema tree, depth first, after its root. */
 function topLevelFields(nodes: readonly Row[]): Field[] {
@@ -30,15 +30,21 @@ async function fileColumns(file: string, run: Run): Promise<FileColumn[]> {
     throw isProblem(error, 'query') ? badFile(file, `is a damaged Parquet file: ${messageOf(error)}`, error) : error;
   });
   const fields = topLevelFields(nodes);
-  return read.map(({ name, type }, index) => {
+  return read.map(({ name, type, sql }, index) => {
     const field = fields[index];
-    const column = { file, name, type: field?.millis ? type.replace(/^TIMESTAMP\b(?!\[)/, 'TIMESTAMP(3)') : type };
+    const column = {
+      file,
+      readAs: name,
+      name,
+      sql,
+      type: field?.millis ? type.replace(/^TIMESTAMP\b(?!\[)/, 'TIMESTAMP(3)') : type,
+    };
     // DuckDB would read it as a DOUBLE.
     if (field?.tooPrecise)
       return { ...column, sql: "CAST(error('A decimal of over 38 digits cannot be read exactly.') AS DOUBLE)" };
     // DuckDB renames the second of two columns that differ only in case.
     const renamed = field?.name && field.name !== name && !read.some((other) => other.name === field.name);
-    return renamed ? { ...column, name: field.name, sql: identifier(name) } : column;
+    return renamed ? { ...column, name: field.name, sql: sql ?? identifier(name) } : column;
   });
 }
 
@@ -60,7 +66,7 @@ async function oneOfEachSchema({ root, files }: TableFiles, run: Run): Promise<r
 function mergeSchemas(schemas: readonly FileColumn[][]): FileColumn[] {
   if (schemas.length === 1) return schemas.flat();
   const storedType = ({ type }: FileColumn) => type.replace('TIMESTAMP(3)', 'TIMESTAMP');
-  return groupBy(schemas.flat(), ({ name, sql }) => sql ?? name.toLowerCase()).map((versions) => {
+  return groupBy(schemas.flat(), ({ readAs }) => readAs.toLowerCase()).map((versions) => {
     const [first] = versions;
     const odd = versions.find((version) => storedType(version) !== storedType(first));
     if (odd) {
@@ -100,7 +106,7 @@ async function withPartitions(table: TableFiles, stored: readonly SourceColumn[]
 
 export async function openParquet(table: TableFiles, { run, name }: Workspace): Promise<OpenedTable> {
   const schemas = await Promise.all((await oneOfEachSchema(table, run)).map((file) => fileColumns(file, run)));
-  const stored = mergeSchemas(schemas).map(({ file, ...column }) => column);
+  const stored = mergeSchemas(schemas).map(({ file, readAs, ...column }) => column);
   const source = await withPartitions(table, stored, schemas.length > 1 ? ', union_by_name = true' : '', run);
   if (table.files.length === 1) return { source };
   // The view keeps a list of thousands of files out of every statement and out of the SQL log.

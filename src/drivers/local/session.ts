@@ -1,9 +1,10 @@
 import duck from '@duckdb/node-bindings';
 import pLimit from 'p-limit';
-import type { Row } from '../../engine/driver.ts';
+import type { Row, SourceColumn } from '../../engine/driver.ts';
 import { messageOf, Problem } from '../../model/errors.ts';
 import { IN_MEMORY, Instance } from './instance.ts';
 import { resultRows } from './result-rows.ts';
+import { identifier } from './sql.ts';
 import { inTurn } from './turns.ts';
 
 /** Runs a statement under a signal that is already chosen. */
@@ -118,7 +119,11 @@ export class Session {
   }
 }
 
-export async function columnsOf(relation: string, run: Run): Promise<{ name: string; type: string }[]> {
+export async function columnsOf(relation: string, run: Run): Promise<SourceColumn[]> {
   const rows = await run(`SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM ${relation})`);
-  return rows.map(([name, type]) => ({ name: name ?? '', type: type ?? '' }));
+  return rows.map(([name, type]) => {
+    const column = { name: name ?? '', type: type ?? '' };
+    // What pandas writes for zoned times. DuckDB has few functions for it, and in UTC the cast loses nothing.
+    return type === 'TIMESTAMPTZ_NS' ? { ...column, sql: `CAST(${identifier(column.name)} AS TIMESTAMP_NS)` } : column;
+  });
 }
