@@ -102,6 +102,12 @@ export function commaSeparated(spans: readonly Span[]): Span[] {
   return spans.flatMap((span, index) => (index > 0 ? [', ', span] : [span]));
 }
 
+/** `a`, `b` and 12 more. */
+export function someNames(names: readonly string[], most: number): Span[] {
+  const shown = commaSeparated(names.slice(0, most).map((name) => code(name)));
+  return names.length > most ? [...shown, ` and ${formatCount(names.length - most)} more`] : shown;
+}
+
 export function lineOf(cell: Cell): Line {
   return typeof cell === 'string' || 'kind' in cell ? [cell] : cell;
 }

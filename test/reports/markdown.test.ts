@@ -82,7 +82,23 @@ test('columns come worst first, and those that agree are folded away', async () 
 test('a waived difference is marked in the list of tables', async () => {
   const waivers = [{ column: 'c', reason: 'known', ceiling: '5%', expires: '2026-03-01', state: 'applied' }];
   const text = await markdown(tableResult('a'), { ...failing(driftingColumn('c')), status: 'WARN', waivers });
-  expect(text).toMatch(/Waivers: 1 applied.*differs \(waived\) \|.*\*\*Waiver applied\*\* for `c`: known/s);
+  expect(text).toMatch(
+    /Waivers: 1 applied.*differs \(waived\) \| `c` systemic.*\*\*Waiver applied\*\* for `c`: known/s,
+  );
+});
+
+test('a note that many columns share is made once', async () => {
+  const columns = many(143, (index) => columnResult(`c${index}`, { notes: ['Type changed.'] }));
+  const text = await markdown(tableResult('t', { columns }));
+  expect(text.match(/.*Type changed.*/g)).toEqual(['- `c0`, `c1`, `c2`, `c3`, `c4` and 138 more: Type changed.']);
+});
+
+test.each([
+  ['clean keys', {}, 'Both sides have the same 1,000 keys, one row each.'],
+  ['even duplicates', { matched: 990, duplicates_old: 10, duplicates_new: 10 }, '| duplicate rows'],
+  ['one key swapped for another', { matched: 999, only_old: 1, only_new: 1 }, '| keys on this side only'],
+])('the counts for %s', async (_, key, expected) => {
+  expect(await markdown(tableResult('t', { key: keyResult(key) }))).toContain(expected);
 });
 
 test('phantom rows blame no column', async () => {

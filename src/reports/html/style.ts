@@ -31,6 +31,7 @@ summary { cursor: pointer; color: var(--faint); font-weight: 600; }
 table { border-collapse: collapse; overflow-wrap: normal; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .7rem; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: baseline; }
 th { color: var(--faint); font-size: .85rem; white-space: nowrap; }
+@media (max-width: 45rem) { td { white-space: nowrap; } }
 .figure { text-align: right; white-space: nowrap; }
 
 .badge {

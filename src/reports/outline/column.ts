@@ -11,7 +11,8 @@ export const valueSpan = (value: string | null) => code(clip(showValue(value), L
 export const gapText = (gap: number | undefined) => (gap === undefined ? '' : formatGap(gap));
 
 export function causeLine({ kind, share, evidence, advice, sampled }: Cause): Line {
-  const extent = `${kind.replaceAll('_', ' ')}, ${formatShare(share)}${sampled ? FROM_A_SAMPLE : ''}`;
+  const unstated = evidence.includes(formatShare(share)) ? '' : `, ${formatShare(share)}`;
+  const extent = `${kind.replaceAll('_', ' ')}${unstated}${sampled ? FROM_A_SAMPLE : ''}`;
   return [strong('Why'), ` (${extent}): `, ...prose(evidence), ' ', ...prose(advice)];
 }
 

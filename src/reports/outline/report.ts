@@ -1,10 +1,10 @@
 import { clip, formatCost, formatCount, plural, scopeLabels } from '../../model/format.ts';
 import type { Report, Status, TableResult } from '../../model/result.ts';
+import { worstFirst } from '../../model/verdicts.ts';
 import {
   type Block,
   badge,
   code,
-  commaSeparated,
   fold,
   grid,
   type Limits,
@@ -13,9 +13,10 @@ import {
   paragraph,
   prose,
   section,
+  someNames,
   upTo,
 } from '../document.ts';
-import { counted, findings, finished, overallStatus, WORST_STATUS_FIRST } from './findings.ts';
+import { atFault, counted, findings, finished, overallStatus, WORST_STATUS_FIRST } from './findings.ts';
 import { caveats, changeText, tableDetail } from './table.ts';
 
 export type Outline = { readonly title: Line; readonly blocks: readonly Block[] };
@@ -33,8 +34,8 @@ function worstTableFirst(a: TableResult, b: TableResult): number {
 
 function origin({ sides, environment, started_at }: Report): Block {
   const started = started_at.replace(/T(\d\d:\d\d)[\d:.]*Z$/, ' $1 UTC');
-  const place = environment ? [', environment ', code(environment)] : [];
-  return paragraph('Old ', code(sides.old), ' against new ', code(sides.new), ...place, `, ${started}.`);
+  const place = environment ? [' · environment ', code(environment)] : [];
+  return paragraph('Old: ', code(sides.old), ' · new: ', code(sides.new), ...place, ` · ${started}`);
 }
 
 function headline({ tables }: Report): string {
@@ -87,15 +88,21 @@ function runFacts(tables: readonly TableResult[]): Line[] {
   ];
 }
 
+function worstColumn({ columns }: TableResult): Line {
+  const [worst] = columns.filter(atFault).sort(worstFirst);
+  return worst ? [code(worst.name), ' ', badge(worst.verdict)] : [];
+}
+
 function tableGrid(tables: readonly TableResult[], anchors: ReadonlyMap<TableResult, string>): Block[] {
   const rows = tables.map((table) => [
     badge(table.status),
     code(table.name, anchors.get(table)),
     String(table.tier ?? ''),
     [findings(table), ...(!finished(table) && table.error ? prose(`. ${clip(table.error, LONGEST_ERROR)}`) : [])],
+    worstColumn(table),
     table.change && table.change.kind !== 'same' ? changeText(table.change) : '',
   ]);
-  return grid(['Status', 'Table', 'Tier', 'Finding', 'Since the last run'], rows, ['Tier']);
+  return grid(['Status', 'Table', 'Tier', 'Finding', 'Worst column', 'Since the last run'], rows, ['Tier']);
 }
 
 function rootCauses(tables: readonly TableResult[], limits: Limits): Block[] {
@@ -106,8 +113,7 @@ function rootCauses(tables: readonly TableResult[], limits: Limits): Block[] {
   const line = ([root, names]: [string, string[]]): Line => [
     code(root),
     ` diverges first, upstream of ${plural(names.length, 'differing table')}: `,
-    ...commaSeparated(names.slice(0, limits.listedColumns).map((name) => code(name))),
-    names.length > limits.listedColumns ? ', …' : '',
+    ...someNames(names, limits.listedColumns),
   ];
   const roots = [...downstream].sort(([, a], [, b]) => b.length - a.length);
   return section(

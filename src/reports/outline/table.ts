@@ -12,8 +12,10 @@ import {
   type Line,
   list,
   paragraph,
+  plainText,
   prose,
   section,
+  someNames,
   strong,
   upTo,
 } from '../document.ts';
@@ -57,7 +59,7 @@ function facts({ key, tier, blocking, change, root, name, notes }: TableResult):
   const lines: Line[] = [];
   const role = blocking === false ? 'does not block' : 'blocks';
   if (tier !== undefined) lines.push([`Tier ${tier}${blocking === undefined ? '' : `, ${role}`}`]);
-  if (change) lines.push([`Since the last run: ${changeText(change)}`]);
+  if (change) lines.push([`Since the last run: ${change.kind === 'same' ? 'no change' : changeText(change)}`]);
   if (root !== undefined && root !== name) lines.push(['The first diverging table upstream is ', code(root)]);
   if (key) lines.push(keyLine(key));
   return [...lines, ...notes.map(prose)];
@@ -68,6 +70,15 @@ export function changeText({ kind, text }: NonNullable<TableResult['change']>): 
 }
 
 function counts({ rows, key }: TableResult): Block[] {
+  if (
+    rows &&
+    key &&
+    [rows.old, rows.new].every((count) => count === key.matched) &&
+    !key.estimated &&
+    key.null_keys.old === 0
+  ) {
+    return [paragraph(`Both sides have the same ${plural(key.matched, 'key')}, one row each.`)];
+  }
   const lines = [
     ...(rows ? [['rows', formatCount(rows.old), formatCount(rows.new)]] : []),
     ...(key ? keyCounts(key) : []),
@@ -98,6 +109,19 @@ function gapChart(columns: readonly ColumnResult[]): Block[] {
   ];
 }
 
+/** A remark that holds for many columns, such as a change of type, is made once. */
+function sharedRemarks(columns: readonly ColumnResult[]): Line[] {
+  const byText = new Map<string, { remark: Line; names: string[] }>();
+  for (const column of columns) {
+    for (const remark of columnRemarks(column)) {
+      const entry = byText.get(plainText(remark)) ?? { remark, names: [] };
+      entry.names.push(column.name);
+      byText.set(plainText(remark), entry);
+    }
+  }
+  return [...byText.values()].map(({ remark, names }) => [...someNames(names, FEW_COLUMNS), ': ', ...remark]);
+}
+
 function agreeingColumns(table: TableResult, limit: number): Block[] {
   const columns = table.columns.filter(({ verdict }) => agrees(verdict));
   const names = (['rounding', 'equal'] as const).flatMap((verdict) =>
@@ -108,9 +132,8 @@ function agreeingColumns(table: TableResult, limit: number): Block[] {
         some.length > 0 ? [paragraph(badge(verdict), ': ', ...commaSeparated(some.map(({ name }) => code(name))))] : [],
     ),
   );
-  const remarks = columns.flatMap((column) => columnRemarks(column).map((line) => [code(column.name), ': ', ...line]));
   const title = `${counted(columns.length, 'column', 'agree')}${finished(table) ? '' : ' so far'}`;
-  return fold(title, [...names, ...upTo(limit, remarks, list)]);
+  return fold(title, [...names, ...upTo(limit, sharedRemarks(columns), list)]);
 }
 
 function columnBlocks(table: TableResult, { listedColumns, explainedColumns }: Limits): Block[] {
@@ -126,6 +149,7 @@ function columnBlocks(table: TableResult, { listedColumns, explainedColumns }: L
   return [
     ...upTo(listedColumns, folded ? own : open, verdictGrid),
     ...(followers.length > 0 && !folded ? [paragraph(badge('cardinality'), `: the totals differ ${meaning}.`)] : []),
+    ...(open.some(({ estimated }) => estimated) ? [paragraph('A count marked ≈ is an estimate.')] : []),
     ...gapChart(open),
     ...(folded
       ? fold(`${counted(followers.length, 'column', 'differ')} ${meaning}`, upTo(listedColumns, followers, verdictGrid))
