@@ -42,8 +42,6 @@ async function refuseMistypedCommand(args: readonly string[]): Promise<void> {
   if (args.length > 2) throw new Problem('input', `Expected two paths, OLD and NEW, but got ${args.length}.`);
 }
 
-// To give a command its module: `.action(lazily(async () => (await import('./name.ts')).name))`, `lazily` from process.ts.
-
 withOptions(program, projectOptions, comparisonOptions, fileOptions)
   .argument('[paths...]')
   .action(lazily(async () => (await import('./explore.ts')).explore));

@@ -66,7 +66,7 @@ export async function runGate(
   let pinError: string | undefined;
 
   function settle(table: GateTable, found: TableResult): void {
-    const result = log.withChange(judge(table, found));
+    const result = log.withChange(table, judge(table, found));
     log.record(table, result);
     latest.set(result.name, result);
     onEvent({ type: 'finished', table: result.name, result });

@@ -17,18 +17,24 @@ export type RunLog = {
   /** The results taken over from the run being resumed. */
   readonly carried: readonly TableResult[];
   /** Adds what changed since the table's last saved result. */
-  withChange(result: TableResult): TableResult;
+  withChange(table: GateTable, result: TableResult): TableResult;
   record(table: GateTable, result: TableResult): void;
   finish(): Promise<void>;
 };
 
+/** These can point the same config at another warehouse. */
+const PLACE_VARIABLES: Record<string, readonly string[]> = {
+  athena: ['AWS_PROFILE', 'AWS_REGION', 'AWS_DEFAULT_REGION', 'AWS_ENDPOINT_URL', 'AWS_ENDPOINT_URL_ATHENA'],
+  databricks: ['DATABRICKS_HOST'],
+};
+
 /** Everything but the data that shapes a finished result. Limits of time and cost do not, and secrets stay out. */
-function settingsHash({ connections, drivers }: Project, { spec, tier, blocking, waivers }: GateTable): string {
+function settingsHash({ connections }: Project, { spec, tier, blocking, waivers }: GateTable): string {
   const places = both((side) => ({
     ...connections[side],
     token: undefined,
     client_secret: undefined,
-    label: drivers[side].label,
+    variables: PLACE_VARIABLES[connections[side].type]?.map((name) => process.env[name]),
   }));
   const inForce = waivers.map((waiver) => ({ ...waiver, expired: waiver.expires < todayUtc() }));
   const shaping = { ...spec, timeoutSeconds: undefined, maxScanBytes: undefined };
@@ -93,10 +99,15 @@ export async function openRunLog(
   return {
     startedAt,
     carried: carried.map(({ result }) => result),
-    withChange: (result) => ({
-      ...result,
-      change: changeSince(trends.get(result.name.toLowerCase()) ?? [], trendPoint(result)),
-    }),
+    withChange(table, result) {
+      const earlier = trends.get(result.name.toLowerCase()) ?? [];
+      const change = changeSince(earlier, trendPoint(result));
+      if (!change || change.kind === 'same' || earlier.at(-1)?.settings === settingsHash(project, table)) {
+        return { ...result, change };
+      }
+      // "Fixed" may only mean a wider tolerance or fewer dates.
+      return { ...result, change: { ...change, text: `${change.text}, under other settings` } };
+    },
     record: (table, result) =>
       attempt(() => recorder?.record({ result, point: trendPoint(result), settings: settingsHash(project, table) })),
     async finish() {

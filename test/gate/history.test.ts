@@ -8,7 +8,7 @@ import { pruneHistory } from '../../src/history/prune.ts';
 import { startRecording } from '../../src/history/recorder.ts';
 import { readHistory, trendsIn } from '../../src/history/runs.ts';
 import { scratch, startCli } from '../support/cli.ts';
-import { csv, gateProject, MAYBE_SLOW, SLOW, untilSaid } from '../support/gate.ts';
+import { csv, gateProject, jsonCli, MAYBE_SLOW, SLOW, untilSaid } from '../support/gate.ts';
 import { nightlyReport, tableResult } from '../support/results.ts';
 
 const KEY = 'composite_key: [id]';
@@ -83,6 +83,15 @@ test('--failed reruns what did not pass, and summaries say what changed', async 
       .get('mends')
       .map(({ drift }) => drift.share),
   ).toEqual([0.3, 0.02, 0]);
+});
+
+test('a table fixed only by an option says so, and the folder it is run from is no such change', async () => {
+  const project = gateProject({ orders: [KEY] });
+  await project.run();
+  project.write('new/orders.csv', csv(1));
+  const { tables } = await jsonCli(['run'], { cwd: join(project.cwd, 'old') });
+  expect(tables.orders.change).toEqual({ kind: 'new', text: 'PASS → 1%' });
+  expect((await project.run(['--ignore', 'amount'])).tables.orders.change.text).toBe('1% → PASS, under other settings');
 });
 
 test('runs at once each keep a whole record, private and out of version control', async () => {

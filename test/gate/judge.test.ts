@@ -147,6 +147,7 @@ describe('change', () => {
     ],
     [[point(off('x', 1e4)), timeout], point(off('x', 1e4)), 'same', '1%'],
     [[point(off('x', 1e4))], timeout, 'worse', '1% → TIMEOUT'],
+    [[point(off('x', 1e4))], point(off('x', 0, { verdict: 'not_compared' })), 'worse', '1% → 100%'],
     [[point()], timeout, 'new', 'PASS → TIMEOUT'],
   ])('%#', (earlier, now, kind, text) => {
     expect(changeSince(earlier, now)).toEqual({ kind, text });

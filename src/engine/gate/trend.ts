@@ -7,7 +7,12 @@ import { wasCompared } from './judge.ts';
 type Change = NonNullable<TableResult['change']>;
 
 function driftOf(result: TableResult): Drift {
-  const differences = differencesIn(result);
+  // In a finished comparison, these are columns whose types do not go together: no row of them agrees.
+  const mismatched = result.columns.filter(({ verdict }) => verdict === 'not_compared');
+  const differences = [
+    ...differencesIn(result),
+    ...mismatched.map(({ name }) => ({ column: name, rows: 1, outOf: 1 })),
+  ];
   const names = new Set(differences.flatMap(({ column }) => column ?? []));
   const gaps = result.columns.filter(({ name }) => names.has(name)).map(({ sum_gap }) => Math.abs(sum_gap ?? 0));
   return {
