@@ -5,8 +5,10 @@ export type Measure = (text: string) => number;
 
 /** The width library is slow to load, and most reports hold nothing that needs it. */
 export async function measureFor(report: object): Promise<Measure> {
-  if (/[^ -~≈→…−×]/.test(JSON.stringify(report))) return (await import('string-width')).default;
-  return (text) => text.length;
+  if (!/[^ -~≈→…−×]/.test(JSON.stringify(report))) return (text) => text.length;
+  const { default: stringWidth } = await import('string-width');
+  // Measuring is slow too, and text this long overflows its column whatever its width.
+  return (text) => (text.length > 4 * WIDEST_COLUMN ? text.length : stringWidth(text));
 }
 
 /** Pads cells so that they line up in a terminal. */
