@@ -81,9 +81,9 @@ export type Offer = { readonly command: Command; readonly label?: string; readon
 
 /** Earlier sets win: their commands and keys hide those of later ones. */
 export function offersOf(...sets: readonly Actions[]): Offer[] {
-  const actions = new Map<Command, Action | false | undefined>();
+  const actions = new Map<Command, Action | false>();
   for (const [command, action] of sets.flatMap((set) => Object.entries(set) as [Command, Actions[Command]][])) {
-    if (actions.get(command) === undefined) actions.set(command, action);
+    if (action !== undefined && !actions.has(command)) actions.set(command, action);
   }
   return [...actions].flatMap(([command, action]) => {
     if (!action) return [];
@@ -95,5 +95,6 @@ export function offersOf(...sets: readonly Actions[]): Offer[] {
 
 /** The key to name in a hint. */
 export function keyOf(command: Command): string {
-  return BINDINGS[command].keys[0] ?? '';
+  const [key = ''] = BINDINGS[command].keys;
+  return { left: '←', right: '→' }[key] ?? key;
 }

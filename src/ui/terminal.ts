@@ -1,41 +1,21 @@
-import { emitKeypressEvents, type Interface, type Key } from 'node:readline';
 import escapes from 'ansi-escapes';
+import { type KeyPress, keyReader } from './keyboard.ts';
 
 export type Size = { readonly width: number; readonly height: number };
-
-/** `name` is spelled as in the key table; `text` is what the key types, if anything. */
-export type KeyPress = { readonly name: string; readonly text?: string };
-
-const KEY_NAMES: Record<string, string> = { return: 'enter', escape: 'esc', pageup: 'pgup', pagedown: 'pgdn' };
-const ESCAPE_WAIT_MS = 20;
 
 // With wrapping off, a terminal that draws an emoji wider than expected spoils one line and not the frame.
 const ENTER = `${escapes.enterAlternativeScreen}${escapes.cursorHide}\x1b[?7l`;
 const LEAVE = `\x1b[?7h${escapes.cursorShow}${escapes.exitAlternativeScreen}`;
 
-function pressesOf({ name = '', sequence = '', ctrl, meta }: Key): KeyPress[] {
-  // Esc and the key after it arrive as one when they come fast, as they do over SSH.
-  const escaped = meta && name !== 'escape' && !/^.[[O]./s.test(sequence);
-  if (name === 'escape') return [...sequence].map(() => ({ name: 'esc' }));
-  if (escaped) {
-    const rest = sequence.replaceAll('\x1b', '');
-    const count = sequence.length - rest.length - (rest.length > 2 ? 1 : 0);
-    return [...Array.from({ length: count }, () => ({ name: 'esc' })), ...pressesOf({ name, sequence: rest, ctrl })];
-  }
-  if (ctrl) return [{ name: `ctrl+${name}` }];
-  if (/^\P{Cc}$/u.test(sequence)) return [{ name: name === 'space' ? name : sequence, text: sequence }];
-  return [{ name: KEY_NAMES[name] ?? name }];
-}
-
 /** The whole screen and the keyboard, between `enter` and `leave`. */
 export class Terminal {
   #painted: string[] = [];
   #entered = false;
-  readonly #onKeypress: (text: string | undefined, key: Key) => void;
+  readonly #onTyped: (typed: string) => void;
   readonly #onResize: () => void;
 
   constructor(listeners: { readonly onKey: (key: KeyPress) => void; readonly onResize: () => void }) {
-    this.#onKeypress = (_text, key) => pressesOf(key).forEach(listeners.onKey);
+    this.#onTyped = keyReader(listeners.onKey);
     this.#onResize = () => {
       this.#painted = [];
       listeners.onResize();
@@ -49,8 +29,7 @@ export class Terminal {
   enter(): void {
     this.#entered = true;
     this.#painted = [];
-    emitKeypressEvents(process.stdin, { escapeCodeTimeout: ESCAPE_WAIT_MS } as unknown as Interface);
-    process.stdin.setRawMode(true).on('keypress', this.#onKeypress).resume();
+    process.stdin.setRawMode(true).setEncoding('utf8').on('data', this.#onTyped).resume();
     process.stdout.on('resize', this.#onResize).write(ENTER);
     process.on('exit', this.leave);
   }
@@ -60,7 +39,7 @@ export class Terminal {
     this.#entered = false;
     process.off('exit', this.leave);
     process.stdout.off('resize', this.#onResize).write(LEAVE);
-    process.stdin.off('keypress', this.#onKeypress).setRawMode(false).pause();
+    process.stdin.off('data', this.#onTyped).setRawMode(false).pause();
   };
 
   /** Rewrites only the lines that changed, so nothing flickers. */

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { keyReader } from '../../src/ui/keyboard.ts';
 import { KEY_GROUPS, offersOf } from '../../src/ui/keys.ts';
 
 test('docs/keys.md lists every key (run vitest with --update to rewrite it)', async () => {
@@ -22,4 +23,19 @@ test("a screen's action replaces or withholds the general one, and leaves it alo
     { back: run, quit: run, help: run },
   );
   expect(offers.map(({ label }) => label)).toEqual(['widen', 'help']);
+});
+
+test.each([
+  [['jjG\r'], ['j', 'j', 'G', 'enter']],
+  [['\x1b\x1b\x13\x1bq'], ['esc', 'esc', 'ctrl+s', 'esc', 'q']],
+  [['\x1b\x1b[A\x1bOB\x1b[6~'], ['esc', 'up', 'down', 'pgdn']],
+  [
+    ['\x1b', '[A', '\x1b', 'j'],
+    ['up', 'esc', 'j'],
+  ],
+  [['数🚚 \x7f'], ['数', '🚚', 'space', 'backspace']],
+])('%j is read as %j', (chunks, expected) => {
+  const names: string[] = [];
+  chunks.forEach(keyReader(({ name }) => names.push(name)));
+  expect(names).toEqual(expected);
 });

@@ -113,3 +113,8 @@ export function expectFits({ emulator, output }: TerminalSession) {
 export function cellOf(line: string, text: string) {
   return stringWidth(line.slice(0, line.indexOf(text)));
 }
+
+/** The text last handed to the terminal's clipboard. */
+export function copied({ output }: TerminalSession) {
+  return Buffer.from(output.split(']52;c;').at(-1)?.split('\x07')[0] ?? '', 'base64').toString();
+}

@@ -12,7 +12,7 @@ import { Screen } from '../state/screen.ts';
 import type { TableRun } from '../state/table-run.ts';
 import type { Task } from '../state/task.ts';
 import type { Size } from '../terminal.ts';
-import { dim, exactly, joined, type Line, toned, widest, wrap } from '../text/line.ts';
+import { dim, exactly, joined, type Line, tail, toned, widest, wrap } from '../text/line.ts';
 import { findingsOf, KEY_FINDINGS, keyCountsLine, margin } from '../views/findings.ts';
 import { taskLines } from '../views/marks.ts';
 import { keyText } from '../views/values.ts';
@@ -100,6 +100,8 @@ export class KeyScreen extends Screen {
   view(size: Size) {
     const chosen = this.#chosen;
     const option = this.#list.selected;
+    // Candidates tend to start with the same columns, so it is the start that is cut.
+    const nameWidth = Math.min(size.width >> 1, widest(this.#list.items.map(nameOf)));
     const box = (option: Option) => {
       if ('column' in option) return chosen.includes(option.column.name) ? '[x]' : '[ ]';
       return sameColumns(chosen, option.candidate.columns) ? '(*)' : '( )';
@@ -117,8 +119,8 @@ export class KeyScreen extends Screen {
       fields: [
         {
           title: 'CANDIDATES, THEN COLUMNS',
-          width: Math.min(size.width >> 1, 4 + widest(this.#list.items.map(nameOf))),
-          cell: (option) => `${box(option)} ${nameOf(option)}`,
+          width: 4 + nameWidth,
+          cell: (option) => `${box(option)} ${tail(nameOf(option), nameWidth)}`,
         },
         { title: 'OLD', width: 6, align: 'right', drop: 1, cell: unique('old') },
         { title: 'NEW', width: 6, align: 'right', drop: 1, cell: unique('new') },

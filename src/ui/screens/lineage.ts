@@ -62,17 +62,19 @@ class LineageScreen extends Screen {
     this.crumb = `lineage of ${table}`;
     this.#session = session;
     this.#list = new List(explorer, { items: () => this.#tree, id: ({ step }) => step.id });
-    this.#trace = this.load((signal) =>
-      traceTable(session.withPins, table, {
+    this.#trace = this.load(async (signal) => {
+      const onChange = (trace: Trace) => {
+        if (!signal.aborted) this.#tree = treeOf(trace);
+        explorer.changed();
+      };
+      const trace = await traceTable(session.withPins, table, {
         signal,
+        onChange,
         onEvent: (event) => session.observe(event),
-        onChange: (trace) => {
-          if (signal.aborted) return;
-          this.#tree = treeOf(trace);
-          explorer.changed();
-        },
-      }),
-    );
+      });
+      for (const { result } of trace.steps) if (result) session.learn(result);
+      return trace;
+    });
   }
 
   actions(): Actions {

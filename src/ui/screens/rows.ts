@@ -6,7 +6,7 @@ import { fileProblem } from '../../config/files.ts';
 import type { Comparison } from '../../engine/comparison.ts';
 import type { ListedRow, RowList, Subject } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
-import { clip, formatCount, plural } from '../../model/format.ts';
+import { clip, formatCount, formatEstimate, plural } from '../../model/format.ts';
 import type { TableResult } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
 import type { Action, Actions } from '../keys.ts';
@@ -57,6 +57,14 @@ class RowsScreen extends Screen {
     return this.#drill.run.result;
   }
 
+  get #estimated(): boolean {
+    const subject = this.#subject;
+    const { columns, key } = this.#result;
+    return Boolean(
+      'column' in subject ? columns.find(({ name }) => name === subject.column)?.estimated : key?.estimated,
+    );
+  }
+
   actions(): Actions {
     const { explorer } = this;
     const list = this.#list;
@@ -85,7 +93,7 @@ class RowsScreen extends Screen {
     const { rows, total, sampled } = list;
     const row = this.#list.selected;
     const extent = sampled
-      ? `a sample: ${formatCount(rows.length)} of about ${formatCount(total)}`
+      ? `a sample: ${formatCount(rows.length)} of ${formatEstimate(total, this.#estimated)}`
       : `all ${formatCount(total)}`;
     const order = rows.some(({ gap }) => gap !== undefined) ? ', largest gap first' : '';
     return this.#list.view(size, {

@@ -17,7 +17,7 @@ import { taskLines } from '../views/marks.ts';
 
 type Place = { readonly label: string; readonly slice: Slice; readonly bar?: Bar; readonly segment?: Segment };
 
-const BAR_WIDTH = 12;
+const BAR_WIDTH = 10;
 const WIDEST_TIME_BAR = 4;
 
 const rateOf = ({ differing, rows }: Bar) => (rows > 0 ? Math.min(1, differing / rows) : 0);
@@ -143,7 +143,7 @@ class WhereScreen extends Screen {
         { title: 'OF ROWS', width: 10, align: 'right', drop: 4, cell: ({ bar }) => bar && formatCount(bar.rows) },
         bars.some(({ gap }) => gap !== undefined) && {
           title: 'GAP',
-          width: 12,
+          width: widest(bars.map(({ gap = 0 }) => signed(gap))),
           align: 'right',
           drop: 2,
           cell: ({ bar }) => (bar?.gap === undefined ? undefined : signed(bar.gap)),

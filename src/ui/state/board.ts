@@ -57,6 +57,7 @@ export class Board {
     this.stop();
     this.#attempt = new AbortController();
     this.running = true;
+    this.#queue(entries.map(({ name }) => name));
     this.watch = watch && { limits: watch };
     this.#explorer.track(this.#run(entries, this.#attempt.signal, watch));
   }
@@ -101,15 +102,21 @@ export class Board {
     this.#explorer.changed();
     if (event.type === 'notice') this.#explorer.say(event.message, 'warn');
     else if (event.type === 'watched') this.watch = this.watch && { ...this.watch, state: event.state };
-    else if (event.type !== 'queued') this.#applyToTable(event);
+    else if (event.type === 'queued') this.#queue(event.tables);
+    else this.#applyToTable(event);
+  }
+
+  /** A screen that is open on an earlier round keeps that round. */
+  #queue(names: readonly string[]): void {
+    for (const entry of names.flatMap((name) => this.#byName.get(name) ?? [])) {
+      if (!entry.run.progress) entry.run = queued(entry.name);
+    }
   }
 
   #applyToTable(event: Extract<GateEvent, { readonly table: string }>): void {
     const entry = this.#byName.get(event.table);
     if (!entry) return;
     if (event.type === 'started') {
-      // A screen that is open on an earlier round keeps that round.
-      if (!entry.run.progress) entry.run = queued(entry.name);
       Object.assign(entry.run, { comparison: event.comparison, startedAt: performance.now() });
     } else if (event.type === 'finished') {
       const { result } = event;

@@ -1,9 +1,10 @@
 import { messageOf } from '../../model/errors.ts';
+import type { KeyPress } from '../keyboard.ts';
 import { type Actions, BINDINGS, type Offer, offersOf } from '../keys.ts';
 import { HelpScreen } from '../screens/help.ts';
 import { LogScreen } from '../screens/log.ts';
 import { SaveScreen } from '../screens/save.ts';
-import type { KeyPress, Terminal } from '../terminal.ts';
+import type { Terminal } from '../terminal.ts';
 import { type Span, type Tone, toned } from '../text/line.ts';
 import { Prompt, type PromptOptions } from './prompt.ts';
 import { Redraws } from './redraws.ts';

@@ -31,7 +31,8 @@ const ROOMY_ROWS = 6;
 export class List<Item> {
   filter = '';
   #selectedId: string | undefined;
-  #index = 0;
+  /** Where the cursor's item was last seen. */
+  #index: number | undefined = 0;
   #top = 0;
   #page = 1;
   readonly #explorer: Explorer;
@@ -57,8 +58,7 @@ export class List<Item> {
   /** With no id, the cursor rests on whatever is first until it is moved. */
   select(id?: string): void {
     this.#selectedId = id;
-    if (id !== undefined) return;
-    this.#index = 0;
+    this.#index = id === undefined ? 0 : undefined;
     this.#top = 0;
   }
 
@@ -117,8 +117,8 @@ export class List<Item> {
   #locate(items: readonly Item[]): number {
     if (this.#selectedId === undefined) return 0;
     const found = items.findIndex((item) => this.#options.id(item) === this.#selectedId);
-    if (found === -1) return Math.max(0, Math.min(this.#index, items.length - 1));
-    this.#top += found - this.#index;
+    if (found === -1) return Math.max(0, Math.min(this.#index ?? 0, items.length - 1));
+    this.#top += found - (this.#index ?? found);
     this.#index = found;
     return found;
   }

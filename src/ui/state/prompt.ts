@@ -1,5 +1,5 @@
 import { messageOf } from '../../model/errors.ts';
-import type { KeyPress } from '../terminal.ts';
+import type { KeyPress } from '../keyboard.ts';
 
 export type Question = {
   readonly label: string;

@@ -19,7 +19,7 @@ export const strong = (text: string) => toned('strong', text);
 const MOST_CHARACTERS_A_CELL = 16;
 
 // string-width is slow on anything but ASCII, and the explorer's own glyphs are on every line.
-const ONE_CELL_EACH = /^[ -~·…≈←-↓─-▟›✓✗●○]*$/;
+const ONE_CELL_EACH = /^[ -~·…≈←-↓─-▟›✓✗●○•]*$/;
 
 function cells(text: string): number {
   return ONE_CELL_EACH.test(text) ? text.length : stringWidth(text);
@@ -65,6 +65,11 @@ export function fit(line: Line, width: number, align: 'left' | 'right' = 'left')
   const spans = clipLine(line, width);
   const padding = ' '.repeat(Math.max(0, width - cells(textOf(spans))));
   return align === 'left' ? [...spans, padding] : [padding, ...spans];
+}
+
+/** Cuts the start off text that says most at its end, as a path does. */
+export function tail(text: string, width: number): string {
+  return widthOf([text]) <= width ? text : truncate(printable(text), Math.max(1, width), { position: 'start' });
 }
 
 /** Puts `right` at the right edge, where there is room for both. */

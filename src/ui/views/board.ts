@@ -46,7 +46,7 @@ export function trendField<Item>(trendOf: (item: Item) => readonly TrendPoint[])
 }
 
 function found({ run, verdict }: BoardEntry): Line {
-  if (run.progress) return run.comparison ? [...progressBar(run.progress.fraction, 6), ' ', ...activity(run)] : [];
+  if (run.progress && run.comparison) return [...progressBar(run.progress.fraction, 6), ' ', ...activity(run)];
   if (!verdict) return [];
   const { change, error } = verdict;
   const moved = change &&
@@ -76,7 +76,7 @@ export function boardFields(entries: readonly BoardEntry[], width: number): (Fie
       width: 10,
       align: 'right',
       drop: 5,
-      cell: ({ run, verdict }) => dim(run.comparison || verdict ? elapsed(run) : ''),
+      cell: ({ run, verdict }) => dim(run.comparison || (verdict && !run.progress) ? elapsed(run) : ''),
     },
   ];
 }

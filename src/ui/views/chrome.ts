@@ -1,10 +1,25 @@
+import { homedir } from 'node:os';
+import { sep } from 'node:path';
 import { formatCost } from '../../model/format.ts';
 import { SIDES } from '../../model/sides.ts';
 import { type Command, keyOf } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
 import type { Prompt } from '../state/prompt.ts';
 import type { Size } from '../terminal.ts';
-import { atMost, BLANK, clipLine, dim, joined, type Line, spread, strong, toned, widthOf, wrap } from '../text/line.ts';
+import {
+  atMost,
+  BLANK,
+  clipLine,
+  dim,
+  joined,
+  type Line,
+  spread,
+  strong,
+  tail,
+  toned,
+  widthOf,
+  wrap,
+} from '../text/line.ts';
 
 const ROOMY_HEIGHT = 16;
 const ONE_LINE_FOOTER_WIDTH = 150;
@@ -19,11 +34,6 @@ function breadcrumbs(crumbs: readonly string[], width: number): Line {
   return parts.map((_, first) => from(first)).find((line) => widthOf(line) <= width) ?? parts.at(-1) ?? BLANK;
 }
 
-/** A long path says most at its end. */
-function tail(text: string, width: number): string {
-  return text.length > width ? `…${text.slice(Math.max(1, text.length - width + 1))}` : text;
-}
-
 export function headerLines(explorer: Explorer, { width, height }: Size): Line[] {
   const unsaved = explorer.session?.edits.length ?? 0;
   const badge = unsaved > 0 ? [toned('warn', `${unsaved} unsaved`)] : BLANK;
@@ -34,7 +44,11 @@ export function headerLines(explorer: Explorer, { width, height }: Size): Line[]
   if (!place) return [top, BLANK];
   const title = place.title ? [strong(place.title)] : BLANK;
   const room = Math.floor((width - widthOf(title) - 14) / 2);
-  const sides = SIDES.map((side) => [toned(side, side), ' ', dim(tail(place.sides[side], room))]);
+  const sides = SIDES.map((side) => [
+    toned(side, side),
+    ' ',
+    dim(tail(place.sides[side].replace(`${homedir()}${sep}`, `~${sep}`), room)),
+  ]);
   return [top, joined([title, ...sides], '   ')];
 }
 
@@ -45,12 +59,14 @@ function promptLine({ question, text, refusal }: Prompt, width: number): Line[] 
   return [...(refusal ? atMost(2, wrap(refusal, width, { tone: 'bad' })) : []), line];
 }
 
-function statusLines({ prompt, notice, session }: Explorer, { width, height }: Size): Line[] {
+function statusLines({ prompt, notice, session, place }: Explorer, { width, height }: Size): Line[] {
   if (prompt) return promptLine(prompt, width);
   if (notice) return atMost(height < ROOMY_HEIGHT ? 1 : 4, wrap(notice.text, width, { tone: notice.tone }));
   if (height < ROOMY_HEIGHT) return [];
-  const cost = session?.log.cost.queries ? ` ${formatCost([session.log.cost])} --` : '';
-  return [[dim(cost.padStart(width, '-'))]];
+  // The first frame has no place yet, and stays ASCII: measuring anything else first compiles a large pattern.
+  if (!place) return [BLANK];
+  const cost = session?.log.cost.queries ? ` ${formatCost([session.log.cost])} ──` : '';
+  return [[dim(cost.padStart(width, '─'))]];
 }
 
 type Hint = { readonly key: string; readonly label: string; readonly kept?: boolean };

@@ -1,8 +1,9 @@
 import { formatCount, formatSeconds, formatShare, scopeLabels } from '../../model/format.ts';
 import type { TableResult } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
+import { worstFirst } from '../../model/verdicts.ts';
 import { plainText } from '../../reports/document.ts';
-import { findings } from '../../reports/outline/findings.ts';
+import { atFault, findings } from '../../reports/outline/findings.ts';
 import { caveats, changeText } from '../../reports/outline/table.ts';
 import { keyOf } from '../keys.ts';
 import { secondsOf, type TableRun } from '../state/table-run.ts';
@@ -11,6 +12,7 @@ import { progressBar } from './charts.ts';
 import { keyCountsLine, margin } from './findings.ts';
 import { errorLines, statusMark } from './marks.ts';
 
+const MOST_NAMED = 12;
 const MOST_ERROR_LINES = 6;
 
 /** What a comparison that is under way is doing, or which side it waits for. */
@@ -30,10 +32,21 @@ function withEdge(left: Line, right: Line, width: number): Line {
 
 function headline(run: TableRun, width: number): Line {
   const { result, progress } = run;
-  if (!progress) return withEdge([statusMark(result.status), `  ${findings(result)}`], [dim(elapsed(run))], width);
+  const faulty = result.columns
+    .filter(atFault)
+    .sort(worstFirst)
+    .slice(0, MOST_NAMED)
+    .map(({ name }) => name);
+  const named = faulty.length > 0 && [toned('bad', faulty.join(', '))];
+  if (!progress)
+    return withEdge(
+      [statusMark(result.status), '  ', ...joined([[findings(result)], named])],
+      [dim(elapsed(run))],
+      width,
+    );
   const judged = progress.columns.length > 0 && [`${result.columns.length}/${progress.columns.length} columns`];
   const labels = scopeLabels(result).map((label) => [toned('warn', label)]);
-  const state = joined([activity(run), judged, ...labels]);
+  const state = joined([activity(run), judged, ...labels, named]);
   return withEdge(
     [...progressBar(progress.fraction, Math.min(20, width >> 2)), ' ', ...state],
     [dim(elapsed(run))],
@@ -53,9 +66,11 @@ function rowsLine({ rows }: TableResult): Line {
 
 /** Whatever is true of the table as a whole and is not a count. */
 export function remarksOf(result: TableResult): string[] {
-  const { change, root, name, notes } = result;
+  const { change, root, name, notes, filters } = result;
   return [
-    ...caveats({ ...result, error: undefined }).map(plainText),
+    ...caveats({ ...result, error: undefined, filters: filters.length > 0 ? [filters.join(' and ')] : [] }).map(
+      plainText,
+    ),
     ...(change ? [`Since the last run: ${changeText(change)}`] : []),
     ...(root && root !== name ? [`The first diverging table upstream is ${root}.`] : []),
     ...notes,
