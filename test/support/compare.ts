@@ -1,0 +1,56 @@
+import { join } from 'node:path';
+import { afterEach } from 'vitest';
+import { openDriver } from '../../src/drivers/open.ts';
+import { createComparison } from '../../src/engine/comparison.ts';
+import type { Driver } from '../../src/engine/driver.ts';
+import type { Listener } from '../../src/engine/events.ts';
+import { type Limits, limitsFor } from '../../src/engine/limits.ts';
+import type { ColumnResult, TableResult } from '../../src/model/result.ts';
+import { onBoth } from '../../src/model/sides.ts';
+import type { TableSpec } from '../../src/model/spec.ts';
+import { tempDir, writeParquet } from './duck.ts';
+
+export const never = new AbortController().signal;
+
+const opened: Driver[] = [];
+afterEach(() => Promise.all(opened.splice(0).map((driver) => driver.close())));
+
+export async function openFile(path: string) {
+  const driver = await openDriver({ type: 'files', path });
+  opened.push(driver);
+  return driver;
+}
+
+/** Two Parquet files from two DuckDB SELECTs, as drivers that close after the test. */
+export function localSides(old: string, next: string) {
+  const folder = tempDir();
+  return onBoth(async (side) =>
+    openFile(await writeParquet(join(folder, `${side}.parquet`), { old, new: next }[side])),
+  );
+}
+
+export const pinned = (...columns: string[]) => ({ key: { columns, source: 'pinned' as const } });
+
+type Options = Partial<TableSpec> & { limits?: Partial<Limits>; listener?: Listener };
+
+export async function localComparison(old: string, next: string, { limits, listener, ...spec }: Options = {}) {
+  return createComparison(await localSides(old, next), { name: 't', ...spec }, listener, {
+    ...limitsFor(false),
+    ...limits,
+  });
+}
+
+export async function compareSelects(old: string, next: string, options: Options = {}) {
+  return (await localComparison(old, next, options)).run(never);
+}
+
+export function columnOf(result: TableResult, name: string) {
+  return result.columns.find((column) => column.name === name) as ColumnResult;
+}
+
+export function verdictsOf(result: TableResult) {
+  return Object.fromEntries(result.columns.map(({ name, verdict }) => [name, verdict]));
+}
+
+/** A repeatable number from 0 to 1 for row `i`, as DuckDB SQL. */
+export const noise = (salt: number | string) => `(hash(i, '${salt}') % 1000000000) / 1e9`;

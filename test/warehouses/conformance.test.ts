@@ -1,0 +1,128 @@
+import { describe, expect, test } from 'vitest';
+import { createComparison } from '../../src/engine/comparison.ts';
+import { limitsFor } from '../../src/engine/limits.ts';
+import { both, onBoth } from '../../src/model/sides.ts';
+import { columnOf, never, openFile, pinned } from '../support/compare.ts';
+import { CASES, specOf } from '../support/conformance.ts';
+import { expectAsOracle } from '../support/property/oracle.ts';
+import { keyNames, randomPair, selectOf } from '../support/property/tables.ts';
+import { useWarehouses } from './harness/fixture.ts';
+
+const warehouses = await useWarehouses();
+
+type Engine = 'duckdb' | 'trino' | 'spark';
+const PAIRS: { old: Engine; new: Engine }[] = [
+  { old: 'trino', new: 'spark' },
+  { old: 'spark', new: 'duckdb' },
+  { old: 'duckdb', new: 'trino' },
+  { old: 'trino', new: 'trino' },
+  { old: 'spark', new: 'spark' },
+];
+
+/** Loads both sides once, and gives a way to compare them on any pair of engines. */
+async function loaded(
+  name: string,
+  selects: { old: string; new: string },
+  on = both(() => ['trino', 'spark'] as const),
+  options = {},
+) {
+  const names = both((side) => `${name}_${side}`);
+  const paths = await onBoth((side) => warehouses.load(on[side], names[side], selects[side], options[side]));
+  return async (pair, spec, limits = {}) => {
+    const drivers = await onBoth((side) =>
+      pair[side] === 'duckdb' ? openFile(paths[side]) : warehouses.open(pair[side]),
+    );
+    return createComparison(drivers, { name, names, ...spec }, undefined, { ...limitsFor(true), ...limits });
+  };
+}
+
+test.each(CASES.map((each, index) => ({ ...each, index })))('$name, on every pair', async (each) => {
+  const compare = await loaded(`case${each.index}`, each);
+  const results = await Promise.all(PAIRS.map(async (pair) => (await compare(pair, specOf(each))).run(never)));
+  for (const [index, result] of results.entries()) {
+    try {
+      expect(result.error).toBeUndefined();
+      each.check(result);
+    } catch (error) {
+      error.message = `${PAIRS[index].old} against ${PAIRS[index].new}: ${error.message}`;
+      throw error;
+    }
+  }
+});
+
+test('a padded CHAR equals the same VARCHAR', async () => {
+  const select = "SELECT 1 AS k, 'AB' AS code";
+  const compare = await loaded('padded', { old: select, new: select }, undefined, {
+    old: { types: { code: 'char(6)' } },
+  });
+  for (const pair of PAIRS.slice(0, 2)) {
+    const result = await (await compare(pair, pinned('k'))).run(never);
+    expect(columnOf(result, 'code')).toMatchObject({ verdict: 'equal', types: { old: 'char(6)' } });
+  }
+});
+
+test('microseconds and zones survive in an Iceberg table', async () => {
+  const select = (shift) => `SELECT i AS k, TIMESTAMP '1969-12-31 23:59:59.999998' + to_microseconds(i) AS plain,
+    TIMESTAMPTZ '2026-03-29 01:00:00.000001+02' + to_microseconds(i ${shift}) AS zoned FROM range(5) r(i)`;
+  const compare = await loaded('micros', { old: select(''), new: select('+ (i = 2)::INT') }, undefined, {
+    old: { iceberg: true },
+  });
+  const result = await (await compare(PAIRS[0], pinned('plain'))).run(never);
+  expect(result.key).toMatchObject({ matched: 5 });
+  expect(columnOf(result, 'zoned').examples).toEqual([
+    { key: ['1970-01-01 00:00:00'], old: '2026-03-28 23:00:00.000003', new: '2026-03-28 23:00:00.000004' },
+  ]);
+});
+
+test('the drill-down, slices, expressions and exact tails work across engines', async () => {
+  const select = (factor) => `SELECT i AS k, ['o''a\\', '\${x}', 'c'][1 + i % 3] AS office,
+    (TIMESTAMP '2026-01-01' + to_hours(i))::TIMESTAMP_MS AS sold_at, (i + 1) * ${factor} AS amount FROM range(900) r(i)`;
+  const compare = await loaded('drill', {
+    old: select('1e0'),
+    new: select('CASE WHEN i % 3 < 2 AND i >= 480 THEN 2e0 ELSE 1e0 END'),
+  });
+  for (const pair of PAIRS.slice(0, 3)) {
+    const comparison = await compare(
+      pair,
+      { ...pinned('k'), trim: 0.01 },
+      { exactCells: 0, medianRows: 300, sampleLeads: 100 },
+    );
+    const subject = { column: 'amount' };
+    expect(columnOf(await comparison.run(never), 'amount')).toMatchObject({
+      old: { trimmed_sum: '405405' },
+      estimated: true,
+    });
+    const { overTime, byCategory } = await comparison.breakdown(subject, never);
+    expect(overTime?.bars.find(({ gap }) => gap)).toMatchObject({ label: '2026-01-21', rows: 24 });
+    const [largest] = (await comparison.rows(subject, never)).rows;
+    expect(largest).toMatchObject({ key: ['898'], old: '899', new: '1798' });
+    expect((await comparison.lookUp(['898'], never)).cells.filter(({ differs }) => differs)).toMatchObject([subject]);
+    if (pair.new !== 'duckdb')
+      expect(await warehouses.execute(pair.new, comparison.rowsSql([largest.handle]).new)).toHaveLength(1);
+
+    for (const { slice } of byCategory[0].bars.slice(0, 2)) {
+      const columns = { amount: { sql: { old: 'amount * 2' } } };
+      const narrowed = await compare(pair, {
+        ...pinned('k'),
+        columns,
+        slices: [slice, { column: 'sold_at', from: '2026-01-21' }],
+      });
+      expect(await narrowed.run(never)).toMatchObject({ status: 'PASS', rows: { old: 140, new: 140 } });
+    }
+  }
+});
+
+describe('across Trino and Spark', () => {
+  const first = Number(process.env.PROPERTY_SEED ?? 1);
+  const seeds = Array.from({ length: Number(process.env.PROPERTY_PAIRS ?? 12) }, (_, index) => first + index);
+  test.each(seeds)('random pair %i is judged as the oracle judges it', async (seed) => {
+    const pair = randomPair(seed);
+    const compare = await loaded(
+      'random',
+      both((side) => selectOf(pair, side)),
+      { old: ['trino'], new: ['spark'] },
+    );
+    const limits = seed % 3 === 0 ? { listedKeys: 8, repeatedKeys: 4, exactCells: 0, medianRows: 100 } : {};
+    expectAsOracle(await (await compare(PAIRS[0], pinned(...keyNames(pair)), limits)).run(never), pair);
+  });
+});
