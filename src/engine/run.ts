@@ -64,7 +64,7 @@ async function compare(session: Session, { knowledge, draft, findings, priority 
   draft.step('reading the schemas', 0);
   const plan = await knowledge.plan(session);
   findings.plan = plan;
-  draft.update({ filters: [...plan.filters] });
+  draft.update({ filters: [...plan.filters], notes: SIDES.flatMap((side) => plan.sources[side].notes ?? []) });
   const entries = new Map<Column | undefined, Entry>(plan.entries.map((entry) => [entry.column, entry]));
   const entryOf = (column: Column) => entries.get(column) as Entry;
   for (const entry of plan.entries.filter(({ ignored }) => !ignored)) {

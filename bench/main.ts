@@ -1,0 +1,18 @@
+// npm run bench [-- GROUP…]. Prints Markdown tables.
+import { cpus } from 'node:os';
+
+const GROUPS: Record<string, () => Promise<void>> = {
+  main: async () => (await import('./compare.ts')).benchCompare('main'),
+  shapes: async () => (await import('./compare.ts')).benchCompare('shapes'),
+  interfaces: async () => (await import('./interfaces.ts')).benchInterfaces(),
+  large: async () => (await import('./compare.ts')).benchCompare('large'),
+  warehouses: async () => (await import('./warehouses.ts')).benchWarehouses(),
+};
+
+const asked = process.argv.slice(2);
+if (asked.some((name) => !GROUPS[name])) {
+  console.error(`The groups are ${Object.keys(GROUPS).join(', ')}.`);
+  process.exit(2);
+}
+console.log(`${cpus().length} cores (${process.arch}), Node ${process.version}`);
+for (const name of asked.length ? asked : ['main', 'shapes', 'interfaces']) await GROUPS[name]?.();

@@ -1,0 +1,111 @@
+import { expect, test } from 'vitest';
+import { columnOf, compareSelects, localComparison, never, noise, pinned } from '../support/compare.ts';
+
+const OFFICE = `CASE WHEN ${noise('o')} < 0.7 THEN 'Paris' WHEN ${noise('o')} < 0.702 THEN 'Brest' WHEN ${noise('o')} < 0.8 THEN 'Lyon' ELSE 'Nice' END`;
+const BASE = `SELECT i AS id, ${OFFICE} AS office, DATE '2026-01-01' + (hash(i, 'd') % 60)::INT AS sold_on,
+  'channel ' || hash(i, 'c') % 4 AS channel, round(1000 * ${noise('a')}, 2) + 1 AS amount, i % 97 * 1.5 AS tax FROM range(60000) r(i)`;
+const changed = (where: string, by = 'amount * 1.05') =>
+  `SELECT * REPLACE (CASE WHEN ${where} THEN ${by} ELSE amount END AS amount) FROM (${BASE})`;
+const atRandom = (share: number, salt = 1) => `hash(id, ${salt}) % 100000 < ${share * 100_000}`;
+const compare = (next: string, options = {}) => compareSelects(BASE, next, { ...pinned('id'), ...options });
+const amount = { column: 'amount' };
+
+test.each([
+  ["office = 'Lyon'", 'all in office = Lyon'],
+  [`office = 'Brest' AND ${atRandom(0.1)}`, 'all in office = Brest'],
+  ["sold_on >= '2026-02-08'", 'starts on 2026-02-08 (sold_on)'],
+  ["sold_on = '2026-01-17'", 'all on 2026-01-17 (sold_on)'],
+  ["sold_on BETWEEN '2026-01-10' AND '2026-01-19'", 'all from 2026-01-10 to 2026-01-19 (sold_on)'],
+  ["office = 'Nice' AND amount > 999.5", 'all in office = Nice'],
+])('differences where %s are placed', async (where, text) => {
+  expect(columnOf(await compare(changed(where)), 'amount').segments).toMatchObject([{ text, share: 1 }]);
+});
+
+test('a slice is measured against its own size', async () => {
+  const { segments } = columnOf(await compare(changed(`${atRandom(0.01)} OR (office = 'Lyon' AND ${atRandom(0.04, 2)})`)), 'amount');
+  expect(segments.map(({ value }) => value)).toEqual(['Lyon']);
+});
+
+test.each([0.0002, 0.005, 0.03, 0.5, 1])('random differences in %f of the rows get no segment and no cause', async (share) => {
+  const result = await compare(changed(atRandom(share), 'hash(id, 5) % 100000 / 100'));
+  expect(columnOf(result, 'amount')).toMatchObject({ segments: [], causes: [] });
+  expect(result.causes).toEqual([]);
+});
+
+test('rows lost at random get no story, and rows after the last load do', async () => {
+  const lost = await compare(`SELECT * FROM (${BASE}) WHERE NOT ${atRandom(0.02)}`);
+  expect([lost.causes, lost.key?.findings.only_old?.segments]).toEqual([[], []]);
+  const late = await compare(`SELECT * FROM (${BASE}) WHERE sold_on < '2026-02-27'`);
+  expect(late.causes).toMatchObject([{ kind: 'after_last_load', share: 1, sampled: true }]);
+  expect(late.key?.findings.only_old?.segments).toMatchObject([{ column: 'sold_on', from: '2026-02-27' }]);
+});
+
+test('a join that fans out is named and placed', async () => {
+  const result = await compare(`${BASE} UNION ALL SELECT * FROM (${BASE}) WHERE office = 'Brest'`);
+  expect(result.causes).toMatchObject([{ kind: 'join_fan_out' }]);
+  expect(result.key?.findings.duplicates_new?.segments).toMatchObject([{ value: 'Brest' }]);
+});
+
+test('phantom rows that are still current in a snapshot suggest hard_deletes', async () => {
+  const snapshot = (count: number, closed: string) =>
+    `SELECT i AS id, CASE WHEN ${closed} THEN DATE '2026-01-01' END AS dbt_valid_to FROM range(${count}) r(i)`;
+  const causes = async (closed: string) => (await compareSelects(snapshot(500, closed), snapshot(700, closed), pinned('id'))).causes;
+  expect(await causes('i < 250')).toMatchObject([{ advice: expect.stringContaining('hard_deletes: invalidate') }]);
+  expect(await causes('i % 2 = 0')).toEqual([]);
+});
+
+test('columns that differ on the same rows are grouped, and others are not', async () => {
+  const withTax = (where: string) => `SELECT * REPLACE (tax + (${where})::INT AS tax) FROM (${changed(atRandom(0.05))})`;
+  expect((await compare(withTax(atRandom(0.05)))).causes).toMatchObject([{ evidence: 'amount and tax differ on the same rows.' }]);
+  expect((await compare(withTax(atRandom(0.05, 2)))).causes).toEqual([]);
+});
+
+test('each drill-down takes at most three statements a side, once', async () => {
+  const sent: string[] = [];
+  const listener = (event) => event.type === 'query' && event.query.state === 'done' && sent.push(event.query.side);
+  const next = `${changed("office = 'Lyon' OR id = 5", 'CASE id WHEN 5 THEN 2e9 ELSE amount * 1.05 END')} WHERE id <> 9`;
+  const comparison = await localComparison(BASE, next, { ...pinned('id'), listener });
+  await comparison.run(never);
+  async function costing<T>(ask: () => Promise<T>) {
+    sent.length = 0;
+    const answer = await ask();
+    for (const side of ['old', 'new']) expect(sent.filter((each) => each === side).length).toBeLessThanOrEqual(3);
+    sent.length = 0;
+    await ask();
+    expect(sent).toEqual([]);
+    return answer;
+  }
+
+  const { byCategory, overTime, sampled } = await costing(() => comparison.breakdown(amount, never));
+  const [lyon] = byCategory[0]?.bars ?? [];
+  expect([lyon?.label, sampled, overTime?.bars.length]).toEqual(['Lyon', true, 60]);
+  const narrowed = await compare(next, { slices: [lyon?.slice] });
+  expect([narrowed.rows?.old, narrowed.filters]).toEqual([lyon?.rows, ['office = Lyon']]);
+
+  const [largest] = (await costing(() => comparison.rows(amount, never))).rows;
+  expect(largest).toMatchObject({ key: ['5'], new: '2000000000' });
+  const row = await costing(() => comparison.wholeRow(largest?.handle ?? '', never));
+  expect(row.cells.filter(({ differs }) => differs)).toMatchObject([amount]);
+  expect(comparison.rowsSql([largest?.handle ?? '']).new).toContain('"id" = 5');
+
+  expect((await costing(() => comparison.rows({ keys: 'only_old' }, never))).rows).toMatchObject([{ key: ['9'] }]);
+  expect((await costing(() => comparison.lookUp(['9'], never))).copies).toEqual({ old: 1, new: 0 });
+  expect((await comparison.lookUp(["1'; --"], never)).copies).toEqual({ old: 0, new: 0 });
+});
+
+test('a mask keeps values and keys out of results, events and drill-downs', async () => {
+  const rows = (name: string, count: number) =>
+    `SELECT 'secret' || i AS id, 'secret' || i % 3 AS office, ${name} AS name, 777000 + i % 50 AS amount FROM range(${count}) r(i)`;
+  const seen: unknown[] = [];
+  const comparison = await localComparison(rows("CASE WHEN i % 3 > 0 THEN 'secret' END", 600), rows("'secret'", 610), {
+    ...pinned('id'),
+    mask: true,
+    slices: [{ column: 'office', value: 'secret0' }],
+    listener: (event) => seen.push(event),
+  });
+  const result = await comparison.run(never);
+  const list = await comparison.rows({ column: 'name' }, never);
+  seen.push(result, list, await comparison.wholeRow(list.rows[0]?.handle ?? '', never), await comparison.checkKey(['id'], never));
+  expect(columnOf(result, 'name')).toMatchObject({ differing_rows: 200, causes: [{ kind: 'null_to_default' }] });
+  expect(JSON.stringify(seen)).not.toMatch(/secret|"7770\d\d"/);
+});

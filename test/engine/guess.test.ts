@@ -1,0 +1,59 @@
+import { expect, test } from 'vitest';
+import { localComparison, never, noise } from '../support/compare.ts';
+
+const rows = (columns: string, count = 60_000) => `SELECT ${columns} FROM range(${count}) r(i) ORDER BY hash(i)`;
+
+async function guess(old: string, next = old) {
+  const [first] = await (await localComparison(old, next, { limits: { guessRows: 1000 } })).keyCandidates(never);
+  return [first?.columns.join(), first?.rule];
+}
+
+test('the first unique column, though not a fractional measure', async () => {
+  expect(await guess(rows(`${noise(1)} AS amount, i % 9 AS office, 'r' || i AS receipt, i AS id`))).toEqual([
+    'receipt',
+    'the first unique column',
+  ]);
+});
+
+test('uniqueness is checked on all the rows', async () => {
+  expect((await guess(rows('least(i, 59998) AS almost, i AS serial')))[0]).toBe('serial');
+});
+
+test('a surrogate that the sides do not share is passed over', async () => {
+  const side = (salt: string) => rows(`md5(i || '${salt}') AS row_id, i AS order_number`);
+  expect((await guess(side('a'), side('b')))[0]).toBe('order_number');
+});
+
+test('a column that is unique on one side qualifies', async () => {
+  expect((await guess(rows('i AS id, i % 5 AS v'), rows('i % 50000 AS id, i % 5 AS v')))[0]).toBe('id');
+});
+
+test('a nearly empty side does not make any column a key', async () => {
+  expect((await guess(rows('i % 12 AS office, i AS id'), rows('i % 12 AS office, i AS id', 3)))[0]).toBe('id');
+});
+
+test('a composite key wins over a smaller combination with a measure, even if its last column seldom matters', async () => {
+  const columns = `hash(i) // 1000 % 100000000 * (i > 1)::INT AS amount_cents, (i % 59990) // 4 AS invoice_number, hash(i, 1) % 40 AS product_id,
+    (i % 59990) % 4 AS line_item_number, i // 59990 AS ship_to_sequence_number`;
+  expect(await guess(rows(columns))).toEqual([
+    'invoice_number,line_item_number,ship_to_sequence_number',
+    'the smallest combination that is unique',
+  ]);
+});
+
+test('a key of several columns with few values each', async () => {
+  const columns = "i % 3 = 0 AS open, 's' || i % 30 AS store, DATE '2026-01-01' + (i // 30 % 50)::INT AS day, 'p' || i // 1500 AS product";
+  expect((await guess(rows(columns)))[0]).toBe('store,day,product');
+});
+
+test('failing a unique one, a combination that is 99% distinct', async () => {
+  expect(await guess(rows("'a' || i % 59900 // 300 AS a, 'b' || i % 59900 % 300 AS b, 1 AS c"))).toEqual([
+    'a,b',
+    'the smallest combination that is at least 99% distinct',
+  ]);
+});
+
+test('failing that, the id column with the most values, and then any column', async () => {
+  expect((await guess(rows('i % 400 AS paid, i % 10 AS office_id, i % 200 AS "orderId"')))[0]).toBe('orderId');
+  expect(await guess(rows('i % 10 AS office, i % 400 AS paid'))).toEqual(['paid', 'the column with the most distinct values']);
+});
