@@ -1,6 +1,17 @@
 // `driftscope compare` beside one read of every column and a bare join, each as a whole process.
 import assert from 'node:assert';
-import { asCsv, columnsOf, fileOf, PHANTOMS, type Shape, tall, textHeavy, uuidKeys, type Variant, wide } from './data.ts';
+import {
+  asCsv,
+  columnsOf,
+  fileOf,
+  PHANTOMS,
+  type Shape,
+  tall,
+  textHeavy,
+  uuidKeys,
+  type Variant,
+  wide,
+} from './data.ts';
 import { CLI, DUCKDB, heading, inTurns, ratio, row, seconds, timed } from './measure.ts';
 
 type Case = { title: string; shape: Shape; variant: Variant; guess?: boolean; times?: number };
@@ -8,7 +19,10 @@ type Case = { title: string; shape: Shape; variant: Variant; guess?: boolean; ti
 /** The cheapest aggregates that Parquet's own statistics cannot answer. */
 function readOnce(shape: Shape, paths: string[]): string {
   const { keys, labels, measures } = columnsOf(shape);
-  const sums = [...[...keys, ...labels].map((name) => `bit_xor(hash(${name}))`), ...measures.map((name) => `sum(${name})`)];
+  const sums = [
+    ...[...keys, ...labels].map((name) => `bit_xor(hash(${name}))`),
+    ...measures.map((name) => `sum(${name})`),
+  ];
   return paths.map((path) => `SELECT ${sums.join(', ')} FROM '${path}'`).join(';');
 }
 
@@ -37,7 +51,12 @@ async function measure({ title, shape, variant, guess, times = 3 }: Case): Promi
   assert.equal(table.status, variant === 'agree' ? 'PASS' : 'FAIL', table.error);
   assert.deepEqual([table.key.columns, table.key.only_new], [keys, variant === 'phantoms' ? PHANTOMS : 0]);
   const differing = table.columns.filter((column) => column.differing_rows).map(({ name }) => name);
-  const planted = { old: [], agree: [], drift: ['amount_0', 'amount_1'].slice(0, shape.measures), phantoms: ['amount_1'] };
+  const planted = {
+    old: [],
+    agree: [],
+    drift: ['amount_0', 'amount_1'].slice(0, shape.measures),
+    phantoms: ['amount_1'],
+  };
   assert.deepEqual(differing, planted[variant]);
 
   const against = joined.code === 0 ? [seconds(joined), ratio(compare, joined)] : ['failed', ''];
@@ -62,7 +81,12 @@ const CASES: Record<string, Case[]> = {
     { title: '1,000 × 12', shape: tall(1000), variant: 'agree', times: 9 },
   ],
   large: [
-    { title: '35 million × 12, 398,000 phantoms and one cent', shape: tall(35 * MILLION), variant: 'phantoms', times: 1 },
+    {
+      title: '35 million × 12, 398,000 phantoms and one cent',
+      shape: tall(35 * MILLION),
+      variant: 'phantoms',
+      times: 1,
+    },
     { title: '9.5 million × 157, agree', shape: wide(9.5 * MILLION), variant: 'agree', times: 1 },
     { title: '100 million × 12, agree', shape: tall(100 * MILLION), variant: 'agree', times: 1 },
   ],

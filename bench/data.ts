@@ -16,7 +16,7 @@ export type Shape = {
 };
 export type Variant = 'old' | 'agree' | 'drift' | 'phantoms';
 
-const random = (salt: string | number) => `hash(i, '${salt}')`;
+const random = (salt: string | number) => `hash(hash(i, '${salt}'))`;
 const choice = (name: string, values: number) => `'${name} ' || ${random(name)} % ${values}`;
 const numbered = (count: number, make: (index: number) => [string, string]) =>
   Object.fromEntries(Array.from({ length: count }, (_, index) => make(index)));
@@ -27,12 +27,22 @@ const SALES = {
   quantity: `(1 + ${random('quantity')} % 50)::INT`,
 };
 
-export const tall = (rows: number): Shape => ({ name: `tall-${rows}`, rows, keys: { id: 'i' }, labels: SALES, measures: 8 });
+export const tall = (rows: number): Shape => ({
+  name: `tall-${rows}`,
+  rows,
+  keys: { id: 'i' },
+  labels: SALES,
+  measures: 8,
+});
 
 export const wide = (rows: number): Shape => ({
   name: `wide-${rows}`,
   rows,
-  keys: { invoice_number: "'INV-' || lpad((i // 6)::VARCHAR, 8, '0')", line_item_number: '(1 + i % 6 // 2)::INT', ship_to_sequence_number: '(1 + i % 2)::INT' },
+  keys: {
+    invoice_number: "'INV-' || lpad((i // 6)::VARCHAR, 8, '0')",
+    line_item_number: '(1 + i % 6 // 2)::INT',
+    ship_to_sequence_number: '(1 + i % 2)::INT',
+  },
   labels: {
     ...SALES,
     ...numbered(20, (index) => [`label_${index}`, choice(`label${index}`, 3 + 40 * index)]),
@@ -46,11 +56,21 @@ export const textHeavy = (rows: number): Shape => ({
   name: `text-${rows}`,
   rows,
   keys: { id: 'i' },
-  labels: { ...SALES, ...numbered(7, (index) => [`text_${index}`, `left(md5(i || '${index}'), 12 + 3 * ${index}) || ' ' || ${choice('word', 900)}`]) },
+  labels: {
+    ...SALES,
+    ...numbered(7, (index) => [
+      `text_${index}`,
+      `left(md5(i || '${index}'), 12 + 3 * ${index}) || ' ' || ${choice('word', 900)}`,
+    ]),
+  },
   measures: 1,
 });
 
-export const uuidKeys = (rows: number): Shape => ({ ...tall(rows), name: `uuid-${rows}`, keys: { id: 'md5(i::VARCHAR)::UUID::VARCHAR' } });
+export const uuidKeys = (rows: number): Shape => ({
+  ...tall(rows),
+  name: `uuid-${rows}`,
+  keys: { id: 'md5(i::VARCHAR)::UUID::VARCHAR' },
+});
 export const asCsv = (shape: Shape): Shape => ({ ...shape, name: `${shape.name}-csv`, format: 'csv' });
 
 export const PHANTOMS = 398_000;
@@ -59,7 +79,8 @@ export const PHANTOMS = 398_000;
 export function selectOf({ rows, keys, labels, measures }: Shape, variant: Variant): string {
   const measure = (index: number): [string, string] => {
     let value = `(${random(index)} % 1000000000000) / 1e9`;
-    if (variant === 'drift' && index === 0) value += ` * CASE WHEN ${random('drift')} % 10000 < 297 THEN 1.05 ELSE 1 END`;
+    if (variant === 'drift' && index === 0)
+      value += ` * CASE WHEN ${random('drift')} % 10000 < 297 THEN 1.05 ELSE 1 END`;
     if (['drift', 'phantoms'].includes(variant) && index === 1) value += ` + (i = ${rows >> 1})::INT / 100`;
     return [`amount_${index}`, variant === 'old' ? value : `(${value})::DECIMAL(18,6)`];
   };
@@ -84,5 +105,9 @@ export async function fileOf(shape: Shape, variant: Variant): Promise<string> {
 }
 
 export function columnsOf({ keys, labels, measures }: Shape) {
-  return { keys: Object.keys(keys), labels: Object.keys(labels), measures: Array.from({ length: measures }, (_, index) => `amount_${index}`) };
+  return {
+    keys: Object.keys(keys),
+    labels: Object.keys(labels),
+    measures: Array.from({ length: measures }, (_, index) => `amount_${index}`),
+  };
 }

@@ -46,7 +46,8 @@ export async function stopwatch(work: () => Promise<unknown>): Promise<{ seconds
 
 export const seconds = ({ seconds: value }: { seconds: number }) =>
   value < 1 ? `${Math.round(value * 1000)} ms` : `${Number(value.toPrecision(3))} s`;
-export const ratio = (a: { seconds: number }, b: { seconds: number }) => `${Number((a.seconds / b.seconds).toPrecision(2))}×`;
+export const ratio = (a: { seconds: number }, b: { seconds: number }) =>
+  `${Number((a.seconds / b.seconds).toPrecision(2))}×`;
 
 export function row(...cells: string[]): void {
   console.log(`| ${cells.join(' | ')} |`);

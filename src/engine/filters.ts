@@ -21,7 +21,10 @@ export function tableFilters(
   find: (name: string, role: string) => Filterable,
 ) {
   const conditions = both((side): string[] => (spec.where?.[side] ? [spec.where[side]] : []));
-  const filters = SIDES.flatMap((side) => conditions[side].map((sql) => `${side}: ${sql}`));
+  const alike = conditions.old[0] === conditions.new[0];
+  const filters = alike
+    ? [...conditions.old]
+    : SIDES.flatMap((side) => conditions[side].map((sql) => `${side}: ${sql}`));
 
   function bound(entry: Filterable, operator: '>=' | '<', written: string | undefined, hidden = false) {
     if (written === undefined) return;

@@ -5,6 +5,8 @@ export const EXACT_ROWS = 1000;
 export type Limits = {
   /** Leads fetched to estimate a count: 1,000 put the error near 3%. */
   readonly sampleLeads: number;
+  /** Up to this many leads are all fetched, so that their count is exact. */
+  readonly exactLeads: number;
   /** Leads fetched at most in one round, to tell rounding from real differences. */
   readonly leadBudget: number;
   /** Rows fetched in one statement, which only heavily repeated keys reach. */
@@ -28,6 +30,7 @@ export type Limits = {
 
 const LOCAL: Limits = {
   sampleLeads: 1000,
+  exactLeads: 5000,
   leadBudget: 50_000,
   fetchRows: 200_000,
   sketchKeys: 1_000_000,
@@ -40,7 +43,14 @@ const LOCAL: Limits = {
   guessRows: 10_000,
 };
 
-const REMOTE: Limits = { ...LOCAL, leadBudget: 12_000, fetchRows: 30_000, batchColumns: 80, guessRows: 5000 };
+const REMOTE: Limits = {
+  ...LOCAL,
+  exactLeads: 1500,
+  leadBudget: 12_000,
+  fetchRows: 30_000,
+  batchColumns: 80,
+  guessRows: 5000,
+};
 
 export function limitsFor(remote: boolean): Limits {
   return remote ? REMOTE : LOCAL;

@@ -34,16 +34,17 @@ const folded = (name: string) => name.toLowerCase();
 
 export async function makePlan(session: Session, dialects: Both<Dialect>, spec: TableSpec): Promise<Plan> {
   const sources = await onBoth((side) => session.describe(side, spec.names?.[side] ?? spec.name));
-  const columns = await onBoth((side) => sideColumns(session, side, dialects[side], sources[side], spec));
+  const idOf = columnIds(sources);
+  const columns = await onBoth((side) => sideColumns(session, side, dialects[side], sources[side], spec, idOf));
   const settings = new Map(Object.entries(spec.columns ?? {}).map(([name, column]) => [folded(name), column]));
   const ignored = new Set(spec.ignore?.map(folded));
 
   const entries = [...new Set([...columns.old.keys(), ...columns.new.keys()])].map((id): Entry => {
     const sides = both((side) => columns[side].get(id));
     const name = (sides.old ?? sides.new)?.name ?? id;
-    const tolerance = settings.get(id)?.tolerance ?? spec.tolerance;
+    const tolerance = settings.get(folded(id))?.tolerance ?? spec.tolerance;
     const paired = sides.old && sides.new && pair(name, { old: sides.old, new: sides.new }, dialects, tolerance);
-    return { name, sides, ignored: ignored.has(id), notes: [], ...paired };
+    return { name, sides, ignored: ignored.has(folded(id)), notes: [], ...paired };
   });
   for (const name of Object.keys(spec.columns ?? {})) findEntry(entries, name, 'The config has settings for column');
 
@@ -56,19 +57,36 @@ export async function makePlan(session: Session, dialects: Both<Dialect>, spec: 
   };
 }
 
-/** A side's columns by their folded common name, with the config's renames and expressions applied. */
-async function sideColumns(session: Session, side: Side, dialect: Dialect, source: TableSource, spec: TableSpec) {
+/** Case is ignored, except between names that would otherwise be one. */
+function columnIds(sources: Both<TableSource>): (name: string) => string {
+  const clashing = new Set<string>();
+  for (const side of SIDES) {
+    const seen = new Set<string>();
+    for (const { name } of sources[side].columns) (seen.has(folded(name)) ? clashing : seen).add(folded(name));
+  }
+  return (name) => (clashing.has(folded(name)) ? name : folded(name));
+}
+
+/** A side's columns by the id of their common name, with the config's renames and expressions applied. */
+async function sideColumns(
+  session: Session,
+  side: Side,
+  dialect: Dialect,
+  source: TableSource,
+  spec: TableSpec,
+  idOf: (name: string) => string,
+) {
   const settings: [string, ColumnSpec][] = Object.entries(spec.columns ?? {});
   const commonNames = new Map(
     settings.flatMap(([name, { names }]) => (names?.[side] ? [[folded(names[side]), name] as const] : [])),
   );
   const columns = new Map<string, SideColumn>();
   const add = (column: SourceColumn, sql: string) =>
-    columns.set(folded(column.name), { ...column, sql, parsed: parseType(column.type, dialect) });
+    columns.set(idOf(column.name), { ...column, sql, parsed: parseType(column.type, dialect) });
 
   for (const column of source.columns) {
     const name = commonNames.get(folded(column.name)) ?? column.name;
-    if (columns.has(folded(name))) {
+    if (columns.has(idOf(name))) {
       throw new Problem('input', `Two columns on the ${side} side go by the name ${name}. Rename one of them.`);
     }
     add({ ...column, name }, column.sql ?? dialect.identifier(column.name));
@@ -121,7 +139,9 @@ function pair(name: string, sides: Both<SideColumn>, dialects: Both<Dialect>, to
 
 /** `role` starts the sentence of the error: "The key names column". */
 export function findEntry(entries: readonly Entry[], name: string, role: string): Entry {
-  const entry = entries.find((each) => folded(each.name) === folded(name));
+  const [entry, twin] = entries.filter((each) => folded(each.name) === folded(name));
+  if (twin)
+    throw new Problem('input', `${role} ${name}, which could be ${entry?.name} or ${twin.name}. Rename one of them.`);
   if (entry) return entry;
   const names = entries.map((each) => each.name);
   throw new Problem('input', `${role} ${name}, which neither side has. The nearest name is ${closest(name, names)}.`);
@@ -136,6 +156,10 @@ export function findColumn(plan: Plan, name: string, role: string): Column {
   const entry = findEntry(plan.entries, name, role);
   if (entry.column) return entry.column;
   throw new Problem('input', `${role} ${entry.name}. ${whyNotComparable(entry)}`);
+}
+
+export function columnIfAny(plan: Plan, name: string | undefined): Column | undefined {
+  return plan.entries.find((entry) => name !== undefined && folded(entry.name) === folded(name))?.column;
 }
 
 export function comparedColumns(plan: Plan): Column[] {

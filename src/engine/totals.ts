@@ -19,6 +19,8 @@ export type NumberProfile = {
   readonly profiles: Both<SideProfile>;
 };
 
+/** Keeps a gap finite, even as a percentage. */
+const LARGEST_GAP = 1e300;
 const ZERO: Total = { sum: new Decimal(0), absolute: 0 };
 
 export function decimalOf(raw: string, type: NumberType): Decimal {
@@ -108,11 +110,12 @@ function boundsWithin(bounds: Bounds, type: NumberType, profile: SideProfile) {
   return { low: low.toFixed(type.scale, Decimal.ROUND_CEIL), high: high.toFixed(type.scale, Decimal.ROUND_FLOOR) };
 }
 
-/** New less old, as a part of the larger sum of absolute values, so that a ledger that nets to zero does not alarm. */
+/** New less old, as a part of the old sum of absolute values, so that a ledger that nets to zero does not alarm. */
 export function gapOf({ old, new: next }: Both<Total>): number {
   const gap = next.sum.minus(old.sum).toNumber();
-  const size = Math.max(old.absolute, next.absolute);
-  if (Number.isFinite(gap) && Number.isFinite(size)) return gap === 0 || size === 0 ? 0 : gap / size;
+  const size = old.absolute || next.absolute;
+  if (gap === 0 || size === 0) return 0;
+  if (Number.isFinite(gap) && Number.isFinite(size)) return Math.max(-LARGEST_GAP, Math.min(LARGEST_GAP, gap / size));
   // A sum beyond the range of a DOUBLE.
   return String(old.sum) === String(next.sum) ? 0 : 1;
 }

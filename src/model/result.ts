@@ -63,7 +63,7 @@ const column = z.object({
   estimated: z.boolean(),
   old: statistics.nullable(),
   new: statistics.nullable(),
-  sum_gap: z.number().optional().describe('New less old, as a part of the larger sum of absolute values.'),
+  sum_gap: z.number().optional().describe('New less old, as a part of the old sum of absolute values.'),
   trimmed_gap: z.number().optional(),
   trim_bounds: z.object({ low: z.string(), high: z.string() }).optional(),
   resolution: z.string().optional().describe('Set when a single row could differ by up to this much unseen.'),

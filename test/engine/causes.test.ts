@@ -6,8 +6,13 @@ type Make = (random: Random) => [unknown, unknown];
 
 function causesOf(kind, make: Make, count = 300, seed = 1) {
   const random = randomFrom(seed);
-  const pairs = Array.from({ length: count }, () => make(random).map((value) => (value === null ? null : String(value))))
-    .filter(([old, next]) => old !== next && Number(old ?? Number.NaN) !== Number(next ?? Number.NaN))
+  const pairs = Array.from({ length: count }, () =>
+    make(random).map((value) => (value === null ? null : String(value))),
+  )
+    .filter(
+      ([old, next]) =>
+        old !== next && (String(old).length > 16 || Number(old ?? Number.NaN) !== Number(next ?? Number.NaN)),
+    )
     .map(([old, next]) => ({ old, new: next }));
   return columnCauses(kind, pairs, { sampled: false, masked: false });
 }
@@ -22,7 +27,11 @@ const amount = (random: Random) => 1000 * (random.next() - 0.2);
 const money = (random: Random) => amount(random).toFixed(2);
 const whole = (random: Random) => random.below(500);
 const word = (random: Random) => `Name ${random.below(1e9).toString(36)} Ltd`;
-const time = (millis: number) => new Date(millis).toISOString().replace('T', ' ').replace(/(\.000)?Z/, '');
+const time = (millis: number) =>
+  new Date(millis)
+    .toISOString()
+    .replace('T', ' ')
+    .replace(/(\.000)?Z/, '');
 const moment = (random: Random) => time(1.7e12 + random.below(3e10));
 const shifted = (by) => from(moment, (value, random) => time(Date.parse(`${value}Z`) + by(random)));
 const HOUR = 3_600_000;
@@ -35,7 +44,15 @@ test.each([
   ['constant_offset', 'number', 'plus 1', from(whole, (value) => value + 1)],
   ['constant_offset', 'number', 'minus 0.01', from(money, (value) => (value - 0.01).toFixed(2))],
   ['constant_offset', 'number', 'plus 12.5', from(amount, (value) => (value + 12.5).toFixed(6))],
-  ['constant_offset', 'number', 'plus 1', (random) => [0n, 1n].map((add) => 12345678901234567n * BigInt(1 + (random.below(1) + 3)) + add)],
+  [
+    'constant_offset',
+    'number',
+    'plus 1',
+    from(
+      (random) => 12345678901234567n + BigInt(whole(random)),
+      (value) => value + 1n,
+    ),
+  ],
   ['sign_flip', 'number', 'sign flipped', from(amount, (value) => (-value).toFixed(6))],
   ['rounded', 'number', 'rounded to 2 decimal places', from(amount, (value) => value.toFixed(2))],
   ['rounded', 'number', 'rounded to a whole number', from(money, Math.round)],
@@ -56,14 +73,19 @@ test.each([
   ['whitespace', 'text', 'white space', from(word, (value, random) => random.pick([`${value}  `, `\t${value}`]))],
 ] as [string, string, string, Make][])('%s in a %s column: %s', (kind, column, evidence, make) => {
   for (const count of [30, 600]) {
-    expect(causesOf(column, make, count)).toMatchObject([{ kind, share: 1, evidence: expect.stringContaining(evidence) }]);
+    expect(causesOf(column, make, count)).toMatchObject([
+      { kind, share: 1, evidence: expect.stringContaining(evidence) },
+    ]);
   }
 });
 
 test('two causes share a column, and noise beside one does not hide it', () => {
   const mixed = from(amount, (value, random) => (random.chance(0.6) ? value * 100 : null));
   expect(causesOf('number', mixed).map(({ kind }) => kind)).toEqual(['constant_factor', 'became_null']);
-  const [cause, ...others] = causesOf('number', from(amount, (value, random) => value * (random.chance(0.5) ? 1.1 : random.next())));
+  const [cause, ...others] = causesOf(
+    'number',
+    from(amount, (value, random) => value * (random.chance(0.5) ? 1.1 : random.next())),
+  );
   expect([cause?.kind, Math.round(10 * (cause?.share ?? 0)), others]).toEqual(['constant_factor', 5, []]);
 });
 
@@ -71,15 +93,25 @@ describe('random differences get no cause', () => {
   test.each([
     ['other amounts', 'number', (random) => [amount(random), amount(random)]],
     ['other prices', 'number', (random) => [money(random), money(random)]],
-    ['a few percent either way', 'number', from(money, (value, random) => (value * (0.9 + 0.2 * random.next())).toFixed(2))],
-    ['a few cents either way', 'number', from(money, (value, random) => (Number(value) + (random.below(21) - 10) / 100).toFixed(2))],
+    [
+      'a few percent either way',
+      'number',
+      from(money, (value, random) => (value * (0.9 + 0.2 * random.next())).toFixed(2)),
+    ],
+    [
+      'a few cents either way',
+      'number',
+      from(money, (value, random) => (Number(value) + (random.below(21) - 10) / 100).toFixed(2)),
+    ],
     ['small steps', 'number', from(whole, (value, random) => value + random.below(11) - 5)],
     ['other small counts', 'number', (random) => [random.below(21) - 10, random.below(21) - 10]],
     ['other words', 'text', (random) => [word(random), word(random)]],
     ['other times', 'time', (random) => [moment(random), moment(random)]],
     ['a few days either way', 'time', shifted((random) => 24 * HOUR * (random.below(21) - 10))],
   ] as [string, string, Make][])('%s', (_, kind, make) => {
-    const invented = [8, 40, 500].flatMap((count) => [1, 2, 3, 4, 5, 6].flatMap((seed) => causesOf(kind, make, count, seed)));
+    const invented = [8, 40, 500].flatMap((count) =>
+      [1, 2, 3, 4, 5, 6].flatMap((seed) => causesOf(kind, make, count, seed)),
+    );
     expect(invented).toEqual([]);
   });
 });

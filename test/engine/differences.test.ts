@@ -1,8 +1,22 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { columnOf, compareSelects, localComparison, never, noise, pinned, verdictsOf } from '../support/compare.ts';
+import { createComparison } from '../../src/engine/comparison.ts';
+import { onBoth } from '../../src/model/sides.ts';
+import { scratch } from '../support/cli.ts';
+import {
+  columnOf,
+  compareSelects,
+  localComparison,
+  never,
+  noise,
+  openFile,
+  pinned,
+  verdictsOf,
+} from '../support/compare.ts';
 
 const AMOUNT = `(10 + 990 * ${noise(1)})`;
-const table = (amount: string, rows = '300000') => `SELECT i AS id, 'o' || i % 7 AS office, ${amount} AS amount FROM range(${rows}) r(i)`;
+const table = (amount: string, rows = '300000') =>
+  `SELECT i AS id, 'o' || i % 7 AS office, ${amount} AS amount FROM range(${rows}) r(i)`;
 const stored = (amount: string) => `(${amount})::DECIMAL(18,6)`;
 const CENT = '(i = 4242)::INT / 100';
 const compare = (old: string, next: string, options = {}) => compareSelects(old, next, { ...pinned('id'), ...options });
@@ -18,15 +32,22 @@ test.each([
   ['too many to list', { listedKeys: 1000 }],
 ])('one wrong cent is found beside phantoms that are %s', async (_, limits) => {
   const result = await compare(table(AMOUNT), table(stored(`${AMOUNT} + ${CENT}`), '340000'), { limits });
-  expect(columnOf(result, 'amount')).toMatchObject({ differing_rows: 1, estimated: false, examples: [{ key: ['4242'] }] });
+  expect(columnOf(result, 'amount')).toMatchObject({
+    differing_rows: 1,
+    estimated: false,
+    examples: [{ key: ['4242'] }],
+  });
 });
 
-test.each([1000, 1001, 1700, 8910, 150_000, 300_000])('%i differing rows are counted, exactly up to 1,000', async (count) => {
-  const result = await compare(table(AMOUNT), table(`${AMOUNT} + (i < ${count})::INT`));
-  const { differing_rows, estimated } = columnOf(result, 'amount');
-  if (count <= 1000) expect(estimated).toBe(false);
-  expect(Math.abs(differing_rows / count - 1)).toBeLessThanOrEqual(estimated ? 0.15 : 0);
-});
+test.each([1000, 1001, 6000, 8910, 150_000, 300_000])(
+  '%i differing rows are counted, exactly up to 1,000',
+  async (count) => {
+    const result = await compare(table(AMOUNT), table(`${AMOUNT} + (i < ${count})::INT`));
+    const { differing_rows, estimated } = columnOf(result, 'amount');
+    if (count <= 1000) expect(estimated).toBe(false);
+    expect(Math.abs(differing_rows / count - 1)).toBeLessThanOrEqual(estimated ? 0.15 : 0);
+  },
+);
 
 test.each([
   ['the last bits', `${AMOUNT} * (1 + 1e-15 * (${noise(2)} - 0.5))`, false],
@@ -66,11 +87,12 @@ test('sums too large for their type are approximate, and the rows still exact', 
 });
 
 test('keys that DuckDB hashes alike stay apart', async () => {
-  const keys = "SELECT lpad(a::VARCHAR, 8, '0') || lpad(b::VARCHAR, 8, '0') AS id FROM range(300) x(a), range(300) y(b)";
+  const keys =
+    "SELECT lpad(a::VARCHAR, 8, '0') || lpad(b::VARCHAR, 8, '0') AS id FROM range(300) x(a), range(300) y(b)";
   expect((await compare(keys, keys)).key).toMatchObject({ matched: 90_000, duplicates_old: 0 });
 });
 
-test.each(['date_trunc(\'millisecond\', t)', 'date_trunc(\'millisecond\', t + INTERVAL 500 MICROSECOND)'])(
+test.each(["date_trunc('millisecond', t)", "date_trunc('millisecond', t + INTERVAL 500 MICROSECOND)"])(
   'a timestamp key shortened by %s still matches',
   async (shortened) => {
     const rows = (key: string, from: number) =>
@@ -100,7 +122,11 @@ test('sides that share almost nothing get an estimate, and the exact count on re
   const rough = await compare(...sides, { limits });
   expect(rough.key?.estimated).toBe(true);
   expect(rough.notes.join()).toContain('--exact-keys');
-  expect((await compare(...sides, { limits, exactKeys: true })).key).toMatchObject({ matched: 1000, only_old: 49_000, estimated: false });
+  expect((await compare(...sides, { limits, exactKeys: true })).key).toMatchObject({
+    matched: 1000,
+    only_old: 49_000,
+    estimated: false,
+  });
 });
 
 test('a sample takes the same rows on both sides', async () => {
@@ -114,7 +140,11 @@ test('names, expressions, filters and tolerances apply per side and per column',
     "SELECT i AS id, i AS cents, 1.0 AS rate, now() AS loaded, DATE '2026-01-01' + i::INT AS day FROM range(20) r(i)",
     "SELECT i AS key, i / 100 AS euros, 1.004 AS rate, DATE '2026-01-01' + i::INT AS day FROM range(-5, 30) r(i)",
     {
-      columns: { id: { names: { new: 'KEY' } }, cents: { sql: { new: 'round(euros * 100) -- back' } }, rate: { tolerance: 0.01 } },
+      columns: {
+        id: { names: { new: 'KEY' } },
+        cents: { sql: { new: 'round(euros * 100) -- back' } },
+        rate: { tolerance: 0.01 },
+      },
       ignore: ['LOADED', 'euros', 'absent'],
       where: { new: 'key >= 0 -- no refunds' },
       dateColumn: 'day',
@@ -157,4 +187,12 @@ test('a dry run gives the statements and sends none', async () => {
   await comparison.run(never);
   expect(new Set(sent).size).toBe(planned.old.length + planned.new.length);
   expect(sent).toContain(planned.old[0]?.replace(/^--.*\n/, ''));
+});
+
+test('names that differ only by case are kept apart, and are an error only when asked for', async () => {
+  const folder = scratch({ 'old.csv': 'id,a,A\n1,2,3\n', 'new.csv': 'ID,A,a\n1,4,2\n' });
+  const drivers = await onBoth((side) => openFile(join(folder, `${side}.csv`)));
+  const run = (key: string) => createComparison(drivers, { name: 't', ...pinned(key) }).run(never);
+  expect(verdictsOf(await run('Id'))).toEqual({ id: 'equal', a: 'equal', A: 'systemic' });
+  expect((await run('a')).error).toMatch(/could be a or A/);
 });

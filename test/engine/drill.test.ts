@@ -2,11 +2,11 @@ import { expect, test } from 'vitest';
 import { columnOf, compareSelects, localComparison, never, noise, pinned } from '../support/compare.ts';
 
 const OFFICE = `CASE WHEN ${noise('o')} < 0.7 THEN 'Paris' WHEN ${noise('o')} < 0.702 THEN 'Brest' WHEN ${noise('o')} < 0.8 THEN 'Lyon' ELSE 'Nice' END`;
-const BASE = `SELECT i AS id, ${OFFICE} AS office, DATE '2026-01-01' + (hash(i, 'd') % 60)::INT AS sold_on,
-  'channel ' || hash(i, 'c') % 4 AS channel, round(1000 * ${noise('a')}, 2) + 1 AS amount, i % 97 * 1.5 AS tax FROM range(60000) r(i)`;
+const BASE = `SELECT i AS id, ${OFFICE} AS office, DATE '2026-01-01' + (hash(hash(i, 'd')) % 60)::INT AS sold_on,
+  'channel ' || hash(hash(i, 'c')) % 4 AS channel, round(1000 * ${noise('a')}, 2) + 1 AS amount, i % 97 * 1.5 AS tax FROM range(60000) r(i)`;
 const changed = (where: string, by = 'amount * 1.05') =>
   `SELECT * REPLACE (CASE WHEN ${where} THEN ${by} ELSE amount END AS amount) FROM (${BASE})`;
-const atRandom = (share: number, salt = 1) => `hash(id, ${salt}) % 100000 < ${share * 100_000}`;
+const atRandom = (share: number, salt = 1) => `hash(hash(id, ${salt})) % 100000 < ${share * 100_000}`;
 const compare = (next: string, options = {}) => compareSelects(BASE, next, { ...pinned('id'), ...options });
 const amount = { column: 'amount' };
 
@@ -22,15 +22,21 @@ test.each([
 });
 
 test('a slice is measured against its own size', async () => {
-  const { segments } = columnOf(await compare(changed(`${atRandom(0.01)} OR (office = 'Lyon' AND ${atRandom(0.04, 2)})`)), 'amount');
+  const { segments } = columnOf(
+    await compare(changed(`${atRandom(0.01)} OR (office = 'Lyon' AND ${atRandom(0.04, 2)})`)),
+    'amount',
+  );
   expect(segments.map(({ value }) => value)).toEqual(['Lyon']);
 });
 
-test.each([0.0002, 0.005, 0.03, 0.5, 1])('random differences in %f of the rows get no segment and no cause', async (share) => {
-  const result = await compare(changed(atRandom(share), 'hash(id, 5) % 100000 / 100'));
-  expect(columnOf(result, 'amount')).toMatchObject({ segments: [], causes: [] });
-  expect(result.causes).toEqual([]);
-});
+test.each([0.0002, 0.005, 0.03, 0.5, 1])(
+  'random differences in %f of the rows get no segment and no cause',
+  async (share) => {
+    const result = await compare(changed(atRandom(share), 'hash(hash(id, 5)) % 100000 / 100'));
+    expect(columnOf(result, 'amount')).toMatchObject({ segments: [], causes: [] });
+    expect(result.causes).toEqual([]);
+  },
+);
 
 test('rows lost at random get no story, and rows after the last load do', async () => {
   const lost = await compare(`SELECT * FROM (${BASE}) WHERE NOT ${atRandom(0.02)}`);
@@ -49,14 +55,18 @@ test('a join that fans out is named and placed', async () => {
 test('phantom rows that are still current in a snapshot suggest hard_deletes', async () => {
   const snapshot = (count: number, closed: string) =>
     `SELECT i AS id, CASE WHEN ${closed} THEN DATE '2026-01-01' END AS dbt_valid_to FROM range(${count}) r(i)`;
-  const causes = async (closed: string) => (await compareSelects(snapshot(500, closed), snapshot(700, closed), pinned('id'))).causes;
+  const causes = async (closed: string) =>
+    (await compareSelects(snapshot(500, closed), snapshot(700, closed), pinned('id'))).causes;
   expect(await causes('i < 250')).toMatchObject([{ advice: expect.stringContaining('hard_deletes: invalidate') }]);
   expect(await causes('i % 2 = 0')).toEqual([]);
 });
 
 test('columns that differ on the same rows are grouped, and others are not', async () => {
-  const withTax = (where: string) => `SELECT * REPLACE (tax + (${where})::INT AS tax) FROM (${changed(atRandom(0.05))})`;
-  expect((await compare(withTax(atRandom(0.05)))).causes).toMatchObject([{ evidence: 'amount and tax differ on the same rows.' }]);
+  const withTax = (where: string) =>
+    `SELECT * REPLACE (tax + (${where})::INT AS tax) FROM (${changed(atRandom(0.05))})`;
+  expect((await compare(withTax(atRandom(0.05)))).causes).toMatchObject([
+    { evidence: 'amount and tax differ on the same rows.' },
+  ]);
   expect((await compare(withTax(atRandom(0.05, 2)))).causes).toEqual([]);
 });
 
@@ -105,7 +115,12 @@ test('a mask keeps values and keys out of results, events and drill-downs', asyn
   });
   const result = await comparison.run(never);
   const list = await comparison.rows({ column: 'name' }, never);
-  seen.push(result, list, await comparison.wholeRow(list.rows[0]?.handle ?? '', never), await comparison.checkKey(['id'], never));
+  seen.push(
+    result,
+    list,
+    await comparison.wholeRow(list.rows[0]?.handle ?? '', never),
+    await comparison.checkKey(['id'], never),
+  );
   expect(columnOf(result, 'name')).toMatchObject({ differing_rows: 200, causes: [{ kind: 'null_to_default' }] });
   expect(JSON.stringify(seen)).not.toMatch(/secret|"7770\d\d"/);
 });

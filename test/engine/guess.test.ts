@@ -42,7 +42,8 @@ test('a composite key wins over a smaller combination with a measure, even if it
 });
 
 test('a key of several columns with few values each', async () => {
-  const columns = "i % 3 = 0 AS open, 's' || i % 30 AS store, DATE '2026-01-01' + (i // 30 % 50)::INT AS day, 'p' || i // 1500 AS product";
+  const columns =
+    "i % 3 = 0 AS open, 's' || i % 30 AS store, DATE '2026-01-01' + (i // 30 % 50)::INT AS day, 'p' || i // 1500 AS product";
   expect((await guess(rows(columns)))[0]).toBe('store,day,product');
 });
 
@@ -55,5 +56,8 @@ test('failing a unique one, a combination that is 99% distinct', async () => {
 
 test('failing that, the id column with the most values, and then any column', async () => {
   expect((await guess(rows('i % 400 AS paid, i % 10 AS office_id, i % 200 AS "orderId"')))[0]).toBe('orderId');
-  expect(await guess(rows('i % 10 AS office, i % 400 AS paid'))).toEqual(['paid', 'the column with the most distinct values']);
+  expect(await guess(rows('i % 10 AS office, i % 400 AS paid'))).toEqual([
+    'paid',
+    'the column with the most distinct values',
+  ]);
 });

@@ -10,6 +10,7 @@ const seeds = Array.from({ length: Number(process.env.PROPERTY_PAIRS ?? 200) }, 
 /** So small that a few hundred rows need samples, slices, coarser grids and sketches that carry one-sided keys. */
 const STARVED = {
   sampleLeads: 10,
+  exactLeads: 15,
   leadBudget: 40,
   sketchKeys: 60,
   exactKeys: 100,

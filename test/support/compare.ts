@@ -53,4 +53,4 @@ export function verdictsOf(result: TableResult) {
 }
 
 /** A repeatable number from 0 to 1 for row `i`, as DuckDB SQL. */
-export const noise = (salt: number | string) => `(hash(i, '${salt}') % 1000000000) / 1e9`;
+export const noise = (salt: number | string) => `(hash(hash(i, '${salt}')) % 1000000000) / 1e9`;

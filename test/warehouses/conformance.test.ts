@@ -85,7 +85,7 @@ test('the drill-down, slices, expressions and exact tails work across engines', 
     const comparison = await compare(
       pair,
       { ...pinned('k'), trim: 0.01 },
-      { exactCells: 0, medianRows: 300, sampleLeads: 100 },
+      { exactCells: 0, medianRows: 300, sampleLeads: 100, exactLeads: 150 },
     );
     const subject = { column: 'amount' };
     expect(columnOf(await comparison.run(never), 'amount')).toMatchObject({

@@ -48,13 +48,13 @@ function beyondChance(rows: number, left: number, total: number): boolean {
 }
 
 const CORNER_GROUPS: Partial<Record<Rule['kind'], readonly Corner['group'][]>> = {
-  number: ['division', 'casts', 'rounding', 'nulls'],
+  number: ['dates', 'division', 'casts', 'rounding', 'nulls'],
   time: ['dates'],
   text: ['strings'],
 };
 
-/** Leads with the catalogue's usual culprit for a column of this kind, where it has one. */
+/** Adds the catalogue's usual culprit for a column of this kind, where it has one. */
 function adviceFor(pattern: Pattern, kind: Rule['kind']): string {
   const corner = cornersCausing(pattern.kind).find(({ group }) => CORNER_GROUPS[kind]?.includes(group));
-  return corner ? `${corner.advice} ${pattern.advice}` : pattern.advice;
+  return corner ? `${pattern.advice} ${corner.advice}` : pattern.advice;
 }

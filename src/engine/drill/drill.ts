@@ -15,7 +15,7 @@ import { judgeValues } from '../judge.ts';
 import type { KeyCounts } from '../key-counts.ts';
 import { MASK } from '../mask.ts';
 import type { Difference } from '../narrowing/suspect.ts';
-import { comparedColumns, findColumn, type Plan } from '../plan.ts';
+import { columnIfAny, comparedColumns, type Plan } from '../plan.ts';
 import type { Findings } from '../run.ts';
 import type { Session } from '../runner.ts';
 import { type Raw, show } from '../show.ts';
@@ -46,7 +46,7 @@ export class Drill {
   async breakdown(session: Session, subject: Subject): Promise<Breakdown> {
     const keys = this.#subjectKeys(subject);
     const { dateColumn, mask = false } = this.#spec;
-    const date = this.#plan.entries.find(({ name }) => name.toLowerCase() === dateColumn?.toLowerCase())?.column;
+    const date = columnIfAny(this.#plan, dateColumn);
     const dimensions = dimensionsOf([...this.#findings.evidence.values()], date);
     const known = this.#findings.surroundings;
     const surroundings =
@@ -121,14 +121,18 @@ export class Drill {
     const keys = handles.map((handle) => this.#handed.get(handle)).filter((key) => key !== undefined);
     return both((side) => {
       if (this.#spec.mask) throw new Problem('input', 'That SQL would spell out keys, which --mask keeps hidden.');
-      const { relation, publicRelation = relation } = this.#plan.sources[side];
+      const { relation, publicRelation = relation, columns } = this.#plan.sources[side];
+      const quote = table.dialects[side].identifier;
+      const shown = columns.some(({ sql }) => sql)
+        ? columns.map(({ name, sql }) => `${sql ?? quote(name)} AS ${quote(name)}`)
+        : ['*'];
       const rows = keys.length
         ? balanced(
             keys.map((key) => `(${this.#matching(key)[side]})`),
             'OR',
           )
         : 'FALSE';
-      return `SELECT * FROM ${fromClause(publicRelation, [...table.conditions[side], rows])}`;
+      return `SELECT ${shown.join(', ')} FROM ${fromClause(publicRelation, [...table.conditions[side], rows])}`;
     });
   }
 
@@ -143,7 +147,7 @@ export class Drill {
   }
 
   #evidence(name: string): Evidence {
-    const evidence = this.#findings.evidence.get(findColumn(this.#plan, name, 'There is nothing to show for column'));
+    const evidence = [...this.#findings.evidence.values()].find(({ column }) => column.name === name);
     if (!evidence) throw new Problem('input', `Column ${name} was not compared.`);
     return evidence;
   }

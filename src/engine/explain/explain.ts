@@ -6,7 +6,7 @@ import { columnCauses } from '../causes/column-causes.ts';
 import { tableCauses } from '../causes/table-causes.ts';
 import { shownKey } from '../fetch-rows.ts';
 import type { KeyCounts } from '../key-counts.ts';
-import type { Plan } from '../plan.ts';
+import { columnIfAny, type Plan } from '../plan.ts';
 import type { Session } from '../runner.ts';
 import { show } from '../show.ts';
 import type { Evidence } from '../verdict.ts';
@@ -43,10 +43,8 @@ export async function explain(
   keys: KeyCounts,
   evidence: readonly Evidence[],
 ): Promise<Explanation> {
-  const named = (name: string | undefined) =>
-    plan.entries.find((entry) => entry.name.toLowerCase() === name?.toLowerCase())?.column;
-  const validTo = named('dbt_valid_to');
-  const dimensions = evidence.length ? dimensionsOf(evidence, named(spec.dateColumn)) : [];
+  const validTo = columnIfAny(plan, 'dbt_valid_to');
+  const dimensions = evidence.length ? dimensionsOf(evidence, columnIfAny(plan, spec.dateColumn)) : [];
   const differing = evidence.filter(({ finding }) => finding.differences.length > 0);
   const ofKeys = keySubjects(keys);
   const ofColumns = dimensions.length ? differing.map(columnSubject) : [];

@@ -13,14 +13,15 @@ export type Spread = { readonly dimension: Dimension; readonly differing: Counts
 /** In natural logarithms: chance gives a segment about once in 20,000 columns. */
 const SURPRISE = 10;
 const LEAST_SHARE = 0.15;
-const LEAST_LIFT = 1.05;
+/** A slice that is nearly the whole table locates nothing, though a first day does. */
+const LEAST_LIFT = 1.15;
 const MOST_SEGMENTS = 5;
 
 export const totalOf = (counts: Counts) => [...counts.values()].reduce((sum, count) => sum + count, 0);
 
 /** The log-likelihood ratio of a two-by-two table: a large slice earns nothing by being large. */
 function surprise(inside: number, differing: number, baseInside: number, baseline: number): number {
-  if (inside / differing < (LEAST_LIFT * baseInside) / baseline) return 0;
+  if (inside / differing < baseInside / baseline) return 0;
   const entropy = (part: number, whole: number) =>
     (part && part * Math.log(part / whole)) + (whole - part && (whole - part) * Math.log(1 - part / whole));
   return (
@@ -35,6 +36,9 @@ export function segmentsOf(spreads: readonly Spread[], sampled: boolean): Segmen
   return spreads
     .flatMap((spread) => (spread.dimension.byDay ? bestRange(spread) : byValue(spread)))
     .filter(({ segment, score }) => segment.share >= LEAST_SHARE && score > SURPRISE + Math.log(tried))
+    .filter(
+      ({ segment: { share, size, from, before } }) => share >= LEAST_LIFT * size || (from && !before && share === 1),
+    )
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_SEGMENTS)
     .map(({ segment }) => (sampled ? { ...segment, sampled } : segment));

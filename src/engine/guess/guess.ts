@@ -20,6 +20,8 @@ type Census = (columns: readonly Column[]) => Promise<KeyCensus>;
 const MOST_COLUMNS = 100;
 /** How many of the most key-like columns are combined, by the size of the combination. */
 const POOL_SIZES = [MOST_COLUMNS, 40, 20, 13];
+/** Combinations of one size that are weighed against each other in a round. */
+const WEIGHED = 40;
 const ROUNDS = 4;
 const NEARLY = 0.99;
 
@@ -101,15 +103,21 @@ function whyNot(trials: Trials, trial: Trial): string {
 /** Tries the smallest combinations that the rows seen so far allow, and learns from those that fail. */
 async function search(trials: Trials, pool: () => number[], sizes: number[], wanted: number, census: Census) {
   const passes = (trial: Trial | undefined) => trial?.shared && trials.reaches(trial, wanted);
+  const unlikeness = (combination: Combination) => Math.max(...trials.columnsOf(combination).map(likeness));
+  // A true key has about as many possible values as rows; one that is unique by luck has far more.
+  const roominess = (combination: Combination) =>
+    combination.reduce((product, column) => product * trials.distinctSeen(column), 1);
   for (let round = 1; round <= ROUNDS; round++) {
     const candidates: Combination[] = [];
     for (const size of sizes) {
-      const room = candidates.length + (candidates.length ? 2 : 4);
+      const open: Combination[] = [];
       for (const combination of combinations(pool().slice(0, POOL_SIZES[size - 1]), size)) {
         const trial = trials.resultOf(combination);
-        if (trial ? passes(trial) : trials.mayReach(combination, wanted)) candidates.push(combination);
-        if (candidates.length === room) break;
+        if (trial ? passes(trial) : trials.mayReach(combination, wanted)) open.push(combination);
+        if (open.length === WEIGHED) break;
       }
+      if (size > 1) open.sort((a, b) => unlikeness(a) - unlikeness(b) || roominess(a) - roominess(b));
+      candidates.push(...open.slice(0, candidates.length ? 2 : 4));
     }
     if (candidates.length === 0) return undefined;
     const fresh = candidates.filter((combination) => !trials.resultOf(combination));

@@ -29,7 +29,7 @@ export async function locate(search: Search, suspects: readonly Suspect[]): Prom
   const mostShare = search.exhaustive ? 1 : Math.min(1, limits.exactKeys / search.shared.unlisted);
   let open = suspects;
   while (open.length) {
-    const budget = Math.max(3 * limits.sampleLeads, limits.leadBudget / open.length);
+    const budget = Math.max(2 * limits.exactLeads, limits.leadBudget / open.length);
     const leads = (await surveyAll(search, open)).flatMap((surveyed): Lead[] => {
       const { suspect, track, survey: found } = surveyed;
       if (found.dirty.length === 0) {
@@ -38,7 +38,15 @@ export async function locate(search: Search, suspects: readonly Suspect[]): Prom
         return [];
       }
       const wanted = suspect.wide ? budgetFor(track, budget) : limits.sampleLeads;
-      return [{ ...surveyed, share: Math.min(mostShare, found.least <= 1.5 * wanted ? 1 : wanted / found.least) }];
+      return [
+        {
+          ...surveyed,
+          share: Math.min(
+            mostShare,
+            found.least <= Math.max(limits.exactLeads, 1.5 * wanted) ? 1 : wanted / found.least,
+          ),
+        },
+      ];
     });
 
     const again: Suspect[] = [];
