@@ -16,7 +16,7 @@ export async function runExplorer(
   open: (explorer: Explorer) => Promise<Screen>,
   signal: AbortSignal,
 ): Promise<ExitCode> {
-  const { showExplorer } = await import('../ui/start.tsx');
+  const { showExplorer } = await import('../ui/start.ts');
   const { ending, unsaved } = await showExplorer({ doing, open }, signal);
   for (const edit of unsaved) {
     say(`Not saved: ${edit.kind === 'pin' ? `the key ${edit.key.join(', ')}` : 'a waiver'} for ${edit.table}.`);

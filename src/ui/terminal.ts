@@ -7,45 +7,52 @@ export type Size = { readonly width: number; readonly height: number };
 const ENTER = `${escapes.enterAlternativeScreen}${escapes.cursorHide}\x1b[?7l`;
 const LEAVE = `\x1b[?7h${escapes.cursorShow}${escapes.exitAlternativeScreen}`;
 
+type Listeners = {
+  readonly onKey: (key: KeyPress) => void;
+  readonly onResize: () => void;
+  /** The terminal has gone away. */
+  readonly onClose: () => void;
+};
+
 /** The whole screen and the keyboard, between `enter` and `leave`. */
 export class Terminal {
-  #painted: string[] = [];
+  #painted: readonly string[] = [];
   #entered = false;
-  readonly #onTyped: (typed: string) => void;
-  readonly #onResize: () => void;
-
-  constructor(listeners: { readonly onKey: (key: KeyPress) => void; readonly onResize: () => void }) {
-    this.#onTyped = keyReader(listeners.onKey);
-    this.#onResize = () => {
-      this.#painted = [];
-      listeners.onResize();
-    };
-  }
+  #stopListening = () => {};
 
   get size(): Size {
     return { width: process.stdout.columns || 80, height: process.stdout.rows || 24 };
   }
 
   enter(): void {
-    this.#entered = true;
-    this.#painted = [];
-    process.stdin.setRawMode(true).setEncoding('utf8').on('data', this.#onTyped).resume();
-    process.stdout.on('resize', this.#onResize).write(ENTER);
+    this.#take();
     process.on('exit', this.leave);
   }
 
+  /** Keys that were typed since `enter` are not lost. */
+  listen({ onKey, onResize, onClose }: Listeners): void {
+    const onTyped = keyReader(onKey);
+    const repaint = () => {
+      this.#painted = [];
+      onResize();
+    };
+    process.stdin.setEncoding('utf8').on('data', onTyped).on('end', onClose).on('error', onClose).resume();
+    process.stdout.on('resize', repaint);
+    this.#stopListening = () => {
+      process.stdin.off('data', onTyped).off('end', onClose).off('error', onClose).pause();
+      process.stdout.off('resize', repaint);
+    };
+  }
+
   readonly leave = (): void => {
-    if (!this.#entered) return;
-    this.#entered = false;
     process.off('exit', this.leave);
-    process.stdout.off('resize', this.#onResize).write(LEAVE);
-    process.stdin.off('data', this.#onTyped).setRawMode(false).pause();
+    this.#release();
+    this.#stopListening();
   };
 
   /** Rewrites only the lines that changed, so nothing flickers. */
-  paint(frame: string): void {
+  paint(lines: readonly string[]): void {
     if (!this.#entered) return;
-    const lines = frame.split('\n');
     const wanted = Array.from({ length: this.size.height }, (_, row) => lines[row] ?? '');
     const changes = wanted.map((line, row) =>
       line === this.#painted[row] ? '' : `${escapes.cursorTo(0, row)}${escapes.eraseLine}${line}`,
@@ -56,11 +63,10 @@ export class Terminal {
 
   suspend(): void {
     if (process.platform === 'win32') return;
-    this.leave();
+    this.#release();
     // The whole process group stops, as the shell expects. The call returns when it is continued.
     process.kill(0, 'SIGTSTP');
-    this.enter();
-    this.#onResize();
+    this.#take();
   }
 
   /** Says which clipboard took the text: without a native one, the terminal is asked (OSC 52). */
@@ -73,5 +79,19 @@ export class Terminal {
       process.stdout.write(`\x1b]52;c;${Buffer.from(text).toString('base64')}\x07`);
       return 'terminal';
     }
+  }
+
+  #take(): void {
+    this.#entered = true;
+    this.#painted = [];
+    process.stdin.setRawMode(true);
+    process.stdout.write(ENTER);
+  }
+
+  #release(): void {
+    if (!this.#entered) return;
+    this.#entered = false;
+    process.stdout.write(LEAVE);
+    process.stdin.setRawMode(false);
   }
 }

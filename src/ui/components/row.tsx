@@ -1,5 +1,5 @@
 import { Text, type TextProps } from 'ink';
-import { clipLine, fit, type Line, type Tone } from '../text/line.ts';
+import type { Span, Tone } from '../text/line.ts';
 
 const COLOURS: Record<Tone, TextProps> = {
   good: { color: 'green' },
@@ -18,16 +18,14 @@ export function styleOf(tone: Tone | undefined): TextProps {
   return process.env.NO_COLOR ? { ...style, color: undefined } : style;
 }
 
-type Props = { readonly line: Line; readonly width: number; readonly selected?: boolean };
+type Props = { readonly spans: readonly Span[]; readonly selected: boolean };
 
-/** One line, never wider than `width`. All text passes through here, so none of it can drive the terminal. */
-export function Row({ line, width, selected = false }: Props) {
-  const spans = clipLine(selected ? fit(line, width) : line, width).filter(({ text }) => text !== '');
+/** One line, already escaped and cut to size. */
+export function Row({ spans, selected }: Props) {
   return (
     <Text inverse={selected} wrap="truncate">
-      {spans.length === 0 && ' '}
       {spans.map(({ text, tone }, index) =>
-        tone && !selected ? (
+        tone && text && !selected ? (
           <Text key={index} {...styleOf(tone)}>
             {text}
           </Text>

@@ -49,6 +49,7 @@ export function statisticsTable(rows: readonly StatisticRow[], width: number): F
 
   const columns = COLUMNS.map((key) => ({ key, align: key === 'statistic' ? ('left' as const) : ('right' as const) }));
   return {
+    id: JSON.stringify(rows),
     height: rows.length + 1,
     node: <Table data={data} columns={columns} header={Heading} cell={Cell} skeleton={Rule} />,
   };

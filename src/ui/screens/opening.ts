@@ -5,7 +5,7 @@ import { dim } from '../text/line.ts';
 
 export type Opening = { readonly doing: string; readonly open: (explorer: Explorer) => Promise<Screen> };
 
-/** The first frame. It is drawn before anything heavy is loaded, and gives way to the screen that `open` makes. */
+/** Takes keys while the project is opened, and gives way to the screen that `open` makes. */
 export class OpeningScreen extends Screen {
   readonly crumb = 'opening';
   readonly #doing: string;

@@ -22,7 +22,13 @@ type Entry = {
   readonly tier?: number;
   readonly configured: boolean;
 };
-type Listing = { readonly entries: readonly Entry[]; readonly nameWidth: number };
+type Listing = {
+  readonly entries: readonly Entry[];
+  /** Where tables have tiers, those of the nightly run; otherwise also whatever is on both sides. */
+  readonly runnable: readonly Entry[];
+  readonly tiers: readonly number[];
+  readonly nameWidth: number;
+};
 
 const WIDEST_NAME = 48;
 
@@ -33,8 +39,14 @@ async function listing(session: Session, signal: AbortSignal): Promise<Listing> 
     return { ...table, tier, configured };
   });
   const rank = ({ tier, configured }: Entry) => tier ?? (configured ? 0 : Number.MAX_SAFE_INTEGER);
+  entries.sort((a, b) => rank(a) - rank(b));
+  const tiers = [...new Set(entries.flatMap(({ tier }) => tier ?? []))];
   return {
-    entries: entries.sort((a, b) => rank(a) - rank(b)),
+    entries,
+    runnable: entries.filter(
+      ({ configured, present }) => configured || (tiers.length === 0 && present.old && present.new),
+    ),
+    tiers,
     nameWidth: Math.min(WIDEST_NAME, widest(entries.map(({ name }) => name))),
   };
 }
@@ -64,6 +76,7 @@ export class TablesScreen extends Screen {
     const session = this.#session;
     const { project } = session;
     const name = this.#list.selected?.name;
+    const { runnable = [], tiers = [] } = this.#listing.value ?? {};
     const { filter, ...movement } = this.#list.actions();
     const open =
       name !== undefined &&
@@ -71,8 +84,8 @@ export class TablesScreen extends Screen {
     return {
       open: open && { label: 'compare', run: open },
       filter,
-      runAll: this.#runnable.length > 0 && (() => this.#run('all tables', this.#runnable)),
-      runTier: this.#runnable.some(({ tier }) => tier !== undefined) && (() => this.#chooseTier()),
+      runAll: runnable.length > 0 && (() => this.#run('all tables', runnable)),
+      runTier: tiers.length > 0 && (() => this.#chooseTier(tiers, runnable)),
       lineage: name !== undefined && lineageAction(explorer, session, name),
       history: () => explorer.push(new HistoryScreen(explorer, session)),
       environment: project.environments.length > 1 && (() => this.#chooseEnvironment()),
@@ -124,13 +137,6 @@ export class TablesScreen extends Screen {
     ]);
   }
 
-  /** Where tables have tiers, those of the nightly run; otherwise also whatever is on both sides. */
-  get #runnable(): readonly Entry[] {
-    const entries = this.#listing.value?.entries ?? [];
-    const tiered = entries.some(({ tier }) => tier !== undefined);
-    return entries.filter(({ configured, present }) => configured || (!tiered && present.old && present.new));
-  }
-
   #run(crumb: string, entries: readonly Entry[]): void {
     this.explorer.push(
       new BoardScreen(
@@ -142,9 +148,9 @@ export class TablesScreen extends Screen {
     );
   }
 
-  #chooseTier(): void {
-    const choices = [...new Set(this.#runnable.flatMap(({ tier }) => tier ?? []))].map((tier) => {
-      const entries = this.#runnable.filter((entry) => entry.tier === tier);
+  #chooseTier(tiers: readonly number[], runnable: readonly Entry[]): void {
+    const choices = tiers.map((tier) => {
+      const entries = runnable.filter((entry) => entry.tier === tier);
       return {
         name: `tier ${tier}`,
         detail: plural(entries.length, 'table'),

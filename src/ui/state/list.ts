@@ -33,6 +33,7 @@ export class List<Item> {
   #selectedId: string | undefined;
   /** Where the cursor's item was last seen. */
   #index: number | undefined = 0;
+  #filtered: { readonly all: readonly Item[]; readonly filter: string; readonly items: readonly Item[] } | undefined;
   #top = 0;
   #page = 1;
   readonly #explorer: Explorer;
@@ -44,10 +45,16 @@ export class List<Item> {
   }
 
   get items(): readonly Item[] {
-    const { items, searchText } = this.#options;
-    const words = this.filter.toLowerCase().split(' ').filter(Boolean);
-    if (!searchText || words.length === 0) return items();
-    return items().filter((item) => words.every((word) => searchText(item).toLowerCase().includes(word)));
+    const { searchText } = this.#options;
+    const { filter } = this;
+    const all = this.#options.items();
+    if (!searchText || filter === '') return all;
+    if (this.#filtered?.all !== all || this.#filtered.filter !== filter) {
+      const words = filter.toLowerCase().split(' ');
+      const items = all.filter((item) => words.every((word) => searchText(item).toLowerCase().includes(word)));
+      this.#filtered = { all, filter, items };
+    }
+    return this.#filtered.items;
   }
 
   get selected(): Item | undefined {

@@ -57,7 +57,7 @@ export function widthOf(line: Line): number {
 }
 
 export function widest(texts: readonly string[]): number {
-  return texts.reduce((most, text) => Math.max(most, widthOf([text])), 0);
+  return texts.reduce((most, text) => Math.max(most, ONE_CELL_EACH.test(text) ? text.length : widthOf([text])), 0);
 }
 
 /** Cuts or pads to exactly `width` cells. */

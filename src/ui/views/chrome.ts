@@ -59,12 +59,10 @@ function promptLine({ question, text, refusal }: Prompt, width: number): Line[] 
   return [...(refusal ? atMost(2, wrap(refusal, width, { tone: 'bad' })) : []), line];
 }
 
-function statusLines({ prompt, notice, session, place }: Explorer, { width, height }: Size): Line[] {
+function statusLines({ prompt, notice, session }: Explorer, { width, height }: Size): Line[] {
   if (prompt) return promptLine(prompt, width);
   if (notice) return atMost(height < ROOMY_HEIGHT ? 1 : 4, wrap(notice.text, width, { tone: notice.tone }));
   if (height < ROOMY_HEIGHT) return [];
-  // The first frame has no place yet, and stays ASCII: measuring anything else first compiles a large pattern.
-  if (!place) return [BLANK];
   const cost = session?.log.cost.queries ? ` ${formatCost([session.log.cost])} ──` : '';
   return [[dim(cost.padStart(width, '─'))]];
 }

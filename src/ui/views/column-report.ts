@@ -8,7 +8,7 @@ import { differingRows } from '../../reports/outline/findings.ts';
 import { waiverLine } from '../../reports/outline/table.ts';
 import { type StatisticRow, statisticsTable } from '../components/statistics-table.tsx';
 import type { Size } from '../terminal.ts';
-import type { Block } from '../text/block.ts';
+import { type Block, figureBlock } from '../text/block.ts';
 import { BLANK, dim, joined, type Line, strong, toned, wrap } from '../text/line.ts';
 import { distributionLines } from './charts.ts';
 import { causeLines, noteLines, segmentLines } from './findings.ts';
@@ -74,7 +74,7 @@ function statistics(column: ColumnResult, width: number): Block[] {
   const trim = bounds
     ? wrap(`The trimmed sum keeps values from ${bounds.low} to ${bounds.high}.`, width, { tone: 'dim' })
     : [];
-  return [...(table ? [table] : stacked), ...trim];
+  return [...(table ? [figureBlock(table)] : stacked), ...trim];
 }
 
 function distributions({ old: before, new: after }: ColumnResult, { width, height }: Size): Block[] {
