@@ -93,7 +93,7 @@ export class ComparisonScreen extends Screen {
         run: () => explorer.push(new UnmatchedScreen(explorer, drill)),
       },
       exact: spec && result.key?.estimated && !spec.exactKeys && (() => this.#compare({ ...spec, exactKeys: true })),
-      key: spec && !this.#narrowed && (entry ?? result.key ?? undefined) && (() => this.#chooseKey()),
+      key: spec && run.comparison && !this.#narrowed && (!progress || entry !== undefined) && (() => this.#chooseKey()),
       rerun: spec && { label: progress || finished(result) ? 'rerun' : 'retry', run: () => this.#compare(spec) },
       ...this.#list.actions(),
       lookUp: lookUpAction(explorer, run),
@@ -166,7 +166,11 @@ export class ComparisonScreen extends Screen {
   get #keyOrigin(): string {
     const { key, name } = this.#run.result;
     if (this.#narrowed) return 'as in the whole table';
-    if (key?.source === 'pinned' && this.#session?.isUnsaved(name)) return 'pinned, not saved';
+    if (key?.source === 'pinned' && this.#session) {
+      const pinned = JSON.stringify(this.#session.table(name).spec.key);
+      if (pinned !== JSON.stringify((this.#run.comparison?.spec ?? this.#spec)?.key)) return 'no longer pinned';
+      if (this.#session.isUnsaved(name)) return 'pinned, not saved';
+    }
     return key?.source === 'dbt' ? 'from dbt' : (key?.source ?? '');
   }
 

@@ -120,8 +120,9 @@ export class Board {
       Object.assign(entry.run, { comparison: event.comparison, startedAt: performance.now() });
     } else if (event.type === 'finished') {
       const { result } = event;
-      // A table that passes has nothing to drill into, and there may be thousands.
-      Object.assign(entry.run, { result, progress: undefined }, result.status === 'PASS' && { comparison: undefined });
+      // A table that passes on a settled key has nothing to drill into, and there may be thousands.
+      const spent = result.status === 'PASS' && result.key?.source !== 'guessed';
+      Object.assign(entry.run, { result, progress: undefined }, spent && { comparison: undefined });
       entry.verdict = result;
       entry.trend = [...entry.trend, trendPoint(result)].slice(-LONGEST_TREND);
       this.version += 1;
