@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { findConfig } from '../config/find.ts';
+import { messageOf, Problem } from '../model/errors.ts';
 import type { Explorer } from '../ui/state/explorer.ts';
 import type { Screen } from '../ui/state/screen.ts';
 import { EXIT, type ExitCode } from './exit.ts';
@@ -39,7 +40,10 @@ async function reportScreen(explorer: Explorer, path: string, options: ExploreOp
     import('../history/runs.ts'),
     import('../ui/screens/report.ts'),
   ]);
-  const report = await openReport(path);
+  const report = await openReport(path).catch((error) => {
+    const advice = /\.jsonl?$/i.test(path) ? '' : ' To compare, give two paths: driftscope OLD NEW.';
+    throw new Problem('input', `${messageOf(error)}${advice}`, { cause: error });
+  });
   const { environment = '' } = report;
   const configPath = options.config ?? findConfig(dirname(resolve(path)));
   const runs = configPath ? (await readHistory({ configPath, environment })).runs : [];

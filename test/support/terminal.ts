@@ -1,5 +1,5 @@
 // Runs a program in a real pseudo-terminal and reads its screen through a terminal emulator.
-import { mkdtempSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -30,7 +30,7 @@ export type TerminalOptions = {
   readonly cwd?: string;
   readonly columns?: number;
   readonly rows?: number;
-  /** Per-user state is kept here. A fresh folder by default. */
+  /** Per-user state is kept here. By default a fresh folder, removed at the end. */
   readonly home?: string;
   readonly env?: Record<string, string | undefined>;
   /** What runs the arguments: Node on the built CLI by default. */
@@ -57,7 +57,8 @@ export class TerminalSession {
   #running = true;
 
   constructor(args: readonly string[], options: TerminalOptions = {}) {
-    const { columns: cols = 80, rows = 24, home = mkdtempSync(join(tmpdir(), 'driftscope-home-')) } = options;
+    const { columns: cols = 80, rows = 24 } = options;
+    const home = options.home ?? mkdtempSync(join(tmpdir(), 'driftscope-home-'));
     const [file, ...leading] = options.command ?? [process.execPath, CLI];
     // With no display named, copying never reaches the clipboard of whoever runs this on Linux.
     const env = {
@@ -86,6 +87,7 @@ export class TerminalSession {
       this.#pty.onExit(({ exitCode, signal }) =>
         this.emulator.write('', () => {
           this.#running = false;
+          if (options.home === undefined) rmSync(home, { recursive: true, force: true });
           this.#notify();
           resolve(signal ? 128 + signal : exitCode);
         }),

@@ -95,6 +95,21 @@ describe('reading a project', () => {
     await second.waitFor(/^mirror/m, () => /phantoms .* PASS/.test(second.selected));
   });
 
+  test.runIf(process.platform === 'linux')(
+    'per-user state of version 1 is read, and damaged state is passed over',
+    async () => {
+      const saved = readFileSync(new URL('../fixtures/explorer/version-1.json', import.meta.url), 'utf8').replace(
+        'PROJECT',
+        cwd,
+      );
+      const startWith = (text: string) =>
+        explorer([], { cwd, home: scratch({ 'config/driftscope/explorer.json': text }) });
+      await startWith(saved).waitFor(/^mirror/m, /› phantoms .* FAIL +50 keys only in new/);
+      await startWith(saved.slice(0, 60)).waitFor(/^local/m, 'enter compare');
+      await startWith(saved.replace('"FAIL"', '7')).waitFor(/^local/m, 'enter compare');
+    },
+  );
+
   test('--mask keeps values and keys off every screen', async () => {
     const masked = scratch();
     await writeParquet(

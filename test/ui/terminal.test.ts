@@ -29,6 +29,7 @@ test.each([[[]], [['demo']], [['.', '.']]])(
 
 test.each([
   [['report.json'], 'not a JSON report'],
+  [['a.csv'], 'give two paths'],
   [['a.csv', 'gone.csv'], 'gone.csv'],
   [['--config', 'bad.yml'], 'bad.yml'],
 ])('driftscope %j cannot start, and says why on the restored screen', async (args, message) => {

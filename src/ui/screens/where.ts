@@ -34,7 +34,13 @@ function placesOf({ segments, overTime, byCategory }: Breakdown, masked: boolean
     bars.map((bar): Place => ({ label: `${column} = ${bar.label}`, slice: bar.slice, bar })),
   );
   const times =
-    overTime?.bars.map((bar): Place => ({ label: `${overTime.column} in ${bar.label}`, slice: bar.slice, bar })) ?? [];
+    overTime?.bars.map(
+      (bar): Place => ({
+        label: `${overTime.column} ${overTime.unit === 'day' ? 'on' : 'in'} ${bar.label}`,
+        slice: bar.slice,
+        bar,
+      }),
+    ) ?? [];
   const standing = segments.flatMap((segment): Place[] => {
     const { column, value, from, before } = segment;
     if (from ?? before) return [{ label: `${column} ${value}`, slice: { column, from, before }, segment }];

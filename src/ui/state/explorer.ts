@@ -1,4 +1,4 @@
-import { messageOf } from '../../model/errors.ts';
+import { messageOf, Problem } from '../../model/errors.ts';
 import type { KeyPress } from '../keyboard.ts';
 import { type Actions, BINDINGS, type Offer, offersOf } from '../keys.ts';
 import { HelpScreen } from '../screens/help.ts';
@@ -111,8 +111,13 @@ export class Explorer {
     }
     if (this.#ending) return;
     this.notice = undefined;
-    if (this.prompt) this.#answer(this.prompt, key);
-    else this.#offerFor(key)?.run();
+    try {
+      if (this.prompt) this.#answer(this.prompt, key);
+      else this.#offerFor(key)?.run();
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      this.say(error.message, 'bad');
+    }
     this.#redraws.now();
   }
 

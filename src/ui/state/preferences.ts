@@ -1,10 +1,14 @@
 import Conf from 'conf';
-import type { Status } from '../../model/result.ts';
+import { z } from 'zod';
+import { resultSchema } from '../../history/format.ts';
 
-export type LastVerdict = { readonly status: Status; readonly findings: string; readonly at: string };
-type RecentTable = LastVerdict & { readonly name: string; readonly environment: string };
+const verdictSchema = z.object({ status: resultSchema.shape.status, findings: z.string(), at: z.string() });
+const recentSchema = verdictSchema.extend({ name: z.string(), environment: z.string() });
+const rememberedSchema = z.object({ environment: z.string().optional(), recent: z.array(recentSchema).optional() });
 
-type Remembered = { readonly environment?: string; readonly recent?: readonly RecentTable[] };
+export type LastVerdict = z.infer<typeof verdictSchema>;
+type RecentTable = z.infer<typeof recentSchema>;
+type Remembered = z.infer<typeof rememberedSchema>;
 type Stored = { version: 1; projects: Record<string, Remembered> };
 
 const MOST_RECENT = 50;
@@ -18,8 +22,7 @@ export class Preferences {
   constructor(project: string) {
     this.#project = project;
     this.#withStore((store) => {
-      const { environment, recent } = store.get('projects')[project] ?? {};
-      this.#remembered = { environment, recent: recent?.filter(({ name, at }) => name.length > 0 && at.length > 0) };
+      this.#remembered = rememberedSchema.safeParse(store.get('projects')[project]).data ?? {};
     });
   }
 

@@ -68,7 +68,10 @@ export class Session {
     const own = this.#verdicts.get(name);
     const saved = this.trend(name).at(-1);
     if (!saved || (own && own.at >= saved.at)) return own;
-    return { ...saved, findings: saved.drift?.share ? `${pointText(saved)} of the rows differ` : 'in a saved run' };
+    return {
+      ...saved,
+      findings: saved.drift?.share ? `differs by ${pointText(saved)} of its rows` : 'from a saved run',
+    };
   }
 
   trend(name: string): readonly TrendPoint[] {

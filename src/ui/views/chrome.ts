@@ -96,7 +96,8 @@ function packed(hints: readonly Hint[], width: number): Line[] {
 function hintLines(all: readonly Hint[], width: number, count: number): Line[] {
   let hints = all;
   while (packed(hints, width).length > count) {
-    const going = hints.findLast(({ kept }) => !kept) ?? hints.find(({ key }) => key !== keyOf('help'));
+    const going =
+      hints.findLast(({ kept }, index) => !kept && index > 0) ?? hints.findLast(({ key }) => key !== keyOf('help'));
     hints = hints.filter((hint) => hint !== going);
   }
   const lines = packed(hints, width);
