@@ -20,13 +20,13 @@ describe('reading a project', () => {
 
     const comparison = await openTable(terminal, 'orders');
     expect(comparison).toContain('2,000 matched · 0 only old · 0 only new');
-    expect(comparison).toMatch(/price +✗ systemic +\+4\.\d+% +\+4\.\d+% +400/);
+    expect(comparison).toMatch(/price +✗ systemic +\+5% +\+5% +400/);
     expect(terminal.selected).toContain('id');
 
     terminal.press('s', 'enter');
     const column = await terminal.waitFor('orders > price', 'constant factor', 'office = Lyon');
     expect(column).toMatch(/│ statistic +│ +old │ +new │ +gap │/);
-    expect(column).toMatch(/│ max +│ +196 │ +245 │ +\+20% │/);
+    expect(column).toMatch(/│ max +│ +196 │ +245 │ +\+25% │/);
     terminal.press('pgdn');
     await terminal.waitFor('Distribution', 'Tails', 'Examples');
 

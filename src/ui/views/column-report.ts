@@ -26,8 +26,8 @@ function gapBetween(values: Both<string | null>, numeric: boolean): string {
   const difference = new Decimal(after).minus(before);
   if (difference.isZero()) return '=';
   const approximate = SIDES.some((side) => values[side]?.startsWith('≈'));
-  const larger = Decimal.max(Decimal.abs(before), Decimal.abs(after));
-  return `${approximate ? '≈' : ''}${formatGap(difference.div(larger).toNumber())}`;
+  const base = Decimal.abs(new Decimal(before).isZero() ? after : before);
+  return `${approximate ? '≈' : ''}${formatGap(difference.div(base).toNumber())}`;
 }
 
 export function statisticRows({ old: before, new: after, sum_gap, trimmed_gap }: ColumnResult): StatisticRow[] {
