@@ -220,7 +220,7 @@ export const CASES: Case[] = [
   {
     name: 'two swapped values are found',
     old: sales(AMOUNT),
-    new: `SELECT * REPLACE (CASE id WHEN 10 THEN 100 WHEN 100 THEN 10 ELSE id END AS id) FROM (${sales(stored(AMOUNT))})`,
+    new: `SELECT * REPLACE (CASE id WHEN 10 THEN 900 WHEN 900 THEN 10 ELSE id END AS id) FROM (${sales(stored(AMOUNT))})`,
     spec: pinned('id'),
     check(result) {
       expect(differingOf(result)).toEqual({ amount: 2 });
