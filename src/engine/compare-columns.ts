@@ -1,12 +1,13 @@
-import { both, onBoth, SIDES } from '../model/sides.ts';
-import { startingGrids } from '../queries/grid.ts';
+import { SIDES } from '../model/sides.ts';
+import { searchGrids } from '../queries/grid.ts';
 import { checksumStatement } from '../queries/key-statements.ts';
 import type { Column, Track } from '../queries/scan.ts';
 import { type Fetched, fetchRows } from './fetch-rows.ts';
 import type { KeyCounts } from './key-counts.ts';
+import { firstAsk, profileBoth } from './mirror.ts';
 import { judgeFetched, locate, type Search, settle } from './narrowing/locate.ts';
 import { type Suspect, suspectOf } from './narrowing/suspect.ts';
-import { type Pass, profileSide, type SideProfile, trimmedCount } from './profile.ts';
+import { type Pass, trimmedCount } from './profile.ts';
 import { type Session, splitting } from './runner.ts';
 import { sharedRows } from './shared-rows.ts';
 import { floorOf, totalsOf } from './totals.ts';
@@ -32,8 +33,8 @@ const SMALL_TABLE_CELLS = 3_000_000;
 const MOST_EXTREMES = 1_000_000;
 
 /** Even batches; on a large local table a small one goes first, so that something shows at once. */
-export function batchSizes(pass: Pass, remote: boolean): number[] {
-  const { columnCount, limits, keys, trim } = pass;
+export function batchSizes(pass: Pass): number[] {
+  const { columnCount, limits, keys, trim, remote } = pass;
   const rows = Math.max(keys.census.old.rows, keys.census.new.rows);
   const opening = !remote && rows * columnCount > SMALL_TABLE_CELLS && columnCount > 4 ? 2 : 0;
   const most = Math.max(1, Math.min(limits.batchColumns, MOST_EXTREMES / (2 * trimmedCount(trim, rows) + 1)));
@@ -46,7 +47,14 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
   const { keys, columns, trim } = work;
   const { table } = keys;
   const shared = sharedRows(keys, session.limits);
-  const pass: Pass = { keys, shared, trim, columnCount: columns.length, limits: session.limits };
+  const pass: Pass = {
+    keys,
+    shared,
+    trim,
+    columnCount: columns.length,
+    limits: session.limits,
+    remote: session.remote,
+  };
   const profiled = new Map<Column, Omit<Evidence, 'finding'>>();
   const judged = new Map<Column, Evidence>();
   const suspects: Suspect[] = [];
@@ -67,25 +75,34 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
   };
 
   function triage(column: Column, profiles: Evidence['profiles'], repeated: Fetched | undefined): void {
-    const tracks = startingGrids(column.rule).map((grid): Track => [{ column, grid }]);
+    const tracks = searchGrids(column.rule).map((grid): Track => [{ column, grid }]);
     const [first] = tracks as [Track];
+    const checked = firstAsk(pass, 'old', [column])[0]?.grids ?? [];
+    const matching = checked.find((_, index) => profiles.old[`checksum${index}`] === profiles.new[`checksum${index}`]);
     const suspect = suspectOf(tracks);
-    suspect.rounded = shared.paired && profiles.old.hidden !== profiles.new.hidden;
-    if (repeated) suspect.rounded ||= judgeFetched(search, suspect, first, repeated, 1).close > 0;
+    const hidden = SIDES.some((side) => Number(profiles[side].hidden ?? 0) !== 0);
+    suspect.rounded = hidden || (checked.length > 0 && matching?.coarseness !== 0);
+    if (repeated && judgeFetched(search, suspect, first, repeated, 1).close > 0) suspect.rounded = true;
     suspect.known = suspect.found.get(column)?.size ?? 0;
 
-    const matching = tracks.find((_, index) => profiles.old[`digest${index}`] === profiles.new[`digest${index}`]);
     if (keys.matched === 0 || table.key.columns.includes(column)) settle(search, suspect, first, 1);
-    else if (shared.paired && matching) settle(search, suspect, matching, 1);
-    else suspects.push({ ...suspect, proven: shared.paired && !SIDES.some((side) => shared.narrowing[side].fold) });
+    else if (matching) settle(search, suspect, tracks.find(([part]) => part?.grid.cut === matching.cut) ?? first, 1);
+    else {
+      const folded = SIDES.some((side) => shared.narrowing[side].fold);
+      suspects.push({
+        ...suspect,
+        proven: !folded && checked.some(({ coarseness }) => coarseness === first[0]?.grid.coarseness),
+      });
+    }
   }
 
   async function runBatch(batch: readonly Column[]): Promise<void> {
-    const answers = await onBoth((side) => profileSide(session, pass, side, batch));
+    const answers = await profileBoth(session, pass, batch);
     const usable = batch.flatMap((column, index) => {
-      const side = SIDES.find((each) => answers[each][index] instanceof Error);
-      if (!side) return [{ column, profiles: both((each) => answers[each][index] as SideProfile) }];
-      work.onRefused(column, `The ${side} side could not read it: ${(answers[side][index] as Error).message}`);
+      const answer = answers[index] as (typeof answers)[number];
+      const side = SIDES.find((each) => answer[each] instanceof Error);
+      if (!side) return [{ column, profiles: answer as Evidence['profiles'] }];
+      work.onRefused(column, `The ${side} side could not read it: ${(answer[side] as Error).message}`);
       return [];
     });
     const numbers = usable.flatMap((each) =>
@@ -101,7 +118,7 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
       const evidence = {
         column,
         profiles,
-        floor: floorOf(profiles),
+        floor: floorOf(column, profiles),
         totals: totals[numbers.findIndex((each) => each.column === column)],
       };
       profiled.set(column, evidence);
@@ -112,7 +129,7 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
   }
 
   const waiting = [...columns];
-  const sizes = batchSizes(pass, session.remote);
+  const sizes = batchSizes(pass);
   async function runBatches(most: number): Promise<void> {
     for (let done = 0; done < most && waiting.length; done++) {
       const wanted = waiting.findIndex(({ name }) => name === work.priority());

@@ -70,6 +70,7 @@ export class Draft {
   }
 
   close(ending: Pick<TableResult, 'status' | 'error'>): TableResult {
+    this.#send();
     this.#closed = true;
     this.update(ending);
     return this.result;
@@ -78,12 +79,14 @@ export class Draft {
   #changed(): void {
     if (this.#due || this.#closed) return;
     this.#due = true;
-    queueMicrotask(() => {
-      this.#due = false;
-      if (this.#closed) return;
-      const progress = { ...this.#step, waiting: { ...this.#runner.waiting }, columns: [...this.#planned.values()] };
-      this.#listener({ type: 'progress', result: this.result, progress });
-    });
+    queueMicrotask(() => this.#send());
+  }
+
+  #send(): void {
+    if (!this.#due) return;
+    this.#due = false;
+    const progress = { ...this.#step, waiting: { ...this.#runner.waiting }, columns: [...this.#planned.values()] };
+    this.#listener({ type: 'progress', result: this.result, progress });
   }
 }
 

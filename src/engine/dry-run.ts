@@ -8,8 +8,9 @@ import type { Statement } from '../queries/sql.ts';
 import { tailsStatement } from '../queries/tail-statements.ts';
 import { batchSizes } from './compare-columns.ts';
 import { mayBeKey } from './guess/names.ts';
-import { keyedTables } from './key-counts.ts';
+import { keyedTables, leadingSide, NO_DUPLICATES } from './key-counts.ts';
 import type { Knowledge } from './knowledge.ts';
+import { firstAsk } from './mirror.ts';
 import { comparedColumns } from './plan.ts';
 import { type Pass, profileRequest } from './profile.ts';
 import type { Session } from './runner.ts';
@@ -32,21 +33,22 @@ export async function dryRun(session: Session, knowledge: Knowledge): Promise<Bo
     keys: {
       table,
       census: both(() => ({ rows: ASSUMED_ROWS, highSum: 0n, lowSum: 0n, nullKeys: 0 })),
-      duplicates: both(() => ({ surplus: 0, keys: 0, mostCopies: 1, hashes: [] })),
+      duplicates: both(() => NO_DUPLICATES),
     },
     shared: { paired: true, narrowing: both(() => ({ levels: 1, aside: [], fold: false })) },
     trim: spec.trim ?? DEFAULT_TRIM,
     columnCount: columns.length,
     limits,
+    remote: session.remote,
   };
 
   return both((side) => {
     const waiting = [...columns];
-    const batches = batchSizes(pass, session.remote).flatMap((size) => {
-      const batch = waiting.splice(0, size);
+    const batches = batchSizes(pass).flatMap((size) => {
+      const batch = firstAsk(pass, side, waiting.splice(0, size));
       const request = profileRequest(pass, side, batch);
-      const numbers = batch.flatMap((column) =>
-        column.rule.kind === 'number' ? [{ column, type: column.rule.types[side] }] : [],
+      const numbers = batch.flatMap(({ column, statistics }) =>
+        statistics && column.rule.kind === 'number' ? [{ column, type: column.rule.types[side] }] : [],
       );
       const needsTails = numbers.length > 0 && request.extremes > table.dialects[side].maxExtremes;
       return [
@@ -68,7 +70,7 @@ export async function dryRun(session: Session, knowledge: Knowledge): Promise<Bo
     return [
       ...(spec.key ? [] : [guessing]),
       annotated(censusStatement(table, side)),
-      ...(side === 'old' ? [annotated(duplicatesStatement(table, side, limits.repeatedKeys))] : []),
+      ...(side === leadingSide(table) ? [annotated(duplicatesStatement(table, side, limits.repeatedKeys))] : []),
       ...batches,
     ];
   });

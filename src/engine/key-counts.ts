@@ -1,8 +1,14 @@
 import type { KeyResult } from '../model/result.ts';
-import { type Both, both, otherSide, SIDES, type Side } from '../model/sides.ts';
+import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../model/sides.ts';
 import { levelsFor } from '../queries/cells.ts';
 import { FINEST_GRID, withCutVariant } from '../queries/grid.ts';
-import { type Census, censusStatement, type Duplicates, duplicatesStatement } from '../queries/key-statements.ts';
+import {
+  type Census,
+  censusStatement,
+  type Duplicates,
+  denseKeysStatement,
+  duplicatesStatement,
+} from '../queries/key-statements.ts';
 import type { Column, KeyedTable, Table } from '../queries/scan.ts';
 import { listDifferences } from './narrowing/sketch.ts';
 import { survey } from './narrowing/survey.ts';
@@ -28,7 +34,7 @@ export type KeyCounts = {
   readonly uneven: boolean;
 };
 
-const ESTIMATE_KEYS = 20_000;
+const ESTIMATE_KEYS = 80_000;
 
 export function keyedTables(table: Table, columns: readonly Column[], sample: number | undefined): KeyedTable[] {
   const rules = columns.map(({ rule }) => rule);
@@ -38,24 +44,38 @@ export function keyedTables(table: Table, columns: readonly Column[], sample: nu
 const sameKeys = ({ old: a, new: b }: Both<Census>) =>
   a.rows === b.rows && a.highSum === b.highSum && a.lowSum === b.lowSum;
 
+export const NO_DUPLICATES: Duplicates = { surplus: 0, keys: 0, mostCopies: 1, hashes: [] };
+
+/** The side to ask when either would do: one that needs a single pass for its tails. */
+export function leadingSide({ dialects }: Table): Side {
+  return dialects.old.maxExtremes > 0 || dialects.new.maxExtremes === 0 ? 'old' : 'new';
+}
+
+async function findRepeats(session: Session, table: KeyedTable, side: Side, census: Both<Census>): Promise<Duplicates> {
+  const { rows } = census[side];
+  const quick = denseKeysStatement(table, side, census[side]);
+  if (rows <= 1 || (quick && (await session.ask(side, quick)) === rows)) return NO_DUPLICATES;
+  return session.ask(side, duplicatesStatement(table, side, session.limits.repeatedKeys));
+}
+
 /** Rows and repeated keys. When both sides hold the same keys, one of them is searched for repeats. */
 export async function takeCensus(
   session: Session,
   tables: readonly KeyedTable[],
   onRows?: (rows: Both<number>) => void,
 ): Promise<KeyCensus> {
-  const repeats = (table: KeyedTable, side: Side) => duplicatesStatement(table, side, session.limits.repeatedKeys);
   const variants = [];
   for (const table of tables) {
     const census = await session.askBoth((side) => censusStatement(table, side));
     onRows?.(both((side) => census[side].rows));
     if (sameKeys(census)) {
-      const duplicates = await session.ask('old', repeats(table, 'old'));
+      const duplicates = await findRepeats(session, table, leadingSide(table), census);
       return { variants: [{ table, census }], duplicates: both(() => duplicates) };
     }
     variants.push({ table, census });
   }
-  return { variants, duplicates: await session.askBoth((side) => repeats(tables[0] as KeyedTable, side)) };
+  const [{ table, census }] = variants as [(typeof variants)[number]];
+  return { variants, duplicates: await onBoth((side) => findRepeats(session, table, side, census)) };
 }
 
 export async function countKeys(session: Session, taken: KeyCensus, exact: boolean): Promise<KeyCounts> {
@@ -80,11 +100,9 @@ export async function countKeys(session: Session, taken: KeyCensus, exact: boole
   const surveyed = [];
   for (const variant of taken.variants)
     surveyed.push({ ...variant, ...(await survey(session, variant.table, trial, [])) });
-  const { table, census, keys } = surveyed.reduce((a, b) => (b.keys.expected < a.keys.expected ? b : a));
+  const { table, census, keys, keysPerLevel } = surveyed.reduce((a, b) => (b.keys.expected < a.keys.expected ? b : a));
   const duplicates =
-    table === first.table
-      ? taken.duplicates
-      : await session.askBoth((side) => duplicatesStatement(table, side, session.limits.repeatedKeys));
+    table === first.table ? taken.duplicates : await onBoth((side) => findRepeats(session, table, side, census));
 
   const distinct = both((side) => census[side].rows - duplicates[side].surplus);
   const fewer: Side = distinct.old <= distinct.new ? 'old' : 'new';
@@ -94,7 +112,10 @@ export async function countKeys(session: Session, taken: KeyCensus, exact: boole
   const shareAlmostNothing = keys.expected > 0.8 * (distinct.old + distinct.new);
   const affordable = entries <= session.limits.exactKeys || !(session.remote || shareAlmostNothing);
   const listAll = distinct[fewer] > 0 && (exact || affordable);
-  const listedShare = listAll ? 1 : Math.min(1, Math.min(ESTIMATE_KEYS, session.limits.exactKeys) / entries);
+  // A sample is the survey's lower levels, whose keys it has counted.
+  const fitting = Math.ceil(Math.log2(entries / Math.min(ESTIMATE_KEYS, session.limits.exactKeys)) / 2);
+  const firstLevel = listAll ? 0 : Math.max(0, Math.min(levels - 1, fitting));
+  const listedShare = 4 ** -firstLevel;
 
   const search = { tracks: [], share: listedShare, entries: entries * listedShare, dirtyCells: keys.dirty };
   const narrowing = narrowingFor((side) => duplicates[side].surplus > 0);
@@ -103,7 +124,8 @@ export async function countKeys(session: Session, taken: KeyCensus, exact: boole
     : both(() => new BigInt64Array());
 
   // The sides' distinct counts are exact, so one figure gives the other two.
-  const matched = Math.max(0, distinct[fewer] - Math.round(onlyHashes[fewer].length / listedShare));
+  const covered = keysPerLevel[fewer].slice(firstLevel).reduce((sum, count) => sum + count, 0);
+  const matched = covered && Math.max(0, Math.round((1 - onlyHashes[fewer].length / covered) * distinct[fewer]));
   const only = both((side) => distinct[side] - matched);
   if (listedShare === 1 && SIDES.some((side) => only[side] !== onlyHashes[side].length)) throw changedMeanwhile();
 

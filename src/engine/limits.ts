@@ -20,10 +20,10 @@ export type Limits = {
   /** Repeated keys that are fetched outright, so that the others can be treated as unique. */
   readonly repeatedKeys: number;
   readonly batchColumns: number;
-  /** Rows behind an approximate median. */
-  readonly medianRows: number;
-  /** Tables up to this many cells get exact medians and distinct counts. */
+  /** Tables up to this many cells get exact medians and distinct counts. Larger ones, a sample of a quarter as many. */
   readonly exactCells: number;
+  /** The fewest rows behind an approximate median. */
+  readonly medianRows: number;
   /** Rows that key guessing reads from each side before it checks its candidates on all of them. */
   readonly guessRows: number;
 };
@@ -37,9 +37,9 @@ const LOCAL: Limits = {
   exactKeys: 2_000_000,
   listedKeys: 1_000_000,
   repeatedKeys: 1000,
-  batchColumns: 24,
-  medianRows: 8192,
-  exactCells: 1_500_000,
+  batchColumns: 32,
+  exactCells: 400_000,
+  medianRows: 1000,
   guessRows: 10_000,
 };
 

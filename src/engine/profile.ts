@@ -1,22 +1,28 @@
 // The main pass over one batch of columns on one side.
 import { isProblem, type Problem } from '../model/errors.ts';
 import type { Side } from '../model/sides.ts';
-import { startingGrids } from '../queries/grid.ts';
-import { type Profile, type ProfileRequest, profileStatement } from '../queries/profile-statement.ts';
-import type { Column } from '../queries/scan.ts';
-import { unpacked } from '../queries/sql.ts';
+import {
+  type Profile,
+  type ProfiledColumn,
+  type ProfileRequest,
+  profileStatement,
+} from '../queries/profile-statement.ts';
 import { type Bounded, tailsStatement } from '../queries/tail-statements.ts';
 import { Decimal } from './decimal.ts';
 import type { KeyCounts } from './key-counts.ts';
 import type { Limits } from './limits.ts';
 import { changedMeanwhile, type Session, splitting } from './runner.ts';
+import { type SampleSummary, SortedSample, summaryOfLabels } from './sample.ts';
 import type { SharedRows } from './shared-rows.ts';
 
-export type SideProfile = Profile & {
+export type SideProfile = Omit<Profile, 'sample'> & {
   readonly rows: number;
-  /** The median and the distinct count rest on a sample. */
+  readonly sample: SampleSummary;
+  /** The median and the distinct count rest on a part of the rows. */
   readonly sampled: boolean;
   readonly roughSums: boolean;
+  /** Values from the sample, beyond which the tails all but surely lie. */
+  readonly fences?: Pick<Bounded, 'low' | 'high'>;
 };
 
 export type Pass = {
@@ -25,6 +31,7 @@ export type Pass = {
   readonly trim: number;
   readonly columnCount: number;
   readonly limits: Limits;
+  readonly remote: boolean;
 };
 
 export const SHOWN_EXTREMES = 10;
@@ -34,22 +41,35 @@ export function trimmedCount(trim: number, values: number): number {
   return new Decimal(trim).times(values).ceil().toNumber();
 }
 
-export function profileRequest(pass: Pass, side: Side, columns: readonly Column[]): ProfileRequest {
-  const { keys, shared, trim, limits } = pass;
+export function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn[]): ProfileRequest {
+  const { keys, shared, trim, limits, columnCount } = pass;
   const rows = Math.max(keys.census.old.rows, keys.census.new.rows);
-  const share = rows * pass.columnCount <= limits.exactCells ? 1 : Math.min(1, limits.medianRows / rows);
-  const extremes = Math.max(SHOWN_EXTREMES, trimmedCount(trim, keys.census[side].rows) + 1);
-  const sampledExtremes = extremes * share;
-  const checked = (column: Column) => shared.paired && !keys.table.key.columns.includes(column);
+  const sampleRows = Math.max(limits.medianRows, limits.exactCells / 4 / columnCount);
+  const share = rows * columnCount <= limits.exactCells ? 1 : Math.min(1, sampleRows / rows);
   return {
-    columns: columns.map((column) => ({ column, grids: checked(column) ? startingGrids(column.rule) : [] })),
-    aside: shared.paired ? shared.narrowing[side].aside : [],
-    sample: { share, byKey: share === 1 || keys.duplicates[side].mostCopies < limits.medianRows / 100 },
-    extremes,
-    // So far into the sample that the fence misses the tail about once in a billion columns.
-    fenceRank: Math.ceil(sampledExtremes + 6 * Math.sqrt(sampledExtremes) + 7),
+    columns,
+    uniqueKeys: keys.duplicates.old.surplus + keys.duplicates.new.surplus === 0,
+    aside: columns.some(({ grids }) => grids.length) ? shared.narrowing[side].aside : [],
+    sample: { share, byKey: share === 1 || keys.duplicates[side].mostCopies < sampleRows / 50 },
+    extremes: Math.max(SHOWN_EXTREMES, trimmedCount(trim, keys.census[side].rows) + 1),
+    assumeFinite: !pass.remote && share < 1,
     roughSums: false,
   };
+}
+
+function summarised(profile: Profile, { column, statistics }: ProfiledColumn, side: Side, request: ProfileRequest) {
+  const { extremes, sample, roughSums } = request;
+  const base = { ...profile, sampled: sample.share < 1, roughSums };
+  if (column.rule.kind !== 'number' || !statistics) return { ...base, sample: summaryOfLabels(profile.sample) };
+  const sorted = new SortedSample(profile.sample, column.rule.types[side]);
+  if (sample.share === 1) {
+    return { ...base, sample: sorted.summary, lowest: sorted.lowest(extremes), highest: sorted.highest(extremes) };
+  }
+  // So far into the sample that a fence misses its tail about once in a billion columns.
+  const expected = extremes * sample.share;
+  const rank = Math.ceil(expected + 6 * Math.sqrt(expected) + 7);
+  const fences = { low: sorted.lowest(rank)[rank - 1], high: sorted.highest(rank)[rank - 1] };
+  return { ...base, sample: sorted.summary, fences };
 }
 
 /** A profile for each column, or the reason why the engine would not give one. */
@@ -57,50 +77,53 @@ export async function profileSide(
   session: Session,
   pass: Pass,
   side: Side,
-  columns: readonly Column[],
+  columns: readonly ProfiledColumn[],
 ): Promise<readonly (SideProfile | Problem)[]> {
   const { table, census } = pass.keys;
 
-  async function ask(part: readonly Column[], roughSums: boolean): Promise<(SideProfile | Problem)[]> {
-    const request = { ...profileRequest(pass, side, part), roughSums };
+  async function ask(
+    part: readonly ProfiledColumn[],
+    changes?: Partial<ProfileRequest>,
+  ): Promise<(SideProfile | Problem)[]> {
+    const request = { ...profileRequest(pass, side, part), ...changes };
     const { rows, lowSum, profiles } = await session.ask(side, profileStatement(table, side, request));
     if (rows !== census[side].rows || lowSum !== census[side].lowSum) throw changedMeanwhile();
-    return profiles.map((profile) => ({ ...profile, rows, sampled: request.sample.share < 1, roughSums }));
+    const spoilt = part.filter(
+      (_, index) => request.assumeFinite && /nan|inf/i.test(profiles[index]?.absoluteSum ?? ''),
+    );
+    const again = spoilt.length ? await ask(spoilt, { ...changes, assumeFinite: false }) : [];
+    return part.map(
+      (column, index) =>
+        again[spoilt.indexOf(column)] ?? { ...summarised(profiles[index] as Profile, column, side, request), rows },
+    );
   }
 
-  async function alone(column: Column, problem: Problem): Promise<SideProfile | Problem> {
-    if (column.rule.kind !== 'number' || !/overflow|out of range/i.test(problem.message)) return problem;
+  async function alone(column: ProfiledColumn, problem: Problem): Promise<SideProfile | Problem> {
+    if (column.column.rule.kind !== 'number' || !/overflow|out of range/i.test(problem.message)) return problem;
     try {
-      return (await ask([column], true))[0] ?? problem;
+      return (await ask([column], { roughSums: true }))[0] ?? problem;
     } catch (error) {
       if (isProblem(error, 'query')) return problem;
       throw error;
     }
   }
 
-  const profiles = [...(await splitting(columns, (part) => ask(part, false), alone))];
+  const profiles = [...(await splitting(columns, ask, alone))];
   const { extremes } = profileRequest(pass, side, []);
   for (const fenced of [true, false]) {
-    const lacking = columns.flatMap((column, index): (Bounded & { index: number; profile: SideProfile })[] => {
+    const lacking = columns.flatMap(({ column, statistics }, index) => {
       const profile = profiles[index];
-      if (column.rule.kind !== 'number' || !profile || profile instanceof Error || hasTails(profile, extremes))
+      if (column.rule.kind !== 'number' || !statistics || !profile || profile instanceof Error) return [];
+      if (Math.min(profile.lowest.length, profile.highest.length) >= Math.min(extremes, finiteCount(profile)))
         return [];
-      const fences = fenced ? { low: profile.lowFence, high: profile.highFence } : {};
-      return [{ column, type: column.rule.types[side], index, profile, ...fences }];
+      return [{ column, type: column.rule.types[side], index, profile, ...(fenced && profile.fences) }];
     });
     const tails = await splitting(lacking, (part) => session.ask(side, tailsStatement(table, side, part, extremes)));
-    for (const [at, { index, profile }] of lacking.entries()) {
-      profiles[index] = { ...profile, lowest: tails[at]?.lowest.join(), highest: tails[at]?.highest.join() };
-    }
+    for (const [at, { index, profile }] of lacking.entries()) profiles[index] = { ...profile, ...tails[at] };
   }
   return profiles;
 }
 
-export function finiteCount(profile: Profile): number {
-  return Number(profile.finite ?? profile.present);
-}
-
-function hasTails(profile: Profile, extremes: number): boolean {
-  const needed = Math.min(extremes, finiteCount(profile));
-  return unpacked(profile.lowest).length >= needed && unpacked(profile.highest).length >= needed;
+export function finiteCount({ finite, present }: SideProfile): number {
+  return Number(finite ?? present);
 }

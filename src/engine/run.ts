@@ -92,9 +92,7 @@ async function compare(session: Session, { knowledge, draft, findings, priority 
     onRefused: (column, reason) => draft.judge(bareResult(entryOf(column), 'not_compared', reason)),
     onJudged(evidence) {
       findings.evidence.set(evidence.column, evidence);
-      draft.judge(
-        columnResult(entryOf(evidence.column), evidence, { matched: keys.matched, sameRows: !keysDiffer(key) }),
-      );
+      draft.judge(columnResult(entryOf(evidence.column), evidence, { ...keys, sameRows: !keysDiffer(key) }));
     },
   });
 

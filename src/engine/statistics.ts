@@ -1,9 +1,7 @@
 import type { Statistics } from '../model/result.ts';
 import type { Side } from '../model/sides.ts';
 import type { NumberType } from '../queries/column-type.ts';
-import { QUANTILE_STEPS } from '../queries/profile-statement.ts';
 import type { NumberRule, Rule } from '../queries/rule.ts';
-import { unpacked } from '../queries/sql.ts';
 import { finiteCount, SHOWN_EXTREMES, type SideProfile } from './profile.ts';
 import { show } from './show.ts';
 import { decimalOf, type Total, type Totals } from './totals.ts';
@@ -21,8 +19,8 @@ export function statisticsOf(rule: Rule, side: Side, profile: SideProfile, total
 }
 
 /** The engines' estimators are rough for a few values, where a sample that keeps repeating itself is better. */
-export function distinctCount({ sampleDistinct, distinct, present }: SideProfile): number {
-  const seen = Number(sampleDistinct ?? 0);
+export function distinctCount({ sample, distinct, present }: SideProfile): number {
+  const seen = sample.distinct;
   const estimate = Math.min(Number(distinct ?? 0), Number(present));
   return seen < 1000 && estimate < 1.4 * seen ? seen : Math.max(seen, estimate);
 }
@@ -30,10 +28,8 @@ export function distinctCount({ sampleDistinct, distinct, present }: SideProfile
 function numberStatistics(rule: NumberRule, side: Side, profile: SideProfile, totals: Totals) {
   const type = rule.types[side];
   const values = finiteCount(profile);
-  const extremes = (list: string | undefined) =>
-    (list ? list.split(',', SHOWN_EXTREMES) : []).map((raw) => show(rule, side, raw) ?? '');
+  const extremes = (list: readonly string[]) => list.slice(0, SHOWN_EXTREMES).map((raw) => show(rule, side, raw) ?? '');
   const [lowest, highest] = [extremes(profile.lowest), extremes(profile.highest)];
-  const quantiles = unpacked(profile.quantiles);
   const sumText = ({ sum }: Total) => {
     if (values === 0) return null;
     if (type.family === 'exact' && !profile.roughSums) return sum.toFixed(type.scale);
@@ -42,17 +38,18 @@ function numberStatistics(rule: NumberRule, side: Side, profile: SideProfile, to
   return {
     sum: sumText(totals.whole[side]),
     trimmed_sum: sumText(totals.trimmed[side]),
-    median: medianText(type, quantiles[QUANTILE_STEPS / 2], profile),
+    median: medianText(type, profile),
     min: lowest[0] ?? null,
     max: highest[0] ?? null,
     non_finite: Number(profile.present) - values,
-    quantiles: quantiles.map(Number),
+    quantiles: [...profile.sample.quantiles],
     lowest,
     highest,
   };
 }
 
-function medianText(type: NumberType, lowerMedian: string | undefined, { upperMedian, sampled }: SideProfile) {
+function medianText(type: NumberType, { sample, sampled }: SideProfile) {
+  const [lowerMedian, upperMedian] = sample.middle;
   if (lowerMedian === undefined || upperMedian === undefined) return null;
   const median = decimalOf(lowerMedian, type).plus(decimalOf(upperMedian, type)).div(2);
   const text =

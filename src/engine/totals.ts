@@ -3,7 +3,6 @@ import { type Both, both, SIDES, type Side } from '../model/sides.ts';
 import type { NumberType } from '../queries/column-type.ts';
 import type { NumberRule } from '../queries/rule.ts';
 import type { Column, KeyedTable } from '../queries/scan.ts';
-import { unpacked } from '../queries/sql.ts';
 import { trimmedStatement } from '../queries/tail-statements.ts';
 import { Decimal } from './decimal.ts';
 import { finiteCount, type SideProfile, trimmedCount } from './profile.ts';
@@ -75,7 +74,7 @@ function widerBounds({ rule, profiles }: NumberProfile, trim: number): Bounds | 
   const own = SIDES.flatMap((side) => {
     const values = finiteCount(profiles[side]);
     const dropped = trimmedCount(trim, values);
-    const at = (list: string | undefined) => decimalOf(unpacked(list)[dropped] ?? '0', rule.types[side]);
+    const at = (list: readonly string[]) => decimalOf(list[dropped] ?? '0', rule.types[side]);
     return values > 2 * dropped ? [{ low: at(profiles[side].lowest), high: at(profiles[side].highest) }] : [];
   });
   if (own.length === 0) return undefined;
@@ -85,10 +84,8 @@ function widerBounds({ rule, profiles }: NumberProfile, trim: number): Bounds | 
 /** Every value outside the wider bounds is in its own side's tails. */
 function lessTails({ rule, profiles }: NumberProfile, side: Side, whole: Total, { low, high }: Bounds): Total {
   const type = rule.types[side];
-  const outside = (list: string | undefined, isOutside: (value: Decimal) => boolean) => {
-    const values = unpacked(list);
-    return values.slice(0, values.findLastIndex((raw) => isOutside(decimalOf(raw, type))) + 1);
-  };
+  const outside = (values: readonly string[], isOutside: (value: Decimal) => boolean) =>
+    values.slice(0, values.findLastIndex((raw) => isOutside(decimalOf(raw, type))) + 1);
   const tails = outside(profiles[side].lowest, (value) => value.lt(low)).concat(
     outside(profiles[side].highest, (value) => value.gt(high)),
   );
@@ -102,7 +99,7 @@ function lessTails({ rule, profiles }: NumberProfile, side: Side, whole: Total, 
 
 /** The bounds moved inward to numbers that this side's type can hold; none if only zeros or nothing lie within. */
 function boundsWithin(bounds: Bounds, type: NumberType, profile: SideProfile) {
-  const end = (list: string | undefined) => decimalOf(unpacked(list)[0] ?? '0', type);
+  const end = (list: readonly string[]) => decimalOf(list[0] ?? '0', type);
   const low = Decimal.max(bounds.low, end(profile.lowest));
   const high = Decimal.min(bounds.high, end(profile.highest));
   if (low.gt(high) || (low.isZero() && high.isZero())) return undefined;
@@ -121,9 +118,8 @@ export function gapOf({ old, new: next }: Both<Total>): number {
 }
 
 /** The absolute difference that is forgiven near zero: 1e-12 of the median magnitude of the values that are not zero. */
-export function floorOf(profiles: Both<SideProfile>): number {
-  const magnitudes = SIDES.flatMap((side) => unpacked(profiles[side].nonZeroQuantiles))
-    .map((raw) => Math.abs(Number(raw)))
-    .sort((a, b) => a - b);
+export function floorOf({ rule }: Column, profiles: Both<SideProfile>): number {
+  if (rule.kind !== 'number' || rule.whole) return 0;
+  const magnitudes = SIDES.flatMap((side) => profiles[side].sample.magnitudes).sort((a, b) => a - b);
   return 1e-12 * (magnitudes[(magnitudes.length - 1) >> 1] ?? 0);
 }

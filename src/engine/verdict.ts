@@ -18,7 +18,7 @@ export type Evidence = {
   readonly finding: Finding;
 };
 
-export type KeyFacts = { readonly matched: number; readonly sameRows: boolean };
+export type KeyFacts = { readonly matched: number; readonly estimated: boolean; readonly sameRows: boolean };
 
 const EXAMPLES = 10;
 const LONGEST_EXAMPLE = 2000;
@@ -104,7 +104,7 @@ function resolutionOf({ column, finding }: Evidence): string | undefined {
 
 function explain(verdict: Verdict, { totals, finding }: Evidence, keys: KeyFacts, resolution?: string): string {
   const { sum_gap = 0, trimmed_gap = 0 } = gapsOf(totals);
-  const shared = plural(keys.matched, 'shared key');
+  const shared = `${keys.estimated ? '≈' : ''}${plural(keys.matched, 'shared key')}`;
   const count = Math.min(finding.count, keys.matched);
   const differing = `${finding.estimated ? 'about ' : ''}${formatCount(count)} of ${shared} (${formatShare(count / keys.matched)})`;
   const differ = `${differing} ${count === 1 ? 'differs' : 'differ'}`;

@@ -20,6 +20,7 @@ export interface Dialect {
   regexRemove(text: string, pattern: string): string;
 
   xor(a: string, b: string): string;
+  lowBits(integer: string, bits: number): string;
   shiftRight(integer: string, bits: number): string;
   /** Integer division, toward zero. */
   divide(a: string, b: string): string;
@@ -36,22 +37,21 @@ export interface Dialect {
   approxDistinct(value: string): string;
   /** Aggregates the non-null values where `condition` holds into an array. */
   collect(value: string, condition?: string): string;
+  /** Aggregates the non-null texts into one, with commas between them. */
+  collectText(text: string): string;
+  /** An aggregate that counts distinct integers in a known range far faster than sorting them would. */
+  distinctBetween?(integer: string, min: bigint, max: bigint): string;
   /** Whether `min(x, k)` and `max(x, k)` give the k most extreme values, and up to which k. */
   readonly maxExtremes: number;
 
   readonly array: {
-    size(array: string): string;
-    /** Counts from 1. */
-    element(array: string, position: string): string;
     first(array: string, count: number): string;
     sort(array: string): string;
     reverse(array: string): string;
-    distinct(array: string): string;
-    /** 0 to `last`, both included. */
-    range(last: number): string;
     map(array: string, variable: string, body: string): string;
-    filter(array: string, variable: string, body: string): string;
     join(texts: string, separator: string): string;
+    /** Numbers as text that `unpacked` reads. */
+    numbersText(numbers: string): string;
   };
   field(struct: string, name: string): string;
   /** The key and the value of an element of `map_entries`. */

@@ -1,7 +1,7 @@
 // A checksum knows only "same" and "different". To let it forgive what the rules forgive, values are first moved to a
 // grid whose cells are no wider than the tolerance: two values in one cell agree, and two in different cells are a
 // lead that is fetched and judged.
-import { otherSide, SIDES } from '../model/sides.ts';
+import { otherSide, SIDES, type Side } from '../model/sides.ts';
 import { type ExactType, ticksPerDay } from './column-type.ts';
 import { type Canonical, type Hashing, roundToBits } from './hashing.ts';
 import { dropsDigits, hasFloat, type NumberRule, type Rule, someLeaf, type TimeRule } from './rule.ts';
@@ -25,9 +25,43 @@ export function withCutVariant(rules: readonly Rule[], grid: Grid): Grid[] {
   return rules.some((rule) => someLeaf(rule, dropsDigits)) ? [grid, { ...grid, cut: true }] : [grid];
 }
 
-/** Floats start at the tolerance, because two engines seldom agree on their last bits. */
-export function startingGrids(rule: Rule): Grid[] {
-  return withCutVariant([rule], { ...FINEST_GRID, coarseness: rule.kind === 'number' && hasFloat(rule) ? 1 : 0 });
+const TOLERANT_GRID: Grid = { ...FINEST_GRID, coarseness: 1 };
+
+/** The grids on which to search for differing rows. Two engines seldom agree on a float's last bits. */
+export function searchGrids(rule: Rule): Grid[] {
+  return rule.kind === 'number' && hasFloat(rule) ? [TOLERANT_GRID] : withCutVariant([rule], FINEST_GRID);
+}
+
+/**
+ * The grids of the main pass, finest first. A float stored as a DECIMAL nearly always matches on the finest, so it
+ * gets a second checksum only where another scan would cost money.
+ */
+export function passGrids(rule: Rule, remote: boolean): Grid[] {
+  if (rule.kind !== 'number' || !hasFloat(rule)) return searchGrids(rule);
+  return fitsBigint(rule) && !remote ? [FINEST_GRID] : [FINEST_GRID, TOLERANT_GRID];
+}
+
+/** A float against a DECIMAL whose last place is forgiven and whose digits fit in a BIGINT. */
+function fitsBigint(rule: NumberRule): boolean {
+  return hasFloat(rule) && rule.places !== undefined && exactTypes(rule).every(({ precision }) => precision <= 18);
+}
+
+function narrowsToSingle(rule: NumberRule): boolean {
+  const types = SIDES.map((side) => rule.types[side]);
+  return (
+    rule.tolerance >= 2 ** (3 - SINGLE_BITS) &&
+    types.every((type) => type.family === 'float') &&
+    types.filter((type) => type.single).length === 1
+  );
+}
+
+/** Whether the finest grid keeps all of this side's values apart, so that a match on it tells what they are. */
+export function isOnFinestGrid(rule: Rule, side: Side): boolean {
+  if (rule.kind === 'time') return ticksPerDay(rule.types.old) === ticksPerDay(rule.types.new);
+  if (rule.kind !== 'number') return true;
+  const type = rule.types[side];
+  if (type.family === 'float') return rule.places === undefined && (type.single || !narrowsToSingle(rule));
+  return hasFloat(rule) ? fitsBigint(rule) : type.scale <= (rule.places ?? type.scale);
 }
 
 type Context = OnSide & { readonly hashing: Hashing; readonly bind: Bind };
@@ -36,9 +70,10 @@ export function canonical(on: Context, rule: Rule, stored: string, grid: Grid): 
   const plain = () => on.bind(plainValue(on, rule, stored));
   switch (rule.kind) {
     case 'number':
-      return rule.whole || (!hasFloat(rule) && grid.coarseness === 0)
-        ? exactNumber(on, rule, plain())
-        : { as: 'double', sql: snappedNumber(on, rule, on.bind(asDouble(stored)), grid) };
+      if (rule.whole || (!hasFloat(rule) && grid.coarseness === 0)) return exactNumber(on, rule, plain());
+      if (fitsBigint(rule) && grid.coarseness === 0 && isOnFinestGrid(rule, on.side))
+        return narrowDecimal(on, plain(), rule.places ?? 0);
+      return snappedNumber(on, rule, on.bind(asDouble(stored)), grid);
     case 'time':
       return { as: 'bigint', sql: commonTicks(on, rule, plain(), grid) };
     case 'boolean':
@@ -53,18 +88,26 @@ export function canonical(on: Context, rule: Rule, stored: string, grid: Grid): 
   }
 }
 
-/** An integer whose sum differs between the sides if the starting grid hid something; none if it hides nothing. */
+/** A number that is not zero in a row whose value the finest grid changes; none if it changes no value on this side. */
 export function hiddenByGrid(on: Context, rule: Rule, stored: string): string | undefined {
   const flag = (condition: string) => `CASE WHEN ${condition} THEN 1 ELSE 0 END`;
   if (rule.kind === 'time' && dropsDigits(rule)) {
     return flag(`${on.bind(plainValue(on, rule, stored))} % ${ticksPerCommonTick(on, rule)} <> 0`);
   }
-  if (rule.kind !== 'number' || rule.whole) return undefined;
-  if (hasFloat(rule)) return on.hashing.lastBits(on.bind(asDouble(stored)), on.bind);
-  const { places } = rule;
-  if (places === undefined || exactTypes(rule).every(({ scale }) => scale <= places)) return undefined;
-  const common = exactNumber(on, rule, stored);
-  return common.as === 'decimal' ? flag(`${common.sql} <> ${stored}`) : undefined;
+  if (rule.kind !== 'number' || isOnFinestGrid(rule, on.side)) return undefined;
+  if (rule.types[on.side].family === 'exact') {
+    const common = hasFloat(rule) ? undefined : exactNumber(on, rule, stored);
+    return common?.as === 'decimal' ? flag(`${common.sql} <> ${stored}`) : undefined;
+  }
+  const value = on.bind(asDouble(stored));
+  if (rule.places === undefined)
+    return flag(`abs(${value}) < 1e250 AND ${roundToBits(value, SINGLE_BITS, on.bind)} <> ${value}`);
+  const unit = double(10 ** rule.places);
+  return `abs(${on.bind(on.dialect.round(`${value} * ${unit}`))} / ${unit} - ${value})`;
+}
+
+function narrowDecimal({ bind }: Context, value: string, scale: number): Canonical {
+  return { as: 'decimal', sql: bind(`CAST(${value} AS DECIMAL(18, ${scale}))`), precision: 18, scale };
 }
 
 function exactTypes(rule: NumberRule): ExactType[] {
@@ -91,21 +134,28 @@ const MOST_BITS = 48;
 /** Keeps round numbers, which real data is full of, off the borders between cells. */
 const SKEW = Math.PI / 4;
 
-function snappedNumber({ dialect, bind }: Context, rule: NumberRule, value: string, grid: Grid): string {
+function snappedNumber({ dialect, bind }: Context, rule: NumberRule, value: string, grid: Grid): Canonical {
   const times = Math.max(1, grid.coarseness);
-  let snapped = value;
-
-  const anySingle = SIDES.map((side) => rule.types[side]).some((type) => type.family === 'float' && type.single);
-  if (anySingle && rule.tolerance >= 2 ** (3 - SINGLE_BITS)) snapped = roundToBits(snapped, SINGLE_BITS, bind);
+  let snapped = narrowsToSingle(rule) ? roundToBits(value, SINGLE_BITS, bind) : value;
 
   const cellsPerUnit = Math.min(rule.places === undefined ? Infinity : 10 ** rule.places, 2 / grid.floor) / times;
   if (cellsPerUnit < 1e40) snapped = bind(dialect.round(`${snapped} * ${double(cellsPerUnit)}`));
+  const units = snapped;
 
   // Half the tolerance, which leaves room for the steps above.
   const bits = Math.max(2, Math.ceil(2 - Math.log2(rule.tolerance * times)));
   if (grid.coarseness > 0 && bits <= MOST_BITS) snapped = roundToBits(bind(`${snapped} * ${double(SKEW)}`), bits, bind);
 
-  return snapped === value ? value : bind(`CASE WHEN abs(${value}) < 1e250 THEN ${snapped} ELSE ${value} END`);
+  if (fitsBigint(rule)) {
+    // No DECIMAL of 18 digits reaches the stand-in for what is too large or not finite.
+    const whole = asBigint(snapped === units ? units : dialect.round(`${snapped} * 4`));
+    return {
+      as: 'bigint',
+      sql: bind(`CASE WHEN abs(${units}) <= 1e18 THEN ${whole} WHEN ${value} IS NOT NULL THEN 9000000000000000000 END`),
+    };
+  }
+  const guarded = `CASE WHEN abs(${value}) < 1e250 THEN ${snapped} ELSE ${value} END`;
+  return { as: 'double', sql: snapped === value ? value : bind(guarded) };
 }
 
 function ticksPerCommonTick({ side }: OnSide, rule: TimeRule): bigint {

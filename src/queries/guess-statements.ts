@@ -1,6 +1,5 @@
 import type { Side } from '../model/sides.ts';
 import { FINEST_GRID } from './grid.ts';
-import { listText } from './profile-statement.ts';
 import { type Column, fromClause, highLimit, Scan, type Table } from './scan.ts';
 import { balanced, isIn, packed, type Statement, selectText, unpacked } from './sql.ts';
 
@@ -62,7 +61,7 @@ export function probeStatement(
   const lists = candidates.map((columns) => {
     const { hash, high } = hashOf(scan, columns);
     const sorted = dialect.array.sort(dialect.collect(hash, `${high} < ${highLimit(share)}`));
-    return listText(dialect, dialect.array.first(sorted, limit));
+    return dialect.array.numbersText(dialect.array.first(sorted, limit));
   });
   return {
     purpose: 'try candidate keys',

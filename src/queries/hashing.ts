@@ -17,8 +17,10 @@ export interface Hashing {
   digest(key: KeyHash, value: Canonical, bind: Bind): string;
   /** For use inside a longer text: the same on both sides and free of commas, unless `value` is text. */
   asText(value: Canonical, bind: Bind): string;
-  /** An integer, small enough to sum, that changes with the last bits of a DOUBLE. */
-  lastBits(value: string, bind: Bind): string;
+  /** An integer that tells texts apart; NULL for NULL. */
+  textWord(text: string): string;
+  /** A cheaper aggregate than the sum of digests, for rows whose keys are unique. */
+  checksumOfUnique?(key: KeyHash, value: Canonical, kept: string | undefined): string;
 }
 
 export const HALF_RANGE = 2 ** 30;
@@ -63,6 +65,7 @@ function portableHashing(dialect: Dialect, other: Dialect): Hashing {
 
   return {
     asText,
+    textWord,
     id(parts, bind) {
       const texts = parts.map((part) => (part.as === 'text' ? quotedText(dialect, part.sql) : asText(part, bind)));
       return dialect.md5(commaJoined(texts.map((text) => `coalesce(${text}, 'null')`)));
@@ -74,11 +77,6 @@ function portableHashing(dialect: Dialect, other: Dialect): Hashing {
       // Squaring makes it non-linear, or the rows {1, 3} and {2, 2} under one key would sum alike.
       const mixed = bind(dialect.xor(`coalesce(${weighted}, ${high} * ${low} % ${PRIME})`, low));
       return bind(`${mixed} * ${mixed} % ${SECOND_PRIME}`);
-    },
-    lastBits(value, bind) {
-      const remainder = `(${value} - ${roundToBits(value, 26, bind)}) / ${value}`;
-      const usable = `abs(${value}) BETWEEN 1e-250 AND 1e250`;
-      return `CASE WHEN ${usable} THEN ${asBigint(dialect.round(`${remainder} * ${double(2 ** 55)}`))} ELSE 0 END`;
     },
   };
 }

@@ -1,6 +1,6 @@
 import type { Side } from '../model/sides.ts';
 import { KeyedScan, type KeyedTable, Scan, type Table, type Track } from './scan.ts';
-import { balanced, packed, type Statement, selectText, unpacked } from './sql.ts';
+import { asBigint, balanced, packed, type Statement, selectText, unpacked } from './sql.ts';
 
 /** Equal on both sides when they hold the same keys, each equally often. */
 export type Census = {
@@ -8,7 +8,17 @@ export type Census = {
   readonly highSum: bigint;
   readonly lowSum: bigint;
   readonly nullKeys: number;
+  /** Of a key that is one integer column. */
+  readonly range?: { readonly min: bigint; readonly max: bigint };
 };
+
+function integerKey(scan: KeyedScan, { key }: KeyedTable): string | undefined {
+  const [column, ...others] = key.columns;
+  const type = column?.rule.kind === 'number' && column.rule.whole ? column.rule.types[scan.side] : undefined;
+  return column && others.length === 0 && type?.family === 'exact' && type.machine
+    ? asBigint(scan.stored(column))
+    : undefined;
+}
 
 export function censusStatement(table: KeyedTable, side: Side): Statement<Census> {
   const scan = new KeyedScan(table, side);
@@ -22,6 +32,8 @@ export function censusStatement(table: KeyedTable, side: Side): Statement<Census
     `sum(${scan.key.low})`,
     `count(CASE WHEN ${anyNull} THEN 1 END)`,
   ];
+  const integer = scan.dialect.distinctBetween && integerKey(scan, table);
+  if (integer) outputs.push(`min(${integer})`, `max(${integer})`);
   return {
     purpose: 'count rows and checksum keys',
     sql: `${selectText(scan.dialect, outputs)}\nFROM ${scan.from()}`,
@@ -30,6 +42,7 @@ export function censusStatement(table: KeyedTable, side: Side): Statement<Census
       highSum: BigInt(row[1] ?? 0),
       lowSum: BigInt(row[2] ?? 0),
       nullKeys: Number(row[3]),
+      range: row[4] && row[5] ? { min: BigInt(row[4]), max: BigInt(row[5]) } : undefined,
     }),
   };
 }
@@ -39,6 +52,26 @@ export function countStatement(table: Table, side: Side): Statement<number> {
   return {
     purpose: 'count rows',
     sql: `${selectText(scan.dialect, ['count(*)'])} FROM ${scan.from()}`,
+    read: ([row]) => Number(row?.[0]),
+  };
+}
+
+const MOST_BITS = 500_000_000n;
+
+/** A quick count of distinct keys, where they are integers that lie close enough together. */
+export function denseKeysStatement(
+  table: KeyedTable,
+  side: Side,
+  { range, rows }: Census,
+): Statement<number> | undefined {
+  const scan = new KeyedScan(table, side);
+  const integer = integerKey(scan, table);
+  if (!range || !integer || range.max - range.min > MOST_BITS || range.max - range.min > 100n * BigInt(rows))
+    return undefined;
+  const distinct = scan.dialect.distinctBetween?.(integer, range.min, range.max) ?? '';
+  return {
+    purpose: 'count distinct keys',
+    sql: `${selectText(scan.dialect, [distinct])}\nFROM ${scan.from()}`,
     read: ([row]) => Number(row?.[0]),
   };
 }

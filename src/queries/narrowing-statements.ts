@@ -50,7 +50,7 @@ export function surveyStatement(
 ): Statement<number[][]> {
   const scan = openScan(table, side, aside);
   const digests = tracks.map((track) => scan.digest(track));
-  const cell = cellOf({ ...scan.key, high: 'high', low: 'low' }, levels);
+  const cell = cellOf(scan.dialect, { high: 'high', low: 'low' }, levels);
   const rows = `(SELECT *, ${cell} AS cell FROM ${keyRows(scan, digests, fold)}) placed`;
   const sums = ['high + low', ...digests.map((_, index) => `d${index}`)];
   return cellSums(scan.dialect, tracks.length ? 'survey differing rows' : 'survey differing keys', rows, sums, 64);
@@ -89,7 +89,7 @@ export function sketchStatement(
   const scan = openScan(table, side, aside);
   if (range.from > 0) scan.where(`${scan.key.high} >= ${highLimit(range.from)}`);
   if (range.to < 1) scan.where(scan.inShare(range.to));
-  if (cells) scan.where(isIn(scan.dialect, asBigint(cellOf(scan.key, levels)), cells));
+  if (cells) scan.where(isIn(scan.dialect, asBigint(cellOf(scan.dialect, scan.key, levels)), cells));
   const digest = scan.combined(
     tracks.map(({ track, share }) =>
       share < range.to ? `CASE WHEN ${scan.inShare(share)} THEN ${scan.digest(track)} ELSE 0 END` : scan.digest(track),

@@ -62,7 +62,7 @@ export class Scan {
     const id = this.bind(this.hashing.id(parts, this.bind));
     const hash = this.bind(this.hashing.hash(id));
     const high = this.bind(this.dialect.shiftRight(hash, 30));
-    return { id, hash, high, low: this.bind(`${hash} - ${high} * ${HALF_RANGE}`) };
+    return { id, hash, high, low: this.bind(this.dialect.lowBits(hash, 30)) };
   }
 
   where(condition: string): void {
@@ -97,6 +97,14 @@ export class KeyedScan extends Scan {
         this.hashing.digest(this.key, canonical(this, column.rule, this.stored(column), grid), this.bind),
       ),
     );
+  }
+
+  /** An aggregate over all rows but those where `kept` is 0. */
+  checksum(column: Column, grid: Grid, unique: boolean, kept?: string): string {
+    const value = canonical(this, column.rule, this.stored(column), grid);
+    const weight = kept ? ` * ${kept}` : '';
+    const cheaper = unique && this.hashing.checksumOfUnique?.(this.key, value, kept);
+    return cheaper || `sum(${this.hashing.digest(this.key, value, this.bind)}${weight})`;
   }
 
   /** One digest from several, which also changes when rows under one key trade values. */

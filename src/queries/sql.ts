@@ -57,11 +57,13 @@ export function selectText(dialect: Dialect, outputs: readonly string[]): string
 
 /** An aggregate that joins rows of integers into one cell, since Athena hands over only 1,000 rows a call. */
 export function packed(dialect: Dialect, integers: readonly string[]): string {
-  return dialect.array.join(dialect.collect(commaJoined(integers.map((sql) => dialect.text(sql)))), "','");
+  return dialect.collectText(commaJoined(integers.map((sql) => dialect.text(sql))));
 }
 
+/** Reads `1,2` or `[1, 2]`. */
 export function unpacked(cell: string | null | undefined): string[] {
-  return cell ? cell.split(',') : [];
+  if (!cell || cell === '[]') return [];
+  return cell.startsWith('[') ? cell.slice(1, -1).split(', ') : cell.split(',');
 }
 
 export function repeatedByGrouping(rows: string): string {

@@ -1,6 +1,6 @@
 import type { Side } from '../model/sides.ts';
 import type { NumberType } from './column-type.ts';
-import { finiteValue, listText, sumOf } from './profile-statement.ts';
+import { finiteValue, sumOf } from './profile-statement.ts';
 import { type Column, KeyedScan, type KeyedTable } from './scan.ts';
 import { asDouble, numberLiteral, type Statement, selectText, unpacked } from './sql.ts';
 
@@ -33,7 +33,7 @@ export function tailsStatement(
       const literal = fence && numberLiteral(fence, type);
       const sorted = array.sort(dialect.collect(value, literal && `${value} ${beyond} ${literal}`));
       return [
-        listText(dialect, array.first(beyond === '<' ? sorted : array.reverse(sorted), extremes)),
+        array.numbersText(array.first(beyond === '<' ? sorted : array.reverse(sorted), extremes)),
         literal ? `count(CASE WHEN ${value} = ${literal} THEN 1 END)` : '0',
       ];
     };

@@ -32,7 +32,10 @@ export function causesOf({ column: { rule }, finding }: Evidence, masked: boolea
 }
 
 function segmentsFor(surroundings: Surroundings, subject: SubjectKeys): Segment[] {
-  return segmentsOf(surroundings.spreads(subject), surroundings.keysOf(subject).length < subject.total);
+  return segmentsOf(
+    surroundings.spreads(subject),
+    surroundings.baselineShare < 1 || surroundings.keysOf(subject).length < subject.total,
+  );
 }
 
 /** `evidence` is empty when only the keys are wanted. */

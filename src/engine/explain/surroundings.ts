@@ -56,7 +56,7 @@ export class Surroundings {
   readonly rows: ReadonlyMap<string, KeyRows>;
   readonly columns: readonly Column[];
   readonly dimensions: readonly Dimension[];
-  readonly #baselineShare: number;
+  readonly baselineShare: number;
   readonly #baselines = new Map<Side, Counts[]>();
 
   constructor(
@@ -68,7 +68,7 @@ export class Surroundings {
     this.rows = rows;
     this.columns = columns;
     this.dimensions = dimensions;
-    this.#baselineShare = share;
+    this.baselineShare = share;
   }
 
   /** Those of the subject's keys that were read. */
@@ -88,7 +88,7 @@ export class Surroundings {
       this.#baselines.get(side) ??
       count(
         [...this.rows].flatMap(([hash, rows]) =>
-          placeOf(hash) < this.#baselineShare && rows[side].length ? [rows] : [],
+          placeOf(hash) < this.baselineShare && rows[side].length ? [rows] : [],
         ),
       );
     this.#baselines.set(side, baseline);

@@ -56,11 +56,9 @@ export async function guessKey(session: Session, table: Table, all: readonly Col
         const quality = wanted < 1 ? 'that is at least 99% distinct' : 'that is unique';
         if (found) return [found.combination, `the smallest combination ${quality}`];
       }
-      const unshared = trials.results.find(
-        (trial) => trials.reaches(trial, 1) && !isSurrogate(trial.combination[0] ?? 0),
-      );
-      if (unshared && wanted < 1) return [unshared.combination, 'unique, though the sides share few of its values'];
     }
+    const unshared = trials.results.find((trial) => trials.reaches(trial, 1) && !trial.disjoint);
+    if (unshared) return [unshared.combination, 'unique, though the sides share few of its values'];
     const usable = positions.some((index) => !isSurrogate(index))
       ? positions.filter((index) => !isSurrogate(index))
       : positions;
@@ -75,6 +73,7 @@ export async function guessKey(session: Session, table: Table, all: readonly Col
     combination,
     uniqueness: both(() => 0),
     shared: true,
+    disjoint: false,
     exact: false,
     repeatedHashes: both(() => []),
   };

@@ -16,6 +16,7 @@ export type Trial = {
   readonly uniqueness: Both<number>;
   /** Whether the two sides have most of their values in common. */
   readonly shared: boolean;
+  readonly disjoint: boolean;
   readonly exact: boolean;
   readonly repeatedHashes: Both<readonly string[]>;
 };
@@ -120,6 +121,7 @@ export class Trials {
             return expected === 0 ? 1 : Math.min(1, values[side].size / (short ? expected : hashes[side].length || 1));
           }),
           shared: 2 * common >= Math.min(values.old.size, values.new.size),
+          disjoint: common === 0,
           exact: share === 1,
           repeatedHashes: both((side) => hashes[side].filter((hash, at) => hash === hashes[side][at - 1])),
         });

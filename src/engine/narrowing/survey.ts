@@ -1,4 +1,4 @@
-import { type Both, SIDES } from '../../model/sides.ts';
+import { type Both, both, SIDES } from '../../model/sides.ts';
 import { CELLS_PER_LEVEL, levelRange } from '../../queries/cells.ts';
 import { type Narrowing, surveyStatement } from '../../queries/narrowing-statements.ts';
 import type { KeyedTable, Track } from '../../queries/scan.ts';
@@ -24,17 +24,21 @@ export async function survey(
   table: KeyedTable,
   narrowing: Both<Narrowing>,
   tracks: readonly Track[],
-): Promise<{ readonly keys: Survey; readonly tracks: readonly Survey[] }> {
+): Promise<{ readonly keys: Survey; readonly tracks: readonly Survey[]; readonly keysPerLevel: Both<number[]> }> {
   const answers = await session.askBoth((side) => surveyStatement(table, side, narrowing[side], tracks));
   const { levels } = narrowing.old;
   const width = 2 + tracks.length;
   const cells = Array.from({ length: levels * CELLS_PER_LEVEL }, (_, cell) => cell);
 
   const gaps = new Float64Array(cells.length * width);
+  const keysPerLevel = both(() => Array<number>(levels).fill(0));
   for (const side of SIDES) {
     for (const numbers of answers[side]) {
       for (let at = 0; at < numbers.length; at += width + 1) {
         const start = (numbers[at] as number) * width;
+        (keysPerLevel[side][Math.floor((numbers[at] as number) / CELLS_PER_LEVEL)] as number) += numbers[
+          at + 1
+        ] as number;
         for (let field = 0; field < width; field++) {
           (gaps[start + field] as number) += (side === 'old' ? 1 : -1) * (numbers[at + 1 + field] as number);
         }
@@ -46,6 +50,7 @@ export async function survey(
   // Where the keys differ, every checksum does, and says nothing about the shared rows.
   const telling = cells.filter((cell) => !keysDiffer(cell));
   return {
+    keysPerLevel,
     keys: { ...estimate(cells, keysDiffer, levels), dirty: cells.filter(keysDiffer) },
     tracks: tracks.map((_, index) => {
       const differs = (cell: number) => gaps[cell * width + 2 + index] !== 0;

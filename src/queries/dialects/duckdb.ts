@@ -1,5 +1,5 @@
 import type { Dialect } from '../dialect.ts';
-import type { Canonical, Hashing } from '../hashing.ts';
+import type { Canonical, Hashing, KeyHash } from '../hashing.ts';
 import { asBigint, asDouble, doubleQuoted, singleQuoted } from '../sql.ts';
 
 /**
@@ -11,20 +11,23 @@ function hashArguments(value: Canonical): string {
   return value.as === 'decimal' && value.precision > 18 ? `${value.sql}, ${asDouble(value.sql)}` : value.sql;
 }
 
+const keyBound = (key: KeyHash, value: Canonical) => `hash(xor(${key.id}, hash(${hashArguments(value)})))`;
+
+// A DECIMAL(18, s) hashes as the BIGINT that holds its digits, so the two forms meet without a conversion.
 const nativeHashing: Hashing = {
   id: (parts) => `hash(${parts.map(hashArguments).join(', ')})`,
   hash: (id) => asBigint(`${id} >> 4`),
-  digest(key, value, bind) {
-    const bound =
-      value.as === 'bigint' ? `xor(${key.hash}, ${value.sql})` : `xor(${key.id}, hash(${hashArguments(value)}))`;
-    return bind(asBigint(`hash(${bound}) >> 33`));
-  },
-  // Adding zero turns -0 into 0.
-  asText: (value) =>
-    duckdb.text(
+  digest: (key, value, bind) => bind(asBigint(`${keyBound(key, value)} >> 33`)),
+  checksumOfUnique: (key, value, kept) =>
+    `bit_xor(${keyBound(key, value)}${kept ? ` * CAST(${kept} AS UBIGINT)` : ''})`,
+  textWord: (text) => `CASE WHEN ${text} IS NOT NULL THEN hash(${hashArguments({ as: 'text', sql: text })}) END`,
+  asText(value) {
+    if (value.as === 'decimal' && value.precision <= 18) return duckdb.text(duckdb.unscaled(value.sql, value.scale));
+    // Adding zero turns -0 into 0.
+    return duckdb.text(
       value.as === 'double' ? `CASE WHEN isnan(${value.sql}) THEN 'nan' ELSE ${value.sql} + 0 END` : value.sql,
-    ),
-  lastBits: (value) => asBigint(`hash(${value}) >> 33`),
+    );
+  },
 };
 
 export const duckdb: Dialect = {
@@ -46,6 +49,7 @@ export const duckdb: Dialect = {
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)}, '')`,
 
   xor: (a, b) => `xor(${a}, ${b})`,
+  lowBits: (integer, bits) => `(${integer} & ${2 ** bits - 1})`,
   shiftRight: (integer, bits) => `(${integer} >> ${bits})`,
   divide: (a, b) => `((${a}) // ${b})`,
   round: (value) => `round(${value})`,
@@ -62,19 +66,18 @@ export const duckdb: Dialect = {
   exactSum: (value) => `sum(${value})`,
   approxDistinct: (value) => `approx_count_distinct(${value})`,
   collect: (value, condition = 'TRUE') => `list(${value}) FILTER (WHERE ${condition} AND ${value} IS NOT NULL)`,
+  collectText: (text) => `string_agg(${text}, ',')`,
+  distinctBetween: (integer, min, max) =>
+    `bit_count(bitstring_agg(${integer}, ${asBigint(`'${min}'`)}, ${asBigint(`'${max}'`)}))`,
   maxExtremes: 999_999,
 
   array: {
-    size: (array) => `len(${array})`,
-    element: (array, position) => `${array}[${position}]`,
     first: (array, count) => `list_slice(${array}, 1, ${count})`,
     sort: (array) => `list_sort(${array})`,
     reverse: (array) => `list_reverse(${array})`,
-    distinct: (array) => `list_distinct(${array})`,
-    range: (last) => `generate_series(0, ${last})`,
     map: (array, variable, body) => `list_transform(${array}, lambda ${variable}: ${body})`,
-    filter: (array, variable, body) => `list_filter(${array}, lambda ${variable}: ${body})`,
     join: (texts, separator) => `array_to_string(${texts}, ${separator})`,
+    numbersText: (numbers) => duckdb.text(numbers),
   },
   field: (struct, name) => `struct_extract(${struct}, ${singleQuoted(name)})`,
   mapEntry: (entry) => [duckdb.field(entry, 'key'), duckdb.field(entry, 'value')],

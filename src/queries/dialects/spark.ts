@@ -22,6 +22,7 @@ export const spark: Dialect = {
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${spark.string(pattern)}, '')`,
 
   xor: (a, b) => `((${a}) ^ ${b})`,
+  lowBits: (integer, bits) => `(${integer} & ${2 ** bits - 1})`,
   shiftRight: (integer, bits) => `shiftright(${integer}, ${bits})`,
   divide: (a, b) => `((${a}) DIV ${b})`,
   // `round` goes through BigDecimal for every row. `rint` sends ties to even, so they are nudged outward first.
@@ -33,12 +34,13 @@ export const spark: Dialect = {
   exactSum: trino.exactSum,
   approxDistinct: (value) => `approx_count_distinct(${value})`,
   collect: (value, condition) => `collect_list(${value})${condition ? ` FILTER (WHERE ${condition})` : ''}`,
+  collectText: (text) => `array_join(collect_list(${text}), ',')`,
   maxExtremes: 0,
 
   array: {
     ...trino.array,
-    element: (array, position) => `try_element_at(${array}, CAST(${position} AS INT))`,
     sort: (array) => `sort_array(${array})`,
+    numbersText: (numbers) => `array_join(CAST(${numbers} AS ARRAY<STRING>), ',')`,
   },
   field: (struct, name) => `${struct}.${spark.identifier(name)}`,
   mapEntry: (entry) => [`${entry}.key`, `${entry}.value`],
