@@ -66,6 +66,8 @@ To add a table, copy NAME.parquet, or a folder NAME of Parquet files, into
   ${join(folder, 'old')}  for Athena (Trino); NAME.iceberg.parquet makes an Iceberg table
   ${join(folder, 'new')}  for Databricks (Spark)
 
+To run tests on this pair, set DRIFTSCOPE_ENGINES=${process.env.DRIFTSCOPE_ENGINES}
+
 Ready. Ctrl+C stops the engines.`);
 
   while (!signal.aborted) {

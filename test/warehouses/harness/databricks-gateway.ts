@@ -56,6 +56,8 @@ function encode(method: string, sequence: number, reply: object) {
 export async function startDatabricksGateway({ sparkPort, certificate, key }: Partial<EnginesState>) {
   const faults = new Faults();
   const oauth = createOAuthServer();
+  /** Requests for anything but the warehouse and sign-in, such as telemetry. */
+  const strays: string[] = [];
   const sessions = new Map();
   const operations = new Map();
   const calls: { action: string; input: object; authorization?: string }[] = [];
@@ -120,7 +122,10 @@ export async function startDatabricksGateway({ sparkPort, certificate, key }: Pa
       const body = await buffer(http);
       const { authorization } = http.headers;
       if (http.url.startsWith('/oidc/')) return oauth.answer(http, body, response);
-      if (http.url.split('?')[0] !== HTTP_PATH) return void response.writeHead(404).end();
+      if (http.url.split('?')[0] !== HTTP_PATH) {
+        strays.push(http.url);
+        return void response.writeHead(404).end();
+      }
       const { method, sequence, request } = decode(body);
       calls.push({ action: method, input: request, authorization });
       if (authorization !== `Bearer ${TOKEN}` && !oauth.accepts(authorization))
@@ -145,6 +150,7 @@ export async function startDatabricksGateway({ sparkPort, certificate, key }: Pa
     host: `127.0.0.1:${await listen(server)}`,
     faults,
     oauth,
+    strays,
     calls,
     endSessions,
     openSessions: () => sessions.size,

@@ -1,7 +1,10 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, expect } from 'vitest';
 import { openDriver } from '../../../src/drivers/open.ts';
+import { createComparison } from '../../../src/engine/comparison.ts';
 import type { Driver } from '../../../src/engine/driver.ts';
+import type { Listener } from '../../../src/engine/events.ts';
+import type { TableSpec } from '../../../src/model/spec.ts';
 import { tempDir, writeParquet } from '../../support/duck.ts';
 import type { LoadOptions } from './parquet.ts';
 import { type Engine, openWarehouses } from './warehouses.ts';
@@ -16,6 +19,9 @@ export const STEPS = {
   },
   spark: { start: 'ExecuteStatement', poll: 'GetOperationStatus', fetch: 'FetchResults', stop: 'CancelOperation' },
 };
+
+/** Not the statements that open a session or describe a table. */
+export const readsData = (sql: string) => !/^(SET|DESCRIBE|SELECT typeof)/.test(sql);
 
 export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 120_000, interval: 50 });
 
@@ -50,6 +56,12 @@ export async function useWarehouses() {
       const driver = await openDriver({ ...warehouses.connections[engine], ...settings });
       drivers.push(driver);
       return driver;
+    },
+    /** Compares a table on Trino, as the old side, with one on Spark. */
+    async compare(spec: TableSpec, signal = new AbortController().signal, listener?: Listener) {
+      return createComparison({ old: await this.open('trino'), new: await this.open('spark') }, spec, listener).run(
+        signal,
+      );
     },
     /** Makes a table on each engine from a DuckDB SELECT. */
     async load(engines: readonly Engine[], table: string, select: string, options?: LoadOptions) {

@@ -1,0 +1,111 @@
+// The bounds on cost, counted at the gateways and not by the product.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { INVOICE_TABLE } from '../../src/demo/invoice.ts';
+import { runSql, tempDir } from '../support/duck.ts';
+import { useWarehouses } from './harness/fixture.ts';
+import { ENGINES } from './harness/warehouses.ts';
+
+const warehouses = await useWarehouses();
+
+const pinned = (...columns: string[]) => ({ columns, source: 'pinned' });
+
+/** Compares, and adds up what each service did for it. Reading the schema and opening the session count too. */
+async function measure(spec, annotate) {
+  await warehouses.reset();
+  const result = await warehouses.compare(spec);
+  const [athena, databricks] = ENGINES.map((engine) => warehouses.gateways[engine].statements());
+  const sum = (statements, field) => statements.reduce((total, statement) => total + statement[field], 0);
+  const cost = {
+    queries: [athena.length, databricks.length],
+    rows: sum([...athena, ...databricks], 'rows'),
+    pages: sum(athena, 'pages'),
+    bytes: sum(athena, 'bytesScanned'),
+  };
+  await annotate(`${spec.name}: ${JSON.stringify(cost)} in ${result.seconds} s`);
+  return { result, ...cost };
+}
+
+const ledger = (rows: number, wrongRow = -1) =>
+  `SELECT range AS id, (hash(range) % 1000000 / 100 + if(range = ${wrongRow}, 0.01, 0))::DECIMAL(12,2) AS amount,
+     'account ' || range % 97 AS account FROM range(${rows})`;
+
+describe('157 columns that agree', () => {
+  const spec = { name: 'invoice', key: pinned(...INVOICE_TABLE.key) };
+  let size: number;
+  beforeAll(async () => {
+    size = statSync(await warehouses.load(ENGINES, 'invoice', INVOICE_TABLE.select('old'))).size;
+  });
+
+  test('take at most 8 queries a side and scan at most twice their size', async ({ annotate }) => {
+    const { result, queries, bytes } = await measure(spec, annotate);
+    await annotate(`invoice is ${size} bytes and ${result.rows?.old} rows`);
+    expect(result).toMatchObject({ status: 'PASS', columns: { length: 157 }, cost: { bytes_scanned: bytes } });
+    expect(Math.max(...queries)).toBeLessThanOrEqual(8);
+    expect(bytes).toBeGreaterThan(size / 2);
+    expect(bytes).toBeLessThanOrEqual(2 * size);
+  });
+
+  test('are stopped by max_scan before they are read in full', async ({ annotate }) => {
+    const { result, bytes } = await measure({ ...spec, maxScanBytes: 1000 }, annotate);
+    expect(result).toMatchObject({ status: 'ERROR', error: expect.stringContaining('max_scan') });
+    expect(bytes).toBeLessThan(size);
+    expect(await warehouses.running()).toEqual([]);
+  });
+});
+
+test.for(ENGINES)(
+  '398,000 phantom keys on %s are counted exactly in at most 100 pages',
+  async (engine, { annotate }) => {
+    for (const each of ENGINES) await warehouses.load([each], 'phantoms', ledger(each === engine ? 898_000 : 500_000));
+    const { result, pages } = await measure({ name: 'phantoms', key: pinned('id') }, annotate);
+    const [only_old, only_new] = engine === 'trino' ? [398_000, 0] : [0, 398_000];
+    expect(result).toMatchObject({ status: 'FAIL', key: { matched: 500_000, only_old, only_new, estimated: false } });
+    expect(result.columns.map((column) => column.differing_rows)).toEqual([0, 0, 0]);
+    expect(pages).toBeLessThanOrEqual(100);
+  },
+);
+
+test('one wrong row fetches under 5,000 rows, in as many queries for 2,000,000 rows as for 20,000', async ({
+  annotate,
+}) => {
+  const counts = [];
+  for (const size of [20_000, 2_000_000]) {
+    const name = `ledger_${size}`;
+    await warehouses.load(['trino'], name, ledger(size));
+    await warehouses.load(['spark'], name, ledger(size, 12_345));
+    const { result, rows, queries } = await measure({ name, key: pinned('id') }, annotate);
+    expect(result.columns.filter(({ verdict }) => verdict !== 'equal')).toMatchObject([
+      { name: 'amount', differing_rows: 1, examples: [{ key: ['12345'] }] },
+    ]);
+    expect(rows).toBeLessThan(5000);
+    counts.push(Math.max(...queries));
+  }
+  expect(counts[1]).toBeLessThanOrEqual(counts[0]);
+});
+
+describe.each([
+  ['date', 'day', {}],
+  ['text', 'day', { trino: { types: { day: 'varchar' } }, spark: { types: { day: 'string' } } }],
+])('partitions by a %s column', (_, dateColumn, options) => {
+  test('are pruned by since and until, and both sides stop at the same moment', async ({ annotate }) => {
+    // The new side has loaded two days more.
+    for (const [engine, days] of Object.entries({ trino: 20, spark: 22 })) {
+      const folder = join(tempDir(), 'daily');
+      const select = `SELECT *, DATE '2024-03-01' + (id // 1000)::INT AS day FROM (${ledger(days * 1000)})`;
+      await runSql(`COPY (${select}) TO '${folder}' (FORMAT parquet, PARTITION_BY day)`);
+      await warehouses.loadParquet(engine, 'daily', folder, options[engine]);
+    }
+    const spec = { name: 'daily', key: pinned('id'), dateColumn, until: '2024-03-21' };
+    const all = await measure(spec, annotate);
+    const recent = await measure({ ...spec, since: '2024-03-19' }, annotate);
+    expect(all.result).toMatchObject({ status: 'PASS', rows: { old: 20_000, new: 20_000 } });
+    expect(recent.result).toMatchObject({ status: 'PASS', rows: { old: 2000, new: 2000 } });
+    expect(recent.bytes).toBeLessThan(all.bytes / 8);
+
+    const { sql } = warehouses.gateways.spark.statements().at(-1);
+    const [[plan]] = await warehouses.execute('spark', `EXPLAIN FORMATTED ${sql}`);
+    expect(plan).toMatch(/PartitionFilters: .*2024-03-19/);
+  });
+});
