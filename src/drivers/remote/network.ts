@@ -32,7 +32,7 @@ export function networkProblem(error: unknown, message: string, peer: Peer): Pro
     return new Problem('connection', `The certificate of ${peer.name} is not trusted (${code}). ${peer.trust}`);
   }
   const cause = NEVER_CONNECTED[code] ?? message;
-  return peer.answered
+  return peer.answered || code === 'ECONNRESET'
     ? new Setback('reconnecting', `Lost the connection to ${peer.name}: ${cause}. Check the network and try again.`)
     : new Setback(
         'connecting',

@@ -34,6 +34,7 @@ function launch(name: string, folder: string, command: string[], env = {}) {
     env: { ...process.env, ...env },
     stdio: ['pipe', output, output],
   });
+  child.stdin?.on('error', () => {});
   const exited = once(child, 'exit');
   return {
     async ready(probe: () => Promise<unknown>) {
