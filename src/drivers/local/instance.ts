@@ -10,6 +10,7 @@ const SETTINGS = {
   autoinstall_known_extensions: 'false',
   autoload_known_extensions: 'false',
   preserve_insertion_order: 'false',
+  enable_external_file_cache: 'false',
   memory_limit: `${MEMORY_MB}MB`,
 };
 
