@@ -1,7 +1,7 @@
 // Writes schemas/ from the validators that the product itself uses.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { configSchema } from '../src/config/schema.ts';
 import { reportSchema } from '../src/model/result.ts';
 

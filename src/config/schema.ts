@@ -1,5 +1,5 @@
 // driftscope.yml. The descriptions become the editor's hints in the published JSON Schema.
-import { z } from 'zod';
+import * as z from 'zod';
 import { SIZE_HINT, SIZE_PATTERN } from './size.ts';
 
 const text = z.string().min(1, 'must not be empty');

@@ -1,5 +1,5 @@
 // The validator's findings as sentences. They never quote a value, which may be a secret.
-import { z } from 'zod';
+import * as z from 'zod';
 import { nearestName } from './nearest.ts';
 import type { SettingPath } from './source.ts';
 

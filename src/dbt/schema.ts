@@ -1,5 +1,5 @@
 // The parts of dbt's manifest.json that are read. Versions differ in what they leave out or set to null.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const text = z.string().nullish();
 const texts = z.array(z.string()).nullish();

@@ -8,6 +8,7 @@ import { decimalOf, type Total, type Totals } from './totals.ts';
 
 /** Adding millions of doubles in another order moves the digits beyond these. */
 const FLOAT_SUM_DIGITS = 14;
+const SAMPLED_DIGITS = 6;
 
 export function statisticsOf(rule: Rule, side: Side, profile: SideProfile, totals: Totals | undefined): Statistics {
   const nulls = profile.rows - Number(profile.present);
@@ -54,5 +55,5 @@ function medianText(type: NumberType, { sample, sampled }: SideProfile) {
   const median = decimalOf(lowerMedian, type).plus(decimalOf(upperMedian, type)).div(2);
   const text =
     type.family === 'float' ? String(median.toNumber()) : median.toFixed(Math.max(type.scale, median.decimalPlaces()));
-  return sampled ? `≈${text}` : text;
+  return sampled ? `≈${median.toSignificantDigits(SAMPLED_DIGITS)}` : text;
 }

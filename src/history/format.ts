@@ -1,7 +1,7 @@
 // A saved run is a folder. `run.jsonl` is its journal: a header, a short line as each table finishes, and an end.
 // Each table's full result is in `<its place in the plan>.json`, written before the journal mentions it.
 import { basename, dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { reportSchema } from '../model/result.ts';
 
 export const JOURNAL = 'run.jsonl';

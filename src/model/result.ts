@@ -1,6 +1,6 @@
 // The one result model: the engine builds it, and the JSON report and saved runs are it, written out.
 // Import its types with `import type` so that the validator loads only where a file is read.
-import { z } from 'zod';
+import * as z from 'zod';
 
 const count = z.number().int().nonnegative();
 const share = z.number().min(0).max(1);

@@ -19,7 +19,7 @@ export function worstFirst(a: ColumnResult, b: ColumnResult): number {
   return (
     WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict) ||
     b.differing_rows - a.differing_rows ||
-    Math.abs(b.sum_gap ?? 0) - Math.abs(a.sum_gap ?? 0)
+    (agrees(a.verdict) ? 0 : Math.abs(b.sum_gap ?? 0) - Math.abs(a.sum_gap ?? 0))
   );
 }
 

@@ -29,12 +29,19 @@ export function rowsStatement(
     const listed = isIn(scan.dialect, scan.key.hash, choice.hashes);
     scan.where(choice.share ? `(${scan.inShare(choice.share)} OR ${listed})` : listed);
   }
-  const select = selectText(scan.dialect, [scan.key.hash, ...columns.map((column) => scan.value(column))]);
+  // Clients decode a U+FEFF at the start of a cell as a byte-order mark and drop it, so no text comes first.
+  const isText = columns.map(({ rule }) => rule.kind === 'text');
+  const values = columns.map((column, index) => `${isText[index] ? "'=' || " : ''}${scan.value(column)}`);
+  const select = selectText(scan.dialect, [scan.key.hash, ...values]);
   const limit = choice.limit === undefined ? '' : ` ORDER BY ${scan.key.hash} LIMIT ${choice.limit}`;
   return {
     purpose: 'fetch rows',
     sql: `${select}\nFROM ${scan.from()}${limit}`,
-    read: (rows) => rows.map(([hash, ...values]) => ({ hash: hash ?? '', values })),
+    read: (rows) =>
+      rows.map(([hash, ...cells]) => ({
+        hash: hash ?? '',
+        values: cells.map((cell, index) => (isText[index] ? (cell?.slice(1) ?? null) : cell)),
+      })),
   };
 }
 

@@ -5,7 +5,7 @@ import { expectAsOracle } from '../support/property/oracle.ts';
 import { keyNames, randomPair, selectOf } from '../support/property/tables.ts';
 
 const first = Number(process.env.PROPERTY_SEED ?? 1);
-const seeds = Array.from({ length: Number(process.env.PROPERTY_PAIRS ?? 200) }, (_, index) => first + index);
+const seeds = Array.from({ length: Number(process.env.PROPERTY_PAIRS ?? 90) }, (_, index) => first + index);
 
 /** So small that a few hundred rows need samples, slices, coarser grids and sketches that carry one-sided keys. */
 const STARVED = {

@@ -114,7 +114,7 @@ test('--delimiter settles a rare one', async () => {
 });
 
 test('a 10 MB cell arrives whole', async () => {
-  const cell = `\ufeff${'é,\nxyzzy '.repeat(1_100_000)}`;
+  const cell = 'é,\nxyzzy '.repeat(1_100_000);
   const { rows } = await read(fileOf(`id,body\n1,"${cell}"\n2,b\n`));
   expect(rows.length).toBe(2);
   expect(rows[0][1] === cell).toBe(true);

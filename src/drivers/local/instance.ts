@@ -1,4 +1,4 @@
-import duck from '@duckdb/node-bindings';
+import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
 import { Scratch } from './scratch.ts';
 
 export const IN_MEMORY = ':memory:';
@@ -29,7 +29,7 @@ async function shareMemory(): Promise<void> {
 export class Instance {
   readonly scratch = new Scratch();
   readonly #key: string;
-  readonly #opened: Promise<duck.Database>;
+  readonly #opened: Promise<DuckDBInstance>;
   readonly #ready: Promise<unknown>;
   #users = 0;
 
@@ -41,12 +41,12 @@ export class Instance {
   }
 
   private constructor(path: string, key: string) {
-    const config = duck.create_config();
     const settings = { ...SETTINGS, temp_directory: `${this.scratch.path}/spill` };
-    for (const [name, value] of Object.entries(settings)) duck.set_config(config, name, value);
-    if (path !== IN_MEMORY) duck.set_config(config, 'access_mode', 'READ_ONLY');
     this.#key = key;
-    this.#opened = duck.open(path, config);
+    this.#opened = DuckDBInstance.create(
+      path,
+      path === IN_MEMORY ? settings : { ...settings, access_mode: 'READ_ONLY' },
+    );
     instances.set(key, this);
     const shared = instances.size > 1 ? shareMemory() : undefined;
     this.#ready = Promise.all([this.configure("TimeZone = 'UTC'", "Calendar = 'gregorian'"), shared]);
@@ -55,24 +55,27 @@ export class Instance {
   }
 
   async configure(...settings: string[]): Promise<void> {
-    const connection = await duck.connect(await this.#opened);
+    const connection = await (await this.#opened).connect();
     try {
-      await duck.query(connection, settings.map((setting) => `SET GLOBAL ${setting};`).join(''));
+      await connection.run(settings.map((setting) => `SET GLOBAL ${setting};`).join(''));
     } finally {
-      duck.disconnect_sync(connection);
+      connection.closeSync();
     }
   }
 
-  async connect(): Promise<duck.Connection> {
+  async connect(): Promise<DuckDBConnection> {
     await this.#ready;
-    return duck.connect(await this.#opened);
+    return (await this.#opened).connect();
   }
 
   async release(): Promise<void> {
     if (--this.#users > 0) return;
     this.#forget();
     await Promise.allSettled([this.#ready]);
-    await this.#opened.then(duck.close_sync, () => {});
+    await this.#opened.then(
+      (opened) => opened.closeSync(),
+      () => {},
+    );
     this.scratch.remove();
     await shareMemory();
   }

@@ -1,9 +1,8 @@
-import duck from '@duckdb/node-bindings';
+import type { DuckDBConnection, DuckDBMaterializedResult } from '@duckdb/node-api';
 import pLimit from 'p-limit';
 import type { Row, SourceColumn } from '../../engine/driver.ts';
 import { messageOf, Problem } from '../../model/errors.ts';
 import { IN_MEMORY, Instance } from './instance.ts';
-import { resultRows } from './result-rows.ts';
 import { identifier } from './sql.ts';
 import { inTurn } from './turns.ts';
 
@@ -13,10 +12,10 @@ export type Run = (sql: string) => Promise<Row[]>;
 // A running statement holds one of libuv's four threads. The fourth is left for file access and DNS.
 const statements = pLimit(3);
 
-const running = new Set<duck.Connection>();
+const running = new Set<DuckDBConnection>();
 // Node waits for its threads before it exits.
 process.on('exit', () => {
-  for (const connection of running) duck.interrupt(connection);
+  for (const connection of running) connection.interrupt();
 });
 
 /** DuckDB's own message, with its advice on settings and its quote of the SQL, stays in `cause`. */
@@ -26,28 +25,37 @@ function problemOf(error: unknown): Problem {
   return new Problem(kind, message.split(/\n\s*\n/)[0]?.trim() ?? message, { cause: error });
 }
 
+async function resultRows(result: DuckDBMaterializedResult): Promise<Row[]> {
+  const rows: Row[] = [];
+  // Waiting for each chunk lets key presses through during a long answer.
+  for await (const chunk of result) {
+    for (const row of chunk.getRows()) rows.push(row.map((value) => (value === null ? null : String(value))));
+  }
+  return rows;
+}
+
 async function execute(instance: Instance, sql: string, signal: AbortSignal): Promise<Row[]> {
   const connection = await instance.connect();
   let interrupting: NodeJS.Timeout | undefined;
   const interrupt = () => {
-    duck.interrupt(connection);
+    connection.interrupt();
     // DuckDB forgets an interrupt that arrives before the statement has begun.
     interrupting = setTimeout(interrupt, 10);
   };
   signal.addEventListener('abort', interrupt);
   running.add(connection);
-  let result: duck.Result | undefined;
+  let result: DuckDBMaterializedResult | undefined;
   try {
     signal.throwIfAborted();
-    result = await duck.query(connection, sql);
+    result = await connection.run(sql);
     signal.throwIfAborted();
     return await resultRows(result);
   } finally {
     signal.removeEventListener('abort', interrupt);
     clearTimeout(interrupting);
     running.delete(connection);
-    if (result) duck.destroy_result_sync(result);
-    duck.disconnect_sync(connection);
+    result?.closeSync();
+    connection.closeSync();
   }
 }
 

@@ -1,5 +1,5 @@
 import Conf from 'conf';
-import { z } from 'zod';
+import * as z from 'zod';
 import { resultSchema } from '../../history/format.ts';
 
 const verdictSchema = z.object({ status: resultSchema.shape.status, findings: z.string(), at: z.string() });

@@ -24,6 +24,7 @@ const TEXTS = [
   'a',
   'A',
   'a ',
+  '\ufeffa',
   "o'x",
   '"q"',
   'back\\slash',
