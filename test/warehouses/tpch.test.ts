@@ -1,5 +1,5 @@
 // TPC-H lineitem at scale 1: six million rows that Trino generates and Spark holds a copy of.
-import { join } from 'node:path';
+import { dirname } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { useWarehouses } from './harness/fixture.ts';
 
@@ -7,11 +7,9 @@ const warehouses = await useWarehouses();
 const ROWS = 6_001_215;
 
 beforeAll(async () => {
-  const location = `file://${join(warehouses.folder, warehouses.schema, 'lineitem')}`;
-  await warehouses.execute(
-    'trino',
-    `CREATE TABLE lineitem WITH (external_location = '${location}') AS TABLE tpch.sf1.lineitem`,
-  );
+  await warehouses.execute('trino', 'CREATE TABLE lineitem AS TABLE tpch.sf1.lineitem');
+  const [[file]] = await warehouses.execute('trino', 'SELECT "$path" FROM lineitem LIMIT 1');
+  const location = dirname(file);
   await warehouses.execute('spark', `CREATE TABLE lineitem USING parquet LOCATION '${location}'`);
   const line = (order: number) => `orderkey = ${order} AND linenumber = 1`;
   const changed = {
