@@ -28,7 +28,8 @@ export async function dryRun(session: Session, knowledge: Knowledge): Promise<Bo
   const columns = comparedColumns(plan);
   const candidates = columns.some(mayBeKey) ? columns.filter(mayBeKey) : columns;
   const key = spec.key ? await knowledge.keyColumns(session, spec.key.columns) : candidates.slice(0, 1);
-  const table = keyedTables(plan.table, key, spec.sample)[0] as KeyedTable;
+  const relations = both((side) => plan.sources[side].publicRelation ?? plan.sources[side].relation);
+  const table = keyedTables({ ...plan.table, relations }, key, spec.sample)[0] as KeyedTable;
   const pass: Pass = {
     keys: {
       table,

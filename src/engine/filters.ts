@@ -1,12 +1,12 @@
 import { Problem } from '../model/errors.ts';
 import { showValue } from '../model/format.ts';
-import { type Both, both, SIDES } from '../model/sides.ts';
+import { type Both, both, onBoth, SIDES } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { ColumnType } from '../queries/column-type.ts';
-import { equals, timeBound } from '../queries/conditions.ts';
-import type { Dialect } from '../queries/dialect.ts';
-import type { Column } from '../queries/scan.ts';
+import { equals, exampleStatement, timeBound } from '../queries/conditions.ts';
+import type { Column, Table } from '../queries/scan.ts';
 import { MASK } from './mask.ts';
+import type { Session } from './runner.ts';
 
 type Filterable = {
   readonly name: string;
@@ -15,9 +15,10 @@ type Filterable = {
 };
 
 /** The config's conditions, the window of dates and the slices, as SQL for each side and in words. */
-export function tableFilters(
+export async function tableFilters(
+  session: Session,
   spec: TableSpec,
-  dialects: Both<Dialect>,
+  { dialects, relations }: Pick<Table, 'dialects' | 'relations'>,
   find: (name: string, role: string) => Filterable,
 ) {
   const conditions = both((side): string[] => (spec.where?.[side] ? [spec.where[side]] : []));
@@ -26,28 +27,35 @@ export function tableFilters(
     ? [...conditions.old]
     : SIDES.flatMap((side) => conditions[side].map((sql) => `${side}: ${sql}`));
 
-  function bound(entry: Filterable, operator: '>=' | '<', written: string | undefined, hidden = false) {
-    if (written === undefined) return;
-    for (const side of SIDES) {
+  async function between(entry: Filterable, from: string | undefined, before: string | undefined, hidden = false) {
+    if (from === undefined && before === undefined) return;
+    // A bound in another spelling than the column's would keep the wrong rows, or none, and the table would pass.
+    const examples = await onBoth(async (side) => {
       const column = entry.sides[side];
-      const condition = column && timeBound(column.sql, column.parsed, operator, utcMoment(written));
-      if (!condition) throw new Problem('input', `${entry.name} is not a date or a timestamp on the ${side} side.`);
-      conditions[side].push(condition);
+      if (column?.parsed.family !== 'text' && column?.parsed.family !== 'exact') return undefined;
+      return session.ask(side, exampleStatement(dialects[side], relations[side], column.sql));
+    });
+    for (const [operator, written] of [
+      ['>=', from],
+      ['<', before],
+    ] as const) {
+      if (written === undefined) continue;
+      for (const side of SIDES) {
+        const column = entry.sides[side];
+        const condition = column && timeBound(column.sql, column.parsed, operator, utcMoment(written), examples[side]);
+        if (!condition) throw notDates(entry.name, side);
+        conditions[side].push(condition);
+      }
+      filters.push(`${entry.name} ${operator === '<' ? 'before' : 'from'} ${hidden ? MASK : written}`);
     }
-    filters.push(`${entry.name} ${operator === '<' ? 'before' : 'from'} ${hidden ? MASK : written}`);
   }
 
-  if (spec.dateColumn) {
-    const entry = find(spec.dateColumn, 'date_col names column');
-    bound(entry, '>=', spec.since);
-    bound(entry, '<', spec.until);
-  }
+  if (spec.dateColumn) await between(find(spec.dateColumn, 'date_col names column'), spec.since, spec.until);
 
   for (const slice of spec.slices ?? []) {
     const entry = find(slice.column, 'The slice names column');
     if (!('value' in slice)) {
-      bound(entry, '>=', slice.from, spec.mask);
-      bound(entry, '<', slice.before, spec.mask);
+      await between(entry, slice.from, slice.before, spec.mask);
       continue;
     }
     for (const side of SIDES) {
@@ -58,14 +66,19 @@ export function tableFilters(
   return { conditions, filters };
 }
 
+const notDates = (name: string, side: string) =>
+  new Problem(
+    'input',
+    `${name} is not a date or a timestamp on the ${side} side, nor written like 2026-01-31 or 20260131 in UTC. Cast it with an SQL expression in the config.`,
+  );
+
 function utcMoment(written: string): string {
   const zoned = written.length <= 10 || /(z|[-+]\d\d:?\d\d)$/i.test(written);
   const time = new Date(`${written.replace(' ', 'T')}${zoned ? '' : 'Z'}`);
   if (!/^\d{4}-\d\d-\d\d/.test(written) || Number.isNaN(time.getTime())) {
     throw new Problem('input', `${written} is not a date. Write 2026-01-31 or 2026-01-31T12:00:00Z.`);
   }
-  return time
-    .toISOString()
-    .replace('T', ' ')
-    .replace(/(\.000)?Z$/, '');
+  // Date keeps only milliseconds.
+  const fraction = /\.\d*[1-9]/.exec(written)?.[0] ?? '';
+  return time.toISOString().slice(0, 19).replace('T', ' ') + fraction;
 }

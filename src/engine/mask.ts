@@ -1,3 +1,4 @@
+import { CellProblem, isProblem, messageOf } from '../model/errors.ts';
 import type { ColumnResult, KeyResult, Segment, Statistics, TableResult } from '../model/result.ts';
 
 export const MASK = '•••';
@@ -7,9 +8,14 @@ export function maskedSql(sql: string): string {
   return sql.replace(/'[^'\\]*(?:(?:\\.|'')[^'\\]*)*'|\b\d{13,}\b/gs, MASK);
 }
 
-/** Engines quote the value that they stumbled over. */
+/** Engines name the value that they stumbled over: text in quotes, numbers bare. */
 export function maskedMessage(message: string): string {
-  return message.replace(/(?<!\w)'.*'|".*"/g, MASK);
+  return message.replace(/(?<!\w)'.*'|".*"|(?<![\w.])\d[\d.]*(?:e[-+]?\d+)?/gs, MASK);
+}
+
+export function maskedError(error: unknown): string {
+  if (isProblem(error, 'query')) return maskedMessage(error.message);
+  return error instanceof CellProblem ? error.wording(MASK) : messageOf(error);
 }
 
 export function maskedSegment({ column, share, size, sampled, from, before }: Segment): Segment {
@@ -17,18 +23,20 @@ export function maskedSegment({ column, share, size, sampled, from, before }: Se
   return { column, value: MASK, share, size, sampled, text: `concentrated in ${where} of ${column}` };
 }
 
-function maskedStatistics(statistics: Statistics | null): Statistics | null {
+function maskedStatistics(statistics: Statistics | null, rows = Infinity): Statistics | null {
   if (!statistics) return null;
   const { sum, trimmed_sum, nulls, non_finite, distinct } = statistics;
-  return { sum, trimmed_sum, nulls, non_finite, distinct };
+  // The sum of one value is that value, and so is the trimmed sum of three.
+  const hasCrowd = rows - (nulls ?? 0) - (non_finite ?? 0) > 3;
+  return { ...(hasCrowd && { sum, trimmed_sum }), nulls, non_finite, distinct };
 }
 
-function maskedColumn(column: ColumnResult): ColumnResult {
+function maskedColumn(column: ColumnResult, rows: TableResult['rows']): ColumnResult {
   return {
     ...column,
-    explanation: column.verdict === 'not_compared' ? maskedMessage(column.explanation) : column.explanation,
-    old: maskedStatistics(column.old),
-    new: maskedStatistics(column.new),
+    explanation: column.explanation.replace(/(?<=could not read it: ).*/s, maskedMessage),
+    old: maskedStatistics(column.old, rows?.old),
+    new: maskedStatistics(column.new, rows?.new),
     trim_bounds: undefined,
     examples: [],
     segments: column.segments.map(maskedSegment),
@@ -49,6 +57,6 @@ export function maskedResult(result: TableResult): TableResult {
     ...result,
     masked: true,
     key: result.key && maskedKey(result.key),
-    columns: result.columns.map(maskedColumn),
+    columns: result.columns.map((column) => maskedColumn(column, result.rows)),
   };
 }

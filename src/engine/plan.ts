@@ -1,17 +1,15 @@
 import { closest } from 'fastest-levenshtein';
 import { Problem } from '../model/errors.ts';
 import { type Both, both, onBoth, SIDES, type Side } from '../model/sides.ts';
-import { type ColumnSpec, DEFAULT_TOLERANCE, type TableSpec } from '../model/spec.ts';
-import { type ColumnType, isInteger, isNumber, parseType } from '../queries/column-type.ts';
+import type { ColumnSpec, TableSpec } from '../model/spec.ts';
+import { parseType } from '../queries/column-type.ts';
 import type { Dialect } from '../queries/dialect.ts';
 import { typesStatement } from '../queries/row-statements.ts';
-import { isNested, ruleFor, TEXT_RULE } from '../queries/rule.ts';
 import type { Column, Table } from '../queries/scan.ts';
 import type { SourceColumn, TableSource } from './driver.ts';
 import { tableFilters } from './filters.ts';
+import { pair, type SideColumn } from './pairing.ts';
 import type { Session } from './runner.ts';
-
-export type SideColumn = SourceColumn & { readonly sql: string; readonly parsed: ColumnType };
 
 /** A column of either side. It has `column` when it can be compared. */
 export type Entry = {
@@ -48,13 +46,10 @@ export async function makePlan(session: Session, dialects: Both<Dialect>, spec: 
   });
   for (const name of Object.keys(spec.columns ?? {})) findEntry(entries, name, 'The config has settings for column');
 
-  const { conditions, filters } = tableFilters(spec, dialects, (name, role) => findEntry(entries, name, role));
-  return {
-    table: { dialects, relations: both((side) => sources[side].relation), conditions },
-    sources,
-    entries,
-    filters,
-  };
+  const whole = { dialects, relations: both((side) => sources[side].relation) };
+  const find = (name: string, role: string) => findEntry(entries, name, role);
+  const { conditions, filters } = await tableFilters(session, spec, whole, find);
+  return { table: { ...whole, conditions }, sources, entries, filters };
 }
 
 /** Case is ignored, except between names that would otherwise be one. */
@@ -100,41 +95,6 @@ async function sideColumns(
     for (const [index, { name, sql }] of computed.entries()) add({ name, type: types[index] ?? '' }, sql);
   }
   return columns;
-}
-
-function pair(name: string, sides: Both<SideColumn>, dialects: Both<Dialect>, tolerance: number | undefined) {
-  const sql = both((side) => sides[side].sql);
-  const types = both((side) => sides[side].parsed);
-  const guessed = SIDES.some((side) => sides[side].textSql !== undefined);
-  const blank = SIDES.find((side) => sides[side].blank);
-
-  // A guess must not buy a tolerance: one fraction among a million ids would otherwise blur them all.
-  const strict = guessed && SIDES.some((side) => isInteger(types[side])) && (tolerance ?? 0) <= DEFAULT_TOLERANCE;
-  const rule = ruleFor(types, strict ? 0 : (tolerance ?? DEFAULT_TOLERANCE), dialects.old === dialects.new);
-  if (rule) {
-    const changed = JSON.stringify(types.old) !== JSON.stringify(types.new) && !blank;
-    return {
-      column: { name, rule, sql },
-      notes: changed ? [`Type changed from ${sides.old.type} to ${sides.new.type}.`] : [],
-    };
-  }
-
-  const filled = sides[blank === 'old' ? 'new' : 'old'];
-  const alike = blank && ruleFor({ old: filled.parsed, new: filled.parsed }, DEFAULT_TOLERANCE, true);
-  if (alike && dialects.old === dialects.new && isNested(alike)) {
-    return { column: { name, rule: alike, sql: { ...sql, [blank]: `CAST(NULL AS ${filled.type})` } } };
-  }
-  if (!guessed || SIDES.some((side) => ['array', 'map', 'struct'].includes(types[side].family))) return undefined;
-  return {
-    column: {
-      name,
-      rule: { ...TEXT_RULE, numeric: SIDES.some((side) => isNumber(types[side]) && !isInteger(types[side])) },
-      sql: both((side) => sides[side].textSql ?? sql[side]),
-    },
-    notes: blank
-      ? []
-      : [`Read as ${sides.old.type} on the old side and ${sides.new.type} on the new, so compared as text.`],
-  };
 }
 
 /** `role` starts the sentence of the error: "The key names column". */

@@ -1,4 +1,4 @@
-import { isProblem, messageOf } from '../model/errors.ts';
+import { messageOf } from '../model/errors.ts';
 import type { TableResult } from '../model/result.ts';
 import { both, SIDES } from '../model/sides.ts';
 import { DEFAULT_TRIM } from '../model/spec.ts';
@@ -9,7 +9,7 @@ import type { Draft } from './draft.ts';
 import type { Surroundings } from './explain/surroundings.ts';
 import { type KeyCounts, keyResult } from './key-counts.ts';
 import type { Knowledge } from './knowledge.ts';
-import { maskedMessage } from './mask.ts';
+import { maskedError } from './mask.ts';
 import { comparedColumns, type Entry, type Plan, whyNotComparable } from './plan.ts';
 import { changedMeanwhile, type Runner, type Session } from './runner.ts';
 import { bareResult, columnResult, type Evidence, gapsOf } from './verdict.ts';
@@ -43,8 +43,7 @@ export async function runComparison(run: Run, signal: AbortSignal): Promise<Tabl
     if (signal.aborted) return run.draft.close({ status: 'ERROR', error: 'Cancelled.' });
     if (late.signal.aborted)
       return run.draft.close({ status: 'TIMEOUT', error: `Not finished within ${timeoutSeconds} s.` });
-    const hidden = mask && isProblem(error, 'query');
-    return run.draft.close({ status: 'ERROR', error: hidden ? maskedMessage(messageOf(error)) : messageOf(error) });
+    return run.draft.close({ status: 'ERROR', error: mask ? maskedError(error) : messageOf(error) });
   } finally {
     clearTimeout(timer);
   }

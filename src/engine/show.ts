@@ -1,6 +1,6 @@
 // Turns values as the engines send them (see `plainValue`) into text that is the same whichever engine sent it.
 import type { Side } from '../model/sides.ts';
-import { type TimeType, ticksPerDay } from '../queries/column-type.ts';
+import { INFINITE_TICKS, type TimeType, ticksPerDay } from '../queries/column-type.ts';
 import type { Rule } from '../queries/rule.ts';
 
 export type Raw = string | null;
@@ -35,14 +35,16 @@ export function dayNumber(text: string): number {
 export const NANOS_PER_DAY = 86_400_000_000_000n;
 
 export function nanosOf(raw: string, type: TimeType): bigint {
-  return BigInt(raw) * (NANOS_PER_DAY / ticksPerDay(type));
+  const ticks = BigInt(raw);
+  const infinite = INFINITE_TICKS[type.family];
+  if (ticks === infinite || ticks === -infinite) return (ticks / infinite) * INFINITE_TICKS.date * NANOS_PER_DAY;
+  return ticks * (NANOS_PER_DAY / ticksPerDay(type));
 }
 
 function showTime(raw: string, type: TimeType): string {
-  if (/^-?9000000000000000000$/.test(raw)) return dayText(Number(raw));
   const nanos = nanosOf(raw, type);
   const day = floorDivide(nanos, NANOS_PER_DAY);
-  if (type.family === 'date') return dayText(Number(day));
+  if (type.family === 'date' || Math.abs(Number(day)) >= LAST_DAY) return dayText(Number(day));
   const inDay = nanos - day * NANOS_PER_DAY;
   const clock = new Date(Number(inDay / 1_000_000n)).toISOString().slice(11, 19);
   const fraction = String(inDay % 1_000_000_000n)

@@ -121,5 +121,5 @@ export function gapOf({ old, new: next }: Both<Total>): number {
 export function floorOf({ rule }: Column, profiles: Both<SideProfile>): number {
   if (rule.kind !== 'number' || rule.whole) return 0;
   const magnitudes = SIDES.flatMap((side) => profiles[side].sample.magnitudes).sort((a, b) => a - b);
-  return 1e-12 * (magnitudes[(magnitudes.length - 1) >> 1] ?? 0);
+  return 1e-12 * Math.min(magnitudes[(magnitudes.length - 1) >> 1] ?? 0, rule.strict ? 1000 : Infinity);
 }

@@ -23,6 +23,16 @@ export class Problem extends Error {
   }
 }
 
+/** A complaint about one cell of the data, which can be worded without it. */
+export class CellProblem extends Problem {
+  readonly wording: (cell: string) => string;
+
+  constructor(cell: string, wording: (cell: string) => string) {
+    super('input', wording(cell));
+    this.wording = wording;
+  }
+}
+
 export function isProblem(error: unknown, ...kinds: ProblemKind[]): error is Problem {
   return error instanceof Problem && kinds.includes(error.kind);
 }

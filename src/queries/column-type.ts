@@ -113,6 +113,9 @@ export const isNumber = (type: ColumnType): type is NumberType => type.family ==
 export const isTime = (type: ColumnType): type is TimeType => type.family === 'date' || type.family === 'timestamp';
 export const isInteger = (type: ColumnType): boolean => type.family === 'exact' && type.scale === 0;
 
+/** The ticks that stand for DuckDB's infinite timestamp and date. */
+export const INFINITE_TICKS = { timestamp: 9_000_000_000_000_000_000n, date: 2_147_483_647n };
+
 export function ticksPerDay(type: TimeType): bigint {
   return type.family === 'date' ? 1n : 86_400n * 10n ** BigInt(type.precision);
 }

@@ -2,29 +2,48 @@ import type { Side } from '../model/sides.ts';
 import { type ColumnType, isNumber, type NumberType } from './column-type.ts';
 import type { Dialect } from './dialect.ts';
 import type { Column } from './scan.ts';
-import { numberLiteral } from './sql.ts';
+import { numberLiteral, type Statement, selectText } from './sql.ts';
 import { plainValue } from './values.ts';
+
+/** One value of a column that holds dates as text or numbers, to see how they are written. */
+export function exampleStatement(dialect: Dialect, relation: string, column: string): Statement<string | undefined> {
+  return {
+    purpose: 'see how dates are written',
+    sql: `${selectText(dialect, [column])} FROM ${relation} t WHERE ${dialect.text(column)} <> '' LIMIT 100`,
+    // Some may be stand-ins for "unknown", like -1.
+    read: (rows) => (rows.find(([value]) => SORTABLE.test(value ?? '')) ?? rows[0])?.[0] ?? undefined,
+  };
+}
+
+/** Only spellings that sort by time, and whose zone is UTC, can be bounded without parsing every row. */
+const SORTABLE =
+  /^(?:19|2\d|99)\d\d([-/]?)(?:0[1-9]|1[0-2])\1[0-3]\d(?:([ T])\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z| UTC|\+00:?(?:00)?)?)?$/;
 
 /**
  * `column >= moment` or `column < moment`, with the column bare so that the engine can prune partitions. `moment` is
- * `YYYY-MM-DD hh:mm:ss[.f]` in UTC. A day stands for its midnight, whether it is a DATE, text or a number like 20260131.
+ * `YYYY-MM-DD hh:mm:ss[.f]` in UTC. A day stands for its midnight. Text and numbers are taken to be written like `example`.
  */
-export function timeBound(column: string, type: ColumnType, operator: '>=' | '<', moment: string): string | undefined {
-  const day = moment.slice(0, 10);
-  const midnight = /^[ 0:.]*$/.test(moment.slice(10));
+export function timeBound(
+  column: string,
+  type: ColumnType,
+  operator: '>=' | '<',
+  moment: string,
+  example = type.family === 'text' ? '2000-01-01' : '20000101',
+): string | undefined {
+  const [day, clock] = [moment.slice(0, 10), moment.slice(11)];
+  const midnight = /^[0:.]*$/.test(clock);
   const dayOperator = midnight ? operator : { '>=': '>', '<': '<=' }[operator];
-  switch (type.family) {
-    case 'timestamp':
-      return `${column} ${operator} ${timestampLiteral(moment, type.zoned)}`;
-    case 'date':
-      return `${column} ${dayOperator} DATE '${day}'`;
-    case 'text':
-      return `${column} ${operator} '${midnight ? day : moment}'`;
-    case 'exact':
-      return `${column} ${dayOperator} ${day.replaceAll('-', '')}`;
-    default:
-      return undefined;
-  }
+  if (type.family === 'timestamp') return `${column} ${operator} ${timestampLiteral(moment, type.zoned)}`;
+  if (type.family === 'date') return `${column} ${dayOperator} DATE '${day}'`;
+
+  const [, dash, beforeClock] = SORTABLE.exec(example) ?? [];
+  if (dash === undefined) return undefined;
+  const writtenDay = day.replaceAll('-', dash);
+  if (type.family === 'exact') return `${column} ${dayOperator} ${writtenDay}`;
+  if (type.family !== 'text') return undefined;
+  if (!beforeClock || midnight) return `${column} ${dayOperator} '${writtenDay}'`;
+  // Without its seconds, the bound sorts before every spelling of that minute.
+  return `${column} ${operator} '${writtenDay}${beforeClock}${clock.replace(/:00$/, '')}'`;
 }
 
 function timestampLiteral(moment: string, zoned: boolean): string {

@@ -2,7 +2,7 @@
 // grid whose cells are no wider than the tolerance: two values in one cell agree, and two in different cells are a
 // lead that is fetched and judged.
 import { otherSide, SIDES, type Side } from '../model/sides.ts';
-import { type ExactType, ticksPerDay } from './column-type.ts';
+import { type ExactType, INFINITE_TICKS, ticksPerDay } from './column-type.ts';
 import { type Canonical, type Hashing, roundToBits } from './hashing.ts';
 import { dropsDigits, hasFloat, type NumberRule, type Rule, someLeaf, type TimeRule } from './rule.ts';
 import { type Bind, inline } from './select.ts';
@@ -168,11 +168,15 @@ function commonTicks(on: Context, rule: TimeRule, ticks: string, grid: Grid): st
   if (!dropsDigits(rule)) {
     // A date is midnight in the other side's ticks.
     const factor = ticksPerCommonTick({ dialect, side: otherSide(side) }, rule);
-    return factor === 1n ? ticks : bind(`${ticks} * ${factor}`);
+    if (factor === 1n) return ticks;
+    // Nanoseconds end in 2262. A later date, like 9999-12-31, gets a stand-in that meets no timestamp.
+    const beyond = `${asBigint(`sign(${ticks})`)} * ${INFINITE_TICKS.timestamp} + ${ticks} % ${INFINITE_TICKS.date}`;
+    return bind(`CASE WHEN abs(${ticks}) <= ${2n ** 63n / factor} THEN ${ticks} * ${factor} ELSE ${beyond} END`);
   }
   const unit = ticksPerCommonTick(on, rule);
   const divisor = unit * BigInt(Math.max(1, grid.coarseness));
   if (divisor === 1n) return ticks;
   const shifted = bind(`${ticks} + ${grid.cut ? 0n : unit / 2n}`);
-  return bind(floorDivide(dialect, shifted, divisor));
+  const common = floorDivide(dialect, shifted, divisor);
+  return bind(`CASE WHEN abs(${ticks}) = ${INFINITE_TICKS.timestamp} THEN ${ticks} ELSE ${common} END`);
 }

@@ -9,6 +9,8 @@ export type NumberRule = {
   readonly tolerance: number;
   /** The scale of the coarsest DECIMAL of scale 6 or more: half of its last place is forgiven. */
   readonly places?: number;
+  /** One side is integers and a type was guessed, so a fraction on the other side is a difference at any size. */
+  readonly strict?: boolean;
 };
 export type TimeRule = { readonly kind: 'time'; readonly types: Both<TimeType> };
 export type TextRule = {
@@ -30,16 +32,21 @@ export type Rule =
 
 const FORGIVING_SCALE = 6;
 
+export type RuleOptions = { readonly tolerance: number; readonly sameEngine: boolean; readonly strict?: boolean };
+
 /** `undefined` when the types are not of one family. */
-export function ruleFor(types: Both<ColumnType>, tolerance: number, sameEngine: boolean): Rule | undefined {
+export function ruleFor(types: Both<ColumnType>, options: RuleOptions): Rule | undefined {
   const { old: a, new: b } = types;
-  const inner = (old: ColumnType, next: ColumnType) => ruleFor({ old, new: next }, tolerance, sameEngine);
+  const inner = (old: ColumnType, next: ColumnType) => ruleFor({ old, new: next }, options);
   if (isNumber(a) && isNumber(b)) {
     const scales = [a, b].flatMap((type) =>
       type.family === 'exact' && type.scale >= FORGIVING_SCALE ? type.scale : [],
     );
     const places = scales.length ? Math.min(...scales) : undefined;
-    return { kind: 'number', types: { old: a, new: b }, whole: isInteger(a) && isInteger(b), tolerance, places };
+    const strict = options.strict && (isInteger(a) || isInteger(b));
+    const tolerance = strict ? 0 : options.tolerance;
+    const whole = isInteger(a) && isInteger(b);
+    return { kind: 'number', types: { old: a, new: b }, whole, tolerance, places, strict };
   }
   if (isTime(a) && isTime(b)) return { kind: 'time', types: { old: a, new: b } };
   if (a.family === 'array' && b.family === 'array') {
@@ -61,7 +68,7 @@ export function ruleFor(types: Both<ColumnType>, tolerance: number, sameEngine: 
   }
   // Engines print times, intervals and JSON each in their own way, so their text compares only within one engine.
   if (a.family === 'other' && b.family === 'other') {
-    return sameEngine && a.name === b.name ? { kind: 'text', types } : undefined;
+    return options.sameEngine && a.name === b.name ? { kind: 'text', types } : undefined;
   }
   if (a.family !== b.family) return undefined;
   return a.family === 'boolean' ? { kind: 'boolean' } : { kind: 'text', types };

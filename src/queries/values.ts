@@ -1,4 +1,5 @@
 import { SIDES, type Side } from '../model/sides.ts';
+import type { ColumnType } from './column-type.ts';
 import type { Dialect } from './dialect.ts';
 import { quotedText } from './hashing.ts';
 import { isNested, type Rule, type TextRule } from './rule.ts';
@@ -37,6 +38,17 @@ function plainText({ dialect, side }: OnSide, rule: TextRule, stored: string): s
 export function withoutTrailingZeros(dialect: Dialect, text: string): string {
   const isFraction = `${dialect.regexRemove(text, '^-?[0-9]+\\.[0-9]+$')} = ''`;
   return `CASE WHEN ${isFraction} THEN ${dialect.regexRemove(text, '\\.?0*$')} ELSE ${text} END`;
+}
+
+/** A text file's cell as engines print the type that the other side declares. Only DuckDB reads text files. */
+export function respelled(text: string, declared: ColumnType): string {
+  if (declared.family === 'boolean') {
+    const spellings = (word: string, digit: number) =>
+      `WHEN lower(${text}) IN ('${word[0]}', '${word}', '${digit}') THEN '${word}'`;
+    return `CASE ${spellings('true', 1)} ${spellings('false', 0)} ELSE ${text} END`;
+  }
+  const isClock = declared.family === 'other' && declared.name === 'time';
+  return isClock ? `regexp_replace(${text}, '(\\.\\d*[1-9])0+$|\\.0+$', '\\1')` : text;
 }
 
 /** Arrays and structs become lists, and maps sorted lists of pairs. NULL at the top stays NULL. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { localComparison, never, noise } from '../support/compare.ts';
+import { compareSelects, localComparison, never, noise } from '../support/compare.ts';
 
 const rows = (columns: string, count = 60_000) => `SELECT ${columns} FROM range(${count}) r(i) ORDER BY hash(i)`;
 
@@ -60,4 +60,24 @@ test('failing that, the id column with the most values, and then any column', as
     'paid',
     'the column with the most distinct values',
   ]);
+});
+
+test('a surrogate that each side numbers in its own order gives way to the natural key', async () => {
+  const side = (order: string) =>
+    rows(`row_number() OVER (ORDER BY ${order}) AS line_sk, i // 4 AS order_no, i % 4 AS line_no`, 900);
+  expect((await guess(side('i'), side('hash(i)')))[0]).toBe('order_no,line_no');
+});
+
+test('an id stays the key when every other column has changed', async () => {
+  expect((await guess(rows("i AS id, 'a' || i AS code"), rows("i AS id, 'A' || i AS code")))[0]).toBe('id');
+});
+
+test('a constant is no key, even where the sides share no id', async () => {
+  expect((await guess(rows('1 AS v, i AS id', 900), rows('1 AS v, i + 5000 AS id', 900)))[0]).toBe('id');
+});
+
+test('a table of nothing but floats passes though their last bits differ', async () => {
+  const side = (factor: string) => rows(`i / 7 * ${factor} AS a, i / 3 AS b`, 2000);
+  expect((await compareSelects(side('1'), side('(1 + 1e-14)'))).status).toBe('PASS');
+  expect((await compareSelects(side('1'), side('if(i = 9, 1.00001, 1 + 1e-14)'))).status).toBe('FAIL');
 });

@@ -6,7 +6,7 @@ import type { FilesConnection } from '../../model/connection.ts';
 import { isProblem, messageOf, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb.ts';
 import { formatOf } from './formats.ts';
-import { findTable, readLayout } from './layout.ts';
+import { Catalogue } from './layout.ts';
 import type { OpenedTable, TableFiles, Workspace } from './opened-table.ts';
 import { openParquet } from './parquet.ts';
 import { partsOf, stampOfParts } from './parts.ts';
@@ -45,6 +45,7 @@ export class FilesDriver implements Driver {
   readonly dialect = duckdb;
   readonly remote = false;
   readonly #connection: FilesConnection;
+  readonly #catalogue: Catalogue;
   readonly #session = new Session();
   /** By path. Callers take turns, so that a text file is parsed once however many ask for it. */
   readonly #tables = new Map<string, { readonly turns: LimitFunction; current?: Described }>();
@@ -53,16 +54,16 @@ export class FilesDriver implements Driver {
 
   constructor(connection: FilesConnection) {
     this.#connection = connection;
+    this.#catalogue = new Catalogue(connection.path);
     this.label = shown(connection.path);
   }
 
   async listTables(): Promise<string[]> {
-    const layout = readLayout(this.#connection.path);
-    return layout.kind === 'table' ? [layout.name] : [...new Set(layout.tables.map(({ name }) => name))];
+    return this.#catalogue.list();
   }
 
   async describe(table: string, context: QueryContext): Promise<TableSource> {
-    const root = findTable(this.#connection.path, table);
+    const root = this.#catalogue.find(table);
     const slot = this.#tables.get(root) ?? { turns: pLimit(1) };
     this.#tables.set(root, slot);
     const { source, changed } = await this.#session.task(context.signal, (signal) =>

@@ -1,4 +1,4 @@
-import type { Row, SourceColumn } from '../../engine/driver.ts';
+import type { SourceColumn } from '../../engine/driver.ts';
 import { isProblem, messageOf } from '../../model/errors.ts';
 import type { OpenedTable, TableFiles, Workspace } from './opened-table.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from './partitions.ts';
@@ -7,36 +7,58 @@ import { columnsOf, type Run } from './session.ts';
 import { fileList, groupBy, identifier, string } from './sql.ts';
 
 /** A top-level column as the file declares it, which DuckDB's view of it does not always show. */
-type Field = { readonly name: string; readonly millis: boolean; readonly tooPrecise: boolean };
+type Field = {
+  readonly name: string;
+  readonly millis: boolean;
+  readonly tooPrecise: boolean;
+  /** The type that DuckDB reads it as, if it is an ordinary single value. */
+  readonly plainType: string | undefined;
+};
 type FileColumn = SourceColumn & { readonly file: string; readonly readAs: string };
 
-/** `nodes` is the schema tree, depth first, after its root. */
-function topLevelFields(nodes: readonly Row[]): Field[] {
+const PLAIN_TYPE =
+  /^(U?(TINY|SMALL|BIG)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*|BOOLEAN|VARCHAR|DATE|TIMESTAMP( WITH TIME ZONE)?)$/;
+
+/** The schema is a tree, listed depth first after its root. */
+async function topLevelFields(file: string, run: Run): Promise<Field[]> {
+  const [, ...nodes] =
+    await run(`SELECT name, num_children, repetition_type, converted_type, logical_type, "precision", duckdb_type
+    FROM parquet_schema(${fileList([file])}) ORDER BY column_id`);
   let descendants = 0;
-  return nodes.flatMap(([name, children, millis, precision]) => {
+  return nodes.flatMap(([name, children, repetition, converted, logical, precision, type]) => {
     const isTop = descendants === 0;
     descendants += Number(children) - (isTop ? 0 : 1);
-    return isTop ? { name: name ?? '', millis: millis === 'true', tooPrecise: Number(precision) > 38 } : [];
+    if (!isTop) return [];
+    return {
+      name: name ?? '',
+      millis: converted === 'TIMESTAMP_MILLIS' || /^Timestamp.*MilliSeconds/.test(logical ?? ''),
+      tooPrecise: Number(precision) > 38,
+      plainType: name && type && PLAIN_TYPE.test(type) && repetition !== 'REPEATED' ? type : undefined,
+    };
   });
 }
 
+/** Most files need no second statement to say how DuckDB names and types their columns. */
+async function columnsAsRead(file: string, fields: readonly Field[], run: Run): Promise<SourceColumn[]> {
+  const plain = fields.flatMap(({ name, plainType }) => (plainType ? { name, type: plainType } : []));
+  const names = new Set(plain.map(({ name }) => name.toLowerCase()));
+  if (names.size > 0 && names.size === fields.length) return plain;
+  return columnsOf(`read_parquet(${fileList([file])}, hive_partitioning = false)`, run);
+}
+
 async function fileColumns(file: string, run: Run): Promise<FileColumn[]> {
-  const [read, nodes] = await Promise.all([
-    columnsOf(`read_parquet(${fileList([file])}, hive_partitioning = false)`, run),
-    run(`SELECT name, num_children::VARCHAR,
-      (converted_type = 'TIMESTAMP_MILLIS' OR logical_type LIKE 'Timestamp%MilliSeconds%')::VARCHAR, "precision"::VARCHAR
-      FROM parquet_schema(${fileList([file])}) WHERE column_id > 0 ORDER BY column_id`),
-  ]).catch((error) => {
+  const damaged = (error: unknown) => {
     throw isProblem(error, 'query') ? badFile(file, `is a damaged Parquet file: ${messageOf(error)}`, error) : error;
-  });
-  const fields = topLevelFields(nodes);
-  return read.map(({ name, type, sql }, index) => {
+  };
+  const fields = await topLevelFields(file, run).catch(damaged);
+  const read = await columnsAsRead(file, fields, run).catch(damaged);
+  return read.map((asRead, index) => {
+    const { name, type, sql } = asRead;
     const field = fields[index];
     const column = {
+      ...asRead,
       file,
       readAs: name,
-      name,
-      sql,
       type: field?.millis ? type.replace(/^TIMESTAMP\b(?!\[)/, 'TIMESTAMP(3)') : type,
     };
     // DuckDB would read it as a DOUBLE.

@@ -131,7 +131,13 @@ export async function columnsOf(relation: string, run: Run): Promise<SourceColum
   const rows = await run(`SELECT column_name, column_type FROM (DESCRIBE SELECT * FROM ${relation})`);
   return rows.map(([name, type]) => {
     const column = { name: name ?? '', type: type ?? '' };
+    const stored = identifier(column.name);
+    // What Arrow writes for a column that never had a value.
+    if (type === '"NULL"') return { ...column, blank: true, textSql: `CAST(${stored} AS VARCHAR)` };
+    // As plain text, the number 1 and the string '1' would be one value.
+    if (/^UNION\(.*\)$/s.test(column.type))
+      return { ...column, sql: `(union_tag(${stored}) || ': ' || ${stored}::VARCHAR)` };
     // What pandas writes for zoned times. DuckDB has few functions for it, and in UTC the cast loses nothing.
-    return type === 'TIMESTAMPTZ_NS' ? { ...column, sql: `CAST(${identifier(column.name)} AS TIMESTAMP_NS)` } : column;
+    return type === 'TIMESTAMPTZ_NS' ? { ...column, sql: `CAST(${stored} AS TIMESTAMP_NS)` } : column;
   });
 }

@@ -5,7 +5,7 @@ import { distinctStatement } from '../../queries/guess-statements.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import type { KeyCensus } from '../key-counts.ts';
 import type { Session } from '../runner.ts';
-import { hasIdWord, LABEL_OR_DATE, likeness, mayBeKey } from './names.ts';
+import { hasIdWord, LABEL_OR_DATE, likeness, mayBeKey, TIMESTAMP } from './names.ts';
 import { type Combination, type Trial, Trials } from './trials.ts';
 
 export type Guess = {
@@ -47,9 +47,24 @@ export async function guessKey(session: Session, table: Table, all: readonly Col
     ? [...new Set(positions.map((index) => Math.max(LABEL_OR_DATE, rank(index))))].sort()
     : [];
 
+  /** Two sides that each count from 1 share a surrogate's values, though not what they stand for. */
+  async function naturalKey(single: Combination): Promise<[Combination, string] | undefined> {
+    const [id] = single as [number];
+    const scrambled = trials.scrambledBy(id);
+    const varied = positions.filter((index) => index !== id && trials.distinctSeen(index) > 1);
+    if (columns[id]?.rule.kind !== 'number' || 2 * scrambled.length <= varied.length) return undefined;
+    const others = () => pool(TIMESTAMP)().filter((index) => index !== id);
+    const found = await search(trials, others, [1, 2, 3, 4], 1, census);
+    if (!found?.combination.some((index) => scrambled.includes(index))) return undefined;
+    return [
+      found.combination,
+      `the smallest unique combination, since each side numbers ${columns[id].name} its own way`,
+    ];
+  }
+
   async function choose(): Promise<[Combination, string]> {
     const single = all.some(mayBeKey) && (await search(trials, () => positions, [1], 1, census));
-    if (single) return [single.combination, 'the first unique column'];
+    if (single) return (await naturalKey(single.combination)) ?? [single.combination, 'the first unique column'];
     for (const wanted of [1, NEARLY]) {
       for (const worst of tiers) {
         const found = await search(trials, pool(worst), wanted < 1 ? [1, 2, 3, 4] : [2, 3, 4], wanted, census);
@@ -59,9 +74,9 @@ export async function guessKey(session: Session, table: Table, all: readonly Col
     }
     const unshared = trials.results.find((trial) => trials.reaches(trial, 1) && !trial.disjoint);
     if (unshared) return [unshared.combination, 'unique, though the sides share few of its values'];
-    const usable = positions.some((index) => !isSurrogate(index))
-      ? positions.filter((index) => !isSurrogate(index))
-      : positions;
+    // Under a constant, rows that have nothing to do with each other would be paired.
+    const natural = positions.filter((index) => !isSurrogate(index));
+    const usable = natural.some((index) => trials.distinctSeen(index) > 1) ? natural : positions;
     const ids = usable.filter((index) => hasIdWord(columns[index] as Column));
     const most = await mostDistinct(session, table, trials, ids.length ? ids : usable);
     return [[most], `the ${ids.length ? 'id ' : ''}column with the most distinct values`];
@@ -96,7 +111,7 @@ const merit = ({ uniqueness, shared }: Trial) => Math.max(uniqueness.old, unique
 function whyNot(trials: Trials, trial: Trial): string {
   if (!trial.shared) return 'the sides share few of its values';
   if (!trials.reaches(trial, 1)) return 'not unique';
-  return trial.combination.length === 1 ? 'a later unique column' : 'another unique combination';
+  return trial.combination.length === 1 ? 'another unique column' : 'another unique combination';
 }
 
 /** Tries the smallest combinations that the rows seen so far allow, and learns from those that fail. */

@@ -29,7 +29,7 @@ export function mayBeKey(column: Column): boolean {
 const NAMED_LIKE_A_KEY = 0;
 export const LABEL_OR_DATE = 1;
 /** Timestamps make nearly any combination unique by accident. */
-const TIMESTAMP = 2;
+export const TIMESTAMP = 2;
 const PLAIN_NUMBER = 3;
 const MEASURE = 4;
 

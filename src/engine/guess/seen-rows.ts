@@ -3,10 +3,12 @@ export class SeenRows {
   readonly count: number;
   readonly #cells: Int32Array[];
   readonly #distinct: number[];
+  readonly #hashes: readonly number[];
 
   /** `hashes` runs row after row. */
   constructor(hashes: readonly number[], width: number) {
     this.count = hashes.length / width;
+    this.#hashes = hashes;
     this.#distinct = [];
     this.#cells = Array.from({ length: width }, (_, column) => {
       const codes = new Map<number, number>();
@@ -24,6 +26,21 @@ export class SeenRows {
 
   distinctIn(column: number): number {
     return this.#distinct[column] ?? 0;
+  }
+
+  /** The rows that these and `other` both have, going by one column, and for each column how many of them differ. */
+  pairedWith(other: SeenRows, by: number): { readonly rows: number; readonly differing: number[] } {
+    const width = this.#cells.length;
+    const cell = (rows: SeenRows, row: number, column: number) => rows.#hashes[row * width + column];
+    const rowOf = new Map(Array.from({ length: other.count }, (_, row) => [cell(other, row, by), row]));
+    const pairs = Array.from(
+      { length: this.count },
+      (_, row) => [row, rowOf.get(cell(this, row, by)) ?? -1] as const,
+    ).filter(([, twin]) => twin >= 0);
+    const differing = this.#cells.map(
+      (_, column) => pairs.filter(([row, twin]) => cell(this, row, column) !== cell(other, twin, column)).length,
+    );
+    return { rows: pairs.length, differing };
   }
 
   /** Rows that repeat an earlier one in these columns. Stops counting past `enough`. */

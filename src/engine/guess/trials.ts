@@ -23,6 +23,7 @@ export type Trial = {
 
 const MOST_CELLS = 300_000;
 const LEARNED_KEYS = 40;
+const LEAST_PAIRS = 20;
 
 export class Trials {
   readonly rows: Both<number>;
@@ -74,6 +75,13 @@ export class Trials {
 
   distinctSeen(column: number): number {
     return Math.max(...SIDES.map((side) => this.#seen[side][0]?.distinctIn(column) ?? 0));
+  }
+
+  /** The columns that mostly differ between the first rows that share a value of this one. */
+  scrambledBy(column: number): number[] {
+    const [old, next] = SIDES.map((side) => this.#seen[side][0]) as [SeenRows, SeenRows];
+    const { rows, differing } = old.pairedWith(next, column);
+    return rows < LEAST_PAIRS ? [] : differing.flatMap((count, index) => (count > 0.4 * rows ? index : []));
   }
 
   /** Whether nothing seen so far keeps it from being `wanted` distinct on some side. */

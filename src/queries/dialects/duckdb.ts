@@ -34,6 +34,8 @@ export const duckdb: Dialect = {
   name: 'duckdb',
   maxStatementBytes: 64_000_000,
   typeAliases: {
+    json: 'varchar',
+    time_ns: 'time',
     timestamp_s: 'timestamp(0)',
     timestamp_ms: 'timestamp(3)',
     timestamp_ns: 'timestamp(9)',

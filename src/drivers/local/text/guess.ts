@@ -2,8 +2,8 @@
 // evidence, and the proposal is made again. So the guess rests on all rows, and usually costs no pass of its own.
 
 import type { TextFileOptions } from '../../../model/connection.ts';
-import { isProblem, type Problem } from '../../../model/errors.ts';
-import { badFile } from '../paths.ts';
+import { CellProblem, isProblem, type Problem } from '../../../model/errors.ts';
+import { shown } from '../paths.ts';
 import type { Run } from '../session.ts';
 import { givenMomentReadings, momentReadings } from './moments.ts';
 import { numberReadings } from './numbers.ts';
@@ -64,23 +64,21 @@ function ambiguity({ column, cells }: Evidence, [reading]: readonly Reading[], r
   const isDate = reading?.convention === 'day first';
   const cell = cells.find((each) => isDate || /[.,]/.test(each)) ?? '';
   const line = raw.lineOf?.(cell);
-  const place = `has ${cell} in column ${column.name}${line ? ` on line ${line}` : ''}`;
+  const place = `in column ${column.name}${line ? ` on line ${line}` : ''}`;
   const mark = cell.includes('/') ? '/' : '-';
-  return badFile(
-    raw.path,
-    isDate
-      ? `${place}, and no row shows whether the day or the month comes first. Give --date-format '%d${mark}%m${mark}%Y' or '%m${mark}%d${mark}%Y' (date_format in driftscope.yml).`
-      : `${place}, and no row shows whether that is a fraction or has a thousands separator. Give --decimal-separator '.' or ',' (decimal_separator in driftscope.yml).`,
-  );
+  const doubt = isDate
+    ? `${place}, and no row shows whether the day or the month comes first. Give --date-format '%d${mark}%m${mark}%Y' or '%m${mark}%d${mark}%Y' (date_format in driftscope.yml).`
+    : `${place}, and no row shows whether that is a fraction or has a thousands separator. Give --decimal-separator '.' or ',' (decimal_separator in driftscope.yml).`;
+  return new CellProblem(cell, (value) => `${shown(raw.path)} has ${value} ${doubt}`);
 }
 
 /** Where a column leaves a choice, it follows the convention that the other columns show. */
 function choose(evidence: Evidence, own: readonly Reading[], all: readonly Reading[][], raw: RawText) {
   if (own.length < 2) return own[0];
-  const shown = new Set<Convention | undefined>(
+  const evident = new Set<Convention | undefined>(
     all.filter(({ length }) => length === 1).map(([one]) => one?.convention),
   );
-  const [chosen, rival] = own.filter(({ convention }) => shown.has(convention));
+  const [chosen, rival] = own.filter(({ convention }) => evident.has(convention));
   if (!chosen || rival) throw ambiguity(evidence, own, raw);
   return chosen;
 }

@@ -10,6 +10,8 @@ const iso = (fraction: string, zone = '') =>
 const zoned = (type: string) => (text: string) =>
   `coalesce(TRY(CAST(${text} AS ${type})), TRY(CAST(regexp_replace(${text}, ' ([-+])', '\\1') AS ${type})))`;
 
+/** How Athena and Spark export timestamps. */
+const MILLIS = '\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d:\\d\\d\\.\\d{3}';
 const MICROS = '\\d{1,6}0{0,3}';
 const NANOS = '\\d{1,9}';
 
@@ -20,6 +22,8 @@ const ISO: readonly Reading[] = [
     value: castTo('DATE'),
     shortcut: (text) => `strlen(${text}) = 10 AND ${printsBack('DATE')(text)}`,
   },
+  { type: 'TIMESTAMP(3)', pattern: MILLIS, value: castTo('TIMESTAMP') },
+  { type: 'TIMESTAMP(3) WITH TIME ZONE', pattern: MILLIS + ZONE, value: zoned('TIMESTAMPTZ') },
   {
     type: 'TIMESTAMP',
     pattern: iso(MICROS),
