@@ -39,11 +39,7 @@ export type FileOptions = {
 };
 
 /** A commander argument parser for a number; `wanted` completes "It must be …". */
-export function numberWhere(
-  valid: (value: number) => boolean,
-  wanted: string,
-  parse: (text: string) => number = Number,
-) {
+function numberWhere(valid: (value: number) => boolean, wanted: string, parse: (text: string) => number = Number) {
   return (text: string): number => {
     const value = text.trim() === '' ? Number.NaN : parse(text);
     if (Number.isFinite(value) && valid(value)) return value;
@@ -82,7 +78,7 @@ export const outputOptions = () => [
   new Option('--format <format>', "the report's format (default: by the --output file's name, else md)").choices(
     FORMATS,
   ),
-  new Option('--output <file>', 'write the report here instead of standard output'),
+  new Option('-o, --output <file>', 'write the report here instead of standard output'),
 ];
 
 export const comparisonOptions = () => [

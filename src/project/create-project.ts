@@ -59,7 +59,16 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   const saveTarget = () => ({ ...project, isNewEnvironment: !loaded?.config.environments[environment] });
   let lastSave: Promise<unknown> = Promise.resolve();
 
+  // Lists and boards ask for thousands of tables, again and again.
+  const resolved = new Map<string, ProjectTable>();
+
   function table(name: string): ProjectTable {
+    const found = resolved.get(name) ?? resolveTable(name);
+    resolved.set(name, found);
+    return found;
+  }
+
+  function resolveTable(name: string): ProjectTable {
     const entry = entries.get(name.toLowerCase());
     const own = projectTable(entry?.name ?? name, entry?.settings, loaded?.config.defaults, overrides);
     return dbt ? dbt.refine(own) : own;
@@ -85,6 +94,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
         const [{ save }, { parseConfig }] = await Promise.all([import('./saving.ts'), import('../config/load.ts')]);
         loaded = parseConfig(configPath, await save(saveTarget(), edits));
         entries = tableEntries(loaded, environment);
+        resolved.clear();
       });
       lastSave = saved.catch(() => {});
       return saved;

@@ -1,13 +1,17 @@
 // Between a project's tables and its dbt nodes.
+import pLimit from 'p-limit';
 import type { DbtNode } from '../dbt/manifest.ts';
 import { isSettled } from '../engine/gate/judge.ts';
 import { rootsByNode, stateOf } from '../engine/trace/roots.ts';
 import { isProblem, Problem } from '../model/errors.ts';
+import { clip, plural } from '../model/format.ts';
 import type { TableResult } from '../model/result.ts';
 import { type Both, onBoth } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
 import type { Project, ProjectTable } from './project.ts';
+
+const LONGEST_LIST = 500;
 
 export function noManifest(what: string, configPath: string): Problem {
   const fix = `Add \`dbt: { manifest: target/manifest.json }\` to ${configPath}.`;
@@ -54,6 +58,30 @@ export function presenceIn({ drivers }: Project, signal: AbortSignal): (spec: Ta
       }
     });
   };
+}
+
+/** Leaves out the steps that only the new pipeline stores, unless the config lists them, and says which. */
+export async function withoutNewSteps(
+  project: Project,
+  tables: readonly ProjectTable[],
+  signal: AbortSignal,
+  say: (message: string) => void,
+): Promise<ProjectTable[]> {
+  const presence = presenceIn(project, signal);
+  const kept = await pLimit(project.concurrency).map(tables, async ({ configured, spec }) => {
+    // A table that cannot be looked up stays in, so that its comparison reports why.
+    return configured || ((await presence(spec).catch(() => undefined))?.old ?? true);
+  });
+  const skipped = tables.filter((_, index) => !kept[index]).map(({ spec }) => spec.name);
+  if (skipped.length === tables.length) {
+    throw new Problem('input', `The old side, ${project.drivers.old.label}, has none of the tables that dbt builds.`);
+  }
+  if (skipped.length > 0) {
+    say(
+      `Skipped ${plural(skipped.length, 'dbt table')} that the old side lacks: ${clip(skipped.join(', '), LONGEST_LIST)}`,
+    );
+  }
+  return tables.filter((_, index) => kept[index]);
 }
 
 /** Sets `root` on each differing table that has a differing table upstream, and on that table. Compares nothing. */

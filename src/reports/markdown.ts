@@ -14,7 +14,7 @@ import {
 import { type Outline, outline } from './outline/report.ts';
 
 /** GitHub takes 65,536 characters in a comment. This leaves room for what a workflow adds. */
-export const MOST_BYTES = 60_000;
+const MOST_BYTES = 60_000;
 
 const FULL: Limits = { ...UNLIMITED, explainPassing: false };
 const EVER_SHORTER: readonly Limits[] = [

@@ -34,6 +34,7 @@ export const KEY_GROUPS = {
     runAll: { keys: ['a'], label: 'run all', help: 'Compare all tables on a live board' },
     runTier: { keys: ['t'], label: 'run tier', help: 'Compare one tier on a live board' },
     watch: { keys: ['w'], label: 'watch', help: 'On the board, rerun the failing tables on an interval, or stop' },
+    pinAll: { keys: ['p'], label: 'pin guesses', help: 'On the board, pin every guessed key that proved unique' },
     lineage: { keys: ['L'], label: 'lineage', help: 'Trace the table upstream to the first model that diverges' },
     history: { keys: ['h'], label: 'saved runs', help: 'Open a saved run' },
     environment: { keys: ['e'], label: 'environment', help: 'Switch environment' },

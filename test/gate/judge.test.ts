@@ -56,6 +56,13 @@ describe('waivers', () => {
       ['unused'],
     ],
     ['for keys', [waiver(undefined, '5')], failing([follower], phantoms), 'WARN', ['applied']],
+    [
+      'for an outlier in a phantom row, by the count of such rows',
+      [waiver(undefined, '5'), waiver('x', '5')],
+      failing([off('x', 0, { verdict: 'tails' })], phantoms),
+      'WARN',
+      ['applied', 'applied'],
+    ],
     ['for too few keys', [waiver(undefined, '4')], failing([follower], phantoms), 'FAIL', ['exceeded']],
     ['for keys, beside a column', [waiver(undefined, '5')], failing([off('x', 1)], phantoms), 'FAIL', ['applied']],
     [
@@ -200,4 +207,10 @@ describe('watch', () => {
     );
     expect(state.end).toBe('stopped');
   });
+});
+
+test('an outlier in a phantom row counts as the unmatched rows, not as the whole table', () => {
+  const found = failing([off('x', 0, { verdict: 'tails' })], phantoms);
+  expect(trendPoint(found).drift.share).toBe(0.005);
+  expect(lowestCeiling(found, 'x')).toBe('5');
 });

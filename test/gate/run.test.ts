@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CLI, isolatedEnv, runCli, startCli } from '../support/cli.ts';
 import { csv, gateProject, jsonCli, MAYBE_SLOW, SLOW, untilSaid } from '../support/gate.ts';
+import { explorer } from '../ui/support.ts';
 
 const KEY = 'composite_key: [id]';
 
@@ -169,4 +170,11 @@ test('memory stays flat over 100 watch rounds', async () => {
   expect(code).toBe(1);
   expect(stderr).not.toContain('Warning');
   expect(late - early).toBeLessThan(2e6);
+});
+
+test.each([[[]], [['-o', 'report.md']]])('a terminal shows the counts by tier once, with %j', async (args) => {
+  const { cwd } = gateProject({ first: [`tier: 1, ${KEY}`], second: [`tier: 2, ${KEY}`, csv(3)] });
+  const terminal = explorer(['run', ...args], { cwd });
+  expect(await terminal.exited).toBe(0);
+  expect(terminal.output.match(/Tier[ |]+PASS/g)).toHaveLength(1);
 });

@@ -251,3 +251,26 @@ test('with no config it offers init and the demo, whose lineage leads to the lin
     'truncated to day',
   );
 });
+
+async function pair(before: string, after: string, ...args: string[]) {
+  const cwd = scratch();
+  await writeParquet(join(cwd, 'a.parquet'), before);
+  await writeParquet(join(cwd, 'b.parquet'), after);
+  return explorer(['a.parquet', 'b.parquet', ...args], { cwd });
+}
+
+test('x replaces estimated key counts with exact ones', async () => {
+  const from = (first: number) => `SELECT i + ${first} AS id FROM range(1300000) t(i)`;
+  const terminal = await pair(from(0), from(1_290_000), '--key', 'id');
+  await terminal.waitFor('FAIL', /≈[\d,]+ only old/, 'x count exactly');
+  terminal.press('x');
+  const exact = await terminal.waitFor('FAIL', ' 10,000 matched · 1,290,000 only old · 1,290,000 only new');
+  expect(exact).not.toContain('count exactly');
+});
+
+test('a negligible gap is spelled out only where the column differs', async () => {
+  const table = (rounded: string, cent: string) =>
+    `SELECT i AS id, (1e4 + i / 7)::${rounded} AS rounded, (1e4 + ${cent})::DECIMAL(9, 2) AS cent FROM range(1000) t(i)`;
+  const terminal = await pair(table('DOUBLE', '0'), table('DECIMAL(18, 6)', 'if(i = 5, 0.01, 0)'), '--key', 'id');
+  await terminal.waitFor('FAIL', /rounded +✓ rounding +≈0% +≈0%/, /cent +✗ .* \+1e-7% +1/);
+});

@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs';
-import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { dirname, relative, resolve } from 'node:path';
 import pLimit from 'p-limit';
-import { codeOf, fileProblem } from '../../config/files.ts';
+import { codeOf, createFile, fileProblem } from '../../config/files.ts';
 import { CONFIG_NAME } from '../../config/find.ts';
 import { parseConfig } from '../../config/load.ts';
 import { messageOf, Problem } from '../../model/errors.ts';
@@ -125,14 +125,10 @@ async function checked(first: Draft, asker: Asker | undefined, signal: AbortSign
 
 async function create(path: string, text: string): Promise<void> {
   parseConfig(path, text);
-  try {
-    await mkdir(dirname(path), { recursive: true });
-    await writeFile(path, text, { flag: 'wx' });
-  } catch (error) {
-    if (codeOf(error) === 'EEXIST' && (error as NodeJS.ErrnoException).syscall === 'open') throw alreadyThere(path);
-    if ((error as NodeJS.ErrnoException).syscall === 'write') await rm(path, { force: true });
-    throw fileProblem('write', path, error);
-  }
+  await mkdir(dirname(path), { recursive: true }).catch((error) => Promise.reject(fileProblem('write', path, error)));
+  await createFile(path, text).catch((error) =>
+    Promise.reject(codeOf(error.cause) === 'EEXIST' ? alreadyThere(path) : error),
+  );
 }
 
 /**

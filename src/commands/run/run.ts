@@ -15,7 +15,7 @@ import { ProgressLine } from '../progress.ts';
 import { say } from '../terminal.ts';
 import type { RunOptions } from './options.ts';
 import { type Selection, selectTables } from './select.ts';
-import { roundSummary, runSummary, tableLine } from './summary.ts';
+import { roundSummary, runSummary, tableLine, tierTable } from './summary.ts';
 
 function statusOf({ tables }: Report): ExitCode {
   const blocking = tables.filter((table) => table.blocking).map(({ status }) => status);
@@ -72,6 +72,8 @@ async function runSelection(
     return EXIT.interrupted;
   }
   const writeError = await write(report, options).catch(messageOf);
+  const reportOnScreen = process.stdout.isTTY && process.stderr.isTTY && !options.output && formatOf(options) === 'md';
+  if (!reportOnScreen) say(tierTable(report.tables));
   say(runSummary(report.tables, (Date.now() - started) / 1000, watch));
   const failures = [pinError && `No key was pinned. ${pinError}`, writeError].filter(Boolean);
   for (const failure of failures) say(`driftscope: ${failure}`);

@@ -56,7 +56,7 @@ function spentText({ spent, budgetBytes }: WatchState): string {
   return `${formatCount(spent.queries)} queries${spent.bytesScanned > 0 ? scanned : ''}`;
 }
 
-export function runSummary(results: readonly TableResult[], seconds: number, watch?: WatchState): string {
+export function tierTable(results: readonly TableResult[]): string {
   const row = (label: string, cells: readonly string[]) =>
     label.padEnd(6) + cells.map((cell) => cell.padStart(CELL)).join('');
   const tierRow = (tier: number | undefined) =>
@@ -66,14 +66,15 @@ export function runSummary(results: readonly TableResult[], seconds: number, wat
         formatCount(results.filter((each) => each.tier === tier && each.status === status).length),
       ),
     );
+  return ['', row('Tier', STATUSES), ...[...new Set(results.map(({ tier }) => tier))].map(tierRow)].join('\n');
+}
+
+export function runSummary(results: readonly TableResult[], seconds: number, watch?: WatchState): string {
   const cost = watch
     ? `${plural(watch.round, 'round')}, ${spentText(watch)}`
     : formatCost(results.map((each) => each.cost));
   const roots = [...new Set(results.flatMap(({ root }) => root ?? []))];
   return [
-    '',
-    row('Tier', STATUSES),
-    ...[...new Set(results.map(({ tier }) => tier))].map(tierRow),
     '',
     ...CHANGES.flatMap((kind) =>
       nameSome(

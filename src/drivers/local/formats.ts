@@ -23,6 +23,7 @@ const UNSUPPORTED = [
 
 function firstAndLastBytes(path: string): [string, string] {
   const stats = statSync(path);
+  if (stats.isDirectory()) throw badFile(path, 'is a folder, where a file is expected.');
   if (!stats.isFile())
     throw badFile(path, 'is not a regular file. It has to be read more than once, so save it first.');
   const file = openSync(path, 'r');

@@ -23,7 +23,11 @@ function keyDifference({ rows, key, columns }: TableResult): Difference[] {
   return [{ rows: counted || outOf, outOf, estimated: key.estimated }];
 }
 
-function columnDifference(column: ColumnResult, { key, rows }: TableResult): Difference {
+function columnDifference(column: ColumnResult, result: TableResult): Difference {
+  // Outliers in no shared row are in the rows that only one side has.
+  const [unshared] = column.verdict === 'tails' && column.differing_rows === 0 ? keyDifference(result) : [];
+  if (unshared) return { ...unshared, column: column.name };
+  const { key, rows } = result;
   const outOf = key?.matched || rows?.old || 1;
   // A missing column, or a difference that was not counted, may touch every row.
   return { column: column.name, rows: column.differing_rows || outOf, outOf, estimated: column.estimated };

@@ -41,8 +41,8 @@ export function isSettled(result: TableResult): boolean {
 
 /** Why a guessed key is not fit to pin, or `undefined` if it proved unique on both sides. */
 export function whyNotToPin({ since, until, sample }: TableSpec, found: TableResult): string | undefined {
-  const { key, rows, status } = found;
-  if (!key || !rows || (status !== 'PASS' && status !== 'FAIL')) return 'the comparison did not finish';
+  const { key, rows } = found;
+  if (!key || !rows || !wasCompared(found)) return 'the comparison did not finish';
   if (key.duplicates_old > 0 || key.duplicates_new > 0) return 'it is not unique';
   if (rows.old === 0 || rows.new === 0) return 'a side has no rows to prove it on';
   if (sample !== undefined) return 'it was checked on a sample only (--sample 1 checks every row)';

@@ -1,9 +1,9 @@
 import { parseSize, SIZE_HINT } from '../../config/size.ts';
 import { DEFAULT_WATCH } from '../../engine/gate/watch.ts';
 import { Problem } from '../../model/errors.ts';
-import { formatBytes } from '../../model/format.ts';
+import { formatBytes, plural } from '../../model/format.ts';
 import { SIDES } from '../../model/sides.ts';
-import type { Actions } from '../keys.ts';
+import { type Actions, keyOf } from '../keys.ts';
 import { Board, type BoardEntry } from '../state/board.ts';
 import type { Explorer } from '../state/explorer.ts';
 import { List } from '../state/list.ts';
@@ -71,6 +71,7 @@ export class BoardScreen extends Screen {
       watch: board.running
         ? board.watch && { label: 'stop watching', run: () => board.stop() }
         : board.failing.length > 0 && (() => this.#askWatch()),
+      pinAll: !board.running && board.proven.length > 0 && (() => this.#pinProven()),
       lineage: entry && lineageAction(explorer, session, entry.name),
       rerun: !board.running && (() => board.start(board.entries)),
       ...this.#list.actions(),
@@ -87,6 +88,14 @@ export class BoardScreen extends Screen {
       fields: boardFields(entries, size.width),
       below: entryLines(this.#list.selected, size.width),
     });
+  }
+
+  #pinProven(): void {
+    const { proven } = this.#board;
+    for (const { name, verdict } of proven)
+      this.#session.edit({ kind: 'pin', table: name, key: verdict?.key?.columns ?? [] });
+    this.#board.start(proven);
+    this.explorer.say(`Pinned ${plural(proven.length, 'key')}. Press ${keyOf('save')} to review and save.`);
   }
 
   #askWatch(): void {

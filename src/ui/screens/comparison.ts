@@ -33,6 +33,8 @@ type Source =
 type Options = { readonly crumb?: string; readonly column?: string };
 
 const WIDEST_NAME = 44;
+/** Below this a gap needs an exponent. It is spelled out only for a column that differs, and on the column's screen. */
+const NEGLIGIBLE_GAP = 1e-6;
 
 /** One table: its counts, and a line for each column that fills in as verdicts arrive. */
 export class ComparisonScreen extends Screen {
@@ -107,7 +109,7 @@ export class ComparisonScreen extends Screen {
     const { progress, result } = this.#run;
     const column = this.#list.selected?.judged;
     const [cause] = column?.causes ?? [];
-    const about = cause ? `${cause.evidence} ${cause.advice}` : (column?.explanation ?? '');
+    const about = cause ? `${cause.evidence} ${cause.advice}` : column ? `${column.name}: ${column.explanation}` : '';
     const none = progress
       ? 'No column differs so far.'
       : `No column differs. Press ${keyOf('diverging')} to see them all.`;
@@ -122,8 +124,10 @@ export class ComparisonScreen extends Screen {
   #fields(): Field<ColumnEntry>[] {
     const names = this.#order.entries(this.#run).map(({ name }) => name);
     const pending = dim(this.#run.progress ? '· pending' : '· not reached');
-    const gap = (value: number | undefined, { judged }: ColumnEntry) =>
-      toned(judged && atFault(judged) && value ? undefined : 'dim', gapText(value));
+    const gap = (value: number | undefined, { judged }: ColumnEntry) => {
+      if (value && judged && atFault(judged)) return gapText(value);
+      return dim(value && Math.abs(value) < NEGLIGIBLE_GAP ? '≈0%' : gapText(value));
+    };
     return [
       { title: 'COLUMN', width: Math.min(WIDEST_NAME, widest(names)), cell: ({ name }) => name },
       {

@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { fileProblem } from '../../config/files.ts';
+import { createFile } from '../../config/files.ts';
 import type { Comparison } from '../../engine/comparison.ts';
 import type { ListedRow, RowList, Subject } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
@@ -158,7 +157,7 @@ class RowsScreen extends Screen {
     const rows = this.#list.items;
     const { rowsAsCsv } = await import('../../reports/csv.ts');
     const text = rowsAsCsv(this.#result.key?.columns ?? [], this.#subject, { ...list, rows });
-    await writeFile(path, text, { flag: 'wx' }).catch((error) => Promise.reject(fileProblem('write', path, error)));
+    await createFile(path, text);
     const part = rows.length < list.total ? ` of ${formatCount(list.total)}` : '';
     this.explorer.say(`Wrote ${plural(rows.length, 'row')}${part} to ${path}`);
   }

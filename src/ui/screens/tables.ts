@@ -1,5 +1,8 @@
+import { messageOf } from '../../model/errors.ts';
 import { plural } from '../../model/format.ts';
 import { type Both, SIDES } from '../../model/sides.ts';
+import { allTables, withoutNewSteps } from '../../project/dbt-tables.ts';
+import type { ProjectTable } from '../../project/project.ts';
 import type { Actions } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
 import { List } from '../state/list.ts';
@@ -24,8 +27,8 @@ type Entry = {
 };
 type Listing = {
   readonly entries: readonly Entry[];
-  /** Where tables have tiers, those of the nightly run; otherwise also whatever is on both sides. */
-  readonly runnable: readonly Entry[];
+  /** The tables of `driftscope run`. With neither tiers nor dbt to say which matter, also whatever is on both sides. */
+  readonly runnable: readonly ProjectTable[];
   readonly tiers: readonly number[];
   readonly nameWidth: number;
 };
@@ -40,13 +43,16 @@ async function listing(session: Session, signal: AbortSignal): Promise<Listing> 
   });
   const rank = ({ tier, configured }: Entry) => tier ?? (configured ? 0 : Number.MAX_SAFE_INTEGER);
   entries.sort((a, b) => rank(a) - rank(b));
-  const tiers = [...new Set(entries.flatMap(({ tier }) => tier ?? []))];
+  const nightly = allTables(session.project);
+  const tiered = entries.some(({ tier }) => tier !== undefined);
+  const others =
+    tiered || session.project.dbt
+      ? []
+      : entries.filter(({ configured, present }) => !configured && present.old && present.new);
   return {
     entries,
-    runnable: entries.filter(
-      ({ configured, present }) => configured || (tiers.length === 0 && present.old && present.new),
-    ),
-    tiers,
+    runnable: [...nightly, ...others.map(({ name }) => session.table(name))],
+    tiers: tiered ? [...new Set(nightly.map(({ tier = 1 }) => tier))].sort((a, b) => a - b) : [],
     nameWidth: Math.min(WIDEST_NAME, widest(entries.map(({ name }) => name))),
   };
 }
@@ -120,10 +126,10 @@ export class TablesScreen extends Screen {
     return verdict ? statusMark(verdict.status) : dim('-');
   }
 
-  #keyState({ name }: Entry): Span {
+  #keyState({ name, present }: Entry): Span {
     if (this.#session.isUnsaved(name)) return toned('warn', 'unsaved');
     const source = this.#session.table(name).spec.key?.source;
-    return source ? toned(undefined, source) : dim('guessed');
+    return source ? toned(undefined, source) : dim(present.old && present.new ? 'guessed' : '-');
   }
 
   #about({ entries }: Listing): Line {
@@ -132,29 +138,42 @@ export class TablesScreen extends Screen {
     const key = name === undefined ? undefined : this.#session.table(name).spec.key;
     return joined([
       [dim(plural(entries.length, 'table'))],
-      verdict && [`${verdict.findings}, ${ago(verdict.at)}`],
+      verdict && [`${ago(verdict.at)}: ${verdict.findings}`],
       key && [dim(`key ${key.columns.join(', ')}`)],
     ]);
   }
 
-  #run(crumb: string, entries: readonly Entry[]): void {
-    this.explorer.push(
-      new BoardScreen(
-        this.explorer,
-        this.#session,
-        crumb,
-        entries.map(({ name }) => name),
-      ),
-    );
+  #run(crumb: string, tables: readonly ProjectTable[]): void {
+    const { explorer } = this;
+    const session = this.#session;
+    const from = explorer.screen;
+    const start = (chosen: readonly ProjectTable[]) => {
+      const names = chosen.map(({ spec }) => spec.name);
+      if (explorer.screen === from) explorer.push(new BoardScreen(explorer, session, crumb, names));
+    };
+    if (!session.project.dbt || tables.every(({ configured }) => configured)) {
+      start(tables);
+      return;
+    }
+    explorer.say("Looking for dbt's tables on the old side...", 'dim');
+    this.load(async (signal) => {
+      try {
+        const comparable = await withoutNewSteps(session.project, tables, signal, (text) => explorer.say(text, 'warn'));
+        if (comparable.length === tables.length) explorer.notice = undefined;
+        start(comparable);
+      } catch (error) {
+        explorer.say(messageOf(error), 'bad');
+      }
+    });
   }
 
-  #chooseTier(tiers: readonly number[], runnable: readonly Entry[]): void {
+  #chooseTier(tiers: readonly number[], runnable: readonly ProjectTable[]): void {
     const choices = tiers.map((tier) => {
-      const entries = runnable.filter((entry) => entry.tier === tier);
+      const tables = runnable.filter((table) => (table.tier ?? 1) === tier);
       return {
         name: `tier ${tier}`,
-        detail: plural(entries.length, 'table'),
-        choose: () => this.#run(`tier ${tier}`, entries),
+        detail: plural(tables.length, 'table'),
+        choose: () => this.#run(`tier ${tier}`, tables),
       };
     });
     this.explorer.push(new MenuScreen(this.explorer, { crumb: 'run tier', text: 'Compare which tier?', choices }));

@@ -19,6 +19,8 @@ type Place = { readonly label: string; readonly slice: Slice; readonly bar?: Bar
 
 const BAR_WIDTH = 10;
 const WIDEST_TIME_BAR = 4;
+/** Room for a date under each end. */
+const NARROWEST_TIME_CHART = 24;
 
 const rateOf = ({ differing, rows }: Bar) => (rows > 0 ? Math.min(1, differing / rows) : 0);
 
@@ -58,7 +60,7 @@ function placesOf({ segments, overTime, byCategory }: Breakdown, masked: boolean
 function timeChart({ column, unit, bars }: NonNullable<Breakdown['overTime']>, { width, height }: Size): Line[] {
   const byGap = bars.some(({ gap }) => gap);
   const values = bars.map((bar) => (byGap ? Math.abs(bar.gap ?? 0) : rateOf(bar)));
-  const cells = Math.min(width - 2, values.length * WIDEST_TIME_BAR);
+  const cells = Math.min(width - 2, Math.max(NARROWEST_TIME_CHART, values.length * WIDEST_TIME_BAR));
   const start = (cell: number) => Math.floor((cell * values.length) / cells);
   const heights = Array.from({ length: cells }, (_, cell) =>
     Math.max(...values.slice(start(cell), Math.max(start(cell) + 1, start(cell + 1)))),
@@ -70,7 +72,7 @@ function timeChart({ column, unit, bars }: NonNullable<Breakdown['overTime']>, {
   return [
     [strong(column), dim(`: ${title}`)],
     ...uprightBars(heights, height > 30 ? 5 : 2).map((text) => ['  ', toned('bad', text)]),
-    spread([dim(`  ${bars[0]?.label}`)], [dim(bars.at(-1)?.label ?? '')], Math.max(26, cells + 2)),
+    spread([dim(`  ${bars[0]?.label}`)], [dim(bars.at(-1)?.label ?? '')], cells + 2),
   ];
 }
 

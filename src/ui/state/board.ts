@@ -1,4 +1,5 @@
-import { isSettled } from '../../engine/gate/judge.ts';
+import { setImmediate } from 'node:timers/promises';
+import { isSettled, whyNotToPin } from '../../engine/gate/judge.ts';
 import { trendPoint } from '../../engine/gate/trend.ts';
 import type { WatchLimits, WatchState } from '../../engine/gate/watch.ts';
 import type { TrendPoint } from '../../model/gate.ts';
@@ -53,8 +54,17 @@ export class Board {
     return this.entries.filter(({ verdict }) => !verdict || !isSettled(verdict));
   }
 
+  /** Those whose guessed key proved unique on both sides, as `driftscope run --pin` takes them. */
+  get proven(): BoardEntry[] {
+    return this.entries.filter(({ name, verdict }) => {
+      if (verdict?.key?.source !== 'guessed') return false;
+      const { spec } = this.#session.table(name);
+      return !spec.key && whyNotToPin(spec, verdict) === undefined;
+    });
+  }
+
   start(entries: readonly BoardEntry[], watch?: WatchLimits): void {
-    this.stop();
+    if (this.running) this.stop();
     this.#attempt = new AbortController();
     this.running = true;
     this.#queue(entries.map(({ name }) => name));
@@ -69,6 +79,9 @@ export class Board {
 
   async #run(entries: readonly BoardEntry[], signal: AbortSignal, watch?: WatchLimits): Promise<void> {
     const session = this.#session;
+    // With thousands of tables, opening the run takes long enough to hold up the board's first frame.
+    await setImmediate();
+    if (signal.aborted) return;
     const tables = entries.map(({ name }) => session.table(name));
     const onEvent = (event: GateEvent) => {
       if (!signal.aborted || event.type === 'query') this.#apply(event);

@@ -165,17 +165,24 @@ export class Explorer {
     }
   }
 
+  #askToSave(session: Session): void {
+    if (this.screen instanceof SaveScreen) this.pop();
+    this.push(new SaveScreen(this, session, { quitting: true }));
+  }
+
   #everywhere(): Actions {
     const { session } = this;
     const unsaved = session && session.edits.length > 0 ? session : undefined;
     const showing = (kind: abstract new (...args: never[]) => Screen) =>
       this.#stack.some((open) => open instanceof kind);
     return {
-      save: unsaved && !showing(SaveScreen) && (() => this.push(new SaveScreen(this, unsaved))),
+      save: unsaved
+        ? !showing(SaveScreen) && (() => this.push(new SaveScreen(this, unsaved)))
+        : session && { label: '', run: () => this.say('There is no unsaved pin or waiver.', 'dim') },
       log: session && !showing(LogScreen) && (() => this.push(new LogScreen(this, session.log))),
       back: this.#stack.length > 1 && (() => this.pop()),
       help: () => this.push(new HelpScreen(this, this.offers())),
-      quit: () => (unsaved ? this.push(new SaveScreen(this, unsaved, { quitting: true })) : this.end('quit')),
+      quit: () => (unsaved ? this.#askToSave(unsaved) : this.end('quit')),
       suspend: () => this.#terminal.suspend(),
     };
   }

@@ -68,10 +68,8 @@ export class Session {
     const own = this.#verdicts.get(name);
     const saved = this.trend(name).at(-1);
     if (!saved || (own && own.at >= saved.at)) return own;
-    return {
-      ...saved,
-      findings: saved.drift?.share ? `differs by ${pointText(saved)} of its rows` : 'from a saved run',
-    };
+    const otherwise = saved.drift ? 'no difference' : 'did not finish';
+    return { ...saved, findings: saved.drift?.share ? `${pointText(saved)} of rows` : otherwise };
   }
 
   trend(name: string): readonly TrendPoint[] {

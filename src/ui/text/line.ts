@@ -1,7 +1,7 @@
 import truncate from 'cli-truncate';
-import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 import { printable } from '../../model/format.ts';
+import { cells, ONE_CELL_EACH } from './cells.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'dim' | 'strong' | 'accent' | 'mark' | 'old' | 'new';
 export type Span = { readonly text: string; readonly tone?: Tone };
@@ -17,13 +17,6 @@ export const strong = (text: string) => toned('strong', text);
 
 // No cell of the screen takes more characters than this, so longer text need not be measured.
 const MOST_CHARACTERS_A_CELL = 16;
-
-// string-width is slow on anything but ASCII, and the explorer's own glyphs are on every line.
-const ONE_CELL_EACH = /^[ -~·…≈←-↓─-▟›✓✗●○•]*$/;
-
-function cells(text: string): number {
-  return ONE_CELL_EACH.test(text) ? text.length : stringWidth(text);
-}
 
 function cut(text: string, width: number): string {
   return ONE_CELL_EACH.test(text) ? `${text.slice(0, width - 1)}…` : truncate(`${text}…`, width);

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { formatCost } from '../../model/format.ts';
-import { SIDES } from '../../model/sides.ts';
+import { both, SIDES } from '../../model/sides.ts';
 import { type Command, keyOf } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
 import type { Prompt } from '../state/prompt.ts';
@@ -34,6 +34,11 @@ function breadcrumbs(crumbs: readonly string[], width: number): Line {
   return parts.map((_, first) => from(first)).find((line) => widthOf(line) <= width) ?? parts.at(-1) ?? BLANK;
 }
 
+/** Folders are often called old and new, which would read as a stutter after the sides' own names. */
+function placeName(label: string): string {
+  return SIDES.some((side) => side === label) ? `.${sep}${label}` : label.replace(`${homedir()}${sep}`, `~${sep}`);
+}
+
 export function headerLines(explorer: Explorer, { width, height }: Size): Line[] {
   const unsaved = explorer.session?.edits.length ?? 0;
   const badge = unsaved > 0 ? [toned('warn', `${unsaved} unsaved`)] : BLANK;
@@ -43,12 +48,11 @@ export function headerLines(explorer: Explorer, { width, height }: Size): Line[]
   const { place } = explorer;
   if (!place) return [top, BLANK];
   const title = place.title ? [strong(place.title)] : BLANK;
-  const room = Math.floor((width - widthOf(title) - 14) / 2);
-  const sides = SIDES.map((side) => [
-    toned(side, side),
-    ' ',
-    dim(tail(place.sides[side].replace(`${homedir()}${sep}`, `~${sep}`), room)),
-  ]);
+  const names = both((side) => placeName(place.sides[side]));
+  const room = width - widthOf(title) - 14;
+  // A short name leaves its room to the other.
+  const each = Math.max(room >> 1, room - Math.min(...SIDES.map((side) => widthOf([names[side]]))));
+  const sides = SIDES.map((side) => [toned(side, side), ' ', dim(tail(names[side], each))]);
   return [top, joined([title, ...sides], '   ')];
 }
 

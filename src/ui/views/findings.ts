@@ -38,7 +38,7 @@ export function keyCountsLine(key: KeyResult): Line {
 
 const inSample = (sampled?: boolean) => (sampled ? ', in a sample' : '');
 
-export function causeTitle({ kind, share, sampled }: Cause): string {
+function causeTitle({ kind, share, sampled }: Cause): string {
   return `${kind.replaceAll('_', ' ')} (${formatShare(share)} of the differences${inSample(sampled)})`;
 }
 
