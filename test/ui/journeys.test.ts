@@ -270,7 +270,7 @@ test('x replaces estimated key counts with exact ones', async () => {
 
 test('a negligible gap is spelled out only where the column differs', async () => {
   const table = (rounded: string, cent: string) =>
-    `SELECT i AS id, (1e4 + i / 7)::${rounded} AS rounded, (1e4 + ${cent})::DECIMAL(9, 2) AS cent FROM range(1000) t(i)`;
+    `SELECT i AS id, (1e4 + i / 7)::${rounded} AS rounded, (if(i = 5, 1, 1e4 + i) + ${cent})::DECIMAL(9, 2) AS cent FROM range(1000) t(i)`;
   const terminal = await pair(table('DOUBLE', '0'), table('DECIMAL(18, 6)', 'if(i = 5, 0.01, 0)'), '--key', 'id');
   await terminal.waitFor('FAIL', /rounded +✓ rounding +≈0% +≈0%/, /cent +✗ .* \+1e-7% +1/);
 });
