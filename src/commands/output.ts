@@ -40,7 +40,12 @@ export async function checkOutput({ output }: OutputOptions, inputs: readonly st
   }
 }
 
-export async function writeOutput(text: string, { output }: OutputOptions = {}): Promise<void> {
+/** A terminal cannot fold, so there the tags around a fold are only noise. */
+function unfolded(markdown: string): string {
+  return markdown.replace(/^<details><summary>(.*)<\/summary>$/gm, '$1:').replace(/\n^<\/details>\n/gm, '');
+}
+
+export async function writeOutput(text: string, { output, format }: OutputOptions = {}): Promise<void> {
   clearProgress();
   const whole = text.endsWith('\n') ? text : `${text}\n`;
   if (output !== undefined && !output.startsWith('/dev/') && (await statOrNothing(output))?.isFile() !== false) {
@@ -49,7 +54,8 @@ export async function writeOutput(text: string, { output }: OutputOptions = {}):
   try {
     // A device or a named pipe cannot be replaced.
     if (output !== undefined) return await writeFile(output, whole, { flag: 'a' });
-    await new Promise<void>((done, fail) => process.stdout.write(whole, (error) => (error ? fail(error) : done())));
+    const shown = process.stdout.isTTY && format === undefined ? unfolded(whole) : whole;
+    await new Promise<void>((done, fail) => process.stdout.write(shown, (error) => (error ? fail(error) : done())));
   } catch (error) {
     if (codeOf(error) !== 'EPIPE') throw fileProblem('write', output ?? 'to standard output', error);
   }

@@ -177,4 +177,5 @@ test.each([[[]], [['-o', 'report.md']]])('a terminal shows the counts by tier on
   const terminal = explorer(['run', ...args], { cwd });
   expect(await terminal.exited).toBe(0);
   expect(terminal.output.match(/Tier[ |]+PASS/g)).toHaveLength(1);
+  expect(terminal.output).not.toContain('details>');
 });

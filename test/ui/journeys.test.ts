@@ -274,3 +274,15 @@ test('a negligible gap is spelled out only where the column differs', async () =
   const terminal = await pair(table('DOUBLE', '0'), table('DECIMAL(18, 6)', 'if(i = 5, 0.01, 0)'), '--key', 'id');
   await terminal.waitFor('FAIL', /rounded +✓ rounding +≈0% +≈0%/, /cent +✗ .* \+1e-7% +1/);
 });
+
+test('a column whose outlier is a phantom row leads to that row', async () => {
+  const rows = 'SELECT i AS id, 10 + i % 7 AS amount FROM range(1000) t(i)';
+  const terminal = await pair(rows, `${rows} UNION ALL SELECT 1000, 2000000000`, '--key', 'id');
+  await terminal.waitFor('FAIL');
+  terminal.press('s', 'enter');
+  await terminal.waitFor('> amount', 'tails', 'enter unmatched keys');
+  terminal.press('enter', 'enter');
+  await terminal.waitFor('enter whole row');
+  terminal.press('enter');
+  await terminal.waitFor(/amount .*2000000000/);
+});

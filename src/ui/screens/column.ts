@@ -1,3 +1,4 @@
+import { agrees } from '../../model/verdicts.ts';
 import { atFault } from '../../reports/outline/findings.ts';
 import type { Actions } from '../keys.ts';
 import type { ColumnEntry } from '../state/column-order.ts';
@@ -9,8 +10,10 @@ import { Scroller } from '../state/scroller.ts';
 import type { Size } from '../terminal.ts';
 import { dim } from '../text/line.ts';
 import { columnReport, statisticRows } from '../views/column-report.ts';
+import { findingsOf } from '../views/findings.ts';
 import { activity } from '../views/table-summary.ts';
 import { rowsAction } from './rows.ts';
+import { UnmatchedScreen } from './unmatched.ts';
 import { whereAction } from './where.ts';
 import { lookUpAction } from './whole-row.ts';
 
@@ -37,8 +40,16 @@ export class ColumnScreen extends Screen {
     const column = this.#columns.selected?.judged;
     const subject = column && column.differing_rows > 0 ? { column: column.name } : undefined;
     const figures = column ? statisticRows(column).map((row) => Object.values(row).join('\t')) : [];
+    // With no shared row to blame, what moves its totals is in the rows that only one side has.
+    const unmatched = column &&
+      !agrees(column.verdict) &&
+      column.sum_gap !== undefined &&
+      findingsOf(drill.run.result.key).length > 0 && {
+        label: 'unmatched keys',
+        run: () => explorer.push(new UnmatchedScreen(explorer, drill)),
+      };
     return {
-      open: subject && rowsAction(explorer, drill, subject),
+      open: subject ? rowsAction(explorer, drill, subject) : unmatched,
       where: subject && whereAction(explorer, drill, subject),
       ...this.#columns.steps(() => this.#scroller.reset()),
       lookUp: lookUpAction(explorer, drill.run),
