@@ -57,6 +57,17 @@ export interface Dialect {
   /** The key and the value of an element of `map_entries`. */
   mapEntry(entry: string): readonly [string, string];
 
+  /**
+   * For an engine that compiles each expression to code, where a statement over many columns takes minutes: columns of
+   * one type are stacked and share their expressions.
+   */
+  readonly stacking?: {
+    /** How many stacks to aim for. */
+    readonly width: number;
+    /** A clause after FROM that gives `names`: the level, from 1, and each stack's value on it or NULL. */
+    unstack(stacks: readonly (readonly string[])[], names: readonly string[]): string;
+  };
+
   /** A query with one BIGINT column, from numbers joined by commas: it parses far faster than a long IN list. */
   numbers(commaSeparated: string): string;
   /** From `rows`, which has a column `id`: each repeated `id` with its `surplus` rows. */

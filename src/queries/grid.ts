@@ -148,7 +148,7 @@ function snappedNumber({ dialect, bind }: Context, rule: NumberRule, value: stri
 
   if (fitsBigint(rule)) {
     // No DECIMAL of 18 digits reaches the stand-in for what is too large or not finite.
-    const whole = asBigint(snapped === units ? units : dialect.round(`${snapped} * 4`));
+    const whole = asBigint(snapped === units ? units : `floor(${snapped} * 4)`);
     return {
       as: 'bigint',
       sql: bind(`CASE WHEN abs(${units}) <= 1e18 THEN ${whole} WHEN ${value} IS NOT NULL THEN 9000000000000000000 END`),

@@ -90,7 +90,7 @@ export function duplicatesStatement(table: KeyedTable, side: Side, listed: numbe
   const { dialect } = scan;
   const repeated = dialect.repeated(`SELECT ${scan.key.id} AS id FROM ${scan.from()}`);
   const totals = 'sum(surplus) OVER () AS total, count(*) OVER () AS repeated_keys, max(surplus) OVER () AS most';
-  const lowest = `SELECT ${scan.hashing.hash('id')} AS h, ${totals} FROM (${repeated}) d ORDER BY h LIMIT ${listed}`;
+  const lowest = `SELECT ${scan.key.hashOf('id')} AS h, ${totals} FROM (${repeated}) d ORDER BY h LIMIT ${listed}`;
   const outputs = ['max(total)', 'max(repeated_keys)', 'max(most)', packed(dialect, ['h'])];
   return {
     purpose: 'find repeated keys',

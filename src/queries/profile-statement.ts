@@ -7,6 +7,9 @@ import { type Column, KeyedScan, type KeyedTable, type Scan } from './scan.ts';
 import { asDouble, commaJoined, double, isIn, type Statement, selectText, unpacked } from './sql.ts';
 
 const LONGEST_TEXT = 2000;
+/** Spark compiles no taller stack. */
+const MOST_LEVELS = 50;
+const OF_NO_ROWS: Profile = { present: '0', lowest: [], highest: [], sample: [] };
 
 export type ProfiledColumn = {
   readonly column: Column;
@@ -44,7 +47,25 @@ export type Profile = Omit<Figures, 'lowest' | 'highest'> & {
 
 export type Profiles = { readonly rows: number; readonly lowSum: bigint; readonly profiles: readonly Profile[] };
 
-/** The main pass: statistics and key-bound checksums for a batch of columns, in one row. */
+/** Stacks of columns that take the same SQL, as low as they can be while there are about `width` of them. */
+function stacksOf(columns: readonly ProfiledColumn[], width = Infinity): ProfiledColumn[][] {
+  const kinds = new Map<string, ProfiledColumn[]>();
+  for (const each of columns) {
+    const kind = JSON.stringify([each.column.rule, each.grids, each.statistics]);
+    kinds.set(kind, [...(kinds.get(kind) ?? []), each]);
+  }
+  const atHeight = (height: number) =>
+    [...kinds.values()].flatMap((alike) =>
+      Array.from({ length: Math.ceil(alike.length / height) }, (_, index) =>
+        alike.slice(index * height, (index + 1) * height),
+      ),
+    );
+  let height = 1;
+  while (height < MOST_LEVELS && atHeight(height).length > Math.max(width, kinds.size + width / 2)) height++;
+  return atHeight(height);
+}
+
+/** The main pass: statistics and key-bound checksums for a batch of columns. */
 export function profileStatement(table: KeyedTable, side: Side, request: ProfileRequest): Statement<Profiles> {
   const scan = new KeyedScan(table, side);
   const { dialect } = scan;
@@ -52,8 +73,12 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
   const kept = aside.length
     ? scan.bind(`CASE WHEN ${isIn(dialect, scan.key.hash, aside)} THEN 0 ELSE 1 END`)
     : undefined;
+  const stacks = stacksOf(columns, dialect.stacking?.width);
+  const stacked = stacks.length < columns.length;
+  const level = stacked ? scan.unstack(stacks.map((stack) => stack.map(({ column }) => column))) : '1';
+  const firsts = stacks.map(([first]) => first as ProfiledColumn);
 
-  const perColumn = columns.map(({ column, grids, statistics }) => {
+  const perStack = firsts.map(({ column, grids, statistics }) => {
     const { rule } = column;
     const figures: Figures =
       rule.kind === 'number'
@@ -69,28 +94,39 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
   });
 
   // One aggregate for the whole sample: a filtered one for each column costs more than all the rest together.
-  const sampled = columns.filter(({ statistics }) => statistics).map(({ column }) => column);
-  const cells = sampled.map((column) => `coalesce(${dialect.text(sampleValue(scan, column))}, '')`);
+  const sampled = firsts.filter(({ statistics }) => statistics);
+  const cells = sampled.map(({ column }) => `coalesce(${dialect.text(sampleValue(scan, column))}, '')`);
   const chosen = sample.byKey ? scan.inShare(sample.share) : `random() < ${double(sample.share)}`;
-  const rows = cells.length
-    ? dialect.collectText(scan.bind(`CASE WHEN ${chosen} THEN ${commaJoined(cells)} END`))
-    : "''";
+  const sampleRows = cells.length ? dialect.collectText(`CASE WHEN ${chosen} THEN ${commaJoined(cells)} END`) : "''";
 
-  const outputs = ['count(*)', `sum(${scan.key.low})`, rows, ...perColumn.flat().map(([, sql]) => sql)];
+  const outputs = [level, 'count(*)', `sum(${scan.key.low})`, sampleRows, ...perStack.flat().map(([, sql]) => sql)];
   return {
     purpose: `profile ${columns.length === 1 ? columns[0]?.column.name : `${columns.length} columns`}`,
-    sql: `${selectText(dialect, outputs)}\nFROM ${scan.from()}`,
-    read([row = []]) {
-      const samples = new Map(sampled.map((column): [Column, string[]] => [column, []]));
-      const lists = [...samples.values()];
-      for (const [index, cell] of unpacked(row[2]).entries()) if (cell) lists[index % lists.length]?.push(cell);
-      let next = 3;
-      const profiles = perColumn.map((entries, index) => {
-        const figures: Figures = Object.fromEntries(entries.map(([name]) => [name, row[next++] ?? undefined]));
-        const values = samples.get((columns[index] as ProfiledColumn).column) ?? [];
-        return { ...figures, lowest: unpacked(figures.lowest), highest: unpacked(figures.highest), sample: values };
-      });
-      return { rows: Number(row[0]), lowSum: BigInt(row[1] ?? 0), profiles };
+    sql: `${selectText(dialect, outputs)}\nFROM ${scan.from()}${stacked ? ` GROUP BY ${level}` : ''}`,
+    read(rows) {
+      const profiles = new Map<ProfiledColumn | undefined, Profile>();
+      for (const [height, , , sampleText, ...row] of rows) {
+        const samples = sampled.map((): string[] => []);
+        const values = unpacked(sampleText);
+        for (let at = 0; at < values.length; at++)
+          if (values[at]) samples[at % samples.length]?.push(values[at] as string);
+        for (const [index, stack] of stacks.entries()) {
+          const figures: Figures = Object.fromEntries(
+            perStack[index]?.map(([name]) => [name, row.shift() ?? undefined]) ?? [],
+          );
+          profiles.set(stack[Number(height) - 1], {
+            ...figures,
+            lowest: unpacked(figures.lowest),
+            highest: unpacked(figures.highest),
+            sample: samples[sampled.indexOf(stack[0] as ProfiledColumn)] ?? [],
+          });
+        }
+      }
+      return {
+        rows: Number(rows[0]?.[1] ?? 0),
+        lowSum: BigInt(rows[0]?.[2] ?? 0),
+        profiles: columns.map((column) => profiles.get(column) ?? OF_NO_ROWS),
+      };
     },
   };
 }

@@ -36,6 +36,7 @@ export class Scan {
   readonly hashing: Hashing;
   readonly bind: Bind;
   readonly #select: LayeredSelect;
+  readonly #stacked = new Map<Column, string>();
 
   constructor(table: Table, side: Side) {
     this.side = side;
@@ -46,7 +47,21 @@ export class Scan {
   }
 
   stored(column: Column): string {
-    return this.#select.read(column.sql[this.side]);
+    return this.#stacked.get(column) ?? this.#select.read(column.sql[this.side]);
+  }
+
+  /**
+   * Turns each row into one row for each level of the stacks, and returns the level, counted from 1. From then on, the
+   * first column of a stack stands for whichever of its columns is on that level.
+   */
+  unstack(stacks: readonly (readonly Column[])[]): string {
+    const reads = stacks.map((stack) => stack.map((column) => this.stored(column)));
+    const [level = '', ...values] = this.#select.multiply(
+      1 + stacks.length,
+      (names) => this.dialect.stacking?.unstack(reads, names) ?? '',
+    );
+    for (const [index, [first]] of stacks.entries()) this.#stacked.set(first as Column, values[index] as string);
+    return level;
   }
 
   value(column: Column): string {
@@ -59,10 +74,11 @@ export class Scan {
 
   hashOf({ columns, grid }: Key): KeyHash {
     const parts = columns.map((column) => canonical(this, column.rule, this.stored(column), grid));
-    const id = this.bind(this.hashing.id(parts, this.bind));
-    const hash = this.bind(this.hashing.hash(id));
+    const identity = this.hashing.identify(parts, this.bind);
+    const id = this.bind(identity.id);
+    const hash = this.bind(identity.hashOf(id));
     const high = this.bind(this.dialect.shiftRight(hash, 30));
-    return { id, hash, high, low: this.bind(this.dialect.lowBits(hash, 30)) };
+    return { ...identity, id, hash, high, low: this.bind(this.dialect.lowBits(hash, 30)) };
   }
 
   where(condition: string): void {
@@ -102,9 +118,8 @@ export class KeyedScan extends Scan {
   /** An aggregate over all rows but those where `kept` is 0. */
   checksum(column: Column, grid: Grid, unique: boolean, kept?: string): string {
     const value = canonical(this, column.rule, this.stored(column), grid);
-    const weight = kept ? ` * ${kept}` : '';
-    const cheaper = unique && this.hashing.checksumOfUnique?.(this.key, value, kept);
-    return cheaper || `sum(${this.hashing.digest(this.key, value, this.bind)}${weight})`;
+    if (unique) return this.hashing.checksumOfUnique(this.key, value, kept, this.bind);
+    return `sum(${this.hashing.digest(this.key, value, this.bind)}${kept ? ` * ${kept}` : ''})`;
   }
 
   /** One digest from several, which also changes when rows under one key trade values. */

@@ -4,7 +4,7 @@ export type Bind = (sql: string) => string;
 /** For the body of a lambda, where no name can be bound. */
 export const inline: Bind = (sql) => `(${sql})`;
 
-type Layer = { readonly values: string[]; readonly conditions: string[] };
+type Layer = { readonly values: string[]; readonly conditions: string[]; join?: string };
 
 /** Builds a stack of sub-selects in which each value sits one layer above the values that it uses. */
 export class LayeredSelect {
@@ -37,12 +37,21 @@ export class LayeredSelect {
     this.#layer(this.#lowestOpenLayer).conditions.push(condition);
   }
 
+  /** Adds a clause after FROM that multiplies the rows and brings `count` values, above everything bound so far. */
+  multiply(count: number, clause: (names: readonly string[]) => string): string[] {
+    const depth = this.#layers.length;
+    const names = Array.from({ length: count }, (_, index) => this.#name(`joined ${index}`, depth + 1, () => {}));
+    this.#layer(depth).join = clause(names);
+    this.#lowestOpenLayer = depth + 1;
+    return names;
+  }
+
   /** What to put after FROM. Call it last. */
   from(): string {
     let sql = `(SELECT ${this.#reads.join(', ') || '1 AS one'} FROM ${this.#source}) l`;
-    for (const [depth, { values, conditions }] of this.#layers.entries()) {
+    for (const [depth, { values, conditions, join }] of this.#layers.entries()) {
       const where = conditions.length ? ` WHERE ${conditions.join(' AND ')}` : '';
-      sql = `(SELECT ${['*', ...values].join(', ')}\nFROM ${sql}${where}) l${depth}`;
+      sql = `(SELECT ${['*', ...values].join(', ')}\nFROM ${sql}${join ? ` ${join}` : ''}${where}) l${depth}`;
     }
     return sql;
   }

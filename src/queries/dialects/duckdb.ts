@@ -15,8 +15,7 @@ const keyBound = (key: KeyHash, value: Canonical) => `hash(xor(${key.id}, hash($
 
 // A DECIMAL(18, s) hashes as the BIGINT that holds its digits, so the two forms meet without a conversion.
 const nativeHashing: Hashing = {
-  id: (parts) => `hash(${parts.map(hashArguments).join(', ')})`,
-  hash: (id) => asBigint(`${id} >> 4`),
+  identify: (parts) => ({ id: `hash(${parts.map(hashArguments).join(', ')})`, hashOf: (id) => asBigint(`${id} >> 4`) }),
   digest: (key, value, bind) => bind(asBigint(`${keyBound(key, value)} >> 33`)),
   checksumOfUnique: (key, value, kept) =>
     `bit_xor(${keyBound(key, value)}${kept ? ` * CAST(${kept} AS UBIGINT)` : ''})`,
@@ -51,7 +50,7 @@ export const duckdb: Dialect = {
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)}, '')`,
 
   xor: (a, b) => `xor(${a}, ${b})`,
-  lowBits: (integer, bits) => `(${integer} & ${2 ** bits - 1})`,
+  lowBits: (integer, bits) => `(${integer} & ${2n ** BigInt(bits) - 1n})`,
   shiftRight: (integer, bits) => `(${integer} >> ${bits})`,
   divide: (a, b) => `((${a}) // ${b})`,
   round: (value) => `round(${value})`,

@@ -22,11 +22,11 @@ export const spark: Dialect = {
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${spark.string(pattern)}, '')`,
 
   xor: (a, b) => `((${a}) ^ ${b})`,
-  lowBits: (integer, bits) => `(${integer} & ${2 ** bits - 1})`,
+  lowBits: (integer, bits) => `(${integer} & ${2n ** BigInt(bits) - 1n})`,
   shiftRight: (integer, bits) => `shiftright(${integer}, ${bits})`,
   divide: (a, b) => `((${a}) DIV ${b})`,
   // `round` goes through BigDecimal for every row. `rint` sends ties to even, so they are nudged outward first.
-  round: (value) => `rint(${value} + signum(${value}) * 1e-9)`,
+  round: (value) => `rint(${value} * 1.0000000000000002e0)`,
   isFinite: (value) => `abs(${value}) <= 1.7976931348623157e308`,
   unscaled: (decimal, scale) => asBigint(`${decimal} * ${10n ** BigInt(scale)}BD`),
   ticks: (time, type) => (type.family === 'date' ? `unix_date(${time})` : `unix_micros(CAST(${time} AS TIMESTAMP))`),
@@ -44,6 +44,18 @@ export const spark: Dialect = {
   },
   field: (struct, name) => `${struct}.${spark.identifier(name)}`,
   mapEntry: (entry) => [`${entry}.key`, `${entry}.value`],
+
+  stacking: {
+    width: 12,
+    unstack(stacks, names) {
+      const levels = Math.max(...stacks.map((stack) => stack.length));
+      const cells = Array.from({ length: levels }, (_, level) => [
+        level + 1,
+        ...stacks.map((stack) => stack[level] ?? 'NULL'),
+      ]);
+      return `LATERAL VIEW stack(${levels}, ${cells.flat().join(', ')}) stacked AS ${names.join(', ')}`;
+    },
+  },
 
   numbers: (commaSeparated) => `SELECT ${asBigint('n')} FROM explode(split('${commaSeparated}', ',')) AS listed (n)`,
   repeated: repeatedByGrouping,

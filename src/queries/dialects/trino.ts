@@ -16,7 +16,7 @@ export const trino: Dialect = {
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)})`,
 
   xor: (a, b) => `bitwise_xor(${a}, ${b})`,
-  lowBits: (integer, bits) => `bitwise_and(${integer}, ${2 ** bits - 1})`,
+  lowBits: (integer, bits) => `bitwise_and(${integer}, ${2n ** BigInt(bits) - 1n})`,
   shiftRight: (integer, bits) => `bitwise_right_shift(${integer}, ${bits})`,
   divide: (a, b) => `((${a}) / ${b})`,
   round: (value) => `round(${value})`,
@@ -48,6 +48,12 @@ export const trino: Dialect = {
   },
   field: (struct, name) => `${struct}.${doubleQuoted(name)}`,
   mapEntry: (entry) => [`${entry}[1]`, `${entry}[2]`],
+
+  stacking: {
+    width: 16,
+    unstack: (stacks, [level, ...values]) =>
+      `CROSS JOIN UNNEST(${stacks.map((stack) => `ARRAY[${stack.join(', ')}]`).join(', ')}) WITH ORDINALITY AS stacked (${[...values, level].join(', ')})`,
+  },
 
   numbers: (commaSeparated) => `SELECT ${asBigint('n')} FROM UNNEST(split('${commaSeparated}', ',')) AS listed (n)`,
   repeated: repeatedByGrouping,
