@@ -2,6 +2,7 @@ import { formatCount, formatGap, formatShare, plural } from '../model/format.ts'
 import type { ColumnResult, Verdict } from '../model/result.ts';
 import { type Both, both } from '../model/sides.ts';
 import { DEFAULT_TOLERANCE } from '../model/spec.ts';
+import { forgives } from '../queries/rule.ts';
 import type { Column } from '../queries/scan.ts';
 import type { Finding } from './narrowing/suspect.ts';
 import type { Entry } from './plan.ts';
@@ -83,7 +84,7 @@ function verdictOf({ column, totals, finding }: Evidence, keys: KeyFacts): Verdi
   // Below this, a gap in a sum of doubles is the order of adding.
   const differs = (gap: number) => Math.abs(gap) > Math.max(tolerance, 1e-12);
   if (rowsAgree && (keys.sameRows || !(differs(sum_gap) || differs(trimmed_gap)))) {
-    return finding.rounded ? 'rounding' : 'equal';
+    return finding.rounded && keys.matched > 0 && forgives(column.rule) ? 'rounding' : 'equal';
   }
   if (differs(sum_gap) && !differs(trimmed_gap)) return 'tails';
   if (rowsAgree) return 'cardinality';

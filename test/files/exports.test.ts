@@ -107,3 +107,8 @@ test('a table that is added to a folder is found at once', async () => {
     expect((await driver.describe(name, context)).columns).toMatchObject([{ name, type: 'INTEGER' }]);
   }
 });
+
+test('against a file with only a header, no column is said to be rounded', async () => {
+  const { columns } = await compare(fileOf('id,name,amount\n1,a,1.5\n'), fileOf('id,name,amount\n'));
+  expect(columns.map(({ verdict }) => verdict)).not.toContain('rounding');
+});

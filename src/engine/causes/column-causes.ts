@@ -2,6 +2,7 @@ import { formatShare } from '../../model/format.ts';
 import type { Cause } from '../../model/result.ts';
 import { type Corner, cornersCausing } from '../../queries/corners/catalogue.ts';
 import type { Rule } from '../../queries/rule.ts';
+import { wordsOf } from '../guess/names.ts';
 import { nullPatterns } from './null-patterns.ts';
 import { numberPatterns } from './number-patterns.ts';
 import type { Pair, Pattern } from './pattern.ts';
@@ -15,7 +16,7 @@ const PATTERNS: readonly Pattern[] = [...nullPatterns, ...numberPatterns, ...tim
 const LEAST_SHARE = 0.25;
 const MOST_PAIRS = 1500;
 
-export type CauseOptions = { readonly sampled: boolean; readonly masked: boolean };
+export type CauseOptions = { readonly column: string; readonly sampled: boolean; readonly masked: boolean };
 
 /** Picks the pattern that explains the most rows, sets those rows aside, and goes on with the rest. */
 export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: CauseOptions): Cause[] {
@@ -34,7 +35,7 @@ export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: 
       kind: pattern.kind,
       share,
       evidence: `${formatShare(share)} of differing values ${(options.masked && fit.maskedEvidence) || fit.evidence}.`,
-      advice: adviceFor(pattern, kind),
+      advice: fit.ownMaking ? pattern.advice : adviceFor(pattern, kind, options.column),
       ...((options.sampled || pairs.length < all.length) && { sampled: true }),
     });
     rest = rest.filter((pair) => !fit.explains(pair));
@@ -53,8 +54,13 @@ const CORNER_GROUPS: Partial<Record<Rule['kind'], readonly Corner['group'][]>> =
   text: ['strings'],
 };
 
+const SPAN_WORD =
+  /^(days?|weeks?|months?|years?|hours?|age|dow|weekday|dayofweek|tenure|duration|elapsed|lag|datediff)$/;
+
 /** Adds the catalogue's usual culprit for a column of this kind, where it has one. */
-function adviceFor(pattern: Pattern, kind: Rule['kind']): string {
-  const corner = cornersCausing(pattern.kind).find(({ group }) => CORNER_GROUPS[kind]?.includes(group));
+function adviceFor(pattern: Pattern, kind: Rule['kind'], column: string): string {
+  const fromDates = kind === 'time' || wordsOf(column).some((word) => SPAN_WORD.test(word));
+  const corners = cornersCausing(pattern.kind).filter(({ group }) => CORNER_GROUPS[kind]?.includes(group));
+  const corner = corners.find(({ group }) => group !== 'dates' || fromDates);
   return corner ? `${pattern.advice} ${corner.advice}` : pattern.advice;
 }

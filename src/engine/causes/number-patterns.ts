@@ -103,7 +103,7 @@ export const numberPatterns: readonly Pattern[] = [
       'Look for a subtraction or a date difference whose arguments are the other way round, or a lost sign rule for credits.',
     fits: () => [
       {
-        explains: bothPresent((old, next) => Math.abs(Number(old) + Number(next)) <= 1e-6 * Math.abs(Number(old))),
+        explains: bothPresent((old, next) => Math.abs(Number(next) / Number(old) + 1) <= 1e-6),
         evidence: 'are the old value with the sign flipped',
       },
     ],
@@ -141,7 +141,7 @@ export const numberPatterns: readonly Pattern[] = [
       if (!found?.value) return [];
       const evidence = `are the old value ${found.value > 0 ? 'plus' : 'minus'} ${Math.abs(found.value)}`;
       const explained = new Set(pairs.filter((_, index) => found.explains(exactGaps[index] as Pair)));
-      return [{ explains: (pair) => explained.has(pair), evidence }];
+      return [{ explains: (pair) => explained.has(pair), evidence, ownMaking: Math.abs(found.value) !== 1 }];
     },
   },
   {

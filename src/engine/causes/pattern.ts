@@ -11,6 +11,8 @@ export type Fit = {
   readonly evidence: string;
   /** Replaces `evidence` where row values must not be shown. */
   readonly maskedEvidence?: string;
+  /** No known difference between the engines has this effect. */
+  readonly ownMaking?: boolean;
 };
 
 /** One way in which values go wrong. To add one, add it to the list in its file. */

@@ -23,12 +23,12 @@ export type Explanation = {
 
 const EXAMPLE_KEYS = 10;
 
-export function causesOf({ column: { rule }, finding }: Evidence, masked: boolean): Cause[] {
+export function causesOf({ column: { name, rule }, finding }: Evidence, masked: boolean): Cause[] {
   const pairs = finding.differences.map((each) => ({
     old: show(rule, 'old', each.old),
     new: show(rule, 'new', each.new),
   }));
-  return columnCauses(rule.kind, pairs, { sampled: finding.estimated, masked });
+  return columnCauses(rule.kind, pairs, { column: name, sampled: finding.estimated, masked });
 }
 
 function segmentsFor(surroundings: Surroundings, subject: SubjectKeys): Segment[] {

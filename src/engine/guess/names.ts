@@ -8,7 +8,7 @@ const KEY_WORDS =
 const MEASURE_WORDS =
   /^(amount|amt|qty|quantity|price|cost|total|sum|count|cnt|cents|units|value|balance|rate|score|weight|revenue|tax|discount|comment|description|notes?|remarks?|text|message|updated|modified|loaded)$/;
 
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   return name
     .replace(/(\p{Ll}|\d)(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})/gu, '$1$3 $2$4')
     .toLowerCase()
