@@ -21,7 +21,10 @@ export class ProgressLine {
   }
 
   update(event: BatchEvent): void {
-    if (event.type === 'query') return;
+    if (event.type === 'query') {
+      if (event.query.leftRunning) say(event.query.leftRunning);
+      return;
+    }
     if (event.type === 'started') this.#steps.set(event.table, 'connecting');
     else {
       const { step, fraction, waiting } = event.progress;

@@ -32,7 +32,7 @@ export class Draft {
   get result(): TableResult {
     const result = {
       ...this.#table,
-      notes: [...this.#table.notes, ...notesOn(this.#table, this.#spec)],
+      notes: [...this.#runner.leftRunning, ...this.#table.notes, ...notesOn(this.#table, this.#spec)],
       columns: [...this.#planned.keys()].flatMap((name) => this.#judged.get(name) ?? []),
       cost: this.#runner.cost,
       seconds: Math.round(performance.now() - this.#started) / 1000,

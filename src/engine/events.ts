@@ -13,6 +13,8 @@ export type QueryRecord = {
   readonly rows?: number;
   readonly bytesScanned?: number;
   readonly id?: string;
+  /** Set when it could not be cancelled: what to do about that. */
+  readonly leftRunning?: string;
 };
 
 /** A column as known before its verdict. The gaps arrive early for a column that needs a closer look. */

@@ -31,6 +31,8 @@ function withoutLongLists(sql: string): string {
 /** Sends one table's statements, and keeps their log, their cost and the scan budget. */
 export class Runner {
   readonly waiting: { old?: string; new?: string } = {};
+  /** What to tell the user about statements that could not be cancelled. */
+  readonly leftRunning: string[] = [];
   onChange = () => {};
   readonly #drivers: Both<Driver>;
   readonly #spec: TableSpec;
@@ -149,7 +151,9 @@ export class Runner {
       log('done', { rows: rows.length, id });
       return statement.read(rows);
     } catch (error) {
-      log(stop.signal.aborted ? 'cancelled' : 'failed');
+      const leftRunning = stop.signal.aborted && isProblem(error, 'left_running') ? error.message : undefined;
+      if (leftRunning) this.leftRunning.push(leftRunning);
+      log(stop.signal.aborted && !leftRunning ? 'cancelled' : 'failed', { leftRunning });
       throw stop.signal.aborted ? stop.signal.reason : error;
     } finally {
       this.onChange();

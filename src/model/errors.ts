@@ -3,6 +3,8 @@ export type ProblemKind =
   | 'input'
   /** Unreachable host, expired sign-in or no permission. */
   | 'connection'
+  /** A statement could not be cancelled and may still be spending. */
+  | 'left_running'
   | 'no_such_table'
   /** The engine refused or failed one statement; a statement over other columns may still work. */
   | 'query'

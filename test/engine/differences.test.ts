@@ -1,12 +1,14 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { createComparison } from '../../src/engine/comparison.ts';
+import { Problem } from '../../src/model/errors.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import { scratch } from '../support/cli.ts';
 import {
   columnOf,
   compareSelects,
   localComparison,
+  localSides,
   never,
   noise,
   openFile,
@@ -195,4 +197,17 @@ test('names that differ only by case are kept apart, and are an error only when 
   const run = (key: string) => createComparison(drivers, { name: 't', ...pinned(key) }).run(never);
   expect(verdictsOf(await run('Id'))).toEqual({ id: 'equal', a: 'equal', A: 'systemic' });
   expect((await run('a')).error).toMatch(/could be a or A/);
+});
+
+test('a statement that could not be cancelled is named in the result', async () => {
+  const { old, new: next } = await localSides(table('1', '5'), table('1', '5'));
+  const query = (_, { signal }) =>
+    new Promise((_, reject) =>
+      signal.addEventListener('abort', () => reject(new Problem('left_running', 'Cancel q1.'))),
+    );
+  const stuck = { ...next, describe: next.describe.bind(next), query };
+  const stop = new AbortController();
+  const listener = (event) => event.type === 'query' && event.query.state === 'done' && stop.abort();
+  const result = await createComparison({ old, new: stuck }, { name: 't', ...pinned('id') }, listener).run(stop.signal);
+  expect(result).toMatchObject({ status: 'ERROR', notes: ['Cancel q1.'] });
 });

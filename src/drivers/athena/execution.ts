@@ -51,7 +51,7 @@ export class Execution {
       if (!this.#id && !signal.aborted) throw error;
       const query = this.#id ? `Query ${this.#id}` : 'A query';
       throw new Problem(
-        'connection',
+        'left_running',
         `${messageOf(error)} ${query} could not be stopped: cancel it in the Athena console.`,
       );
     }

@@ -62,7 +62,7 @@ export async function runStatement(session: OpenSession, sql: string, context: Q
     if (error instanceof SessionLost || (await cleanUp(() => client.call(() => operation.cancel())))) throw error;
     session.retire();
     const advice = `Query ${operation.id} could not be stopped: cancel it in the warehouse's query history.`;
-    throw new Problem('connection', `${messageOf(error)} ${advice}`);
+    throw new Problem('left_running', `${messageOf(error)} ${advice}`);
   });
   try {
     if (status.operationState !== State.FINISHED_STATE) throw explainEnd(status);
