@@ -3,7 +3,7 @@ import { showValue } from '../model/format.ts';
 import { type Both, both, onBoth, SIDES } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { ColumnType } from '../queries/column-type.ts';
-import { equals, exampleStatement, timeBound } from '../queries/conditions.ts';
+import { equals, sortsByTime, spellingsStatement, timeBound } from '../queries/conditions.ts';
 import type { Column, Table } from '../queries/scan.ts';
 import { MASK } from './mask.ts';
 import type { Session } from './runner.ts';
@@ -33,7 +33,12 @@ export async function tableFilters(
     const examples = await onBoth(async (side) => {
       const column = entry.sides[side];
       if (column?.parsed.family !== 'text' && column?.parsed.family !== 'exact') return undefined;
-      return session.ask(side, exampleStatement(dialects[side], relations[side], column.sql));
+      const written = (which: 'usual' | 'others') =>
+        session.ask(side, spellingsStatement(dialects[side], relations[side], column.sql, column.parsed, which));
+      const others = await written('others');
+      if (others.length === 0) return undefined;
+      // Beside usual dates, the others are stand-ins for "unknown", like -1.
+      return others.find(sortsByTime) ?? (await written('usual'))[0] ?? others[0];
     });
     for (const [operator, written] of [
       ['>=', from],

@@ -5,15 +5,33 @@ import type { Column } from './scan.ts';
 import { numberLiteral, type Statement, selectText } from './sql.ts';
 import { plainValue } from './values.ts';
 
-/** One value of a column that holds dates as text or numbers, to see how they are written. */
-export function exampleStatement(dialect: Dialect, relation: string, column: string): Statement<string | undefined> {
+const USUAL = {
+  text: { example: '2000-01-01 00:00', pattern: '^[0-9]{4}-[01][0-9]-[0-9]{2}( [0-9:.]+)?$' },
+  other: { example: '20000101', pattern: '^(19|2[0-9]|99)[0-9]{2}[01][0-9]{3}$' },
+};
+const usualFor = (type: ColumnType) => USUAL[type.family === 'text' ? 'text' : 'other'];
+
+/**
+ * Values of a column that holds dates as text or numbers: those in the usual spelling, or the others. A partition column
+ * that has no others gives that answer without a byte being read.
+ */
+export function spellingsStatement(
+  dialect: Dialect,
+  relation: string,
+  column: string,
+  type: ColumnType,
+  which: 'usual' | 'others',
+): Statement<string[]> {
+  const rest = dialect.regexRemove(dialect.text(column), usualFor(type).pattern);
+  const wanted = which === 'usual' ? `${rest} = '' AND ${dialect.text(column)} <> ''` : `${rest} <> ''`;
   return {
     purpose: 'see how dates are written',
-    sql: `${selectText(dialect, [column])} FROM ${relation} t WHERE ${dialect.text(column)} <> '' LIMIT 100`,
-    // Some may be stand-ins for "unknown", like -1.
-    read: (rows) => (rows.find(([value]) => SORTABLE.test(value ?? '')) ?? rows[0])?.[0] ?? undefined,
+    sql: `${selectText(dialect, [column])} FROM ${relation} t WHERE ${wanted} LIMIT 100`,
+    read: (rows) => rows.map(([value]) => value ?? ''),
   };
 }
+
+export const sortsByTime = (written: string): boolean => SORTABLE.test(written);
 
 /** Only spellings that sort by time, and whose zone is UTC, can be bounded without parsing every row. */
 const SORTABLE =
@@ -28,7 +46,7 @@ export function timeBound(
   type: ColumnType,
   operator: '>=' | '<',
   moment: string,
-  example = type.family === 'text' ? '2000-01-01' : '20000101',
+  example = usualFor(type).example,
 ): string | undefined {
   const [day, clock] = [moment.slice(0, 10), moment.slice(11)];
   const midnight = /^[0:.]*$/.test(clock);

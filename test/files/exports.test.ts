@@ -67,6 +67,8 @@ test.each([
   [`strftime(${HOUR}, '%Y%m%d')::INT`, { since: '2026-01-31T01:00' }, 16],
   [`strftime(${HOUR}, '%Y-%m-%dT%H:%M:%SZ')`, { since: '2026-01-31T06:00', until: '2026-01-31T12:00:00+02:00' }, 4],
   [`strftime(${HOUR}, '%Y-%m-%d %H:%M')`, { since: '2026-01-31T06:00' }, 34],
+  [`if(i = 0, -1, strftime(${HOUR}, '%Y%m%d')::INT)`, { since: '2026-01-31' }, 39],
+  [`strftime(${HOUR}, '%Y-%m-%d')`, { until: '2026-01-31T06:00' }, 24],
   [HOUR, { since: '2026-01-31T06:00:00.000001' }, 33],
 ])('a window on %s, %j, keeps %d rows', async (value, window, rows) => {
   const path = await written('parquet', value);
