@@ -1,12 +1,13 @@
 import { SIDES } from '../model/sides.ts';
 import { searchGrids } from '../queries/grid.ts';
-import { checksumStatement } from '../queries/key-statements.ts';
 import type { Column, Track } from '../queries/scan.ts';
 import { type Fetched, fetchRows } from './fetch-rows.ts';
 import type { KeyCounts } from './key-counts.ts';
 import { firstAsk, profileBoth } from './mirror.ts';
-import { judgeFetched, locate, type Search, settle } from './narrowing/locate.ts';
+import { judgeFetched, type Search, settle } from './narrowing/findings.ts';
+import { locate } from './narrowing/locate.ts';
 import { type Suspect, suspectOf } from './narrowing/suspect.ts';
+import { compareWholeRows } from './narrowing/whole-rows.ts';
 import { type Pass, trimmedCount } from './profile.ts';
 import { type Session, splitting } from './runner.ts';
 import { sharedRows } from './shared-rows.ts';
@@ -149,9 +150,10 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
   const wouldPass =
     !keys.uneven && keys.only.old + keys.only.new === 0 && settled.every(({ finding }) => finding.count === 0);
   if (!wouldPass || keys.duplicates.old.surplus === 0 || settled.length < 2) return;
-  // Rows under one key may have traded values, which no column shows by itself.
   work.onStep('comparing whole rows', 0.95);
-  const track = settled.flatMap(({ finding }) => finding.track);
-  const sums = await session.askBoth((side) => checksumStatement(table, side, track));
-  if (sums.old !== sums.new) await locate(search, [suspectOf([track])]);
+  await compareWholeRows(
+    search,
+    keys,
+    settled.flatMap(({ finding }) => finding.track),
+  );
 }

@@ -1,4 +1,5 @@
 import { type Both, both, SIDES } from '../model/sides.ts';
+import type { Duplicates } from '../queries/key-statements.ts';
 import type { Narrowing } from '../queries/narrowing-statements.ts';
 import { listableKeys, lowestFirst } from './fetch-rows.ts';
 import type { KeyCounts } from './key-counts.ts';
@@ -15,12 +16,13 @@ export type SharedRows = {
   readonly paired: boolean;
 };
 
+export function canFetchAll({ keys, hashes, surplus }: Duplicates, limits: Limits): boolean {
+  return keys === hashes.length && surplus < limits.fetchRows / 4;
+}
+
 export function sharedRows(keys: KeyCounts, limits: Limits): SharedRows {
   const { duplicates, onlyHashes, only, table, levels, uneven } = keys;
-  const fewRepeats = SIDES.every(
-    (side) =>
-      duplicates[side].keys === duplicates[side].hashes.length && duplicates[side].surplus < limits.fetchRows / 4,
-  );
+  const fewRepeats = SIDES.every((side) => canFetchAll(duplicates[side], limits));
   const repeated = uneven && fewRepeats ? lowestFirst(SIDES.flatMap((side) => duplicates[side].hashes)) : [];
   const listed = both((side) => keys.listedShare === 1 && only[side] <= listableKeys(table.dialects[side], limits));
   const unlisted = SIDES.reduce((sum, side) => sum + (listed[side] ? 0 : only[side]), 0);

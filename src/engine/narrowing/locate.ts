@@ -1,26 +1,14 @@
 // From "this checksum differs" to the rows: survey how many leads there are, list all or a sample of them through a
 // sketch, then fetch and judge them.
-import { both, SIDES } from '../../model/sides.ts';
+import { SIDES } from '../../model/sides.ts';
 import { levelRange } from '../../queries/cells.ts';
-import type { Column, KeyedTable, Track } from '../../queries/scan.ts';
-import { agreement } from '../agreement.ts';
-import { type Fetched, fetchRows, lowestFirst, shownKey, valuesAt } from '../fetch-rows.ts';
-import { type Judgement, judgeRows, judgeValues } from '../judge.ts';
-import { changedMeanwhile, type Session, splitting } from '../runner.ts';
-import type { SharedRows } from '../shared-rows.ts';
+import type { Track } from '../../queries/scan.ts';
+import { type Fetched, fetchRows } from '../fetch-rows.ts';
+import { changedMeanwhile, splitting } from '../runner.ts';
+import { judgeFetched, type Search, settle } from './findings.ts';
 import { listDifferences, placeOf } from './sketch.ts';
 import { type Survey, survey } from './survey.ts';
-import { budgetFor, type Difference, type Finding, needsAnotherLook, type Suspect } from './suspect.ts';
-
-export type Search = {
-  readonly session: Session;
-  readonly table: KeyedTable;
-  readonly shared: SharedRows;
-  /** Spare no sketch to cover every shared row, however many keys are on one side only. */
-  readonly exhaustive: boolean;
-  floorOf(column: Column): number;
-  onFinding(column: Column, finding: Finding): void;
-};
+import { budgetFor, needsAnotherLook, type Suspect } from './suspect.ts';
 
 type Lead = { readonly suspect: Suspect; readonly track: Track; readonly survey: Survey; readonly share: number };
 
@@ -38,31 +26,27 @@ export async function locate(search: Search, suspects: readonly Suspect[]): Prom
         return [];
       }
       const wanted = suspect.wide ? budgetFor(track, budget) : limits.sampleLeads;
-      return [
-        {
-          ...surveyed,
-          share: Math.min(
-            mostShare,
-            found.least <= Math.max(limits.exactLeads, 1.5 * wanted) ? 1 : wanted / found.least,
-          ),
-        },
-      ];
+      const few = found.least <= Math.max(limits.exactLeads, 1.5 * wanted);
+      return [{ ...surveyed, share: Math.min(mostShare, few ? 1 : wanted / found.least) }];
     });
 
     const again: Suspect[] = [];
-    for (const group of groupsWithin(
-      leads,
-      limits.leadBudget,
-      search.shared.unlisted ? Infinity : limits.batchColumns,
-    )) {
+    // Unlisted keys make each sketch large, so there are as few as can be.
+    const mostColumns = search.shared.unlisted ? Infinity : limits.batchColumns;
+    for (const group of groupsWithin(leads, limits.leadBudget, mostColumns)) {
       await splitting(group, async (part) => {
         const fetched = await fetchLeads(search, part);
         for (const { suspect, track, survey: found, share: wanted } of part) {
           const share = Math.min(wanted, fetched.completeBelow);
           const look = {
             ...judgeFetched(search, suspect, track, fetched, share),
-            ...{ track, share, mostShare, leads: found.expected, floorOf: search.floorOf },
-            ...{ budget: budgetFor(track, budget), sampleLeads: limits.sampleLeads },
+            track,
+            share,
+            mostShare,
+            leads: found.expected,
+            budget: budgetFor(track, budget),
+            sampleLeads: limits.sampleLeads,
+            floorOf: search.floorOf,
           };
           if (needsAnotherLook(suspect, look)) again.push(suspect);
           else settle(search, suspect, track, share);
@@ -134,70 +118,4 @@ async function fetchLeads({ session, table, shared }: Search, group: readonly Le
   return leftOut === undefined
     ? fetched
     : { ...fetched, completeBelow: Math.min(fetched.completeBelow, placeOf(String(leftOut))) };
-}
-
-/** Records the differences among the fetched keys, and counts those within `share`. */
-export function judgeFetched(
-  { table, floorOf }: Pick<Search, 'table' | 'floorOf'>,
-  suspect: Suspect,
-  track: Track,
-  fetched: Fetched,
-  share: number,
-) {
-  const columns = track.map(({ column }) => ({
-    column,
-    rule: column.rule,
-    floor: floorOf(column),
-    index: fetched.columns.indexOf(column),
-  }));
-  const counts = { different: 0, close: 0, nearZero: 0 };
-  for (const [hash, rows] of fetched.rows) {
-    const place = placeOf(hash);
-    if (place >= fetched.completeBelow || SIDES.some((side) => rows[side].length === 0)) continue;
-    let judgements: Judgement[] = columns.map((column) => judgeValues(column, valuesAt(rows, column.index)));
-    if (columns.length > 1) {
-      const pick = (side: 'old' | 'new') => rows[side].map((row) => columns.map(({ index }) => row[index] ?? null));
-      const crossed = judgeRows(columns, { old: pick('old'), new: pick('new') });
-      if (crossed.length) judgements = crossed;
-    }
-
-    const seen = { different: 0, close: 0, nearZero: 0 };
-    for (const [at, { column }] of columns.entries()) {
-      const { agreement: found, old, new: next } = judgements[at] as Judgement;
-      if (found !== 'equal') seen[found] = 1;
-      if (found === 'close' && agreement(column.rule, old, next, 0) === 'different') seen.nearZero = 1;
-      if (found !== 'different') continue;
-      const differences = suspect.found.get(column) ?? new Map<string, Difference>();
-      const copies = both((side) => rows[side].length);
-      suspect.found.set(column, differences.set(hash, { hash, key: shownKey(table, rows), old, new: next, copies }));
-    }
-    if (place >= share) continue;
-    for (const name of ['different', 'close', 'nearZero'] as const) counts[name] += seen[name];
-  }
-  return counts;
-}
-
-export function settle(
-  { onFinding }: Pick<Search, 'onFinding'>,
-  suspect: Suspect,
-  track: Track,
-  coverage: number,
-): void {
-  const coarse = track.some(({ grid }) => grid.coarseness > 1);
-  const mostFound = Math.max(1, ...Array.from(suspect.found.values(), (found) => found.size));
-  for (const { column } of track) {
-    const found = suspect.found.get(column) ?? new Map<string, Difference>();
-    const estimated = found.size > 0 && (coverage < 1 || coarse);
-    onFinding(column, {
-      differences: lowestFirst(found.keys()).map((hash) => found.get(hash) as Difference),
-      count: Math.max(
-        found.size,
-        estimated ? suspect.known + Math.round((suspect.projected * found.size) / mostFound) : 0,
-      ),
-      estimated,
-      rounded: suspect.rounded,
-      coverage,
-      track,
-    });
-  }
 }

@@ -5,7 +5,7 @@ import { changedMeanwhile, type Session } from '../runner.ts';
 import { peel } from './peel.ts';
 import { cellShare } from './survey.ts';
 
-export type Search = {
+type SketchSearch = {
   readonly tracks: SketchRequest['tracks'];
   /** Covers the lowest hashes, up to this share of the range. */
   readonly share: number;
@@ -24,7 +24,7 @@ export async function listDifferences(
   session: Session,
   table: KeyedTable,
   narrowing: Both<Narrowing>,
-  { tracks, share, entries, dirtyCells }: Search,
+  { tracks, share, entries, dirtyCells }: SketchSearch,
 ): Promise<Both<BigInt64Array>> {
   const dirtyShare = dirtyCells.reduce((sum, cell) => sum + cellShare(cell, narrowing.old.levels), 0);
   const cells = dirtyShare < 0.7 * share ? dirtyCells : undefined;
