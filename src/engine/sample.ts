@@ -61,11 +61,14 @@ export class SortedSample {
     const numbers = this.#numbers;
     let distinct = 0;
     for (let rank = 0; rank < numbers.length; rank++) if (numbers[rank] !== numbers[rank - 1]) distinct++;
+    const magnitudes = numbers.slice();
+    for (let rank = 0; rank < magnitudes.length; rank++) magnitudes[rank] = Math.abs(magnitudes[rank] as number);
+    const nonZero = magnitudes.subarray(magnitudes.sort().lastIndexOf(0) + 1);
     return {
       distinct,
       quantiles: evenly(numbers, QUANTILE_STEPS),
       middle: numbers.length ? [this.#at((numbers.length - 1) >> 1), this.#at(numbers.length >> 1)] : [],
-      magnitudes: evenly(numbers.filter(Boolean), MAGNITUDE_STEPS).map(Math.abs),
+      magnitudes: evenly(nonZero, MAGNITUDE_STEPS),
     };
   }
 }

@@ -8,6 +8,8 @@ import type { Limits } from './limits.ts';
 /** How to tell the rows that both sides hold from the rest, so that a lost or phantom row blames no column. */
 export type SharedRows = {
   readonly narrowing: Both<Narrowing>;
+  /** Sums over cells need rows folded only where a key has more of them on one side. */
+  readonly surveying: Both<Narrowing>;
   /** Repeated keys that are left out of the checksums, and must be fetched and judged instead. */
   readonly repeated: readonly string[];
   /** One-sided keys too many to name in a statement. Sketches carry them along. */
@@ -26,12 +28,14 @@ export function sharedRows(keys: KeyCounts, limits: Limits): SharedRows {
   const repeated = uneven && fewRepeats ? lowestFirst(SIDES.flatMap((side) => duplicates[side].hashes)) : [];
   const listed = both((side) => keys.listedShare === 1 && only[side] <= listableKeys(table.dialects[side], limits));
   const unlisted = SIDES.reduce((sum, side) => sum + (listed[side] ? 0 : only[side]), 0);
+  const narrowing = both((side) => ({
+    levels,
+    aside: listed[side] ? [...repeated, ...Array.from(onlyHashes[side], String)] : repeated,
+    fold: duplicates[side].surplus > 0 && repeated.length === 0,
+  }));
   return {
-    narrowing: both((side) => ({
-      levels,
-      aside: listed[side] ? [...repeated, ...Array.from(onlyHashes[side], String)] : repeated,
-      fold: duplicates[side].surplus > 0 && repeated.length === 0,
-    })),
+    narrowing,
+    surveying: both((side) => ({ ...narrowing[side], fold: narrowing[side].fold && (uneven || keys.listedShare < 1) })),
     repeated,
     unlisted,
     paired: unlisted === 0 && (!uneven || fewRepeats),

@@ -81,3 +81,7 @@ test('a table of nothing but floats passes though their last bits differ', async
   expect((await compareSelects(side('1'), side('(1 + 1e-14)'))).status).toBe('PASS');
   expect((await compareSelects(side('1'), side('if(i = 9, 1.00001, 1 + 1e-14)'))).status).toBe('FAIL');
 });
+
+test('a nearly unique key is better than one that needs a measure', async () => {
+  expect((await guess(rows('least(i, 59990) AS order_id, i % 50 AS quantity')))[0]).toBe('order_id');
+});

@@ -5,7 +5,7 @@ import { distinctStatement } from '../../queries/guess-statements.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import type { KeyCensus } from '../key-counts.ts';
 import type { Session } from '../runner.ts';
-import { hasIdWord, LABEL_OR_DATE, likeness, mayBeKey, TIMESTAMP } from './names.ts';
+import { hasIdWord, LABEL_OR_DATE, likeness, MEASURE, mayBeKey, TIMESTAMP } from './names.ts';
 import { type Combination, type Trial, Trials } from './trials.ts';
 
 export type Guess = {
@@ -65,8 +65,9 @@ export async function guessKey(session: Session, table: Table, all: readonly Col
   async function choose(): Promise<[Combination, string]> {
     const single = all.some(mayBeKey) && (await search(trials, () => positions, [1], 1, census));
     if (single) return (await naturalKey(single.combination)) ?? [single.combination, 'the first unique column'];
-    for (const wanted of [1, NEARLY]) {
-      for (const worst of tiers) {
+    // With a measure in the key, a changed amount would show as one lost row and one phantom.
+    for (const group of [tiers.filter((tier) => tier < MEASURE), tiers.filter((tier) => tier === MEASURE)]) {
+      for (const [wanted, worst] of [1, NEARLY].flatMap((share) => group.map((tier) => [share, tier] as const))) {
         const found = await search(trials, pool(worst), wanted < 1 ? [1, 2, 3, 4] : [2, 3, 4], wanted, census);
         const quality = wanted < 1 ? 'that is at least 99% distinct' : 'that is unique';
         if (found) return [found.combination, `the smallest combination ${quality}`];

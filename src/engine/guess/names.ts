@@ -6,7 +6,7 @@ import type { Column } from '../../queries/scan.ts';
 const KEY_WORDS =
   /^(id|uuid|guid|key|pk|sk|number|num|no|nr|nbr|seq|sequence|line|code|sku|ref|version|idx|index|pos|position)$|(key|number|uuid)$/;
 const MEASURE_WORDS =
-  /^(amount|amt|qty|quantity|price|cost|total|sum|count|cnt|cents|units|value|balance|rate|score|weight|revenue|tax|discount|comment|description|notes?|remarks?|text|message|updated|modified|loaded)$/;
+  /^(amount|amt|qty|quantity|price|cost|total|sum|count|cnt|cents|units|value|balance|rate|score|weight|speed|distance|delay|duration|length|height|size|age|temperature|revenue|tax|discount|comment|description|notes?|remarks?|text|message|updated|modified|loaded)$/;
 
 export function wordsOf(name: string): string[] {
   return name
@@ -31,7 +31,7 @@ export const LABEL_OR_DATE = 1;
 /** Timestamps make nearly any combination unique by accident. */
 export const TIMESTAMP = 2;
 const PLAIN_NUMBER = 3;
-const MEASURE = 4;
+export const MEASURE = 4;
 
 /** Lower is more like a key. */
 export function likeness(column: Column): number {

@@ -64,7 +64,7 @@ async function surveyAll({ session, table, shared }: Search, suspects: readonly 
   for (let start = 0; start < tracks.length; start += session.limits.batchColumns) {
     const batch = tracks.slice(start, start + session.limits.batchColumns);
     surveys.push(
-      ...(await splitting(batch, async (part) => (await survey(session, table, shared.narrowing, part)).tracks)),
+      ...(await splitting(batch, async (part) => (await survey(session, table, shared.surveying, part)).tracks)),
     );
   }
   return suspects.map((suspect) =>

@@ -80,11 +80,11 @@ export function oracle(pair: Pair) {
     const finite = [pair.old, pair.new].map((rows) =>
       rows.map((row) => row.values[index] as Value).filter(isFiniteValue),
     );
-    const sizes =
-      finite[0]
-        ?.map((value) => Math.abs(Number(value)))
-        .filter(Boolean)
-        .sort((a, b) => a - b) ?? [];
+    const sizes = finite
+      .flat()
+      .map((value) => Math.abs(Number(value)))
+      .filter(Boolean)
+      .sort((a, b) => a - b);
     const fitsWith = (slack: number) => (old: Row, next: Row) =>
       agrees(
         kind,
