@@ -124,3 +124,13 @@ test('a mask keeps values and keys out of results, events and drill-downs', asyn
   expect(columnOf(result, 'name')).toMatchObject({ differing_rows: 200, causes: [{ kind: 'null_to_default' }] });
   expect(JSON.stringify(seen)).not.toMatch(/secret|"7770\d\d"/);
 });
+
+test('under a key that repeats, the slice is that of the row that differs', async () => {
+  const keyed = (select: string) => `SELECT * REPLACE (id // 5 AS id) FROM (${select})`;
+  const result = await compareSelects(
+    keyed(BASE),
+    keyed(changed("office = 'Lyon' AND id < 9000", 'amount + 5000')),
+    pinned('id'),
+  );
+  expect(columnOf(result, 'amount').segments).toMatchObject([{ text: 'all in office = Lyon' }]);
+});

@@ -6,10 +6,11 @@ import { rowsStatement } from '../../queries/row-statements.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { Dimension } from '../../queries/slice-statements.ts';
 import { tally } from '../causes/pattern.ts';
-import { groupByKey, type KeyRows, listableKeys, withKey } from '../fetch-rows.ts';
+import { groupByKey, type KeyRows, listableKeys, type RowValues, withKey } from '../fetch-rows.ts';
 import type { KeyCounts } from '../key-counts.ts';
 import { placeOf } from '../narrowing/sketch.ts';
 import type { Session } from '../runner.ts';
+import type { Raw } from '../show.ts';
 import type { Evidence } from '../verdict.ts';
 import { labelOf } from './dimensions.ts';
 import type { Counts, Spread } from './segments.ts';
@@ -20,6 +21,8 @@ export type SubjectKeys = {
   readonly side: Side;
   readonly hashes: readonly string[];
   readonly total: number;
+  /** Tells which of a repeated key's rows differs: the column, and its value for each of `hashes`. */
+  readonly culprit?: { readonly column: Column; readonly values: readonly Raw[] };
 };
 
 const KEYS_PER_SUBJECT = 1000;
@@ -48,8 +51,15 @@ export function keySubjects({
 }
 
 export function columnSubject({ column, finding }: Evidence): SubjectKeys {
-  const hashes = finding.differences.slice(0, KEYS_PER_SUBJECT).map(({ hash }) => hash);
-  return { subject: { column: column.name }, side: 'old', hashes, total: finding.count };
+  const differences = finding.differences.slice(0, KEYS_PER_SUBJECT);
+  const repeats = differences.some(({ copies }) => copies.old > 1);
+  return {
+    subject: { column: column.name },
+    side: 'old',
+    hashes: differences.map(({ hash }) => hash),
+    total: finding.count,
+    culprit: repeats ? { column, values: differences.map(({ old }) => old) } : undefined,
+  };
 }
 
 export class Surroundings {
@@ -77,22 +87,24 @@ export class Surroundings {
   }
 
   spreads(subject: SubjectKeys): Spread[] {
-    const { side } = subject;
-    // Rows under one key need not share a slice, but one of them is a fair pick on both counts.
-    const count = (keys: readonly KeyRows[]) =>
+    const { side, hashes, culprit } = subject;
+    const count = (rows: readonly RowValues[]) =>
       this.dimensions.map((dimension) => {
         const index = this.columns.indexOf(dimension.column);
-        return new Map(tally(keys.map((rows) => labelOf(dimension, side, rows[side][0]?.[index] ?? null))));
+        return new Map(tally(rows.map((row) => labelOf(dimension, side, row[index] ?? null))));
       });
     const baseline =
       this.#baselines.get(side) ??
-      count(
-        [...this.rows].flatMap(([hash, rows]) =>
-          placeOf(hash) < this.baselineShare && rows[side].length ? [rows] : [],
-        ),
-      );
+      count([...this.rows].flatMap(([hash, rows]) => (placeOf(hash) < this.baselineShare ? rows[side] : [])));
     this.#baselines.set(side, baseline);
-    return count(this.keysOf(subject)).map((differing, index) => ({
+
+    const telling = culprit ? this.columns.indexOf(culprit.column) : -1;
+    const picked = hashes.flatMap((hash, index) => {
+      const rows = this.rows.get(hash)?.[side] ?? [];
+      const row = rows.find((each) => each[telling] === culprit?.values[index]) ?? rows[0];
+      return row ? [row] : [];
+    });
+    return count(picked).map((differing, index) => ({
       dimension: this.dimensions[index] as Dimension,
       differing,
       baseline: baseline[index] as Counts,
@@ -107,7 +119,8 @@ export async function readSurroundings(
   dimensions: readonly Dimension[],
   extra: readonly Column[],
 ): Promise<Surroundings> {
-  const columns = withKey(table, [...dimensions.map(({ column }) => column), ...extra]);
+  const culprits = subjects.flatMap(({ culprit }) => culprit?.column ?? []);
+  const columns = withKey(table, [...dimensions.map(({ column }) => column), ...culprits, ...extra]);
   const baselineShare = Math.min(1, BASELINE_ROWS / Math.max(census.old.rows, census.new.rows));
   const rows = new Map<string, KeyRows>();
   await Promise.all(

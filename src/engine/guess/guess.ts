@@ -19,7 +19,7 @@ type Census = (columns: readonly Column[]) => Promise<KeyCensus>;
 
 const MOST_COLUMNS = 100;
 /** How many of the most key-like columns are combined, by the size of the combination. */
-const POOL_SIZES = [MOST_COLUMNS, 40, 20, 13];
+const POOL_SIZES = [MOST_COLUMNS, 40, 20, 16];
 /** Combinations of one size that are weighed against each other in a round. */
 const WEIGHED = 40;
 const ROUNDS = 4;

@@ -93,7 +93,9 @@ export class Trials {
     return SIDES.some((side) => {
       const [first, ...repeated] = this.#seen[side] as [SeenRows, ...SeenRows[]];
       if (this.rows[side] === 0) return false;
-      const allowed = Math.floor(2 * (1 - wanted) * first.count);
+      // A part of the rows may hold more than its share of the repeats.
+      const slack = first.count < this.rows[side] ? 2 : 1;
+      const allowed = Math.floor(slack * (1 - wanted) * first.count);
       return (wanted < 1 ? [first] : [...repeated, first]).every(
         (rows) => rows.repeats(combination, allowed) <= allowed,
       );
