@@ -33,11 +33,11 @@ const SMALL_TABLE_CELLS = 3_000_000;
 /** Tail values that one statement may bring back. */
 const MOST_EXTREMES = 1_000_000;
 
-/** Even batches; on a large local table a small one goes first, so that something shows at once. */
-export function batchSizes(pass: Pass): number[] {
+/** Even batches; on a large local table that someone is watching, a small one goes first. */
+export function batchSizes(pass: Pass, watched = false): number[] {
   const { columnCount, limits, keys, trim, remote } = pass;
   const rows = Math.max(keys.census.old.rows, keys.census.new.rows);
-  const opening = !remote && rows * columnCount > SMALL_TABLE_CELLS && columnCount > 4 ? 2 : 0;
+  const opening = watched && !remote && rows * columnCount > SMALL_TABLE_CELLS && columnCount > 4 ? 2 : 0;
   const most = Math.max(1, Math.min(limits.batchColumns, MOST_EXTREMES / (2 * trimmedCount(trim, rows) + 1)));
   const batches = Math.ceil((columnCount - opening) / most);
   const even = Array.from({ length: batches }, () => Math.ceil((columnCount - opening) / batches));
@@ -76,7 +76,7 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
   };
 
   function triage(column: Column, profiles: Evidence['profiles'], repeated: Fetched | undefined): void {
-    const tracks = searchGrids(column.rule).map((grid): Track => [{ column, grid }]);
+    const tracks = searchGrids(column.rule, session.remote).map((grid): Track => [{ column, grid }]);
     const [first] = tracks as [Track];
     const checked = firstAsk(pass, 'old', [column])[0]?.grids ?? [];
     const matching = checked.find((_, index) => profiles.old[`checksum${index}`] === profiles.new[`checksum${index}`]);
@@ -88,13 +88,7 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
 
     if (keys.matched === 0 || table.key.columns.includes(column)) settle(search, suspect, first, 1);
     else if (matching) settle(search, suspect, tracks.find(([part]) => part?.grid.cut === matching.cut) ?? first, 1);
-    else {
-      const folded = SIDES.some((side) => shared.narrowing[side].fold);
-      suspects.push({
-        ...suspect,
-        proven: !folded && checked.some(({ coarseness }) => coarseness === first[0]?.grid.coarseness),
-      });
-    }
+    else suspects.push({ ...suspect, proven: shared.paired && !SIDES.some((side) => shared.surveying[side].fold) });
   }
 
   async function runBatch(batch: readonly Column[]): Promise<void> {
@@ -130,7 +124,7 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
   }
 
   const waiting = [...columns];
-  const sizes = batchSizes(pass);
+  const sizes = batchSizes(pass, work.priority() !== undefined);
   async function runBatches(most: number): Promise<void> {
     for (let done = 0; done < most && waiting.length; done++) {
       const wanted = waiting.findIndex(({ name }) => name === work.priority());
@@ -139,7 +133,7 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
     }
   }
   work.onStep('comparing columns', 0);
-  if (!session.remote) await runBatches(1);
+  if (!session.remote && work.priority() !== undefined) await runBatches(1);
   // Two at a time, so that the engines work while answers are being read.
   await Promise.all([runBatches(Infinity), runBatches(Infinity)]);
 

@@ -22,8 +22,8 @@ export interface Comparison {
    * after its statements have stopped. Otherwise PASS or FAIL: tiers and waivers are the gate's business.
    */
   run(signal: AbortSignal): Promise<TableResult>;
-  /** Puts a column at the head of the next batch. */
-  prioritise(column: string): void;
+  /** Says that someone is watching, so that a small batch goes first, and puts a column at the head of the next. */
+  prioritise(column?: string): void;
   /** The statements that a table which agrees would take. Reads the schemas and nothing else. */
   dryRun(signal: AbortSignal): Promise<Both<string[]>>;
 
@@ -87,7 +87,7 @@ export function createComparison(
   return {
     spec,
     run,
-    prioritise(column) {
+    prioritise(column = '') {
       priority = column;
     },
     dryRun: (signal) =>

@@ -1,7 +1,7 @@
 import type { KeyResult } from '../model/result.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../model/sides.ts';
 import { levelsFor } from '../queries/cells.ts';
-import { FINEST_GRID, searchGrids, withCutVariant } from '../queries/grid.ts';
+import { FINEST_GRID, passGrids, withCutVariant } from '../queries/grid.ts';
 import {
   type Census,
   censusStatement,
@@ -40,7 +40,9 @@ const ESTIMATE_KEYS = 80_000;
 export function keyedTables(table: Table, columns: readonly Column[], sample: number | undefined): KeyedTable[] {
   const rules = columns.map(({ rule }) => rule);
   // A table of nothing but measures has one for its key, and two engines seldom agree on a float's last bits.
-  const tolerant = columns.some(mayBeKey) ? [] : rules.flatMap(searchGrids).filter(({ coarseness }) => coarseness > 0);
+  const tolerant = columns.some(mayBeKey)
+    ? []
+    : rules.flatMap((rule) => passGrids(rule, true)).filter(({ coarseness }) => coarseness > 0);
   return [...withCutVariant(rules, FINEST_GRID), ...tolerant.slice(0, 1)].map((grid) => ({
     ...table,
     key: { columns, grid },

@@ -41,17 +41,29 @@ export function trimmedCount(trim: number, values: number): number {
   return new Decimal(trim).times(values).ceil().toNumber();
 }
 
+/** Distinct integers need room, so the highest of them lie at least this far above the lowest. */
+function keyFence({ keys }: Pass, side: Side, extremes: number): ProfileRequest['keyFence'] {
+  const { range, rows, nullKeys } = keys.census[side];
+  const [column] = keys.table.key.columns;
+  const distinct = rows - nullKeys - keys.duplicates[side].surplus;
+  return column && range && distinct > extremes
+    ? { column, above: range.min + BigInt(distinct - extremes - 1) }
+    : undefined;
+}
+
 export function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn[]): ProfileRequest {
   const { keys, shared, trim, limits, columnCount } = pass;
   const rows = Math.max(keys.census.old.rows, keys.census.new.rows);
   const sampleRows = Math.max(limits.medianRows, limits.exactCells / 4 / columnCount);
   const share = rows * columnCount <= limits.exactCells ? 1 : Math.min(1, sampleRows / rows);
+  const extremes = Math.max(SHOWN_EXTREMES, trimmedCount(trim, keys.census[side].rows) + 1);
   return {
     columns,
     uniqueKeys: keys.duplicates.old.surplus + keys.duplicates.new.surplus === 0,
     aside: columns.some(({ grids }) => grids.length) ? shared.narrowing[side].aside : [],
     sample: { share, byKey: share === 1 || keys.duplicates[side].mostCopies < sampleRows / 50 },
-    extremes: Math.max(SHOWN_EXTREMES, trimmedCount(trim, keys.census[side].rows) + 1),
+    extremes,
+    keyFence: keyFence(pass, side, extremes),
     assumeFinite: !pass.remote && share < 1,
     roughSums: false,
   };

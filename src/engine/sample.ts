@@ -61,9 +61,8 @@ export class SortedSample {
     const numbers = this.#numbers;
     let distinct = 0;
     for (let rank = 0; rank < numbers.length; rank++) if (numbers[rank] !== numbers[rank - 1]) distinct++;
-    const magnitudes = numbers.slice();
-    for (let rank = 0; rank < magnitudes.length; rank++) magnitudes[rank] = Math.abs(magnitudes[rank] as number);
-    const nonZero = magnitudes.subarray(magnitudes.sort().lastIndexOf(0) + 1);
+    const magnitudes = (numbers[0] ?? 0) < 0 ? numbers.map(Math.abs).sort() : numbers;
+    const nonZero = magnitudes.subarray(magnitudes.lastIndexOf(0) + 1);
     return {
       distinct,
       quantiles: evenly(numbers, QUANTILE_STEPS),

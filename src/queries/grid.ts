@@ -27,18 +27,20 @@ export function withCutVariant(rules: readonly Rule[], grid: Grid): Grid[] {
 
 const TOLERANT_GRID: Grid = { ...FINEST_GRID, coarseness: 1 };
 
-/** The grids on which to search for differing rows. Two engines seldom agree on a float's last bits. */
-export function searchGrids(rule: Rule): Grid[] {
-  return rule.kind === 'number' && hasFloat(rule) ? [TOLERANT_GRID] : withCutVariant([rule], FINEST_GRID);
-}
-
 /**
- * The grids of the main pass, finest first. A float stored as a DECIMAL nearly always matches on the finest, so it
- * gets a second checksum only where another scan would cost money.
+ * The grids of the main pass, finest first. Two engines seldom agree on a float's last bits, so floats get a second
+ * checksum at the tolerance. One stored as a DECIMAL nearly always matches on the finest, and gets the second only
+ * where another scan would cost money.
  */
 export function passGrids(rule: Rule, remote: boolean): Grid[] {
-  if (rule.kind !== 'number' || !hasFloat(rule)) return searchGrids(rule);
-  return fitsBigint(rule) && !remote ? [FINEST_GRID] : [FINEST_GRID, TOLERANT_GRID];
+  const tolerant = rule.kind === 'number' && hasFloat(rule) && (remote || !fitsBigint(rule));
+  return tolerant ? [FINEST_GRID, TOLERANT_GRID] : withCutVariant([rule], FINEST_GRID);
+}
+
+/** The grids on which to search for the rows behind checksums that differ: the coarsest that were tried. */
+export function searchGrids(rule: Rule, remote: boolean): Grid[] {
+  const grids = passGrids(rule, remote);
+  return grids.includes(TOLERANT_GRID) ? [TOLERANT_GRID] : grids;
 }
 
 /** A float against a DECIMAL whose last place is forgiven and whose digits fit in a BIGINT. */
@@ -148,11 +150,12 @@ function snappedNumber({ dialect, bind }: Context, rule: NumberRule, value: stri
 
   if (fitsBigint(rule)) {
     // No DECIMAL of 18 digits reaches the stand-in for what is too large or not finite.
-    const whole = asBigint(snapped === units ? units : `floor(${snapped} * 4)`);
-    return {
-      as: 'bigint',
-      sql: bind(`CASE WHEN abs(${units}) <= 1e18 THEN ${whole} WHEN ${value} IS NOT NULL THEN 9000000000000000000 END`),
-    };
+    const otherwise = `WHEN ${value} IS NOT NULL THEN 9000000000000000000 END`;
+    const whole =
+      snapped === units
+        ? `coalesce(TRY_CAST(${units} AS BIGINT), CASE ${otherwise})`
+        : `CASE WHEN abs(${units}) <= 1e18 THEN ${asBigint(`floor(${snapped} * 4)`)} ${otherwise}`;
+    return { as: 'bigint', sql: bind(whole) };
   }
   const guarded = `CASE WHEN abs(${value}) < 1e250 THEN ${snapped} ELSE ${value} END`;
   return { as: 'double', sql: snapped === value ? value : bind(guarded) };

@@ -27,6 +27,8 @@ export type ProfileRequest = {
   readonly sample: { readonly share: number; readonly byKey: boolean };
   /** How many values to bring from each end, where the engine can and the sample is not the whole table. */
   readonly extremes: number;
+  /** Of a key that is one integer column: a bound that its highest values are above. */
+  readonly keyFence?: { readonly column: Column; readonly above: bigint };
   /** Leaves out the test for NaN and infinities, which then show in the sum. */
   readonly assumeFinite: boolean;
   /** Sums as DOUBLE, for a column whose exact sum overflows. */
@@ -153,7 +155,7 @@ function numberFigures(
   request: ProfileRequest,
 ): Figures {
   const { dialect } = scan;
-  const { extremes, roughSums, assumeFinite, sample } = request;
+  const { extremes, roughSums, assumeFinite, sample, keyFence } = request;
   if (!statistics) {
     // Narrower types may have rounded, so their sum does not follow from the other side's.
     return type.family === 'float' && !type.single
@@ -161,6 +163,9 @@ function numberFigures(
       : { sum: sumOf(dialect, finiteValue(scan, column, type), type, roughSums) };
   }
   const value = assumeFinite ? scan.value(column) : finiteValue(scan, column, type);
+  // Rising values, as ids are, would each take a turn in the heap of the highest.
+  const highCandidates =
+    keyFence?.column === column ? `CASE WHEN ${value} > ${keyFence.above} THEN ${value} END` : value;
   return {
     present: `count(${scan.stored(column)})`,
     sum: sumOf(dialect, value, type, roughSums),
@@ -169,7 +174,7 @@ function numberFigures(
     ...(sample.share < 1 &&
       extremes <= dialect.maxExtremes && {
         lowest: dialect.array.numbersText(`min(${value}, ${extremes})`),
-        highest: dialect.array.numbersText(`max(${value}, ${extremes})`),
+        highest: dialect.array.numbersText(`max(${highCandidates}, ${extremes})`),
       }),
   };
 }

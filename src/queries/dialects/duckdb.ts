@@ -3,11 +3,12 @@ import type { Canonical, Hashing, KeyHash } from '../hashing.ts';
 import { asBigint, asDouble, doubleQuoted, singleQuoted } from '../sql.ts';
 
 /**
- * `hash` alone is too weak twice over. It maps a million 16-digit strings to 855,328 values, so text is also hashed
- * four bytes along. And it folds the halves of a 128-bit number together, so that -1 meets 0.
+ * `hash` alone is too weak twice over. It maps a million 16-digit strings to 855,328 values, so text of over 12
+ * bytes is also hashed four bytes along. And it folds the halves of a 128-bit number together, so that -1 meets 0.
  */
 function hashArguments(value: Canonical): string {
-  if (value.as === 'text') return `${value.sql}, 'four' || ${value.sql}`;
+  if (value.as === 'text')
+    return `${value.sql}, CASE WHEN strlen(${value.sql}) > 12 THEN hash('four' || ${value.sql}) END`;
   return value.as === 'decimal' && value.precision > 18 ? `${value.sql}, ${asDouble(value.sql)}` : value.sql;
 }
 

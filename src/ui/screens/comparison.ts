@@ -58,8 +58,7 @@ export class ComparisonScreen extends Screen {
       searchText: ({ name }) => name,
       onMove: ({ name }) => this.#run.comparison?.prioritise(name),
     });
-    if (column === undefined) return;
-    this.#list.select(column);
+    if (column !== undefined) this.#list.select(column);
     this.#run.comparison?.prioritise(column);
   }
 
@@ -199,7 +198,7 @@ export class ComparisonScreen extends Screen {
     this.#attempt = new AbortController();
     const column = this.#list.selected?.name;
     this.#run = this.#session.compare(spec, this.#attempt.signal);
-    if (column !== undefined) this.#run.comparison?.prioritise(column);
+    this.#run.comparison?.prioritise(column);
   }
 
   #chooseKey(): void {
