@@ -37,7 +37,7 @@ const LOCAL: Limits = {
   exactKeys: 2_000_000,
   listedKeys: 1_000_000,
   repeatedKeys: 1000,
-  batchColumns: 32,
+  batchColumns: 24,
   exactCells: 400_000,
   medianRows: 1000,
   guessRows: 10_000,
