@@ -98,7 +98,7 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
   // One aggregate for the whole sample: a filtered one for each column costs more than all the rest together.
   const sampled = firsts.filter(({ statistics }) => statistics);
   const cells = sampled.map(({ column }) => `coalesce(${dialect.text(sampleValue(scan, column))}, '')`);
-  const chosen = sample.byKey ? scan.inShare(sample.share) : `random() < ${double(sample.share)}`;
+  const chosen = sample.byKey ? scan.inShare(sample.share) : scan.bind(`random() < ${double(sample.share)}`);
   const sampleRows = cells.length ? dialect.collectText(`CASE WHEN ${chosen} THEN ${commaJoined(cells)} END`) : "''";
 
   const outputs = [level, 'count(*)', `sum(${scan.key.low})`, sampleRows, ...perStack.flat().map(([, sql]) => sql)];

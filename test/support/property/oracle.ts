@@ -80,23 +80,22 @@ export function oracle(pair: Pair) {
     const finite = [pair.old, pair.new].map((rows) =>
       rows.map((row) => row.values[index] as Value).filter(isFiniteValue),
     );
-    const sizes = finite
-      .flat()
-      .map((value) => Math.abs(Number(value)))
-      .filter(Boolean)
-      .sort((a, b) => a - b);
-    const fitsWith = (slack: number) => (old: Row, next: Row) =>
-      agrees(
-        kind,
-        slack * 1e-12 * (sizes[(sizes.length - 1) >> 1] ?? 0),
-        old.values[index] as Value,
-        next.values[index] as Value,
-      );
-    const differingWith = (slack: number) =>
-      shared.filter((group) => !pairsUp(group.old, group.new, fitsWith(slack))).length;
-    const [least, most] = [differingWith(100), differingWith(sizes.length > 10 ? 0.01 : 0)];
+    const sizesOf = (values: string[]) =>
+      values
+        .map((value) => Math.abs(Number(value)))
+        .filter(Boolean)
+        .sort((a, b) => a - b);
+    // The old side's, since the new one's zeros may have turned to dust.
+    const sizes = sizesOf(finite[0] ?? []);
+    const typical = sizes[(sizes.length - 1) >> 1] ?? 0;
+    const fitsWith = (size: number) => (old: Row, next: Row) =>
+      agrees(kind, 1e-12 * size, old.values[index] as Value, next.values[index] as Value);
+    const differingWith = (size: number) =>
+      shared.filter((group) => !pairsUp(group.old, group.new, fitsWith(size))).length;
+    const range = sizes.length > 10 ? [100 * typical, typical / 100] : [sizesOf(finite.flat()).at(-1) ?? 0, 0];
+    const [least, most] = range.map(differingWith) as [number, number];
     return {
-      fits: fitsWith(1),
+      fits: fitsWith(typical),
       differing: most,
       settled: least === most,
       totals: numeric ? totals(finite) : undefined,
@@ -152,7 +151,7 @@ export function expectAsOracle(result: TableResult, pair: Pair, starved = false)
     if (column.differing === 0) expect(found?.differing_rows, `c${index}`).toBe(0);
     if (partial) continue;
     expect(found, `c${index}`).toMatchObject({ differing_rows: column.differing, estimated: false });
-    expect(verdictsFor(column, truth.sameRows), `c${index}`).toContain(found?.verdict);
+    expect(verdictsFor(column, truth.sameRows), `c${index}: ${found?.explanation}`).toContain(found?.verdict);
     for (const [at, side] of (['old', 'new'] as const).entries()) {
       if (!column.totals || !found?.[side]?.sum) continue;
       for (const [shown, total] of [
