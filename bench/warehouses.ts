@@ -9,7 +9,7 @@ import { setup } from '../test/warehouses/setup.ts';
 import { columnsOf, FOLDER, fileOf, tall } from './data.ts';
 import { CLI, heading, inTurns, ratio, row, seconds, stopwatch, timed } from './measure.ts';
 
-const PLAIN_LIMIT_SECONDS = 600;
+const PLAIN_LIMIT_SECONDS = 300;
 
 async function plainMethod(connection, columns: string[], signal: AbortSignal): Promise<void> {
   const spark = await openDriver(connection);
@@ -66,7 +66,9 @@ export async function benchWarehouses(): Promise<void> {
         env: { ...process.env, ...warehouses.variables },
       });
 
-    const { agree, drift, local } = await inTurns(3, {
+    // Warms up both JVMs.
+    await across('agree')();
+    const { agree, drift, local } = await inTurns(1, {
       agree: across('agree'),
       drift: across('drift'),
       local: () => timed([CLI, 'compare', files.old, files.drift, '--key', 'id']),

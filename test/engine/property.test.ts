@@ -1,6 +1,15 @@
 // PROPERTY_PAIRS and PROPERTY_SEED run it at length, or again from one seed.
-import { test } from 'vitest';
-import { compareSelects, pinned } from '../support/compare.ts';
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { afterAll, test } from 'vitest';
+import { openDriver } from '../../src/drivers/open.ts';
+import { createComparison } from '../../src/engine/comparison.ts';
+import { limitsFor } from '../../src/engine/limits.ts';
+import { both, SIDES } from '../../src/model/sides.ts';
+import { singleQuoted } from '../../src/queries/sql.ts';
+import { never, pinned } from '../support/compare.ts';
+import { tempDir } from '../support/duck.ts';
 import { expectAsOracle } from '../support/property/oracle.ts';
 import { keyNames, randomPair, selectOf } from '../support/property/tables.ts';
 
@@ -21,9 +30,26 @@ const STARVED = {
   exactCells: 50,
 };
 
+// Starting DuckDB costs more than a pair does, so one writer and one driver serve them all.
+const folder = tempDir();
+const writer = await (await DuckDBInstance.create()).connect();
+const driver = await openDriver({ type: 'files', path: folder });
+afterAll(() => driver.close());
+
 test.each(seeds)('random pair %i is judged as the oracle judges it', async (seed) => {
   const pair = randomPair(seed);
   const starved = seed % 3 === 0;
-  const options = { ...pinned(...keyNames(pair)), limits: starved ? STARVED : {} };
-  expectAsOracle(await compareSelects(selectOf(pair, 'old'), selectOf(pair, 'new'), options), pair, starved);
+  const names = both((side) => `${side}_${seed}`);
+  const paths = both((side) => join(folder, `${names[side]}.parquet`));
+  for (const side of SIDES) await writer.run(`COPY (${selectOf(pair, side)}) TO ${singleQuoted(paths[side])}`);
+  const spec = { name: 't', names, ...pinned(...keyNames(pair)) };
+  const limits = { ...limitsFor(false), ...(starved && STARVED) };
+  const result = await createComparison(
+    both(() => driver),
+    spec,
+    undefined,
+    limits,
+  ).run(never);
+  for (const side of SIDES) rmSync(paths[side]);
+  expectAsOracle(result, pair, starved);
 });

@@ -42,8 +42,8 @@ function totals(values: string[][]) {
     const dropped = Math.ceil(TRIM * side.length);
     return side.length > 2 * dropped ? [side[dropped], side.at(-1 - dropped)] : [];
   }) as InstanceType<typeof Decimal>[];
-  const inside = (value: InstanceType<typeof Decimal>) =>
-    bounds.length === 0 || (value.gte(Decimal.min(...bounds)) && value.lte(Decimal.max(...bounds)));
+  const [low, high] = bounds.length ? [Decimal.min(...bounds), Decimal.max(...bounds)] : [-Infinity, Infinity];
+  const inside = (value: InstanceType<typeof Decimal>) => value.gte(low) && value.lte(high);
   const total = (sides: typeof sorted) => {
     const sums = sides.map((side) => Decimal.sum(0, ...side));
     const size = Decimal.max(...sides.map((side) => Decimal.sum(0, ...side.map((value) => value.abs()))));

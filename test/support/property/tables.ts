@@ -76,9 +76,6 @@ export function selectOf(pair: Pair, side: 'old' | 'new'): string {
   const names = [...keyNames(pair), ...pair.kinds.map((_, index) => `c${index}`)];
   const types = [...pair.keyTypes, ...pair.kinds.map((kind) => kind.types)].map((both) => both[at]);
   const rows = pair[side].map(({ key, values }) => [...key, ...values]);
-  const tuples = (rows.length ? rows : [names.map(() => null)]).map(
-    (row) => `(${row.map((value) => (value === null ? 'NULL' : singleQuoted(value))).join(',')})`,
-  );
-  const columns = names.map((name, index) => `${name}::VARCHAR::${types[index]} AS ${name}`);
-  return `SELECT ${columns.join(', ')} FROM (VALUES ${tuples.join(',')}) v(${names.join(',')}) LIMIT ${rows.length}`;
+  const list = (index: number) => singleQuoted(JSON.stringify(rows.map((row) => row[index])));
+  return `SELECT ${names.map((name, index) => `unnest(from_json(${list(index)}, '["VARCHAR"]'))::${types[index]} AS ${name}`).join(', ')}`;
 }
