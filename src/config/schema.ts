@@ -12,6 +12,7 @@ const address = text.regex(/^[^@]*$/, 'must not hold a user name or password');
 const secret = z
   .string()
   .regex(/^\$\{[A-Za-z_]\w*\}$/, `must not be written in the file. Name a variable instead, as in "\${MY_SECRET}"`);
+const size = z.union([positiveInteger, z.string().regex(SIZE_PATTERN, `must be ${SIZE_HINT}`)], `must be ${SIZE_HINT}`);
 const maxConcurrentQueries = positiveInteger.optional().describe('The most queries in flight at once.');
 
 const files = z.strictObject({
@@ -21,6 +22,7 @@ const files = z.strictObject({
   decimal_separator: z.enum(['.', ',']).optional().describe('The decimal mark in a CSV file.'),
   date_format: text.optional().describe('How text files write dates, such as %d/%m/%Y.'),
   encoding: text.optional().describe('The encoding of text files. UTF-8 by default.'),
+  header: z.boolean().optional().describe("Whether a CSV file's first line holds the column names."),
 });
 
 const duckdb = z.strictObject({
@@ -75,12 +77,15 @@ const inheritable = {
   ignore: names.optional().describe('Columns to leave out.'),
   sample: z.number().positive().max(1).optional().describe('The share of keys to compare, the same on both sides.'),
   timeout: seconds.optional().describe('Seconds after which a table is given up.'),
-  max_scan: z
-    .union([positiveInteger, z.string().regex(SIZE_PATTERN, `must be ${SIZE_HINT}`)], `must be ${SIZE_HINT}`)
-    .optional()
-    .describe('Stop a table once it has scanned this much: bytes, or a size such as 50GB.'),
+  max_scan: size.optional().describe('Stop a table once it has scanned this much: bytes, or a size such as 50GB.'),
   exact_keys: z.boolean().optional().describe('Count one-sided keys exactly even when there are millions.'),
   mask: z.boolean().optional().describe('Keep row values and keys out of the screen, reports and saved runs.'),
+  snapshot_rows: z
+    .enum(['all', 'current'])
+    .optional()
+    .describe(
+      'Which rows of a dbt snapshot to compare: all, with its history (the default), or only the current ones.',
+    ),
 };
 
 const CEILING_HINT = 'must be a number of rows (120) or a share of them up to 100% (0.5%)';
@@ -91,6 +96,11 @@ export const waiverSchema = z.strictObject({
   ceiling: z
     .union([z.int().min(0), z.string().regex(/^(\d+|(100|\d?\d(\.\d+)?) ?%)$/, CEILING_HINT)], CEILING_HINT)
     .describe('The most rows that may differ: a count (120) or a share (0.5%).'),
+  max_gap: z
+    .number()
+    .min(0)
+    .optional()
+    .describe('The most that any one row may be off: an amount, or seconds for a date or a timestamp.'),
   expires: z.iso.date('must be a date such as 2026-12-31').describe('The last day on which it applies, in UTC.'),
 });
 
@@ -123,6 +133,7 @@ const defaults = z.strictObject({
     .optional()
     .describe('Seconds for each tier, such as { 1: 3600, 2: 900 }.'),
   concurrency: positiveInteger.max(64).optional().describe('How many tables are compared at once. 4 by default.'),
+  memory_limit: size.optional().describe('The most memory that the embedded DuckDB may use, such as 4GB.'),
   keep_runs: positiveInteger.optional().describe('How many saved runs each environment keeps. 30 by default.'),
   environment: text.optional().describe('The environment to use when there are several and no --env.'),
 });

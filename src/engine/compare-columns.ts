@@ -1,4 +1,5 @@
 import { SIDES } from '../model/sides.ts';
+import type { TableSpec } from '../model/spec.ts';
 import { searchGrids } from '../queries/grid.ts';
 import type { Column, Track } from '../queries/scan.ts';
 import { type Fetched, fetchRows } from './fetch-rows.ts';
@@ -19,6 +20,7 @@ export type ColumnWork = {
   readonly columns: readonly Column[];
   readonly trim: number;
   readonly exhaustive: boolean;
+  readonly maxGaps: NonNullable<TableSpec['maxGaps']>;
   /** The column that the user is looking at. */
   priority(): string | undefined;
   onStep(step: string, done: number): void;

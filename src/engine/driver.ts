@@ -37,6 +37,8 @@ export type TableSource = {
   /** What a person would put after FROM in a session of their own, when `relation` is private to the driver. */
   readonly publicRelation?: string;
   readonly columns: readonly SourceColumn[];
+  /** A text file with no header: its columns take the other side's names by position, if that side has names. */
+  readonly unnamed?: boolean;
   /** What the user should know about how it was read, such as lines that were left out. */
   readonly notes?: readonly string[];
   /** Whether the data was rewritten since it was described, where the driver can tell. */

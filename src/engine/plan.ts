@@ -1,6 +1,7 @@
 import { closest } from 'fastest-levenshtein';
 import { Problem } from '../model/errors.ts';
-import { type Both, both, onBoth, SIDES, type Side } from '../model/sides.ts';
+import { plural } from '../model/format.ts';
+import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../model/sides.ts';
 import type { ColumnSpec, TableSpec } from '../model/spec.ts';
 import { parseType } from '../queries/column-type.ts';
 import type { Dialect } from '../queries/dialect.ts';
@@ -31,7 +32,8 @@ export type Plan = {
 const folded = (name: string) => name.toLowerCase();
 
 export async function makePlan(session: Session, dialects: Both<Dialect>, spec: TableSpec): Promise<Plan> {
-  const sources = await onBoth((side) => session.describe(side, spec.names?.[side] ?? spec.name));
+  const described = await onBoth((side) => session.describe(side, spec.names?.[side] ?? spec.name));
+  const sources = both((side) => withNames(side, described, dialects[side]));
   const idOf = columnIds(sources);
   const columns = await onBoth((side) => sideColumns(session, side, dialects[side], sources[side], spec, idOf));
   const settings = new Map(Object.entries(spec.columns ?? {}).map(([name, column]) => [folded(name), column]));
@@ -50,6 +52,25 @@ export async function makePlan(session: Session, dialects: Both<Dialect>, spec: 
   const find = (name: string, role: string) => findEntry(entries, name, role);
   const { conditions, filters } = await tableFilters(session, spec, whole, find);
   return { table: { ...whole, conditions }, sources, entries, filters };
+}
+
+/** A file with no header takes the other side's names by position. */
+function withNames(side: Side, sources: Both<TableSource>, dialect: Dialect): TableSource {
+  const [own, other] = [sources[side], sources[otherSide(side)]];
+  if (!own.unnamed || other.unnamed) return own;
+  if (own.columns.length !== other.columns.length) {
+    throw new Problem(
+      'input',
+      `The ${side} side has no header and ${plural(own.columns.length, 'column')}, and the ${otherSide(side)} side has ${other.columns.length}, so they cannot be paired by position. Add a header.`,
+    );
+  }
+  const columns = own.columns.map((column, index) => ({
+    ...column,
+    name: other.columns[index]?.name ?? column.name,
+    sql: column.sql ?? dialect.identifier(column.name),
+  }));
+  const note = `The ${side} side has no header, so its columns took the ${otherSide(side)} side's names by position.`;
+  return { ...own, columns, notes: [...(own.notes ?? []), note] };
 }
 
 /** Case is ignored, except between names that would otherwise be one. */

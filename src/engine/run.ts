@@ -49,10 +49,14 @@ export async function runComparison(run: Run, signal: AbortSignal): Promise<Tabl
   }
 }
 
-/** Types that do not go together are a difference. A column that the engine could not read is unfinished work. */
+/**
+ * Types that do not go together are a difference. Two sides with no rows prove nothing. A column that the engine could
+ * not read is unfinished work.
+ */
 function endingOf(result: TableResult, { plan }: Findings): Pick<TableResult, 'status' | 'error'> {
   if (provenDifferent(result) || plan?.entries.some(({ column, ignored }) => !column && !ignored))
     return { status: 'FAIL' };
+  if (result.rows?.old === 0) return { status: 'WARN' };
   const first = result.columns.find(({ verdict }) => !agrees(verdict));
   if (!first) return { status: 'PASS' };
   return { status: 'ERROR', error: `Column ${first.name} was not compared. ${first.explanation}` };
@@ -85,6 +89,7 @@ async function compare(session: Session, { knowledge, draft, findings, priority 
     columns: comparedColumns(plan),
     trim: spec.trim ?? DEFAULT_TRIM,
     exhaustive: spec.exactKeys ?? false,
+    maxGaps: spec.maxGaps ?? [],
     priority,
     onStep: (step, done) => draft.step(step, 0.15 + 0.8 * done),
     onProfiled: ({ column, totals }) => draft.plan(entryOf(column), gapsOf(totals)),

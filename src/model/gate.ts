@@ -7,6 +7,8 @@ export type Waiver = {
   readonly reason: string;
   /** The most rows that may differ: a count (`120`) or a share of the rows (`0.5%`). */
   readonly ceiling: string;
+  /** The most that any one row may be off: an amount, or seconds for a time. */
+  readonly max_gap?: number;
   /** The last day on which it applies, `YYYY-MM-DD` in UTC. */
   readonly expires: string;
 };

@@ -49,6 +49,7 @@ const waiver = z.object({
   column: z.string().optional().describe('Absent on a waiver for key counts.'),
   reason: z.string(),
   ceiling: z.string(),
+  max_gap: z.number().optional(),
   expires: z.string(),
   state: z.enum(['applied', 'unused', 'exceeded', 'expired']),
 });
@@ -66,6 +67,13 @@ const column = z.object({
   sum_gap: z.number().optional().describe('New less old, as a part of the old sum of absolute values.'),
   trimmed_gap: z.number().optional(),
   trim_bounds: z.object({ low: z.string(), high: z.string() }).optional(),
+  largest_gap: z
+    .string()
+    .optional()
+    .describe(
+      'The most that a differing row is off, in seconds for a time. With ≈, the most among a sample of them. Absent if a gap has no size, as between NULL and a number.',
+    ),
+  gap_within: z.number().optional().describe("The lowest of the column's waivers' max_gap that every row keeps to."),
   resolution: z.string().optional().describe('Set when a single row could differ by up to this much unseen.'),
   examples: z.array(z.object({ key: z.array(value), old: value, new: value })),
   causes: z.array(cause),

@@ -30,8 +30,10 @@ export type TableSpec = {
   readonly ignore?: readonly string[];
   /** An SQL condition per side, in that side's dialect. */
   readonly where?: Partial<Both<string>>;
-  /** A dbt snapshot, whose `where` keeps the current rows. */
-  readonly snapshot?: boolean;
+  /** A dbt snapshot: the column in which a row's validity ends, and whether `where` keeps the current rows only. */
+  readonly snapshot?: { readonly validTo: string; readonly currentOnly: boolean };
+  /** The waivers' bounds on one row's gap. Every differing row of such a column is held against them. */
+  readonly maxGaps?: readonly { readonly column: string; readonly gap: number }[];
   readonly dateColumn?: string;
   /** Inclusive lower bound on `dateColumn`: an ISO date or timestamp, UTC unless it has an offset. */
   readonly since?: string;

@@ -71,5 +71,10 @@ function snapshotSpec(spec: TableSpec, snapshot: Snapshot, drivers: Both<Driver>
     return own ? `${current} AND (${own}\n)` : current;
   });
   const bookkeeping = snapshot.bookkeeping.filter((name) => !lowered(spec.key?.columns).has(name.toLowerCase()));
-  return { ...spec, where, ignore: [...(spec.ignore ?? []), ...bookkeeping], snapshot: true };
+  return {
+    ...spec,
+    where,
+    ignore: [...(spec.ignore ?? []), ...bookkeeping],
+    snapshot: { validTo: snapshot.validTo, currentOnly: true },
+  };
 }

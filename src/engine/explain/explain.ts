@@ -46,7 +46,7 @@ export async function explain(
   keys: KeyCounts,
   evidence: readonly Evidence[],
 ): Promise<Explanation> {
-  const validTo = columnIfAny(plan, 'dbt_valid_to');
+  const validTo = columnIfAny(plan, spec.snapshot?.validTo ?? 'dbt_valid_to');
   const dimensions = evidence.length ? dimensionsOf(evidence, columnIfAny(plan, spec.dateColumn)) : [];
   const differing = evidence.filter(({ finding }) => finding.differences.length > 0);
   const ofKeys = keySubjects(keys);
@@ -74,7 +74,7 @@ export async function explain(
     const segments = subject.total > 1 ? segmentsFor(surroundings, subject) : [];
     return [subject.subject.keys, { examples: examples.map((rows) => shownKey(keys.table, rows)), segments }];
   });
-  const snapshot = spec.snapshot || validTo;
+  const snapshot = spec.snapshot?.currentOnly || validTo;
   return {
     surroundings,
     findings: Object.fromEntries(findings),
