@@ -1,7 +1,7 @@
 // The contract's rules for when two values agree. Checksums only find leads: every difference is decided here.
-import { type Both, both, type Side } from '../model/sides.ts';
-import { ticksPerDay } from '../queries/column-type.ts';
-import { dropsDigits, hasFloat, type NumberRule, type Rule, type TimeRule } from '../queries/rule.ts';
+import { type Both, both, otherSide, type Side } from '../model/sides.ts';
+import { isInteger, ticksPerDay } from '../queries/column-type.ts';
+import { dropsDigits, hasFloat, MONEY, type NumberRule, type Rule, type TimeRule } from '../queries/rule.ts';
 import { Decimal } from './decimal.ts';
 import { NANOS_PER_DAY, type Nested, nanosOf, parseFloating, parseNested, type Raw, show } from './show.ts';
 
@@ -27,22 +27,45 @@ export function agreement(rule: Rule, old: Raw, next: Raw, floor: number): Agree
   }
 }
 
+/** A float's shortest digits, except against an integer, where a large one stands for exactly the integer it holds. */
+function exactValue(rule: NumberRule, side: Side, raw: string): Decimal {
+  if (rule.types[side].family === 'exact') return new Decimal(raw);
+  const value = Number(raw);
+  const holdsInteger = Number.isInteger(value) && isInteger(rule.types[otherSide(side)]);
+  return new Decimal(holdsInteger ? String(BigInt(value)) : value);
+}
+
+/** How far apart two finite numbers are, in decimal digits. */
+export function exactGap(rule: NumberRule, old: string, next: string): Decimal {
+  return exactValue(rule, 'old', old)
+    .minus(exactValue(rule, 'new', next))
+    .abs();
+}
+
 function numberAgreement(rule: NumberRule, old: string, next: string, floor: number): Agreement {
-  const halfUnit = rule.places === undefined ? 0 : 0.5 / 10 ** rule.places;
-  if (!hasFloat(rule)) {
-    const gap = new Decimal(old).minus(next).abs();
-    if (gap.isZero()) return 'equal';
-    if (rule.whole) return 'different';
-    const allowed = Decimal.max(new Decimal(old).abs(), new Decimal(next).abs()).times(rule.tolerance);
-    return gap.lte(allowed) || gap.lte(Math.max(floor, halfUnit * (1 + 1e-15))) ? 'close' : 'different';
-  }
   const [a, b] = [parseFloating(old), parseFloating(next)];
-  if (a === b || (Number.isNaN(a) && Number.isNaN(b))) return 'equal';
-  if (!Number.isFinite(a) || !Number.isFinite(b)) return 'different';
   const larger = Math.max(Math.abs(a), Math.abs(b));
-  // A value on a tie is exactly half a unit away in decimal, and a hair more in binary.
-  const forgiven = Math.max(rule.tolerance * larger, floor, halfUnit && halfUnit + 2 * Number.EPSILON * larger);
-  return Math.abs(a - b) <= forgiven ? 'close' : 'different';
+  if (!Number.isFinite(larger)) return Object.is(a, b) ? 'equal' : 'different';
+  // A DECIMAL equals the float that is nearest to it, but an integer only the float that holds all of its digits.
+  if (a === b && (rule.typeNoise > 0 || exactGap(rule, old, next).isZero())) return 'equal';
+  if (rule.whole) return 'different';
+
+  // DOUBLEs are quick, and decide all but a gap that lies within their own error of a bound.
+  const error = 4 * Number.EPSILON * larger;
+  const compareGap = (bound: number, exact: () => Decimal | number = () => bound) => {
+    const excess = Math.abs(a - b) - bound;
+    return Math.abs(excess) > error ? excess : exactGap(rule, old, next).cmp(exact());
+  };
+  const exactlyTolerated = () =>
+    Decimal.max(exactValue(rule, 'old', old).abs(), exactValue(rule, 'new', next).abs()).times(rule.tolerance);
+  const tolerated = compareGap(rule.tolerance * larger, exactlyTolerated) <= 0;
+  if (tolerated && rule.asWritten) return 'close';
+
+  // A float on a tie is exactly half a unit away in decimal, and a hair more in binary.
+  const hair = hasFloat(rule) ? error / 2 : 0;
+  const halfUnit = rule.places === undefined ? 0 : Number(`5e-${rule.places + 1}`) + hair;
+  const isNoise = tolerated || compareGap(Math.max(floor, halfUnit)) <= 0;
+  return isNoise && (compareGap(MONEY) < 0 || compareGap(rule.typeNoise * larger) <= 0) ? 'close' : 'different';
 }
 
 function timeAgreement(rule: TimeRule, raw: Both<string>): Agreement {

@@ -4,6 +4,7 @@ import { searchGrids } from '../queries/grid.ts';
 import type { Column, Track } from '../queries/scan.ts';
 import { type Fetched, fetchRows } from './fetch-rows.ts';
 import type { KeyCounts } from './key-counts.ts';
+import { largestGapSeen, measureLargestGap } from './largest-gap.ts';
 import { firstAsk, profileBoth } from './mirror.ts';
 import { judgeFetched, type Search, settle } from './narrowing/findings.ts';
 import { locate } from './narrowing/locate.ts';
@@ -13,7 +14,7 @@ import { type Pass, trimmedCount } from './profile.ts';
 import { type Session, splitting } from './runner.ts';
 import { sharedRows } from './shared-rows.ts';
 import { floorOf, totalsOf } from './totals.ts';
-import type { Evidence } from './verdict.ts';
+import type { Evidence, Profiled } from './verdict.ts';
 
 export type ColumnWork = {
   readonly keys: KeyCounts;
@@ -25,7 +26,7 @@ export type ColumnWork = {
   priority(): string | undefined;
   onStep(step: string, done: number): void;
   /** Statistics are in, and the verdict waits for a closer look. */
-  onProfiled(evidence: Omit<Evidence, 'finding'>): void;
+  onProfiled(evidence: Profiled): void;
   /** May come again for a column, if whole rows show what it did not show alone. */
   onJudged(evidence: Evidence): void;
   onRefused(column: Column, reason: string): void;
@@ -58,7 +59,7 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
     limits: session.limits,
     remote: session.remote,
   };
-  const profiled = new Map<Column, Omit<Evidence, 'finding'>>();
+  const profiled = new Map<Column, Profiled>();
   const judged = new Map<Column, Evidence>();
   const suspects: Suspect[] = [];
   const search: Search = {
@@ -69,9 +70,10 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
     floorOf: (column) => profiled.get(column)?.floor ?? 0,
     onFinding(column, finding) {
       const known = profiled.get(column);
-      // A finding on whole rows only ever adds to what the column showed alone.
-      if (!known || (judged.has(column) && finding.count === 0 && finding.coverage === 1)) return;
-      const evidence = { ...known, finding };
+      if (!known) return;
+      const maxGaps = work.maxGaps.filter((each) => each.column.toLowerCase() === column.name.toLowerCase());
+      const largestGap = largestGapSeen(column, known.floor, finding);
+      const evidence = { ...known, finding, largestGap, maxGaps: maxGaps.map(({ gap }) => gap) };
       judged.set(column, evidence);
       work.onJudged(evidence);
     },
@@ -142,14 +144,14 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
   if (suspects.length) work.onStep('finding the differing rows', 0.85);
   await locate(search, suspects);
 
-  const settled = [...judged.values()].filter(({ column }) => !table.key.columns.includes(column));
-  const wouldPass =
-    !keys.uneven && keys.only.old + keys.only.new === 0 && settled.every(({ finding }) => finding.count === 0);
-  if (!wouldPass || keys.duplicates.old.surplus === 0 || settled.length < 2) return;
-  work.onStep('comparing whole rows', 0.95);
-  await compareWholeRows(
-    search,
-    keys,
-    settled.flatMap(({ finding }) => finding.track),
-  );
+  const outsideKey = () => [...judged.values()].filter(({ column }) => !table.key.columns.includes(column));
+  await compareWholeRows(search, keys, new Map(outsideKey().map(({ column, finding }) => [column, finding])));
+
+  const agreeing = outsideKey().flatMap(({ column, finding }) => (finding.count === 0 ? [column] : []));
+  for (const evidence of outsideKey()) {
+    const { largestGap, maxGaps } = evidence;
+    if (!largestGap || largestGap.exact || !maxGaps.some((bound) => largestGap.size.lte(bound))) continue;
+    work.onStep('holding every row against max_gap', 0.95);
+    work.onJudged({ ...evidence, largestGap: await measureLargestGap(session, keys, { ...evidence, agreeing }) });
+  }
 }

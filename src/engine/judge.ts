@@ -5,7 +5,8 @@ import type { Rule } from '../queries/rule.ts';
 import { type Agreement, agreement, ascending, orderOf, worstOf } from './agreement.ts';
 import type { Raw } from './show.ts';
 
-export type Judged = { readonly rule: Rule; readonly floor: number };
+/** A `blamed` column is known to differ elsewhere, so it is the likelier one to have moved between rows. */
+export type Judged = { readonly rule: Rule; readonly floor: number; readonly blamed?: boolean };
 export type Judgement = Both<Raw> & { readonly agreement: Agreement };
 
 /** Beyond this many leftovers, trying every pair would cost more than it could find. */
@@ -88,7 +89,9 @@ export function judgeRows(columns: readonly Judged[], rows: Both<readonly Row[]>
 
   const [old] = rest.old;
   if (!old) return [];
-  const differing = (judgements: Judgement[]) => judgements.filter((cell) => cell.agreement === 'different').length;
+  const weights = columns.map(({ blamed }) => (blamed ? 1 : columns.length));
+  const differing = (judgements: Judgement[]) =>
+    weights.reduce((sum, weight, index) => sum + (judgements[index]?.agreement === 'different' ? weight : 0), 0);
   const candidates = rest.new.slice(0, MOST_LEFTOVERS).map((next) => cells(old, next));
   return candidates.sort((a, b) => differing(a) - differing(b))[0] ?? [];
 }

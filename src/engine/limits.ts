@@ -19,6 +19,8 @@ export type Limits = {
   readonly listedKeys: number;
   /** Repeated keys that are fetched outright, so that the others can be treated as unique. */
   readonly repeatedKeys: number;
+  /** Rows of one column read in one statement, to hold each against a waiver's `max_gap`. */
+  readonly pageRows: number;
   readonly batchColumns: number;
   /** Tables up to this many cells get exact medians and distinct counts. Larger ones, a sample of a quarter as many. */
   readonly exactCells: number;
@@ -37,6 +39,7 @@ const LOCAL: Limits = {
   exactKeys: 2_000_000,
   listedKeys: 1_000_000,
   repeatedKeys: 1000,
+  pageRows: 2_000_000,
   batchColumns: 24,
   exactCells: 400_000,
   medianRows: 1000,

@@ -1,9 +1,8 @@
 // Decides how a column's two sides are held against each other, minding that a text file's types are only guesses.
 import { type Both, both, otherSide, SIDES } from '../model/sides.ts';
-import { DEFAULT_TOLERANCE } from '../model/spec.ts';
 import { type ColumnType, isInteger, isNumber } from '../queries/column-type.ts';
 import type { Dialect } from '../queries/dialect.ts';
-import { ruleFor, TEXT_RULE } from '../queries/rule.ts';
+import { type RuleOptions, ruleFor, TEXT_RULE } from '../queries/rule.ts';
 import type { Column } from '../queries/scan.ts';
 import { respelled } from '../queries/values.ts';
 import type { SourceColumn } from './driver.ts';
@@ -26,16 +25,14 @@ export function pair(
   name: string,
   sides: Both<SideColumn>,
   dialects: Both<Dialect>,
-  tolerance = DEFAULT_TOLERANCE,
+  tolerance: Pick<RuleOptions, 'tolerance' | 'ownTolerance'>,
 ): Paired | undefined {
   const sql = both((side) => sides[side].sql);
   const guessed = SIDES.filter((side) => isGuessed(sides[side]));
   const types = both((side) => typeOf(sides[side], guessed.length === 2));
   const blank = SIDES.find((side) => sides[side].blank);
 
-  // A guess must not buy a tolerance: one fraction among a million ids would otherwise blur them all.
-  const strict = guessed.length > 0 && tolerance <= DEFAULT_TOLERANCE;
-  const options = { tolerance, strict, sameEngine: dialects.old === dialects.new };
+  const options = { ...tolerance, guessed: guessed.length > 0, sameEngine: dialects.old === dialects.new };
   const rule = ruleFor(types, options);
   if (rule) {
     const changed = JSON.stringify(types.old) !== JSON.stringify(types.new) && !blank;

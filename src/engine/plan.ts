@@ -2,7 +2,7 @@ import { closest } from 'fastest-levenshtein';
 import { Problem } from '../model/errors.ts';
 import { plural } from '../model/format.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../model/sides.ts';
-import type { ColumnSpec, TableSpec } from '../model/spec.ts';
+import { type ColumnSpec, DEFAULT_TOLERANCE, type TableSpec } from '../model/spec.ts';
 import { parseType } from '../queries/column-type.ts';
 import type { Dialect } from '../queries/dialect.ts';
 import { typesStatement } from '../queries/row-statements.ts';
@@ -42,7 +42,8 @@ export async function makePlan(session: Session, dialects: Both<Dialect>, spec: 
   const entries = [...new Set([...columns.old.keys(), ...columns.new.keys()])].map((id): Entry => {
     const sides = both((side) => columns[side].get(id));
     const name = (sides.old ?? sides.new)?.name ?? id;
-    const tolerance = settings.get(folded(id))?.tolerance ?? spec.tolerance;
+    const own = settings.get(folded(id))?.tolerance;
+    const tolerance = { tolerance: own ?? spec.tolerance ?? DEFAULT_TOLERANCE, ownTolerance: own !== undefined };
     const paired = sides.old && sides.new && pair(name, { old: sides.old, new: sides.new }, dialects, tolerance);
     return { name, sides, ignored: ignored.has(folded(id)), notes: [], ...paired };
   });

@@ -8,12 +8,11 @@ export type SampleSummary = {
   readonly quantiles: readonly number[];
   /** The two values in the middle. */
   readonly middle: readonly string[];
-  /** A few evenly spaced magnitudes of the values that are not zero. */
-  readonly magnitudes: readonly number[];
+  /** The median magnitude of the values that are not zero. */
+  readonly typical: number;
 };
 
 const QUANTILE_STEPS = 32;
-const MAGNITUDE_STEPS = 8;
 
 function evenly(sorted: Float64Array, steps: number): number[] {
   const length = sorted.length ? steps + 1 : 0;
@@ -21,7 +20,7 @@ function evenly(sorted: Float64Array, steps: number): number[] {
 }
 
 export function summaryOfLabels(sample: readonly string[]): SampleSummary {
-  return { distinct: new Set(sample).size, quantiles: [], middle: [], magnitudes: [] };
+  return { distinct: new Set(sample).size, quantiles: [], middle: [], typical: 0 };
 }
 
 /** The finite values of a sample, in order. */
@@ -67,7 +66,7 @@ export class SortedSample {
       distinct,
       quantiles: evenly(numbers, QUANTILE_STEPS),
       middle: numbers.length ? [this.#at((numbers.length - 1) >> 1), this.#at(numbers.length >> 1)] : [],
-      magnitudes: evenly(nonZero, MAGNITUDE_STEPS),
+      typical: nonZero[(nonZero.length - 1) >> 1] ?? 0,
     };
   }
 }

@@ -1,10 +1,11 @@
 // Sums and trimmed sums of a numeric column, from each side's sum and exact tails.
-import { type Both, both, SIDES, type Side } from '../model/sides.ts';
+import { type Both, both, otherSide, SIDES, type Side } from '../model/sides.ts';
 import type { NumberType } from '../queries/column-type.ts';
 import type { NumberRule } from '../queries/rule.ts';
 import type { Column, KeyedTable } from '../queries/scan.ts';
 import { trimmedStatement } from '../queries/tail-statements.ts';
 import { Decimal } from './decimal.ts';
+import type { Finding } from './narrowing/suspect.ts';
 import { finiteCount, type SideProfile, trimmedCount } from './profile.ts';
 import { type Session, splitting } from './runner.ts';
 import { parseFloating } from './show.ts';
@@ -117,9 +118,25 @@ export function gapOf({ old, new: next }: Both<Total>): number {
   return String(old.sum) === String(next.sum) ? 0 : 1;
 }
 
-/** The absolute difference that is forgiven near zero: 1e-12 of the median magnitude of the values that are not zero. */
+/**
+ * The gap in the trimmed sums once a row that is an outlier on one side is left out on the other too. Otherwise the
+ * ordinary value that an outlier replaced would count as a drift of the rest.
+ */
+export function gapLessOutliers({ rule }: Column, { trimmed, bounds }: Totals, { differences }: Finding): number {
+  if (!bounds || rule.kind !== 'number') return gapOf(trimmed);
+  const rest = { ...trimmed };
+  for (const difference of differences) {
+    if (SIDES.some((side) => difference.copies[side] > 1)) continue;
+    const values = both((side) => decimalOf(difference[side] ?? 'NaN', rule.types[side]));
+    const inside = SIDES.filter((side) => values[side].gte(bounds.low) && values[side].lte(bounds.high));
+    const [side] = inside;
+    if (!side || inside.length > 1 || !values[otherSide(side)].isFinite()) continue;
+    rest[side] = { ...rest[side], sum: rest[side].sum.minus(values[side]) };
+  }
+  return gapOf(rest);
+}
+
+/** The absolute difference that is forgiven near zero. The old side sets it, so that a fault cannot raise it. */
 export function floorOf({ rule }: Column, profiles: Both<SideProfile>): number {
-  if (rule.kind !== 'number' || rule.whole) return 0;
-  const magnitudes = SIDES.flatMap((side) => profiles[side].sample.magnitudes).sort((a, b) => a - b);
-  return 1e-12 * Math.min(magnitudes[(magnitudes.length - 1) >> 1] ?? 0, rule.strict ? 1000 : Infinity);
+  return rule.kind !== 'number' || rule.whole ? 0 : Math.min(1e-12 * profiles.old.sample.typical, rule.largestFloor);
 }

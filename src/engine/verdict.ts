@@ -1,25 +1,33 @@
 import { formatCount, formatGap, formatShare, plural } from '../model/format.ts';
 import type { ColumnResult, Verdict } from '../model/result.ts';
-import { type Both, both } from '../model/sides.ts';
+import { type Both, both, SIDES } from '../model/sides.ts';
 import { DEFAULT_TOLERANCE } from '../model/spec.ts';
 import { forgives } from '../queries/rule.ts';
 import type { Column } from '../queries/scan.ts';
+import type { KeyCounts } from './key-counts.ts';
+import type { LargestGap } from './largest-gap.ts';
 import type { Finding } from './narrowing/suspect.ts';
 import type { Entry } from './plan.ts';
 import type { SideProfile } from './profile.ts';
 import { type Raw, show } from './show.ts';
 import { statisticsOf } from './statistics.ts';
-import { gapOf, type Totals } from './totals.ts';
+import { gapLessOutliers, gapOf, type Totals } from './totals.ts';
 
-export type Evidence = {
+export type Profiled = {
   readonly column: Column;
   readonly profiles: Both<SideProfile>;
   readonly totals?: Totals;
   readonly floor: number;
-  readonly finding: Finding;
 };
 
-export type KeyFacts = { readonly matched: number; readonly estimated: boolean; readonly sameRows: boolean };
+export type Evidence = Profiled & {
+  readonly finding: Finding;
+  readonly largestGap?: LargestGap;
+  /** The bounds that the column's waivers put on it. */
+  readonly maxGaps: readonly number[];
+};
+
+export type KeyFacts = Pick<KeyCounts, 'table' | 'matched' | 'estimated'> & { readonly sameRows: boolean };
 
 const EXAMPLES = 10;
 const LONGEST_EXAMPLE = 2000;
@@ -57,10 +65,11 @@ export function columnResult(entry: Entry, evidence: Evidence, keys: KeyFacts): 
   return {
     ...bareResult(entry, verdict, explain(verdict, evidence, keys, resolution)),
     differing_rows: Math.min(finding.count, keys.matched),
-    estimated: finding.estimated,
+    estimated: finding.estimated || finding.coverage < 1,
     ...both((side) => statisticsOf(rule, side, profiles[side], totals)),
     ...gapsOf(totals),
     trim_bounds: totals?.bounds && { low: String(totals.bounds.low), high: String(totals.bounds.high) },
+    ...gapFields(evidence),
     resolution,
     examples: largestGapFirst(column, finding.differences)
       .slice(0, EXAMPLES)
@@ -71,22 +80,41 @@ export function columnResult(entry: Entry, evidence: Evidence, keys: KeyFacts): 
   };
 }
 
+function gapFields({ largestGap, maxGaps }: Evidence): Pick<ColumnResult, 'largest_gap' | 'gap_within'> {
+  if (!largestGap?.size.isFinite()) return {};
+  const { size, exact } = largestGap;
+  const kept = exact ? maxGaps.filter((bound) => size.lte(bound)) : [];
+  return { largest_gap: `${exact ? '' : '≈'}${size}`, ...(kept.length > 0 && { gap_within: Math.min(...kept) }) };
+}
+
 function oldTotalsOnBoth({ whole, trimmed, bounds }: Totals): Totals {
   return { whole: both(() => whole.old), trimmed: both(() => trimmed.old), bounds };
 }
 
-function verdictOf({ column, totals, finding }: Evidence, keys: KeyFacts): Verdict {
+/** Below 1e-12, a gap in a sum of doubles is the order of adding. */
+function exceedsTolerance({ rule }: Column, gap: number): boolean {
+  return Math.abs(gap) > Math.max(rule.kind === 'number' ? rule.tolerance : DEFAULT_TOLERANCE, 1e-12);
+}
+
+function verdictOf(evidence: Evidence, keys: KeyFacts): Verdict {
+  const { column, profiles, totals, finding } = evidence;
   const rowsAgree = finding.count === 0;
   // With the same rows on both sides, nothing else would stop a table from passing on a sample.
   if (rowsAgree && finding.coverage < 1 && keys.sameRows) return 'not_compared';
-  const tolerance = column.rule.kind === 'number' ? column.rule.tolerance : DEFAULT_TOLERANCE;
   const { sum_gap = 0, trimmed_gap = 0 } = gapsOf(totals);
-  // Below this, a gap in a sum of doubles is the order of adding.
-  const differs = (gap: number) => Math.abs(gap) > Math.max(tolerance, 1e-12);
-  if (rowsAgree && (keys.sameRows || !(differs(sum_gap) || differs(trimmed_gap)))) {
+  const differs = (gap: number) => exceedsTolerance(column, gap);
+  const totalsDiffer = differs(sum_gap) || differs(trimmed_gap);
+  if (keys.matched === 0 && !keys.sameRows) {
+    return totalsDiffer && SIDES.some((side) => profiles[side].rows === 0) ? 'cardinality' : 'not_compared';
+  }
+  if (rowsAgree && (keys.sameRows || !totalsDiffer)) {
     return finding.rounded && keys.matched > 0 && forgives(column.rule) ? 'rounding' : 'equal';
   }
-  if (differs(sum_gap) && !differs(trimmed_gap)) return 'tails';
+  // The highest ids are no outliers.
+  if (keys.table.key.columns.includes(column)) return 'cardinality';
+  if (totals && differs(sum_gap) && !(differs(trimmed_gap) && differs(gapLessOutliers(column, totals, finding)))) {
+    return 'tails';
+  }
   if (rowsAgree) return 'cardinality';
   return differs(trimmed_gap) ? 'systemic' : 'values';
 }
@@ -103,7 +131,7 @@ function resolutionOf({ column, finding }: Evidence): string | undefined {
   return `${relative}${Number(absolute.toPrecision(2))}`;
 }
 
-function explain(verdict: Verdict, { totals, finding }: Evidence, keys: KeyFacts, resolution?: string): string {
+function explain(verdict: Verdict, { column, totals, finding }: Evidence, keys: KeyFacts, resolution?: string): string {
   const { sum_gap = 0, trimmed_gap = 0 } = gapsOf(totals);
   const shared = `${keys.estimated ? '≈' : ''}${plural(keys.matched, 'shared key')}`;
   const count = Math.min(finding.count, keys.matched);
@@ -116,13 +144,11 @@ function explain(verdict: Verdict, { totals, finding }: Evidence, keys: KeyFacts
   if (keys.matched === 0 && keys.sameRows) return 'There are no rows on either side.';
   switch (verdict) {
     case 'equal':
-      return keys.matched
-        ? `The values are equal, by checksums over ${checked}.`
-        : 'No key is shared, so no value differs.';
+      return `The values are equal, by checksums over ${checked}.`;
     case 'rounding':
       return `The values agree within tolerance, by checksums over ${checked}${unseen}.`;
     case 'tails':
-      return `A few outliers move the sum by ${formatGap(sum_gap)} while the trimmed sum agrees; ${count ? differ : 'they are in rows that only one side has'}.`;
+      return `A few outliers move the sum by ${formatGap(sum_gap)} while the trimmed sum agrees${exceedsTolerance(column, trimmed_gap) ? ' once their rows are left out on both sides' : ''}; ${count ? differ : 'they are in rows that only one side has'}.`;
     case 'cardinality':
       return `The sum is off by ${formatGap(sum_gap)} only because rows were added or lost${keys.matched ? `: the values agree over ${checked}${unseen}` : ''}.`;
     case 'systemic':
@@ -130,6 +156,7 @@ function explain(verdict: Verdict, { totals, finding }: Evidence, keys: KeyFacts
     case 'values':
       return `${differ.replace(/^a/, 'A')}${totals ? ', though no total shows it' : ''}.`;
     default:
+      if (keys.matched === 0) return 'No key is shared, so no value could be compared.';
       return `The checksums differ, and too many rows would have to be fetched to tell rounding from a real difference (${formatShare(finding.coverage)} were judged and agree). Pin a key that repeats less, or compare a slice.`;
   }
 }

@@ -68,6 +68,9 @@ export interface Dialect {
     unstack(stacks: readonly (readonly string[])[], names: readonly string[]): string;
   };
 
+  /** The same value, for an engine that would otherwise paste all of its SQL into each filter that names it. */
+  opaque?(value: string): string;
+
   /** A query with one BIGINT column, from numbers joined by commas: it parses far faster than a long IN list. */
   numbers(commaSeparated: string): string;
   /** From `rows`, which has a column `id`: each repeated `id` with its `surplus` rows. */
@@ -76,7 +79,8 @@ export interface Dialect {
   md5(text: string): string;
   /** The first 60 bits of `md5`'s result, as a BIGINT: the same number on every engine. */
   leadingBits(md5: string): string;
-  crc32?(text: string): string;
+  /** XXH64 of a text's UTF-8 with seed 0, as a BIGINT: far cheaper than MD5, for when both engines have it. */
+  xxhash64?(text: string): string;
   /** A far cheaper way to hash, for when both sides run on this engine. */
   readonly nativeHashing?: Hashing;
 }

@@ -1,5 +1,5 @@
 import type { Side } from '../model/sides.ts';
-import { KeyedScan, type KeyedTable, Scan, type Table, type Track } from './scan.ts';
+import { KeyedScan, type KeyedTable, Scan, type Table } from './scan.ts';
 import { asBigint, balanced, packed, type Statement, selectText, unpacked } from './sql.ts';
 
 /** Equal on both sides when they hold the same keys, each equally often. */
@@ -102,10 +102,4 @@ export function duplicatesStatement(table: KeyedTable, side: Side, listed: numbe
       hashes: unpacked(row[3]),
     }),
   };
-}
-
-export function checksumStatement(table: KeyedTable, side: Side, track: Track): Statement<string> {
-  const scan = new KeyedScan(table, side);
-  const select = selectText(scan.dialect, [`sum(${scan.digest(track)})`]);
-  return { purpose: 'checksum whole rows', sql: `${select}\nFROM ${scan.from()}`, read: ([row]) => row?.[0] ?? '0' };
 }

@@ -2,6 +2,7 @@ import type { Side } from '../model/sides.ts';
 import { cellOf } from './cells.ts';
 import type { Dialect } from './dialect.ts';
 import { PRIME } from './hashing.ts';
+import { combineDigests, meanDigest } from './mixing.ts';
 import { highLimit, KeyedScan, type KeyedTable, type Track } from './scan.ts';
 import { asBigint, isIn, packed, type Statement, selectText } from './sql.ts';
 
@@ -19,12 +20,10 @@ function openScan(table: KeyedTable, side: Side, aside: readonly string[]): Keye
   return scan;
 }
 
-/** One row a key, as `high`, `low` and `d0`… The mean digest is blind to a key's rows all being doubled. */
+/** One row a key, as `high`, `low` and `d0`… */
 function keyRows(scan: KeyedScan, digests: readonly string[], fold: boolean): string {
   const { high, low } = scan.key;
-  const values = digests.map(
-    (digest, index) => `${fold ? asBigint(scan.dialect.divide(`sum(${digest})`, 'count(*)')) : digest} AS d${index}`,
-  );
+  const values = digests.map((digest, index) => `${fold ? meanDigest(scan.dialect, digest) : digest} AS d${index}`);
   const select = [`${high} AS high`, `${low} AS low`, ...values].join(', ');
   return `(SELECT ${select}\nFROM ${scan.from()}${fold ? ` GROUP BY ${high}, ${low}` : ''}) key_rows`;
 }
@@ -90,11 +89,10 @@ export function sketchStatement(
   if (range.from > 0) scan.where(`${scan.key.high} >= ${highLimit(range.from)}`);
   if (range.to < 1) scan.where(scan.inShare(range.to));
   if (cells) scan.where(isIn(scan.dialect, asBigint(cellOf(scan.dialect, scan.key, levels)), cells));
-  const digest = scan.combined(
-    tracks.map(({ track, share }) =>
-      share < range.to ? `CASE WHEN ${scan.inShare(share)} THEN ${scan.digest(track)} ELSE 0 END` : scan.digest(track),
-    ),
+  const digests = tracks.map(({ track, share }) =>
+    share < range.to ? `CASE WHEN ${scan.inShare(share)} THEN ${scan.digest(track)} ELSE 0 END` : scan.digest(track),
   );
+  const digest = combineDigests(scan.dialect, digests, scan.bind);
 
   const mix = ([a, b, c]: readonly number[]) => `(high * ${a} + low * ${b} + d0 * ${c})`;
   const slot = SLOT_FACTORS.map((factors, t) => `WHEN ${t} THEN ${mix(factors)} % ${PRIME} % ${slots} + ${t * slots}`);

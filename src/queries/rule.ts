@@ -1,4 +1,5 @@
 import { type Both, both, SIDES } from '../model/sides.ts';
+import { DEFAULT_TOLERANCE } from '../model/spec.ts';
 import { type ColumnType, isInteger, isNumber, isTime, type NumberType, type TimeType } from './column-type.ts';
 
 export type NumberRule = {
@@ -9,8 +10,12 @@ export type NumberRule = {
   readonly tolerance: number;
   /** The scale of the coarsest DECIMAL of scale 6 or more: half of its last place is forgiven. */
   readonly places?: number;
-  /** One side is integers and a type was guessed, so a fraction on the other side is a difference at any size. */
-  readonly strict?: boolean;
+  /** The most that the floor near zero can be: it is 1e-12 of the column's typical magnitude up to there. */
+  readonly largestFloor: number;
+  /** No gap of `MONEY` or more is noise, unless it is within this share of the value, which a type cannot hold. */
+  readonly typeNoise: number;
+  /** The user chose the tolerance for its size, so it forgives a gap of `MONEY` too. */
+  readonly asWritten: boolean;
 };
 export type TimeRule = { readonly kind: 'time'; readonly types: Both<TimeType> };
 export type TextRule = {
@@ -31,23 +36,44 @@ export type Rule =
   | { readonly kind: 'struct'; readonly fields: readonly { readonly names: Both<string>; readonly rule: Rule }[] };
 
 const FORGIVING_SCALE = 6;
+/** Half a cent. */
+export const MONEY = 0.005;
+const DOUBLE_NOISE = 1e-11;
+const GUESSED_FLOOR = 1e-9;
 
-export type RuleOptions = { readonly tolerance: number; readonly sameEngine: boolean; readonly strict?: boolean };
+export type RuleOptions = {
+  readonly tolerance: number;
+  /** The tolerance was set on the column itself. */
+  readonly ownTolerance: boolean;
+  /** A side's type was guessed from text. */
+  readonly guessed: boolean;
+  readonly sameEngine: boolean;
+};
+
+function numberRule(types: Both<NumberType>, { tolerance, ownTolerance, guessed }: RuleOptions): NumberRule {
+  const sides = SIDES.map((side) => types[side]);
+  const scales = sides.flatMap((type) => (type.family === 'exact' && type.scale >= FORGIVING_SCALE ? type.scale : []));
+  const floats = sides.some(isInteger) ? [] : sides.filter((type) => type.family === 'float');
+  const asWritten = tolerance > DEFAULT_TOLERANCE || (ownTolerance && tolerance > 0);
+  // A guess must not buy a tolerance: one fraction among a million ids would otherwise blur them all.
+  const strict = guessed && !asWritten && sides.some(isInteger);
+  return {
+    kind: 'number',
+    types,
+    whole: sides.every(isInteger),
+    tolerance: strict ? 0 : tolerance,
+    places: scales.length && tolerance > 0 ? Math.min(...scales) : undefined,
+    largestFloor: tolerance === 0 ? 0 : strict ? GUESSED_FLOOR : Infinity,
+    typeNoise: Math.max(0, ...floats.map(({ single }) => (single ? Infinity : DOUBLE_NOISE))),
+    asWritten,
+  };
+}
 
 /** `undefined` when the types are not of one family. */
 export function ruleFor(types: Both<ColumnType>, options: RuleOptions): Rule | undefined {
   const { old: a, new: b } = types;
   const inner = (old: ColumnType, next: ColumnType) => ruleFor({ old, new: next }, options);
-  if (isNumber(a) && isNumber(b)) {
-    const scales = [a, b].flatMap((type) =>
-      type.family === 'exact' && type.scale >= FORGIVING_SCALE ? type.scale : [],
-    );
-    const places = scales.length ? Math.min(...scales) : undefined;
-    const strict = options.strict && (isInteger(a) || isInteger(b));
-    const tolerance = strict ? 0 : options.tolerance;
-    const whole = isInteger(a) && isInteger(b);
-    return { kind: 'number', types: { old: a, new: b }, whole, tolerance, places, strict };
-  }
+  if (isNumber(a) && isNumber(b)) return numberRule({ old: a, new: b }, options);
   if (isTime(a) && isTime(b)) return { kind: 'time', types: { old: a, new: b } };
   if (a.family === 'array' && b.family === 'array') {
     const element = inner(a.element, b.element);

@@ -1,10 +1,12 @@
 import { type Both, otherSide, type Side } from '../model/sides.ts';
+import { canonical, hiddenByGrid } from './canonical.ts';
 import type { Dialect } from './dialect.ts';
-import { canonical, type Grid, hiddenByGrid } from './grid.ts';
-import { HALF_RANGE, type Hashing, hashingFor, type KeyHash, PRIME, SECOND_PRIME } from './hashing.ts';
+import type { Grid } from './grid.ts';
+import { HALF_RANGE, type Hashing, type KeyHash } from './hashing.ts';
+import { combineDigests } from './mixing.ts';
+import { portableHashing } from './portable-hashing.ts';
 import type { Rule } from './rule.ts';
 import { type Bind, LayeredSelect } from './select.ts';
-import { balanced } from './sql.ts';
 import { plainValue } from './values.ts';
 
 /** A column that both sides have and that can be compared. `sql` reads it from each side's relation. */
@@ -41,7 +43,8 @@ export class Scan {
   constructor(table: Table, side: Side) {
     this.side = side;
     this.dialect = table.dialects[side];
-    this.hashing = hashingFor(this.dialect, table.dialects[otherSide(side)]);
+    const other = table.dialects[otherSide(side)];
+    this.hashing = (this.dialect === other && other.nativeHashing) || portableHashing(this.dialect, other);
     this.#select = new LayeredSelect(fromClause(table.relations[side], table.conditions[side]));
     this.bind = this.#select.bind;
   }
@@ -73,7 +76,7 @@ export class Scan {
   }
 
   hashOf({ columns, grid }: Key): KeyHash {
-    const parts = columns.map((column) => canonical(this, column.rule, this.stored(column), grid));
+    const parts = columns.flatMap((column) => canonical(this, column.rule, this.stored(column), grid));
     const identity = this.hashing.identify(parts, this.bind);
     const id = this.bind(identity.id);
     const hash = this.bind(identity.hashOf(id));
@@ -83,6 +86,10 @@ export class Scan {
 
   where(condition: string): void {
     this.#select.where(condition);
+  }
+
+  protected keepFiltersAbove(name: string): void {
+    if (this.dialect.opaque) this.#select.barrier(name, this.dialect.opaque);
   }
 
   from(): string {
@@ -96,6 +103,7 @@ export class KeyedScan extends Scan {
   constructor(table: KeyedTable, side: Side) {
     super(table, side);
     this.key = this.hashOf(table.key);
+    this.keepFiltersAbove(this.key.hash);
     if (table.sample !== undefined && table.sample < 1) {
       // Not a range of `high`, which later steps need to be evenly filled.
       this.where(`${this.key.hash} % ${SAMPLE_STEPS} < ${Math.ceil(table.sample * SAMPLE_STEPS)}`);
@@ -108,26 +116,17 @@ export class KeyedScan extends Scan {
   }
 
   digest(track: Track): string {
-    return this.combined(
-      track.map(({ column, grid }) =>
-        this.hashing.digest(this.key, canonical(this, column.rule, this.stored(column), grid), this.bind),
-      ),
+    const digests = track.map(({ column, grid }) =>
+      this.hashing.digest(this.key, canonical(this, column.rule, this.stored(column), grid), this.bind),
     );
+    return combineDigests(this.dialect, digests, this.bind);
   }
 
   /** An aggregate over all rows but those where `kept` is 0. */
   checksum(column: Column, grid: Grid, unique: boolean, kept?: string): string {
-    const value = canonical(this, column.rule, this.stored(column), grid);
-    if (unique) return this.hashing.checksumOfUnique(this.key, value, kept, this.bind);
-    return `sum(${this.hashing.digest(this.key, value, this.bind)}${kept ? ` * ${kept}` : ''})`;
-  }
-
-  /** One digest from several, which also changes when rows under one key trade values. */
-  combined(digests: readonly string[]): string {
-    if (digests.length <= 1) return digests[0] ?? '0';
-    const terms = digests.map((digest, index) => `${digest} * ${2 * index + 1}`);
-    const sum = this.bind(`${balanced(terms, '+')} % ${PRIME}`);
-    return this.bind(`${sum} * ${sum} % ${SECOND_PRIME}`);
+    const parts = canonical(this, column.rule, this.stored(column), grid);
+    if (unique) return this.hashing.checksumOfUnique(this.key, parts, kept, this.bind);
+    return `sum(${this.hashing.digest(this.key, parts, this.bind)}${kept ? ` * ${kept}` : ''})`;
   }
 }
 

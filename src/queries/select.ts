@@ -4,7 +4,8 @@ export type Bind = (sql: string) => string;
 /** For the body of a lambda, where no name can be bound. */
 export const inline: Bind = (sql) => `(${sql})`;
 
-type Layer = { readonly values: string[]; readonly conditions: string[]; join?: string };
+type Named = { readonly sql: string; readonly name: string };
+type Layer = { readonly values: Named[]; readonly conditions: string[]; join?: string };
 
 /** Builds a stack of sub-selects in which each value sits one layer above the values that it uses. */
 export class LayeredSelect {
@@ -14,6 +15,7 @@ export class LayeredSelect {
   readonly #names = new Map<string, string>();
   readonly #depths = new Map<string, number>();
   #lowestOpenLayer = 0;
+  #barrier: { readonly name: string; wrap(sql: string): string } | undefined;
 
   /** `source` is a FROM clause, with its WHERE. */
   constructor(source: string) {
@@ -28,13 +30,18 @@ export class LayeredSelect {
   readonly bind: Bind = (sql) => {
     if (this.#depths.has(sql)) return sql;
     const depth = this.#depthOf(sql);
-    return this.#name(sql, depth + 1, (name) => this.#layer(depth).values.push(`${sql} AS ${name}`));
+    return this.#name(sql, depth + 1, (name) => this.#layer(depth).values.push({ sql, name }));
   };
 
   /** Whatever is bound after this is computed only for the rows that pass. */
   where(condition: string): void {
     this.#lowestOpenLayer = this.#depthOf(condition);
     this.#layer(this.#lowestOpenLayer).conditions.push(condition);
+  }
+
+  /** If there is a condition, the value `name` is written through `wrap`, which keeps the condition above it. */
+  barrier(name: string, wrap: (sql: string) => string): void {
+    this.#barrier = { name, wrap };
   }
 
   /** Adds a clause after FROM that multiplies the rows and brings `count` values, above everything bound so far. */
@@ -48,10 +55,12 @@ export class LayeredSelect {
 
   /** What to put after FROM. Call it last. */
   from(): string {
+    const barrier = this.#layers.some(({ conditions }) => conditions.length) ? this.#barrier : undefined;
+    const written = ({ sql, name }: Named) => `${name === barrier?.name ? barrier.wrap(sql) : sql} AS ${name}`;
     let sql = `(SELECT ${this.#reads.join(', ') || '1 AS one'} FROM ${this.#source}) l`;
     for (const [depth, { values, conditions, join }] of this.#layers.entries()) {
       const where = conditions.length ? ` WHERE ${conditions.join(' AND ')}` : '';
-      sql = `(SELECT ${['*', ...values].join(', ')}\nFROM ${sql}${join ? ` ${join}` : ''}${where}) l${depth}`;
+      sql = `(SELECT ${['*', ...values.map(written)].join(', ')}\nFROM ${sql}${join ? ` ${join}` : ''}${where}) l${depth}`;
     }
     return sql;
   }

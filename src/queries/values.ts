@@ -1,7 +1,6 @@
 import { SIDES, type Side } from '../model/sides.ts';
 import type { ColumnType } from './column-type.ts';
 import type { Dialect } from './dialect.ts';
-import { quotedText } from './hashing.ts';
 import { isNested, type Rule, type TextRule } from './rule.ts';
 import { asBigint, asDouble, commaJoined, concat } from './sql.ts';
 
@@ -49,6 +48,15 @@ export function respelled(text: string, declared: ColumnType): string {
   }
   const isClock = declared.family === 'other' && declared.name === 'time';
   return isClock ? `regexp_replace(${text}, '(\\.\\d*[1-9])0+$|\\.0+$', '\\1')` : text;
+}
+
+/** In double quotes, with JSON's escapes for the two characters that could end it. */
+export function quotedText(dialect: Dialect, text: string): string {
+  const escaped = ['\\', '"'].reduce(
+    (sql, char) => `replace(${sql}, ${dialect.string(char)}, ${dialect.string(`\\${char}`)})`,
+    text,
+  );
+  return `'"' || ${escaped} || '"'`;
 }
 
 /** Arrays and structs become lists, and maps sorted lists of pairs. NULL at the top stays NULL. */

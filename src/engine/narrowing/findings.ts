@@ -1,5 +1,5 @@
 // Turns fetched rows into a suspect's differences, and a settled suspect into findings.
-import { both, SIDES } from '../../model/sides.ts';
+import { both, SIDES, type Side } from '../../model/sides.ts';
 import type { Column, KeyedTable, Track } from '../../queries/scan.ts';
 import { agreement } from '../agreement.ts';
 import { type Fetched, lowestFirst, shownKey, valuesAt } from '../fetch-rows.ts';
@@ -32,27 +32,31 @@ export function judgeFetched(
     rule: column.rule,
     floor: floorOf(column),
     index: fetched.columns.indexOf(column),
+    blamed: suspect.blamed?.includes(column),
   }));
   const counts = { different: 0, close: 0, nearZero: 0 };
   for (const [hash, rows] of fetched.rows) {
     const place = placeOf(hash);
     if (place >= fetched.completeBelow || SIDES.some((side) => rows[side].length === 0)) continue;
-    let judgements: Judgement[] = columns.map((column) => judgeValues(column, valuesAt(rows, column.index)));
-    if (columns.length > 1) {
-      const pick = (side: 'old' | 'new') => rows[side].map((row) => columns.map(({ index }) => row[index] ?? null));
-      const crossed = judgeRows(columns, { old: pick('old'), new: pick('new') });
-      if (crossed.length) judgements = crossed;
-    }
+    const alone = columns.map((column) => judgeValues(column, valuesAt(rows, column.index)));
+    const agreeing = columns.filter((_, at) => alone[at]?.agreement !== 'different');
+    const repeated = SIDES.some((side) => rows[side].length > 1);
+    const valuesOf = (side: Side) => rows[side].map((row) => agreeing.map(({ index }) => row[index] ?? null));
+    const crossed = repeated && agreeing.length > 1 ? judgeRows(agreeing, both(valuesOf)) : [];
 
     const seen = { different: 0, close: 0, nearZero: 0 };
-    for (const [at, { column }] of columns.entries()) {
-      const { agreement: found, old, new: next } = judgements[at] as Judgement;
+    for (const [at, judged] of columns.entries()) {
+      const { column } = judged;
+      const inRow = crossed[agreeing.indexOf(judged)];
+      const traded = inRow?.agreement === 'different';
+      const { agreement: found, old, new: next } = traded ? inRow : (alone[at] as Judgement);
       if (found !== 'equal') seen[found] = 1;
       if (found === 'close' && agreement(column.rule, old, next, 0) === 'different') seen.nearZero = 1;
       if (found !== 'different') continue;
       const differences = suspect.found.get(column) ?? new Map<string, Difference>();
       const copies = both((side) => rows[side].length);
-      suspect.found.set(column, differences.set(hash, { hash, key: shownKey(table, rows), old, new: next, copies }));
+      differences.set(hash, { hash, key: shownKey(table, rows), old, new: next, copies, traded });
+      suspect.found.set(column, differences);
     }
     if (place >= share) continue;
     for (const name of ['different', 'close', 'nearZero'] as const) counts[name] += seen[name];

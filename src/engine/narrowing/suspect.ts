@@ -10,6 +10,8 @@ export type Difference = Both<Raw> & {
   readonly hash: string;
   readonly key: readonly Raw[];
   readonly copies: Both<number>;
+  /** The key's rows hold the same values in this column, but beside other values in the rest. */
+  readonly traded?: boolean;
 };
 
 export type Finding = {
@@ -38,6 +40,8 @@ export type Suspect = {
   /** The highest count that any sample has suggested. */
   projected: number;
   readonly found: Map<Column, Map<string, Difference>>;
+  /** Of whole rows: the columns to blame first when rows have traded values. */
+  readonly blamed?: readonly Column[];
 };
 
 export function suspectOf(tracks: readonly Track[]): Suspect {

@@ -1,28 +1,72 @@
-import { checksumStatement } from '../../queries/key-statements.ts';
-import type { Track } from '../../queries/scan.ts';
-import { fetchRows, lowestFirst } from '../fetch-rows.ts';
+// Rows under one key may have traded values, which no column shows by itself.
+import { SIDES } from '../../model/sides.ts';
+import type { Column, Track } from '../../queries/scan.ts';
+import { type Fetched, fetchRows, lowestFirst } from '../fetch-rows.ts';
 import type { KeyCounts } from '../key-counts.ts';
 import { canFetchAll } from '../shared-rows.ts';
 import { judgeFetched, type Search, settle } from './findings.ts';
 import { locate } from './locate.ts';
-import { suspectOf } from './suspect.ts';
+import { placeOf } from './sketch.ts';
+import { type Finding, suspectOf } from './suspect.ts';
 
-/** Rows under one key may have traded values, which no column shows by itself. */
-export async function compareWholeRows(search: Search, { duplicates }: KeyCounts, track: Track): Promise<void> {
+/** What the column showed alone, and the keys under which only whole rows show that it differs. */
+function withTrades(alone: Finding, wholeRows: Finding): Finding {
+  const traded = wholeRows.differences.filter((difference) => difference.traded);
+  const inSample = traded.filter(({ hash }) => placeOf(hash) < wholeRows.coverage).length;
+  const differences = new Map([...traded, ...alone.differences].map((difference) => [difference.hash, difference]));
+  return {
+    differences: lowestFirst(differences.keys()).flatMap((hash) => differences.get(hash) ?? []),
+    count: alone.count + Math.max(traded.length, inSample && Math.round(inSample / wholeRows.coverage)),
+    estimated: alone.estimated || (traded.length > 0 && wholeRows.estimated),
+    rounded: alone.rounded,
+    ...(alone.count > 0
+      ? { coverage: alone.coverage, track: alone.track }
+      : { coverage: Math.min(alone.coverage, wholeRows.coverage), track: wholeRows.track }),
+  };
+}
+
+/** `alone` holds what each column outside the key showed by itself. */
+export async function compareWholeRows(
+  search: Search,
+  { duplicates, matched }: KeyCounts,
+  alone: ReadonlyMap<Column, Finding>,
+): Promise<void> {
   const { session, table } = search;
-  const suspect = suspectOf([track]);
-  if (canFetchAll(duplicates.old, session.limits)) {
-    const columns = track.map(({ column }) => column);
-    judgeFetched(
-      search,
-      suspect,
-      track,
-      await fetchRows(session, table, columns, lowestFirst(duplicates.old.hashes)),
-      1,
-    );
-    settle(search, suspect, track, 1);
-    return;
+  if (alone.size < 2 || matched === 0 || SIDES.every((side) => duplicates[side].surplus === 0)) return;
+  let repeated: Fetched | undefined;
+  if (SIDES.every((side) => canFetchAll(duplicates[side], session.limits))) {
+    const hashes = lowestFirst(SIDES.flatMap((side) => duplicates[side].hashes));
+    repeated = await fetchRows(session, table, [...alone.keys()], hashes);
   }
-  const sums = await session.askBoth((side) => checksumStatement(table, side, track));
-  if (sums.old !== sums.new) await locate(search, [suspect]);
+
+  async function findTrades(columns: readonly Column[], blamed: readonly Column[] = []) {
+    const findings = new Map<Column, Finding>();
+    const own: Search = {
+      ...search,
+      onFinding: (column, finding) => findings.set(column, withTrades(alone.get(column) as Finding, finding)),
+    };
+    const track: Track = columns.flatMap((column) => alone.get(column)?.track ?? []);
+    const suspect = { ...suspectOf([track]), blamed };
+    if (repeated) {
+      judgeFetched(own, suspect, track, repeated, 1);
+      settle(own, suspect, track, repeated.completeBelow);
+    } else await locate(own, [suspect]);
+    return [...findings];
+  }
+
+  // The columns that agree go first and by themselves, so that no known difference can crowd a new one out.
+  const differing = [...alone].flatMap(([column, { count }]) => (count > 0 ? [column] : []));
+  let agreeing = [...alone.keys()].filter((column) => !differing.includes(column));
+  while (agreeing.length > 1) {
+    const findings = await findTrades(agreeing);
+    const traded = findings.filter(([, { count }]) => count > 0);
+    for (const [column, finding] of traded.length ? traded : findings) search.onFinding(column, finding);
+    if (traded.length === 0) break;
+    agreeing = findings.flatMap(([column, { count }]) => (count > 0 ? [] : [column]));
+  }
+
+  if (differing.length === 0 || agreeing.length + differing.length < 2) return;
+  for (const [column, finding] of await findTrades([...agreeing, ...differing], differing)) {
+    if (differing.includes(column)) search.onFinding(column, finding);
+  }
 }

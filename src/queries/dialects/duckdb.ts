@@ -12,14 +12,22 @@ function hashArguments(value: Canonical): string {
   return value.as === 'decimal' && value.precision > 18 ? `${value.sql}, ${asDouble(value.sql)}` : value.sql;
 }
 
-const keyBound = (key: KeyHash, value: Canonical) => `hash(xor(${key.id}, hash(${hashArguments(value)})))`;
+const hashOfParts = (parts: readonly Canonical[]) => `hash(${parts.map(hashArguments).join(', ')})`;
+
+/**
+ * `hash(a, b)` ends in an XOR with `hash(b)`. Without this second, salted round, a key's last column and a value could
+ * trade places unseen.
+ */
+const keyId = (parts: readonly Canonical[]) => `hash(xor(${hashOfParts(parts)}, 11400714819323198485::UBIGINT))`;
+
+const keyBound = (key: KeyHash, parts: readonly Canonical[]) => `hash(xor(${key.id}, ${hashOfParts(parts)}))`;
 
 // A DECIMAL(18, s) hashes as the BIGINT that holds its digits, so the two forms meet without a conversion.
 const nativeHashing: Hashing = {
-  identify: (parts) => ({ id: `hash(${parts.map(hashArguments).join(', ')})`, hashOf: (id) => asBigint(`${id} >> 4`) }),
-  digest: (key, value, bind) => bind(asBigint(`${keyBound(key, value)} >> 33`)),
-  checksumOfUnique: (key, value, kept) =>
-    `bit_xor(${keyBound(key, value)}${kept ? ` * CAST(${kept} AS UBIGINT)` : ''})`,
+  identify: (parts) => ({ id: keyId(parts), hashOf: (id) => asBigint(`${id} >> 4`) }),
+  digest: (key, parts, bind) => bind(asBigint(`${keyBound(key, parts)} >> 33`)),
+  checksumOfUnique: (key, parts, kept) =>
+    `bit_xor(${keyBound(key, parts)}${kept ? ` * CAST(${kept} AS UBIGINT)` : ''})`,
   textWord: (text) => `CASE WHEN ${text} IS NOT NULL THEN hash(${hashArguments({ as: 'text', sql: text })}) END`,
   asText(value) {
     if (value.as === 'decimal' && value.precision <= 18) return duckdb.text(duckdb.unscaled(value.sql, value.scale));

@@ -2,6 +2,9 @@ import type { Dialect } from '../dialect.ts';
 import { asBigint, repeatedByGrouping } from '../sql.ts';
 import { trino } from './trino.ts';
 
+/** The one BIGINT whose XXH64 with seed 42 is 0. */
+const HASHES_TO_ZERO = '-365884300664092260L';
+
 export const spark: Dialect = {
   name: 'spark',
   maxStatementBytes: 16_000_000,
@@ -57,10 +60,13 @@ export const spark: Dialect = {
     },
   },
 
+  opaque: (value) => `explode(array(${value}))`,
+
   numbers: (commaSeparated) => `SELECT ${asBigint('n')} FROM explode(split('${commaSeparated}', ',')) AS listed (n)`,
   repeated: repeatedByGrouping,
 
   md5: (text) => `md5(${text})`,
   leadingBits: (md5) => asBigint(`conv(substr(${md5}, 1, 15), 16, 10)`),
-  crc32: (text) => `crc32(${text})`,
+  // Spark seeds with 42, and each further argument with the hash so far. It skips a NULL.
+  xxhash64: (text) => `CASE WHEN ${text} IS NOT NULL THEN xxhash64(${HASHES_TO_ZERO}, CAST(${text} AS BINARY)) END`,
 };

@@ -60,5 +60,5 @@ export const trino: Dialect = {
 
   md5: (text) => `md5(to_utf8(${text}))`,
   leadingBits: (md5) => `bitwise_right_shift(from_big_endian_64(substr(${md5}, 1, 8)), 4)`,
-  crc32: (text) => `crc32(to_utf8(${text}))`,
+  xxhash64: (text) => `from_big_endian_64(xxhash64(to_utf8(${text})))`,
 };

@@ -1,0 +1,123 @@
+// A number on a grid, as SQL. Whatever shares a cell must agree by the rules in engine/agreement.ts.
+import { isInteger } from './column-type.ts';
+import { exactTypes, fitsBigint, type Grid, isOnFinestGrid, narrowsToSingle, SINGLE_BITS } from './grid.ts';
+import type { Canonical } from './hashing.ts';
+import { hasFloat, MONEY, type NumberRule } from './rule.ts';
+import type { Bind } from './select.ts';
+import { asBigint, asDouble, double } from './sql.ts';
+import { type OnSide, withoutTrailingZeros } from './values.ts';
+
+type Context = OnSide & { readonly bind: Bind };
+
+const MOST_BITS = 48;
+/** Keeps round numbers, which real data is full of, off the borders between cells. */
+const SKEW = Math.PI / 4;
+/** The widest cell near zero, and the widest after that. Together, and with the skew undone, they are under `MONEY`. */
+const FLOOR_CELL = 0.2 * MONEY;
+const MONEY_CELL = 0.6 * MONEY;
+/** Adding this and taking it away again leaves a whole number, the same one on every engine. */
+const ROUNDER = 1.5 * 2 ** 52;
+/** From this many digits before the point, arithmetic on DOUBLEs is too rough to be trusted with `MONEY`. */
+const LARGE_DIGITS = 11;
+const BIGINT_RANGE = 9_200_000_000_000_000_000n;
+
+export function canonicalNumber(on: Context, rule: NumberRule, stored: string, grid: Grid): Canonical[] {
+  if (rule.whole || (!hasFloat(rule) && grid.coarseness === 0)) return [exactNumber(on, rule, stored)];
+  if (fitsBigint(rule) && grid.coarseness === 0 && isOnFinestGrid(rule, on.side)) {
+    const scale = rule.places ?? 0;
+    return [{ as: 'decimal', sql: on.bind(`CAST(${stored} AS DECIMAL(18, ${scale}))`), precision: 18, scale }];
+  }
+  const value = on.bind(asDouble(stored));
+  const cell = cellOf(on, rule, value, grid);
+  const large = exactTypes(rule).some(({ precision, scale }) => precision - scale > LARGE_DIGITS);
+  const everyDigitCounts = rule.typeNoise === 0 && grid.coarseness <= (rule.asWritten ? 0 : 1);
+  return large && everyDigitCounts ? [cell, digitsIfLarge(on, rule, stored, value)] : [cell];
+}
+
+export function numberHiddenByGrid(on: Context, rule: NumberRule, stored: string): string | undefined {
+  const flag = (condition: string) => `CASE WHEN ${condition} THEN 1 ELSE 0 END`;
+  if (isOnFinestGrid(rule, on.side)) return undefined;
+  if (rule.types[on.side].family === 'exact') {
+    const common = hasFloat(rule) ? undefined : exactNumber(on, rule, stored);
+    return common?.as === 'decimal' ? flag(`${common.sql} <> ${stored}`) : undefined;
+  }
+  const value = on.bind(asDouble(stored));
+  if (rule.places === undefined)
+    return flag(`abs(${value}) < 1e250 AND ${roundToBits(value, SINGLE_BITS, on.bind)} <> ${value}`);
+  const unit = double(10 ** rule.places);
+  return `abs(${on.bind(on.dialect.round(`${value} * ${unit}`))} / ${unit} - ${value})`;
+}
+
+function exactNumber({ dialect, bind }: Context, rule: NumberRule, value: string): Canonical {
+  const types = exactTypes(rule);
+  if (types.every((type) => type.machine || (type.scale === 0 && type.precision <= 18))) {
+    return { as: 'bigint', sql: bind(asBigint(value)) };
+  }
+  const scale = rule.places ?? Math.max(...types.map((type) => type.scale));
+  // Rounding can carry into one more digit, and DuckDB prints no zero before the point unless there is room for it.
+  const digits = types.map((type) => Math.max(1, type.precision - type.scale + (type.scale > scale ? 1 : 0)));
+  const precision = Math.max(...digits) + scale;
+  if (precision <= 38) {
+    return { as: 'decimal', sql: bind(`CAST(${value} AS DECIMAL(${precision}, ${scale}))`), precision, scale };
+  }
+  return { as: 'text', sql: bind(withoutTrailingZeros(dialect, dialect.text(value))) };
+}
+
+/** What a large value loses as a DOUBLE: two decimals' last places, or the last digits of an integer against a float. */
+function digitsIfLarge(on: Context, rule: NumberRule, stored: string, value: string): Canonical {
+  const ifLarge = (sql: string, condition = 'TRUE') =>
+    on.bind(`CASE WHEN abs(${value}) >= 1e${LARGE_DIGITS} AND ${condition} THEN ${sql} END`);
+  if (!hasFloat(rule)) return exactNumber(on, rule, ifLarge(stored));
+  if (isInteger(rule.types[on.side])) return { as: 'bigint', sql: ifLarge(asBigint(`${stored} % ${BIGINT_RANGE}`)) };
+  return { as: 'bigint', sql: ifLarge(asBigint(value), `abs(${value}) < ${BIGINT_RANGE} AND ${value} % 1 = 0`) };
+}
+
+/** Rounds a DOUBLE to `bits` significant bits with IEEE operations only (Veltkamp's split), so engines agree. */
+function roundToBits(value: string, bits: number, bind: Bind): string {
+  const spread = bind(`${value} * ${double(2 ** (53 - bits) + 1)}`);
+  return bind(`${spread} - (${spread} - ${value})`);
+}
+
+/** The bits that make a cell half as wide as `share` of the value at most, which leaves room for other roundings. */
+const bitsFor = (share: number) => Math.max(2, Math.ceil(2 - Math.log2(share)));
+
+/** Cells that grow with the value, but past `MONEY` only as far as the rule lets them. `value` counts 1 / `perUnit`s. */
+function tolerantCell(rule: NumberRule, value: string, perUnit: number, times: number, bind: Bind): string {
+  const bits = bitsFor(rule.tolerance * times);
+  if (bits > MOST_BITS) return value;
+  const skewed = bind(`${value} * ${double(SKEW)}`);
+  const relative = roundToBits(skewed, bits, bind);
+  if (rule.asWritten || rule.typeNoise >= rule.tolerance) return relative;
+
+  const step = MONEY_CELL * perUnit * times;
+  const whileNarrow = (cellBits: number) => `WHEN abs(${skewed}) < ${double(step * 2 ** (cellBits - 1))}`;
+  const fixed = `((${skewed} / ${double(step)} + ${double(ROUNDER)}) - ${double(ROUNDER)}) * ${double(step)}`;
+  if (rule.typeNoise === 0) return bind(`CASE ${whileNarrow(bits)} THEN ${relative} ELSE ${fixed} END`);
+  const typeBits = bitsFor(rule.typeNoise * times);
+  const vast = roundToBits(skewed, typeBits, bind);
+  return bind(`CASE ${whileNarrow(bits)} THEN ${relative} ${whileNarrow(typeBits)} THEN ${fixed} ELSE ${vast} END`);
+}
+
+function cellOf(on: Context, rule: NumberRule, value: string, grid: Grid): Canonical {
+  const { dialect, bind } = on;
+  const times = Math.max(1, grid.coarseness);
+  const narrowed = narrowsToSingle(rule) ? roundToBits(value, SINGLE_BITS, bind) : value;
+
+  const floorCell = Math.min(grid.floor / 2, rule.typeNoise === Infinity ? Infinity : FLOOR_CELL);
+  const perUnit = Math.min(rule.places === undefined ? Infinity : 10 ** rule.places, 1 / floorCell) / times;
+  const rounds = perUnit < 1e40;
+  const units = rounds ? bind(dialect.round(`${narrowed} * ${double(perUnit)}`)) : narrowed;
+  const snapped = grid.coarseness > 0 ? tolerantCell(rule, units, rounds ? perUnit : 1, times, bind) : units;
+
+  if (fitsBigint(rule)) {
+    // No DECIMAL of 18 digits reaches the stand-in for what is too large or not finite.
+    const otherwise = `WHEN ${value} IS NOT NULL THEN 9000000000000000000 END`;
+    const whole =
+      snapped === units
+        ? `coalesce(TRY_CAST(${units} AS BIGINT), CASE ${otherwise})`
+        : `CASE WHEN abs(${units}) <= 1e18 THEN ${asBigint(`floor(${snapped} * 4)`)} ${otherwise}`;
+    return { as: 'bigint', sql: bind(whole) };
+  }
+  const guarded = `CASE WHEN abs(${value}) < 1e250 THEN ${snapped} ELSE ${value} END`;
+  return { as: 'double', sql: snapped === value ? value : bind(guarded) };
+}
