@@ -8,19 +8,18 @@ import { createComparison } from '../../src/engine/comparison.ts';
 import { limitsFor } from '../../src/engine/limits.ts';
 import { both, SIDES } from '../../src/model/sides.ts';
 import { singleQuoted } from '../../src/queries/sql.ts';
-import { never, pinned } from '../support/compare.ts';
+import { never, portable } from '../support/compare.ts';
 import { tempDir } from '../support/duck.ts';
-import { expectAsOracle } from '../support/property/oracle.ts';
-import { keyNames, randomPair, selectOf } from '../support/property/tables.ts';
+import { expectAsOracle } from '../support/property/expect-as-oracle.ts';
+import { randomPair, selectOf, settingsOf } from '../support/property/tables.ts';
 
 const first = Number(process.env.PROPERTY_SEED ?? 1);
-const seeds = Array.from({ length: Number(process.env.PROPERTY_PAIRS ?? 90) }, (_, index) => first + index);
+const seeds = Array.from({ length: Number(process.env.PROPERTY_PAIRS ?? 240) }, (_, index) => first + index);
 
-/** So small that a few hundred rows need samples, slices, coarser grids and sketches that carry one-sided keys. */
+/** So small that a few hundred rows need samples, slices and sketches that carry one-sided keys. */
 const STARVED = {
   sampleLeads: 10,
   exactLeads: 15,
-  leadBudget: 40,
   sketchKeys: 60,
   exactKeys: 100,
   listedKeys: 8,
@@ -42,14 +41,10 @@ test.each(seeds)('random pair %i is judged as the oracle judges it', async (seed
   const names = both((side) => `${side}_${seed}`);
   const paths = both((side) => join(folder, `${names[side]}.parquet`));
   for (const side of SIDES) await writer.run(`COPY (${selectOf(pair, side)}) TO ${singleQuoted(paths[side])}`);
-  const spec = { name: 't', names, ...pinned(...keyNames(pair)) };
-  const limits = { ...limitsFor(false), ...(starved && STARVED) };
-  const result = await createComparison(
-    both(() => driver),
-    spec,
-    undefined,
-    limits,
-  ).run(never);
+  const spec = { name: 't', names, ...settingsOf(pair) };
+  const drivers = { old: driver, new: seed % 2 ? driver : portable(driver) };
+  const limits = { ...limitsFor(drivers.new.remote), ...(starved && STARVED) };
+  const result = await createComparison(drivers, spec, undefined, limits).run(never);
   for (const side of SIDES) rmSync(paths[side]);
   expectAsOracle(result, pair, starved);
 });

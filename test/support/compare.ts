@@ -29,15 +29,28 @@ export function localSides(old: string, next: string) {
   );
 }
 
+/** The same files as if in a warehouse on another engine, so that the hashes are the ones that all engines share. */
+export function portable(driver: Driver): Driver {
+  return {
+    label: driver.label,
+    dialect: { ...driver.dialect },
+    remote: true,
+    listTables: (context) => driver.listTables(context),
+    describe: (table, context) => driver.describe(table, context),
+    query: (sql, context) => driver.query(sql, context),
+    close: () => driver.close(),
+  };
+}
+
 export const pinned = (...columns: string[]) => ({ key: { columns, source: 'pinned' as const } });
 
-type Options = Partial<TableSpec> & { limits?: Partial<Limits>; listener?: Listener };
+type Options = Partial<TableSpec> & { limits?: Partial<Limits>; listener?: Listener; hashes?: 'native' | 'portable' };
 
-export async function localComparison(old: string, next: string, { limits, listener, ...spec }: Options = {}) {
-  return createComparison(await localSides(old, next), { name: 't', ...spec }, listener, {
-    ...limitsFor(false),
-    ...limits,
-  });
+export async function localComparison(old: string, next: string, options: Options = {}) {
+  const { limits, listener, hashes, ...spec } = options;
+  const sides = await localSides(old, next);
+  const drivers = hashes === 'portable' ? { ...sides, new: portable(sides.new) } : sides;
+  return createComparison(drivers, { name: 't', ...spec }, listener, { ...limitsFor(drivers.new.remote), ...limits });
 }
 
 export async function compareSelects(old: string, next: string, options: Options = {}) {

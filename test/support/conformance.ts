@@ -129,9 +129,9 @@ export const CASES: Case[] = [
       }),
   },
   {
-    name: 'two empty sides pass and say so',
+    name: 'two empty sides are no pass, and say so',
     ...same(`${values('k, v', '1, 1.5')} LIMIT 0`),
-    check: (result) => expect(result).toMatchObject({ status: 'PASS', notes: ['There are no rows on either side.'] }),
+    check: (result) => expect(result).toMatchObject({ status: 'WARN', notes: ['There are no rows on either side.'] }),
   },
   {
     name: 'awkward names and strings stay text',

@@ -4,8 +4,8 @@ import { limitsFor } from '../../src/engine/limits.ts';
 import { both, onBoth } from '../../src/model/sides.ts';
 import { columnOf, never, openFile, pinned } from '../support/compare.ts';
 import { CASES, specOf } from '../support/conformance.ts';
-import { expectAsOracle } from '../support/property/oracle.ts';
-import { keyNames, randomPair, selectOf } from '../support/property/tables.ts';
+import { expectAsOracle } from '../support/property/expect-as-oracle.ts';
+import { randomPair, selectOf, settingsOf } from '../support/property/tables.ts';
 import { useWarehouses } from './harness/fixture.ts';
 
 const warehouses = await useWarehouses();
@@ -123,6 +123,6 @@ describe('across Trino and Spark', () => {
       { old: ['trino'], new: ['spark'] },
     );
     const limits = seed % 3 === 0 ? { listedKeys: 8, repeatedKeys: 4, exactCells: 0, medianRows: 100 } : {};
-    expectAsOracle(await (await compare(PAIRS[0], pinned(...keyNames(pair)), limits)).run(never), pair);
+    expectAsOracle(await (await compare(PAIRS[0], settingsOf(pair), limits)).run(never), pair);
   });
 });
