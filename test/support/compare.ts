@@ -10,6 +10,15 @@ import { onBoth } from '../../src/model/sides.ts';
 import type { TableSpec } from '../../src/model/spec.ts';
 import { tempDir, writeParquet } from './duck.ts';
 
+export type Case = {
+  name: string;
+  old: string;
+  new: string;
+  spec?: Partial<TableSpec>;
+  limits?: Partial<Limits>;
+  check(result: TableResult): void;
+};
+
 export const never = new AbortController().signal;
 
 const opened: Driver[] = [];
@@ -64,6 +73,14 @@ export function columnOf(result: TableResult, name: string) {
 export function verdictsOf(result: TableResult) {
   return Object.fromEntries(result.columns.map(({ name, verdict }) => [name, verdict]));
 }
+
+export const differingOf = (result: TableResult) =>
+  Object.fromEntries(
+    result.columns.filter((column) => column.differing_rows).map((column) => [column.name, column.differing_rows]),
+  );
+
+export const values = (columns: string, ...rows: string[]) =>
+  `SELECT * FROM (VALUES (${rows.join('), (')})) v(${columns})`;
 
 /** A repeatable number from 0 to 1 for row `i`, as DuckDB SQL. */
 export const noise = (salt: number | string) => `(hash(hash(i, '${salt}')) % 1000000000) / 1e9`;

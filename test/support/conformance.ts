@@ -1,23 +1,9 @@
 // One set of cases for every pair of engines. Tables are DuckDB SELECTs, carried to the others as Parquet.
 import { expect } from 'vitest';
-import type { TableResult } from '../../src/model/result.ts';
-import type { TableSpec } from '../../src/model/spec.ts';
-import { columnOf, noise, pinned, verdictsOf } from './compare.ts';
+import { type Case, columnOf, differingOf, noise, pinned, values, verdictsOf } from './compare.ts';
+import { FALSE_PASSES } from './false-passes.ts';
 
-export type Case = {
-  name: string;
-  old: string;
-  new: string;
-  spec?: Partial<TableSpec>;
-  check(result: TableResult): void;
-};
-
-const values = (columns: string, ...rows: string[]) => `SELECT * FROM (VALUES (${rows.join('), (')})) v(${columns})`;
 const same = (select: string) => ({ old: select, new: select });
-const differingOf = (result: TableResult) =>
-  Object.fromEntries(
-    result.columns.filter((column) => column.differing_rows).map((column) => [column.name, column.differing_rows]),
-  );
 
 const EVERY_TYPE = (shift: string) => `SELECT i AS k,
   (i % 100 ${shift})::TINYINT AS tiny, (i - 20 ${shift})::SMALLINT AS small, (i * 1000 ${shift})::INTEGER AS whole,
@@ -238,6 +224,7 @@ export const CASES: Case[] = [
       expect(columnOf(result, 'amount').examples).toMatchObject([{ key: ['4242'] }]);
     },
   },
+  ...FALSE_PASSES,
 ];
 
 export const specOf = (each: Case) => ({ ...pinned('k'), ...each.spec });

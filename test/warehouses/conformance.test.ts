@@ -38,7 +38,9 @@ async function loaded(
 
 test.each(CASES.map((each, index) => ({ ...each, index })))('$name, on every pair', async (each) => {
   const compare = await loaded(`case${each.index}`, each);
-  const results = await Promise.all(PAIRS.map(async (pair) => (await compare(pair, specOf(each))).run(never)));
+  const results = await Promise.all(
+    PAIRS.map(async (pair) => (await compare(pair, specOf(each), each.limits)).run(never)),
+  );
   for (const [index, result] of results.entries()) {
     try {
       expect(result.error).toBeUndefined();
