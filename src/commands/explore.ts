@@ -34,6 +34,20 @@ async function pathsScreen(
   return homeScreen(explorer, project, { listFirst: false });
 }
 
+/** A config that cannot be read may ask for masking, so then every table gets it. */
+async function maskedByConfig(explorer: Explorer, path: string | undefined): Promise<(table: string) => boolean> {
+  if (path === undefined) return () => false;
+  const { loadConfig } = await import('../config/load.ts');
+  try {
+    const { defaults, tables = {} } = (await loadConfig(path)).config;
+    const own = new Map(Object.entries(tables ?? {}).map(([name, table]) => [name.toLowerCase(), table?.mask]));
+    return (table) => own.get(table.toLowerCase()) ?? defaults?.mask ?? false;
+  } catch (error) {
+    explorer.say(`Values are masked, since the config cannot be read. ${messageOf(error)}`, 'warn');
+    return () => true;
+  }
+}
+
 async function reportScreen(explorer: Explorer, path: string, options: ExploreOptions): Promise<Screen> {
   const [{ openReport }, { readHistory }, { ReportScreen }] = await Promise.all([
     import('../history/open.ts'),
@@ -47,7 +61,9 @@ async function reportScreen(explorer: Explorer, path: string, options: ExploreOp
   const { environment = '' } = report;
   const configPath = options.config ?? findConfig(dirname(resolve(path)));
   const runs = configPath ? (await readHistory({ configPath, environment })).runs : [];
-  const tables = options.mask ? report.tables.map((await import('../engine/mask.ts')).maskedResult) : report.tables;
+  const isMasked = options.mask ? () => true : await maskedByConfig(explorer, configPath);
+  const { maskedSavedResult } = await import('../engine/mask/result.ts');
+  const tables = report.tables.map((result) => (isMasked(result.name) ? maskedSavedResult(result) : result));
   return new ReportScreen(explorer, { ...report, tables }, runs);
 }
 

@@ -1,8 +1,9 @@
-import type { Breakdown, KeyCandidate, RowList, Subject, WholeRow } from '../model/drill.ts';
+import type { Breakdown, RowList, WholeRow } from '../model/drill.ts';
 import { Problem } from '../model/errors.ts';
 import type { KeyResult, TableResult } from '../model/result.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
+import type { Comparison } from './comparison-api.ts';
 import { Draft } from './draft.ts';
 import type { Drill } from './drill/drill.ts';
 import type { Driver } from './driver.ts';
@@ -10,36 +11,11 @@ import type { Listener } from './events.ts';
 import { keyResult } from './key-counts.ts';
 import { Knowledge, remembered } from './knowledge.ts';
 import { type Limits, limitsFor } from './limits.ts';
-import { maskedKey } from './mask.ts';
+import { maskedComparison } from './mask/comparison.ts';
 import { type Findings, runComparison } from './run.ts';
 import { Runner, type Session } from './runner.ts';
 
-/** One table on two sides. Answers are remembered for its lifetime: to rerun or narrow, make another. */
-export interface Comparison {
-  readonly spec: TableSpec;
-  /**
-   * Never rejects. A failure, a timeout or an abort gives ERROR or TIMEOUT with what had been found, and only
-   * after its statements have stopped. Otherwise PASS or FAIL: tiers and waivers are the gate's business.
-   */
-  run(signal: AbortSignal): Promise<TableResult>;
-  /** Says that someone is watching, so that a small batch goes first, and puts a column at the head of the next. */
-  prioritise(column?: string): void;
-  /** The statements that a table which agrees would take. Reads the schemas and nothing else. */
-  dryRun(signal: AbortSignal): Promise<Both<string[]>>;
-
-  // These two work before, during and after `run`.
-  keyCandidates(signal: AbortSignal): Promise<KeyCandidate[]>;
-  checkKey(columns: readonly string[], signal: AbortSignal): Promise<KeyResult>;
-
-  // These wait for `run` to end.
-  breakdown(subject: Subject, signal: AbortSignal): Promise<Breakdown>;
-  rows(subject: Subject, signal: AbortSignal): Promise<RowList>;
-  wholeRow(handle: string, signal: AbortSignal): Promise<WholeRow>;
-  /** Finds a key as typed: one value for each key column. */
-  lookUp(key: readonly (string | null)[], signal: AbortSignal): Promise<WholeRow>;
-  /** A statement for each side that a person can paste to see these rows. */
-  rowsSql(handles: readonly string[]): Both<string>;
-}
+export type { Comparison };
 
 export function createComparison(
   drivers: Both<Driver>,
@@ -47,9 +23,21 @@ export function createComparison(
   listener: Listener = () => {},
   limits: Limits = limitsFor(drivers.old.remote || drivers.new.remote),
 ): Comparison {
+  const findings: Findings = { evidence: new Map(), refusals: new Map() };
+  if (!spec.mask) return unmaskedComparison(drivers, spec, listener, limits, findings);
+  const open = (own: Listener) => unmaskedComparison(drivers, spec, own, limits, findings);
+  return maskedComparison(open, { drivers, spec, findings }, listener);
+}
+
+function unmaskedComparison(
+  drivers: Both<Driver>,
+  spec: TableSpec,
+  listener: Listener,
+  limits: Limits,
+  findings: Findings,
+): Comparison {
   const runner = new Runner(drivers, spec, limits, listener);
   const knowledge = new Knowledge(drivers, spec);
-  const findings: Findings = { evidence: new Map() };
   const answers = {
     keys: remembered<KeyResult>(),
     breakdowns: remembered<Breakdown>(),
@@ -80,8 +68,7 @@ export function createComparison(
     const keys = await knowledge.counts(session, await knowledge.keyColumns(session, names));
     const { explain } = await import('./explain/explain.ts');
     const explanation = await explain(session, await knowledge.plan(session), spec, keys, []);
-    const key = { ...keyResult(keys, { source: 'pinned' }), findings: explanation.findings };
-    return spec.mask ? maskedKey(key) : key;
+    return { ...keyResult(keys, { source: 'pinned' }), findings: explanation.findings };
   }
 
   return {
@@ -90,8 +77,8 @@ export function createComparison(
     prioritise(column = '') {
       priority = column;
     },
-    dryRun: (signal) =>
-      runner.session(signal, async (session) => (await import('./dry-run.ts')).dryRun(session, knowledge)),
+    dryRun: (signal, standIns) =>
+      runner.session(signal, async (session) => (await import('./dry-run.ts')).dryRun(session, knowledge, standIns)),
     keyCandidates: (signal) =>
       runner.session(signal, async (session) => [...(await knowledge.guess(session)).candidates]),
     checkKey: (names, signal) =>
@@ -100,6 +87,7 @@ export function createComparison(
       answers.breakdowns(JSON.stringify(subject), () =>
         drilling(signal, (it, session) => it.breakdown(session, subject)),
       ),
+    narrowing: (slice) => slice,
     rows: (subject, signal) =>
       answers.lists(JSON.stringify(subject), () => drilling(signal, (it, session) => it.rows(session, subject))),
     wholeRow: (handle, signal) =>

@@ -1,10 +1,9 @@
-import { formatCount, formatShare, plural } from '../model/format.ts';
-import type { ColumnResult, KeyResult, TableResult } from '../model/result.ts';
-import { both, SIDES } from '../model/sides.ts';
+import type { ColumnResult, TableResult } from '../model/result.ts';
+import { both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import { unfinishedResult } from '../model/verdicts.ts';
 import type { Listener, PlannedColumn } from './events.ts';
-import { maskedResult } from './mask.ts';
+import { notesOn } from './notes.ts';
 import type { Entry } from './plan.ts';
 import type { Runner } from './runner.ts';
 
@@ -30,14 +29,13 @@ export class Draft {
   }
 
   get result(): TableResult {
-    const result = {
+    return {
       ...this.#table,
       notes: [...this.#runner.leftRunning, ...this.#table.notes, ...notesOn(this.#table, this.#spec)],
       columns: [...this.#planned.keys()].flatMap((name) => this.#judged.get(name) ?? []),
       cost: this.#runner.cost,
       seconds: Math.round(performance.now() - this.#started) / 1000,
     };
-    return this.#spec.mask ? maskedResult(result) : result;
   }
 
   update(change: Partial<TableResult>): void {
@@ -88,27 +86,4 @@ export class Draft {
     const progress = { ...this.#step, waiting: { ...this.#runner.waiting }, columns: [...this.#planned.values()] };
     this.#listener({ type: 'progress', result: this.result, progress });
   }
-}
-
-function notesOn({ rows, key }: TableResult, spec: TableSpec): string[] {
-  const empty = SIDES.filter((side) => rows?.[side] === 0);
-  return [
-    empty.length === 2 && 'There are no rows on either side.',
-    empty.length === 1 && `The ${empty[0]} side has no rows.`,
-    !spec.dateColumn && (spec.since ?? spec.until) && 'The table has no date_col, so it was compared whole.',
-    ...(key ? keyNotes(key) : []),
-  ].filter((note) => typeof note === 'string');
-}
-
-function keyNotes(key: KeyResult): (string | false)[] {
-  const { duplicates_old, duplicates_new, null_keys, matched, only_old, only_new } = key;
-  const shared = formatShare(matched / (matched + only_old + only_new));
-  return [
-    duplicates_old + duplicates_new > 0 &&
-      `The key is not unique: ${plural(duplicates_old, 'surplus row')} on the old side and ${formatCount(duplicates_new)} on the new. Rows that share a key were compared as multisets.`,
-    null_keys.old + null_keys.new > 0 &&
-      `The key holds a NULL in ${plural(null_keys.old, 'row')} on the old side and ${formatCount(null_keys.new)} on the new. NULL is matched like any other value.`,
-    key.estimated &&
-      `The sides share about ${shared} of their keys, so the key counts are estimates. --exact-keys counts them exactly.`,
-  ];
 }

@@ -21,14 +21,19 @@ const ASSUMED_ROWS = 10_000_000;
 const annotated = ({ purpose, sql }: Statement<unknown>, remark = '') =>
   `-- ${purpose.replace(/\s/g, ' ')}${remark}\n${sql}`;
 
-export async function dryRun(session: Session, knowledge: Knowledge): Promise<Both<string[]>> {
+/** `standIns` replace what a side's statements read from. */
+export async function dryRun(
+  session: Session,
+  knowledge: Knowledge,
+  standIns: Partial<Both<string>> = {},
+): Promise<Both<string[]>> {
   const { spec } = knowledge;
   const { limits } = session;
   const plan = await knowledge.plan(session);
   const columns = comparedColumns(plan);
   const candidates = columns.some(mayBeKey) ? columns.filter(mayBeKey) : columns;
   const key = spec.key ? await knowledge.keyColumns(session, spec.key.columns) : candidates.slice(0, 1);
-  const relations = both((side) => plan.sources[side].publicRelation ?? plan.sources[side].relation);
+  const relations = both((side) => standIns[side] ?? plan.sources[side].publicRelation ?? plan.sources[side].relation);
   const table = keyedTables({ ...plan.table, relations }, key, spec.sample)[0] as KeyedTable;
   const pass: Pass = {
     keys: {

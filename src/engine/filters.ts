@@ -1,11 +1,10 @@
-import { Problem } from '../model/errors.ts';
+import { CellProblem, Problem } from '../model/errors.ts';
 import { showValue } from '../model/format.ts';
 import { type Both, both, onBoth, SIDES } from '../model/sides.ts';
-import type { TableSpec } from '../model/spec.ts';
+import type { Slice, TableSpec } from '../model/spec.ts';
 import type { ColumnType } from '../queries/column-type.ts';
 import { equals, sortsByTime, spellingsStatement, timeBound } from '../queries/conditions.ts';
 import type { Column, Table } from '../queries/scan.ts';
-import { MASK } from './mask.ts';
 import type { Session } from './runner.ts';
 
 type Filterable = {
@@ -22,12 +21,8 @@ export async function tableFilters(
   find: (name: string, role: string) => Filterable,
 ) {
   const conditions = both((side): string[] => (spec.where?.[side] ? [spec.where[side]] : []));
-  const alike = conditions.old[0] === conditions.new[0];
-  const filters = alike
-    ? [...conditions.old]
-    : SIDES.flatMap((side) => conditions[side].map((sql) => `${side}: ${sql}`));
 
-  async function between(entry: Filterable, from: string | undefined, before: string | undefined, hidden = false) {
+  async function between(entry: Filterable, from: string | undefined, before: string | undefined) {
     if (from === undefined && before === undefined) return;
     // A bound in another spelling than the column's would keep the wrong rows, or none, and the table would pass.
     const examples = await onBoth(async (side) => {
@@ -51,7 +46,6 @@ export async function tableFilters(
         if (!condition) throw notDates(entry.name, side);
         conditions[side].push(condition);
       }
-      filters.push(`${entry.name} ${operator === '<' ? 'before' : 'from'} ${hidden ? MASK : written}`);
     }
   }
 
@@ -60,15 +54,28 @@ export async function tableFilters(
   for (const slice of spec.slices ?? []) {
     const entry = find(slice.column, 'The slice names column');
     if (!('value' in slice)) {
-      await between(entry, slice.from, slice.before, spec.mask);
+      await between(entry, slice.from, slice.before);
       continue;
     }
     for (const side of SIDES) {
       conditions[side].push((entry.column && equals(dialects[side], side, entry.column, slice.value)) ?? 'FALSE');
     }
-    filters.push(`${entry.name} = ${spec.mask ? MASK : showValue(slice.value)}`);
   }
-  return { conditions, filters };
+  return { conditions, filters: filtersInWords(spec) };
+}
+
+export function filtersInWords({ where = {}, dateColumn, since, until, slices = [] }: TableSpec): string[] {
+  const written = SIDES.flatMap((side) => (where[side] ? `${side}: ${where[side]}` : []));
+  const window = dateColumn ? [{ column: dateColumn, from: since, before: until }] : [];
+  return [
+    ...(where.old && where.old === where.new ? [where.old] : written),
+    ...[...window, ...slices].flatMap(sliceInWords),
+  ];
+}
+
+function sliceInWords(slice: Slice): string[] {
+  if ('value' in slice) return [`${slice.column} = ${showValue(slice.value)}`];
+  return (['from', 'before'] as const).flatMap((end) => (slice[end] ? `${slice.column} ${end} ${slice[end]}` : []));
 }
 
 const notDates = (name: string, side: string) =>
@@ -81,7 +88,7 @@ function utcMoment(written: string): string {
   const zoned = written.length <= 10 || /(z|[-+]\d\d:?\d\d)$/i.test(written);
   const time = new Date(`${written.replace(' ', 'T')}${zoned ? '' : 'Z'}`);
   if (!/^\d{4}-\d\d-\d\d/.test(written) || Number.isNaN(time.getTime())) {
-    throw new Problem('input', `${written} is not a date. Write 2026-01-31 or 2026-01-31T12:00:00Z.`);
+    throw new CellProblem(written, (bound) => `${bound} is not a date. Write 2026-01-31 or 2026-01-31T12:00:00Z.`);
   }
   // Date keeps only milliseconds.
   const fraction = /\.\d*[1-9]/.exec(written)?.[0] ?? '';

@@ -1,15 +1,15 @@
-import { messageOf } from '../model/errors.ts';
+import { messageOf, Problem } from '../model/errors.ts';
 import type { TableResult } from '../model/result.ts';
 import { both, SIDES } from '../model/sides.ts';
 import { DEFAULT_TRIM } from '../model/spec.ts';
-import { agrees, keysDiffer, provenDifferent } from '../model/verdicts.ts';
+import { keysDiffer, provenDifferent } from '../model/verdicts.ts';
 import type { Column } from '../queries/scan.ts';
 import { compareColumns } from './compare-columns.ts';
 import type { Draft } from './draft.ts';
 import type { Surroundings } from './explain/surroundings.ts';
 import { type KeyCounts, keyResult } from './key-counts.ts';
 import type { Knowledge } from './knowledge.ts';
-import { maskedError } from './mask.ts';
+import { uncomparedError } from './notes.ts';
 import { comparedColumns, type Entry, type Plan, whyNotComparable } from './plan.ts';
 import { changedMeanwhile, type Runner, type Session } from './runner.ts';
 import { bareResult, columnResult, type Evidence, gapsOf } from './verdict.ts';
@@ -20,6 +20,10 @@ export type Findings = {
   keys?: KeyCounts;
   surroundings?: Surroundings;
   readonly evidence: Map<Column, Evidence>;
+  /** Why a side could not read a column, by the column's name. */
+  readonly refusals: Map<string, unknown>;
+  /** What ended the run early. */
+  failure?: unknown;
 };
 
 export type Run = {
@@ -33,20 +37,25 @@ export type Run = {
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export async function runComparison(run: Run, signal: AbortSignal): Promise<TableResult> {
-  const { timeoutSeconds, mask } = run.knowledge.spec;
+  const { timeoutSeconds } = run.knowledge.spec;
   const late = new AbortController();
   const timer = timeoutSeconds && setTimeout(() => late.abort(), Math.min(LONGEST_TIMER_MS, timeoutSeconds * 1000));
   try {
     await run.runner.session(AbortSignal.any([signal, late.signal]), (session) => compare(session, run));
     return run.draft.close(endingOf(run.draft.result, run.findings));
   } catch (error) {
-    if (signal.aborted) return run.draft.close({ status: 'ERROR', error: 'Cancelled.' });
+    if (signal.aborted) return stopped(run, 'ERROR', new Problem('limit', 'Cancelled.'));
     if (late.signal.aborted)
-      return run.draft.close({ status: 'TIMEOUT', error: `Not finished within ${timeoutSeconds} s.` });
-    return run.draft.close({ status: 'ERROR', error: mask ? maskedError(error) : messageOf(error) });
+      return stopped(run, 'TIMEOUT', new Problem('limit', `Not finished within ${timeoutSeconds} s.`));
+    return stopped(run, 'ERROR', error);
   } finally {
     clearTimeout(timer);
   }
+}
+
+function stopped({ draft, findings }: Run, status: 'ERROR' | 'TIMEOUT', failure: unknown): TableResult {
+  findings.failure = failure;
+  return draft.close({ status, error: messageOf(failure) });
 }
 
 /**
@@ -57,9 +66,8 @@ function endingOf(result: TableResult, { plan }: Findings): Pick<TableResult, 's
   if (provenDifferent(result) || plan?.entries.some(({ column, ignored }) => !column && !ignored))
     return { status: 'FAIL' };
   if (result.rows?.old === 0) return { status: 'WARN' };
-  const first = result.columns.find(({ verdict }) => !agrees(verdict));
-  if (!first) return { status: 'PASS' };
-  return { status: 'ERROR', error: `Column ${first.name} was not compared. ${first.explanation}` };
+  const error = uncomparedError(result.columns);
+  return error ? { status: 'ERROR', error } : { status: 'PASS' };
 }
 
 async function compare(session: Session, { knowledge, draft, findings, priority }: Run): Promise<void> {
@@ -93,7 +101,10 @@ async function compare(session: Session, { knowledge, draft, findings, priority 
     priority,
     onStep: (step, done) => draft.step(step, 0.15 + 0.8 * done),
     onProfiled: ({ column, totals }) => draft.plan(entryOf(column), gapsOf(totals)),
-    onRefused: (column, reason) => draft.judge(bareResult(entryOf(column), 'not_compared', reason)),
+    onRefused(column, reason) {
+      findings.refusals.set(column.name, reason);
+      draft.judge(bareResult(entryOf(column), 'not_compared', reason));
+    },
     onJudged(evidence) {
       findings.evidence.set(evidence.column, evidence);
       draft.judge(columnResult(entryOf(evidence.column), evidence, { ...keys, sameRows: !keysDiffer(key) }));
@@ -104,7 +115,7 @@ async function compare(session: Session, { knowledge, draft, findings, priority 
   if (keysDiffer(key) || key.duplicates_old > 0 || evidence.some(({ finding }) => finding.count > 0)) {
     draft.step('looking for causes', 0.96);
     const { explain, causesOf } = await import('./explain/explain.ts');
-    for (const each of evidence) draft.amend(each.column.name, { causes: causesOf(each, spec.mask ?? false) });
+    for (const each of evidence) draft.amend(each.column.name, { causes: causesOf(each) });
     const explanation = await explain(session, plan, spec, keys, evidence);
     findings.surroundings = explanation.surroundings;
     for (const [column, segments] of explanation.segments) draft.amend(column.name, { segments });

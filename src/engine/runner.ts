@@ -1,4 +1,4 @@
-import { isProblem, Problem } from '../model/errors.ts';
+import { isProblem, Problem, SideProblem } from '../model/errors.ts';
 import { formatBytes } from '../model/format.ts';
 import type { Cost } from '../model/result.ts';
 import { type Both, both, onBoth, type Side } from '../model/sides.ts';
@@ -7,7 +7,6 @@ import type { Statement } from '../queries/sql.ts';
 import type { Driver, QueryContext, TableSource } from './driver.ts';
 import type { Listener, QueryRecord } from './events.ts';
 import type { Limits } from './limits.ts';
-import { maskedSql } from './mask.ts';
 
 /** What a step of the method needs to put its questions to the two sides. */
 export type Session = {
@@ -26,6 +25,10 @@ function withoutLongLists(sql: string): string {
     .split("'")
     .map((part) => (part.length > 2000 && /^\d+,/.test(part) ? `${part.slice(0, 200)}…` : part));
   return parts.join("'");
+}
+
+function leftRunningAdvice({ withoutValues }: Problem, side: Side): string {
+  return withoutValues ?? `A query on the ${side} side could not be stopped: cancel it in the warehouse's console.`;
 }
 
 /** Sends one table's statements, and keeps their log, their cost and the scan budget. */
@@ -77,7 +80,7 @@ export class Runner {
       return await work({
         limits: this.#limits,
         remote: this.#drivers.old.remote || this.#drivers.new.remote,
-        describe: (side, table) => watched(this.#drivers[side].describe(table, this.#context(side, stop.signal))),
+        describe: (side, table) => watched(this.#describe(side, table, stop.signal)),
         ask,
         askBoth: (statement) => onBoth((side) => ask(side, statement(side))),
       });
@@ -111,6 +114,18 @@ export class Runner {
     );
   }
 
+  async #describe(side: Side, table: string, signal: AbortSignal): Promise<TableSource> {
+    const driver = this.#drivers[side];
+    try {
+      return await driver.describe(table, this.#context(side, signal));
+    } catch (error) {
+      if (!(error instanceof Problem)) throw error;
+      // A warehouse answers this without reading a row. Files are parsed for it, once they are found.
+      const readNoRow = driver.remote || error.kind === 'no_such_table';
+      throw new SideProblem(error, side, 'read the table', readNoRow ? error.message : undefined);
+    }
+  }
+
   async #send<Answer>(side: Side, statement: Statement<Answer>, stop: AbortController): Promise<Answer> {
     const driver = this.#drivers[side];
     const spent = this.#spent[side];
@@ -127,12 +142,11 @@ export class Runner {
 
     const shown = sql.length > LOGGED_CHARACTERS ? withoutLongLists(sql) : sql;
     const base = { number: ++statementsSent, table: this.#spec.name, side, purpose };
-    const logged = this.#spec.mask ? maskedSql(shown) : shown;
     const started = performance.now();
     let bytesScanned: number | undefined;
     const log = (state: QueryRecord['state'], more?: Partial<QueryRecord>) => {
       const seconds = state === 'running' ? undefined : (performance.now() - started) / 1000;
-      this.#listener({ type: 'query', query: { ...base, sql: logged, state, seconds, bytesScanned, ...more } });
+      this.#listener({ type: 'query', query: { ...base, sql: shown, state, seconds, bytesScanned, ...more } });
     };
     const onScanned = (bytes: number) => {
       spent.bytes_scanned += bytes - (bytesScanned ?? 0);
@@ -151,10 +165,13 @@ export class Runner {
       log('done', { rows: rows.length, id });
       return statement.read(rows);
     } catch (error) {
-      const leftRunning = stop.signal.aborted && isProblem(error, 'left_running') ? error.message : undefined;
+      // Why it was stopped is told elsewhere.
+      const leftRunning =
+        stop.signal.aborted && isProblem(error, 'left_running') ? leftRunningAdvice(error, side) : undefined;
       if (leftRunning) this.leftRunning.push(leftRunning);
       log(stop.signal.aborted && !leftRunning ? 'cancelled' : 'failed', { leftRunning });
-      throw stop.signal.aborted ? stop.signal.reason : error;
+      stop.signal.throwIfAborted();
+      throw error instanceof Problem ? new SideProblem(error, side, purpose) : error;
     } finally {
       this.onChange();
     }

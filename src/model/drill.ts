@@ -7,7 +7,7 @@ export type Subject = { readonly column: string } | { readonly keys: KeyFinding 
 
 export type Bar = {
   readonly label: string;
-  /** Add it to `TableSpec.slices` to narrow the comparison to this bar. */
+  /** Pass it to `Comparison.narrowing`; under `mask` its value is a stand-in. */
   readonly slice: Slice;
   readonly rows: number;
   readonly differing: number;

@@ -2,6 +2,9 @@
 import type { Cost, SideCost, TableResult } from './result.ts';
 import { type Both, both } from './sides.ts';
 
+/** Stands for a value under `mask`. */
+export const MASK = '•••';
+
 /** Groups digits by hand: the first use of Intl costs more than a small comparison. */
 export function formatCount(count: number): string {
   return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ',');

@@ -31,6 +31,8 @@ const cause = z.object({
   share: share.describe('The part of the differing rows that it accounts for.'),
   evidence: z.string(),
   advice: z.string(),
+  side: z.enum(['old', 'new']).optional().describe('Of a table: the side that has the rows in question.'),
+  columns: z.array(z.string()).optional().describe('Of a table: the columns that it is about.'),
   sampled: z.boolean().optional(),
 });
 
@@ -113,6 +115,11 @@ const table = z.object({
   filters: z.array(z.string()).describe('What narrowed the comparison, in words.'),
   sample: share.optional(),
   masked: z.boolean().optional(),
+  mask_version: z
+    .number()
+    .int()
+    .optional()
+    .describe('Which rules masked it. A masked result without this may hold sums and the constants of causes.'),
   waivers: z.array(waiver).optional(),
   change: z
     .object({ kind: z.enum(['new', 'fixed', 'better', 'worse', 'same']), text: z.string() })

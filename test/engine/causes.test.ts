@@ -14,7 +14,7 @@ function causesOf(kind, make: Make, count = 300, seed = 1) {
         old !== next && (String(old).length > 16 || Number(old ?? Number.NaN) !== Number(next ?? Number.NaN)),
     )
     .map(([old, next]) => ({ old, new: next }));
-  return columnCauses(kind, pairs, { column: 'v', sampled: false, masked: false });
+  return columnCauses(kind, pairs, { column: 'v', sampled: false });
 }
 
 const from =
@@ -122,11 +122,11 @@ test.each([
   ['distance', 1, false],
 ])('an offset in %s of %d is blamed on datediff: %s', (column, offset, blamed) => {
   const pairs = [3, 40, 500].map((value) => ({ old: String(value), new: String(value + offset) }));
-  const [cause] = columnCauses('number', pairs, { column, sampled: false, masked: false });
+  const [cause] = columnCauses('number', pairs, { column, sampled: false });
   expect([cause?.kind, cause?.advice.includes('datediff')]).toEqual(['constant_offset', blamed]);
 });
 
 test('an infinity that became a number has no cause', () => {
   const pairs = ['1', '2', '7'].map((value) => ({ old: 'Infinity', new: value }));
-  expect(columnCauses('number', pairs, { column: 'v', sampled: false, masked: false })).toEqual([]);
+  expect(columnCauses('number', pairs, { column: 'v', sampled: false })).toEqual([]);
 });

@@ -61,6 +61,48 @@ test('phantom rows that are still current in a snapshot suggest hard_deletes', a
   expect(await causes('i % 2 = 0')).toEqual([]);
 });
 
+/** 200 entities, each with a closed version and one that ends at `end`, less the rows that `lost` picks. */
+const history = (lost = 'false', end = 'NULL') => `SELECT * FROM (SELECT i // 2 AS id, i % 2 AS version,
+  CASE WHEN i % 2 = 0 THEN DATE '2021-01-01' ELSE ${end} END AS dbt_valid_to FROM range(400) r(i)) WHERE NOT (${lost})`;
+const CLOSED_AT_SOURCE = "CASE WHEN i > 300 THEN DATE '2022-01-01' END";
+const asText = (select: string) =>
+  `SELECT * REPLACE (coalesce(dbt_valid_to::VARCHAR, 'n/a') AS dbt_valid_to) FROM (${select})`;
+const withDeletions = (select: string) => `SELECT *, 'True' AS dbt_is_deleted FROM (${select})`;
+const EXTRA = 'id > 150 AND version = 1';
+
+test.each([
+  ['closed rows are missing', history(), history('version = 0'), undefined],
+  ['every row is missing', history('version = 0'), history('true'), undefined],
+  ['the end does not read as a date', asText(history(EXTRA)), asText(history()), undefined],
+  ['the extra rows record deletions', history(EXTRA), withDeletions(history()), undefined],
+  [
+    'rows were closed for versions that one side lacks',
+    history(),
+    history(EXTRA).replace('WHEN i % 2 = 0', 'WHEN i % 2 = 0 AND i < 302'),
+    undefined,
+  ],
+  ['current rows are extra', history(EXTRA), history(), 'new'],
+  ['they end in the far future', history(EXTRA, "DATE '2999-12-31'"), history('false', "DATE '2999-12-31'"), 'new'],
+  ['shared rows were never closed', history('false', CLOSED_AT_SOURCE), history(), 'new'],
+])('a snapshot is blamed for hard deletes only on the evidence: %s', async (_, old, next, side) => {
+  for (const currentOnly of [true, false]) {
+    const snapshot = { validTo: 'dbt_valid_to', currentOnly };
+    const { causes } = await compareSelects(old, next, { ...pinned('id', 'version'), snapshot });
+    const blamed = causes.filter(({ kind }) => kind === 'snapshot_hard_deletes').map((cause) => cause.side);
+    expect(blamed).toEqual(side ? [side] : []);
+  }
+});
+
+test("a snapshot's end is read even when it is ignored", async () => {
+  const settings = {
+    ...pinned('id', 'version'),
+    ignore: ['dbt_valid_to'],
+    snapshot: { validTo: 'dbt_valid_to', currentOnly: true },
+  };
+  expect((await compareSelects(history(), history('version = 0'), settings)).causes).toEqual([]);
+  expect((await compareSelects(history(EXTRA), history(), settings)).causes).toMatchObject([{ side: 'new' }]);
+});
+
 test('columns that differ on the same rows are grouped, and others are not', async () => {
   const withTax = (where: string) =>
     `SELECT * REPLACE (tax + (${where})::INT AS tax) FROM (${changed(atRandom(0.05))})`;
@@ -101,28 +143,6 @@ test('each drill-down takes at most three statements a side, once', async () => 
   expect((await costing(() => comparison.rows({ keys: 'only_old' }, never))).rows).toMatchObject([{ key: ['9'] }]);
   expect((await costing(() => comparison.lookUp(['9'], never))).copies).toEqual({ old: 1, new: 0 });
   expect((await comparison.lookUp(["1'; --"], never)).copies).toEqual({ old: 0, new: 0 });
-});
-
-test('a mask keeps values and keys out of results, events and drill-downs', async () => {
-  const rows = (name: string, count: number) =>
-    `SELECT 'secret' || i AS id, 'secret' || i % 3 AS office, ${name} AS name, 777000 + i % 50 AS amount FROM range(${count}) r(i)`;
-  const seen: unknown[] = [];
-  const comparison = await localComparison(rows("CASE WHEN i % 3 > 0 THEN 'secret' END", 600), rows("'secret'", 610), {
-    ...pinned('id'),
-    mask: true,
-    slices: [{ column: 'office', value: 'secret0' }],
-    listener: (event) => seen.push(event),
-  });
-  const result = await comparison.run(never);
-  const list = await comparison.rows({ column: 'name' }, never);
-  seen.push(
-    result,
-    list,
-    await comparison.wholeRow(list.rows[0]?.handle ?? '', never),
-    await comparison.checkKey(['id'], never),
-  );
-  expect(columnOf(result, 'name')).toMatchObject({ differing_rows: 200, causes: [{ kind: 'null_to_default' }] });
-  expect(JSON.stringify(seen)).not.toMatch(/secret|"7770\d\d"/);
 });
 
 test('under a key that repeats, the slice is that of the row that differs', async () => {

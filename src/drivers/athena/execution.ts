@@ -50,10 +50,8 @@ export class Execution {
       if (await this.#stop()) throw error;
       if (!this.#id && !signal.aborted) throw error;
       const query = this.#id ? `Query ${this.#id}` : 'A query';
-      throw new Problem(
-        'left_running',
-        `${messageOf(error)} ${query} could not be stopped: cancel it in the Athena console.`,
-      );
+      const advice = `${query} could not be stopped: cancel it in the Athena console.`;
+      throw new Problem('left_running', `${messageOf(error)} ${advice}`, { withoutValues: advice });
     }
   }
 

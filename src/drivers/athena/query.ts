@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { QueryContext, QueryResult, Row } from '../../engine/driver.ts';
+import { aboutQuery } from '../../model/errors.ts';
 import { outlast, untilAborted } from '../remote/waiting.ts';
 import type { AthenaApi } from './api.ts';
 import { Execution } from './execution.ts';
@@ -49,7 +50,8 @@ export async function runQuery(api: AthenaApi, sql: string, context: QueryContex
     if (Status.State === 'SUCCEEDED') {
       return readResult(api, QueryExecutionId, StatementType === 'DML' && SubstatementType !== 'EXPLAIN', context);
     }
-    if (run === MAX_RUNS || !isWorthRerunning(Status)) throw explainFailure(Status);
+    if (run === MAX_RUNS || !isWorthRerunning(Status))
+      throw aboutQuery(explainFailure(Status), { code: Status.AthenaError?.ErrorType, query: QueryExecutionId });
     scannedBefore += Statistics?.DataScannedInBytes ?? 0;
     await untilAborted(sleep(run * run * 1000), context.signal);
   }

@@ -1,6 +1,6 @@
 import { thrift } from '@databricks/sql';
 import type { QueryContext, QueryResult, Row } from '../../engine/driver.ts';
-import { messageOf, Problem } from '../../model/errors.ts';
+import { aboutQuery, messageOf, Problem } from '../../model/errors.ts';
 import { cleanUp, type Phase, poll, Setback, untilAborted } from '../remote/waiting.ts';
 import type { Client, VendorSession } from './client.ts';
 import { explainRefusal, SessionLost } from './errors.ts';
@@ -62,10 +62,11 @@ export async function runStatement(session: OpenSession, sql: string, context: Q
     if (error instanceof SessionLost || (await cleanUp(() => client.call(() => operation.cancel())))) throw error;
     session.retire();
     const advice = `Query ${operation.id} could not be stopped: cancel it in the warehouse's query history.`;
-    throw new Problem('left_running', `${messageOf(error)} ${advice}`);
+    throw new Problem('left_running', `${messageOf(error)} ${advice}`, { withoutValues: advice });
   });
   try {
-    if (status.operationState !== State.FINISHED_STATE) throw explainEnd(status);
+    if (status.operationState !== State.FINISHED_STATE)
+      throw aboutQuery(explainEnd(status), { code: status.sqlState, query: operation.id });
     return { rows: await call(() => readRows(operation)), id: operation.id };
   } finally {
     // This only frees the result, which closing the session does too.

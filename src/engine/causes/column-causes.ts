@@ -10,13 +10,15 @@ import { textPatterns } from './text-patterns.ts';
 import { timePatterns } from './time-patterns.ts';
 
 /** Of two patterns that explain the same rows, the earlier wins. */
-const PATTERNS: readonly Pattern[] = [...nullPatterns, ...numberPatterns, ...timePatterns, ...textPatterns];
+export const PATTERNS: readonly Pattern[] = [...nullPatterns, ...numberPatterns, ...timePatterns, ...textPatterns];
 
 /** Random differences meet some pattern in about one row of ten. */
 const LEAST_SHARE = 0.25;
 const MOST_PAIRS = 1500;
 
-export type CauseOptions = { readonly column: string; readonly sampled: boolean; readonly masked: boolean };
+export type CauseOptions = { readonly column: string; readonly sampled: boolean };
+
+export const columnEvidence = (share: number, ending: string) => `${formatShare(share)} of differing values ${ending}.`;
 
 /** Picks the pattern that explains the most rows, sets those rows aside, and goes on with the rest. */
 export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: CauseOptions): Cause[] {
@@ -34,7 +36,7 @@ export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: 
     causes.push({
       kind: pattern.kind,
       share,
-      evidence: `${formatShare(share)} of differing values ${(options.masked && fit.maskedEvidence) || fit.evidence}.`,
+      evidence: columnEvidence(share, fit.evidence),
       advice: fit.ownMaking ? pattern.advice : adviceFor(pattern, kind, options.column),
       ...((options.sampled || pairs.length < all.length) && { sampled: true }),
     });

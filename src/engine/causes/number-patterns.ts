@@ -99,6 +99,7 @@ export const numberPatterns: readonly Pattern[] = [
     kind: 'sign_flip',
     appliesTo: ['number'],
     leastRows: 1,
+    summary: 'are the old value with the sign flipped',
     advice:
       'Look for a subtraction or a date difference whose arguments are the other way round, or a lost sign rule for credits.',
     fits: () => [
@@ -112,6 +113,7 @@ export const numberPatterns: readonly Pattern[] = [
     kind: 'rounded',
     appliesTo: ['number'],
     leastRows: 3,
+    summary: 'are rounded on one side',
     advice: 'Look for a DECIMAL with too small a scale, or a ROUND on one side only.',
     fits: () => shortened('rounded', (lost) => Math.abs(lost) <= 0.500001),
   },
@@ -119,6 +121,7 @@ export const numberPatterns: readonly Pattern[] = [
     kind: 'truncated',
     appliesTo: ['number'],
     leastRows: 3,
+    summary: 'have their last digits cut off on one side',
     advice: 'Look for a cast to an integer, an integer division or a FLOOR.',
     fits: () => [
       ...shortened('cut', (lost) => lost > 0 && lost < 1),
@@ -129,6 +132,7 @@ export const numberPatterns: readonly Pattern[] = [
     kind: 'constant_offset',
     appliesTo: ['number'],
     leastRows: 3,
+    summary: 'are off by one fixed amount',
     advice: 'Look for a count or an index that starts at another number, or a fixed amount added twice.',
     fits(pairs) {
       const exactGaps = pairs.map((pair) =>
@@ -148,6 +152,7 @@ export const numberPatterns: readonly Pattern[] = [
     kind: 'constant_factor',
     appliesTo: ['number'],
     leastRows: 3,
+    summary: 'are off by one fixed factor',
     advice: 'Look for a changed rate or unit (cents, percent, currency), or a join that counts rows more than once.',
     fits(pairs) {
       // Many different values that share one ratio are no accident, whatever else goes on.

@@ -9,8 +9,6 @@ export type Fit = {
   explains(pair: Pair): boolean;
   /** Ends the sentence "97% of differing values …". */
   readonly evidence: string;
-  /** Replaces `evidence` where row values must not be shown. */
-  readonly maskedEvidence?: string;
   /** No known difference between the engines has this effect. */
   readonly ownMaking?: boolean;
 };
@@ -21,6 +19,8 @@ export type Pattern = {
   readonly appliesTo: readonly Rule['kind'][] | 'any';
   /** The fewest rows that make it more than chance. */
   readonly leastRows: number;
+  /** Stands for any fit's `evidence` under `mask`, so it holds no figure. */
+  readonly summary: string;
   /** The usual culprit and its fix. */
   readonly advice: string;
   /** The forms that it may take in these rows; the one that explains most of them is used. */

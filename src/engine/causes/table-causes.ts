@@ -1,5 +1,5 @@
 // Patterns of the whole table. To add one, add a function to TABLE_PATTERNS.
-import { formatCount, formatShare, plural } from '../../model/format.ts';
+import { formatCount, plural } from '../../model/format.ts';
 import type { Cause } from '../../model/result.ts';
 import { otherSide, SIDES, type Side } from '../../model/sides.ts';
 import type { Column } from '../../queries/scan.ts';
@@ -7,46 +7,76 @@ import { ascending, orderOf } from '../agreement.ts';
 import { keySubjects, type Surroundings } from '../explain/surroundings.ts';
 import type { KeyCounts } from '../key-counts.ts';
 import { placeOf } from '../narrowing/sketch.ts';
-import { show } from '../show.ts';
+import { type Raw, show } from '../show.ts';
 import type { Evidence } from '../verdict.ts';
+import { FAN_OUT_ADVICE, loadBehind, neverClosed, onSameRows } from './table-wording.ts';
 
 export type TableFacts = {
   readonly keys: KeyCounts;
   readonly evidence: readonly Evidence[];
   readonly surroundings: Surroundings;
-  /** A dbt snapshot that was narrowed to its current rows, or else its `dbt_valid_to` column if it has one. */
-  readonly snapshot: true | Column | undefined;
-  readonly masked: boolean;
+  /** For a dbt snapshot: the column in which a row's validity ends, and the sides that keep no record of deletions. */
+  readonly snapshot: { readonly validTo: Column; readonly sides: readonly Side[] } | undefined;
 };
 
 const MOSTLY = 0.9;
 
 function oneSided({ keys, surroundings }: TableFacts, side: Side) {
   const subject = keySubjects(keys).find((each) => each.subject.keys === `only_${side}`);
-  const rows = subject ? surroundings.keysOf(subject).map((each) => each[side][0] ?? []) : [];
+  const found = subject ? surroundings.keysOf(subject).map((each) => each[side]) : [];
   return {
-    valuesOf: (column: Column) => rows.map((row) => row[surroundings.columns.indexOf(column)] ?? null),
-    count: rows.length,
-    sampled: rows.length < keys.only[side] || undefined,
+    /** For each key, the values of its rows. */
+    valuesOf: (column: Column) =>
+      found.map((rows) => rows.map((row) => row[surroundings.columns.indexOf(column)] ?? null)),
+    count: found.length,
+    sampled: found.length < keys.only[side] || undefined,
   };
 }
 
-function stillCurrentInSnapshot(facts: TableFacts): Cause[] {
-  const { snapshot } = facts;
-  return SIDES.flatMap((side) => {
+/** A current row has no end, or one far ahead such as 9999-12-31. An end that does not read as a date is not current. */
+function isCurrent({ rule }: Column, side: Side, raw: Raw): boolean {
+  const end = show(rule, side, raw);
+  return end === null || end === 'infinity' || Date.parse(/^\d{4}-\d\d-\d\d/.exec(end)?.[0] ?? '') > Date.now();
+}
+
+function endsThatDiffer({ evidence, snapshot }: TableFacts) {
+  return evidence.find(({ column }) => column === snapshot?.validTo)?.finding;
+}
+
+/** A filter for current rows may have been replaced by the user's own, so only the rows themselves are believed. */
+function currentOnOneSideOnly(facts: TableFacts): Cause[] {
+  const { snapshot, keys } = facts;
+  if (!snapshot || keys.matched === 0) return [];
+  const { validTo, sides } = snapshot;
+  return sides.flatMap((side) => {
     const { valuesOf, count, sampled } = oneSided(facts, side);
-    if (!snapshot || count === 0) return [];
-    const isOpen = (column: Column) => (raw: string | null) =>
-      raw === null || /^9999-/.test(show(column.rule, side, raw) ?? '');
-    const share = snapshot === true ? 1 : valuesOf(snapshot).filter(isOpen(snapshot)).length / count;
-    if (share < MOSTLY || (side === 'old' && facts.keys.only.new >= facts.keys.only.old)) return [];
-    return {
-      kind: 'snapshot_hard_deletes',
-      share,
-      evidence: `${formatShare(share)} of the rows that only the ${side} side has are still current in a dbt snapshot.`,
-      advice: `If they were deleted at the source, the ${side} snapshot never closed them: set \`hard_deletes: invalidate\` on it.`,
-      sampled,
-    };
+    const share = valuesOf(validTo).filter((ends) => ends.some((end) => isCurrent(validTo, side, end))).length / count;
+    if (!(share >= MOSTLY) || (side === 'old' && keys.only.new >= keys.only.old)) return [];
+    // Where shared rows differ in their end as well, these are the later versions of those rows.
+    if (2 * (endsThatDiffer(facts)?.count ?? 0) >= keys.only[side]) return [];
+    return { kind: 'snapshot_hard_deletes', share, ...neverClosed(share, side), side, sampled };
+  });
+}
+
+/** Where the history is compared, a row that was never closed is on both sides, and differs in its end. */
+function closedOnOneSideOnly(facts: TableFacts): Cause[] {
+  const { snapshot, keys } = facts;
+  const finding = endsThatDiffer(facts);
+  if (!snapshot || !finding) return [];
+  const { validTo, sides } = snapshot;
+  return sides.flatMap((side) => {
+    const other = otherSide(side);
+    const open = finding.differences.filter(
+      (ends) =>
+        ends.copies.old === ends.copies.new &&
+        isCurrent(validTo, side, ends[side]) &&
+        !isCurrent(validTo, other, ends[other]),
+    );
+    const share = open.length / finding.differences.length;
+    // Rows that were closed because they changed have a successor, which the side that is behind lacks.
+    if (!(share >= MOSTLY) || 2 * keys.only[other] >= finding.count) return [];
+    const about = { side, columns: [validTo.name], sampled: finding.estimated || undefined };
+    return { kind: 'snapshot_hard_deletes', share, ...neverClosed(share, side, validTo.name), ...about };
   });
 }
 
@@ -60,8 +90,8 @@ function joinFansOut({ keys: { duplicates, uneven, census } }: TableFacts): Caus
       kind: 'join_fan_out',
       share,
       evidence: `${plural(keys, 'key')} ${keys === 1 ? 'appears' : 'appear'} ${times} on the ${side} side, against ${formatCount(duplicates[otherSide(side)].keys)} on the ${otherSide(side)}.`,
-      advice:
-        'Usually a join whose other table has more than one row for the join key: make that table unique first. If the copies are identical, a load may have run twice.',
+      advice: FAN_OUT_ADVICE,
+      side,
     };
   });
 }
@@ -74,19 +104,13 @@ function afterLastLoad(facts: TableFacts): Cause[] {
       const profile = facts.evidence.find((each) => each.column === column)?.profiles[behind];
       const last = profile?.max;
       if (!byDay || count === 0 || last === undefined || last === profile?.min) return [];
-      const signs = valuesOf(column).map((raw) =>
+      const signs = valuesOf(column).map(([raw = null]) =>
         ascending(orderOf(column.rule, side, raw), orderOf(column.rule, behind, last)),
       );
       const share = signs.filter((sign) => sign >= 0).length / count;
       if (share < MOSTLY || (count < 10 && !signs.includes(1))) return [];
-      const moment = facts.masked ? '' : ` (${show(column.rule, behind, last)})`;
-      return {
-        kind: 'after_last_load',
-        share,
-        evidence: `${formatShare(share)} of the rows that only the ${side} side has date from the ${behind} side's last ${column.name}${moment} or later.`,
-        advice: `The ${behind} side is a load behind. Load it, or stop both sides at one moment with date_col and --until.`,
-        sampled,
-      };
+      const wording = loadBehind(share, side, `${column.name} (${show(column.rule, behind, last)})`);
+      return { kind: 'after_last_load', share, ...wording, side, columns: [column.name], sampled };
     });
     return causes.slice(0, 1);
   });
@@ -116,18 +140,17 @@ function differOnSameRows({ evidence, keys }: TableFacts): Cause[] {
     .filter(({ members }) => members.length > 1)
     .map(({ members, share }) => {
       const names = members.map(({ column }) => column.name);
-      const listed = names.length > 8 ? [...names.slice(0, 7), `${names.length - 7} more`] : names;
       return {
         kind: 'same_rows',
         share,
-        evidence: `${listed.slice(0, -1).join(', ')} and ${listed.at(-1)} differ on the same rows.`,
-        advice: 'They probably share one cause: look for the input or the join that feeds them all.',
+        ...onSameRows(names),
+        columns: names,
         sampled: members.some(({ finding }) => finding.estimated) || undefined,
       };
     });
 }
 
-const TABLE_PATTERNS = [stillCurrentInSnapshot, joinFansOut, afterLastLoad, differOnSameRows];
+const TABLE_PATTERNS = [currentOnOneSideOnly, closedOnOneSideOnly, joinFansOut, afterLastLoad, differOnSameRows];
 
 export function tableCauses(facts: TableFacts): Cause[] {
   return TABLE_PATTERNS.flatMap((pattern) => pattern(facts)).sort((a, b) => b.share - a.share);

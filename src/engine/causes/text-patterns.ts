@@ -8,6 +8,7 @@ export const textPatterns: readonly Pattern[] = [
     kind: 'letter_case',
     appliesTo: ['text'],
     leastRows: 1,
+    summary: 'differ only in letter case',
     advice:
       'Look for an UPPER, LOWER or INITCAP on one side only, or a case-blind collation that picks another spelling.',
     fits: () => [
@@ -23,6 +24,7 @@ export const textPatterns: readonly Pattern[] = [
     kind: 'whitespace',
     appliesTo: ['text'],
     leastRows: 1,
+    summary: 'differ only in white space',
     advice: 'Look for a TRIM on one side only, or CHAR padding that was copied into a VARCHAR.',
     fits: () => [
       {
@@ -35,6 +37,7 @@ export const textPatterns: readonly Pattern[] = [
     kind: 'truncated',
     appliesTo: ['text'],
     leastRows: 3,
+    summary: 'are the old value cut to a fixed length',
     advice: 'Look for a VARCHAR(n) or a SUBSTR that is shorter on the new side.',
     fits: (pairs) =>
       dominant(pairs.flatMap((pair) => (pair.new && pair.old?.startsWith(pair.new) ? [[...pair.new].length] : []))).map(

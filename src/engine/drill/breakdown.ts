@@ -7,7 +7,6 @@ import { type Label, labelOf } from '../explain/dimensions.ts';
 import { type Spread, segmentsOf, totalOf } from '../explain/segments.ts';
 import type { SubjectKeys, Surroundings } from '../explain/surroundings.ts';
 import type { KeyCounts } from '../key-counts.ts';
-import { MASK, maskedSegment } from '../mask.ts';
 import type { Session } from '../runner.ts';
 import { dayText } from '../show.ts';
 
@@ -24,7 +23,6 @@ export async function breakdown(
   surroundings: Surroundings,
   subject: SubjectKeys,
   measure: Column | undefined,
-  masked: boolean,
 ): Promise<Breakdown> {
   const seen = surroundings.keysOf(subject).length;
   const sampled = seen < subject.total;
@@ -67,7 +65,7 @@ export async function breakdown(
   }
 
   const bar = (label: string, slice: Bar['slice'], { rows, differing, gap, size }: Slice): Bar => ({
-    label: masked ? MASK : label,
+    label,
     slice,
     rows,
     differing: Math.min(Math.round(differing), rows || Infinity),
@@ -83,7 +81,7 @@ export async function breakdown(
   const segments = segmentsOf([...exact, ...all.filter((spread) => !spreads.includes(spread))], sampled);
   const rate = ({ differing, rows }: Bar) => differing / Math.max(1, rows);
   return {
-    segments: masked ? segments.map(maskedSegment) : segments,
+    segments,
     overTime: time && overTime(time.dimension.column.name, time.slices, bar),
     byCategory: charts
       .filter((chart) => chart !== time)

@@ -13,7 +13,6 @@ import { columnSubject, keySubjects, readSurroundings, type SubjectKeys } from '
 import { fetchRows, groupByKey, type KeyRows, lowestFirst, shownKey, valuesAt, withKey } from '../fetch-rows.ts';
 import { judgeValues } from '../judge.ts';
 import type { KeyCounts } from '../key-counts.ts';
-import { MASK } from '../mask.ts';
 import type { Difference } from '../narrowing/suspect.ts';
 import { columnIfAny, comparedColumns, type Plan } from '../plan.ts';
 import type { Findings } from '../run.ts';
@@ -45,8 +44,7 @@ export class Drill {
 
   async breakdown(session: Session, subject: Subject): Promise<Breakdown> {
     const keys = this.#subjectKeys(subject);
-    const { dateColumn, mask = false } = this.#spec;
-    const date = columnIfAny(this.#plan, dateColumn);
+    const date = columnIfAny(this.#plan, this.#spec.dateColumn);
     const dimensions = dimensionsOf([...this.#findings.evidence.values()], date);
     const known = this.#findings.surroundings;
     const surroundings =
@@ -54,7 +52,7 @@ export class Drill {
         ? known
         : await readSurroundings(session, this.#keys, [keys], dimensions, []);
     const measure = 'column' in subject ? this.#evidence(subject.column).column : undefined;
-    return breakdown(session, this.#keys, surroundings, keys, measure, mask);
+    return breakdown(session, this.#keys, surroundings, keys, measure);
   }
 
   async rows(session: Session, subject: Subject): Promise<RowList> {
@@ -90,7 +88,7 @@ export class Drill {
       const floor = this.#findings.evidence.get(column)?.floor ?? 0;
       const shown = both((side) => values[side].slice(0, COPIES_SHOWN).map((raw) => show(column.rule, side, raw)));
       const cut = both((side) =>
-        shown[side].map((_, at) => this.#hide(clipped(shown.old[at] ?? null, shown.new[at] ?? null)[side])),
+        shown[side].map((_, at) => clipped(shown.old[at] ?? null, shown.new[at] ?? null)[side]),
       );
       return {
         column: column.name,
@@ -111,16 +109,13 @@ export class Drill {
       rowsStatement(table, side, [], { condition: this.#matching(key)[side], limit: 1 }),
     );
     const hash = (found.old[0] ?? found.new[0])?.hash;
-    return hash
-      ? this.wholeRow(session, hash)
-      : { key: key.map((value) => this.#hide(value)), copies: both(() => 0), cells: [] };
+    return hash ? this.wholeRow(session, hash) : { key, copies: both(() => 0), cells: [] };
   }
 
   rowsSql(handles: readonly string[]): Both<string> {
     const { table } = this.#keys;
     const keys = handles.map((handle) => this.#handed.get(handle)).filter((key) => key !== undefined);
     return both((side) => {
-      if (this.#spec.mask) throw new Problem('input', 'That SQL would spell out keys, which --mask keeps hidden.');
       const { relation, publicRelation = relation, columns } = this.#plan.sources[side];
       const quote = table.dialects[side].identifier;
       const shown = columns.some(({ sql }) => sql)
@@ -175,23 +170,18 @@ export class Drill {
 
   #listed({ rule }: Column, difference: Difference): ListedRow {
     const shown = both((side) => show(rule, side, difference[side]));
-    const values = clipped(shown.old, shown.new);
     return {
       handle: difference.hash,
       key: this.#hand(difference.hash, difference.key),
-      ...both((side) => this.#hide(values[side])),
-      gap: this.#spec.mask ? undefined : gapText(rule.kind, shown),
+      ...clipped(shown.old, shown.new),
+      gap: gapText(rule.kind, shown),
       copies: difference.copies,
     };
   }
 
-  #hand(hash: string, key: readonly Raw[]): Raw[] {
+  #hand(hash: string, key: readonly Raw[]): readonly Raw[] {
     this.#handed.set(hash, key);
-    return key.map((value) => this.#hide(value));
-  }
-
-  #hide(value: Raw): Raw {
-    return this.#spec.mask ? MASK : value;
+    return key;
   }
 }
 

@@ -1,5 +1,6 @@
 // Adds "where" and "why" to what the comparison found.
 import type { Cause, KeyResult, Segment } from '../../model/result.ts';
+import { SIDES } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import type { Column } from '../../queries/scan.ts';
 import { columnCauses } from '../causes/column-causes.ts';
@@ -23,12 +24,12 @@ export type Explanation = {
 
 const EXAMPLE_KEYS = 10;
 
-export function causesOf({ column: { name, rule }, finding }: Evidence, masked: boolean): Cause[] {
+export function causesOf({ column: { name, rule }, finding }: Evidence): Cause[] {
   const pairs = finding.differences.map((each) => ({
     old: show(rule, 'old', each.old),
     new: show(rule, 'new', each.new),
   }));
-  return columnCauses(rule.kind, pairs, { column: name, sampled: finding.estimated, masked });
+  return columnCauses(rule.kind, pairs, { column: name, sampled: finding.estimated });
 }
 
 function segmentsFor(surroundings: Surroundings, subject: SubjectKeys): Segment[] {
@@ -74,11 +75,12 @@ export async function explain(
     const segments = subject.total > 1 ? segmentsFor(surroundings, subject) : [];
     return [subject.subject.keys, { examples: examples.map((rows) => shownKey(keys.table, rows)), segments }];
   });
-  const snapshot = spec.snapshot?.currentOnly || validTo;
+  const deletions = plan.entries.find(({ name }) => name.toLowerCase() === 'dbt_is_deleted');
+  const snapshot = validTo && { validTo, sides: SIDES.filter((side) => !deletions?.sides[side]) };
   return {
     surroundings,
     findings: Object.fromEntries(findings),
     segments: new Map(differing.map((each) => [each.column, segmentsFor(surroundings, columnSubject(each))])),
-    causes: evidence.length ? tableCauses({ keys, evidence, surroundings, snapshot, masked: spec.mask ?? false }) : [],
+    causes: evidence.length ? tableCauses({ keys, evidence, surroundings, snapshot }) : [],
   };
 }

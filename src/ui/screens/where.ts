@@ -31,7 +31,7 @@ function signed(gap: number): string {
 }
 
 /** What stands out first, then the most telling category, time, and the other categories. */
-function placesOf({ segments, overTime, byCategory }: Breakdown, masked: boolean): Place[] {
+function placesOf({ segments, overTime, byCategory }: Breakdown): Place[] {
   const [first = [], ...others] = byCategory.map(({ column, bars }) =>
     bars.map((bar): Place => ({ label: `${column} = ${bar.label}`, slice: bar.slice, bar })),
   );
@@ -50,7 +50,7 @@ function placesOf({ segments, overTime, byCategory }: Breakdown, masked: boolean
       .flat()
       .find(({ slice }) => slice.column === column && 'value' in slice && slice.value === value);
     if (same) return [{ ...same, segment }];
-    return masked ? [] : [{ label: `${column} = ${value ?? 'NULL'}`, slice: { column, value }, segment }];
+    return [{ label: `${column} = ${value ?? 'NULL'}`, slice: { column, value }, segment }];
   });
   const rest = [...first, ...times, ...others.flat()];
   return [...standing, ...rest.filter(({ slice }) => !standing.some((place) => place.slice === slice))];
@@ -80,6 +80,7 @@ function timeChart({ column, unit, bars }: NonNullable<Breakdown['overTime']>, {
 class WhereScreen extends Screen {
   readonly crumb = 'where';
   readonly #drill: Drill;
+  readonly #comparison: Comparison;
   readonly #subject: Subject;
   readonly #breakdown: Task<Breakdown & { readonly places: readonly Place[] }>;
   readonly #list: List<Place>;
@@ -87,10 +88,11 @@ class WhereScreen extends Screen {
   constructor(explorer: Explorer, drill: Drill, comparison: Comparison, subject: Subject) {
     super(explorer);
     this.#drill = drill;
+    this.#comparison = comparison;
     this.#subject = subject;
     this.#breakdown = this.load(async (signal) => {
       const breakdown = await comparison.breakdown(subject, signal);
-      return { ...breakdown, places: placesOf(breakdown, Boolean(comparison.spec.mask)) };
+      return { ...breakdown, places: placesOf(breakdown) };
     });
     this.#list = new List(explorer, {
       items: () => this.#breakdown.value?.places ?? [],
@@ -102,7 +104,10 @@ class WhereScreen extends Screen {
   actions(): Actions {
     const place = this.#list.selected;
     return {
-      open: place && { label: 'narrow to it', run: () => this.#drill.narrow(place.slice, place.label, this.#subject) },
+      open: place && {
+        label: 'narrow to it',
+        run: () => this.#drill.narrow(this.#comparison.narrowing(place.slice), place.label, this.#subject),
+      },
       ...this.#breakdown.actions(),
       ...this.#list.actions(),
     };

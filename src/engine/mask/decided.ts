@@ -1,0 +1,5 @@
+/**
+ * A `T` that spells out every field, the optional ones too. This folder builds each masked object as one, field by
+ * field and with no spread, so a field that is added to the model fails to compile here until someone decides on it.
+ */
+export type Decided<T> = { [Field in keyof Required<T>]: T[Field] };

@@ -1,0 +1,74 @@
+// The answers to drill-downs: how many rows and which columns differ, and no value.
+import type { Bar, Breakdown, KeyCandidate, ListedRow, RowList, WholeRow } from '../../model/drill.ts';
+import { Problem } from '../../model/errors.ts';
+import { MASK } from '../../model/format.ts';
+import type { Segment } from '../../model/result.ts';
+import type { Slice } from '../../model/spec.ts';
+import { maskedSegment } from './causes.ts';
+import type { Decided } from './decided.ts';
+
+/** Numbers things as they are first seen, so that a screen can tell them apart and hand one back. */
+export class StandIns<Thing> {
+  readonly #names = new Map<string, string>();
+  readonly #things = new Map<string, Thing>();
+
+  of(thing: Thing): string {
+    const identity = JSON.stringify(thing);
+    const name = this.#names.get(identity) ?? `${MASK}${this.#names.size + 1}`;
+    this.#names.set(identity, name);
+    this.#things.set(name, thing);
+    return name;
+  }
+
+  behind(name: string): Thing {
+    const thing = this.#things.get(name);
+    if (thing === undefined) throw new Problem('input', 'That row or slice is not one of this comparison.');
+    return thing;
+  }
+}
+
+const hidden = (values: readonly unknown[]) => values.map(() => MASK);
+
+function sliceOf({ column, value, from, before }: Segment): Slice {
+  return (from ?? before) ? { column, from, before } : { column, value };
+}
+
+export function maskedBreakdown(breakdown: Breakdown, slices: StandIns<Slice>): Decided<Breakdown> {
+  const { segments, overTime, byCategory, sampled } = breakdown;
+  const bar = ({ slice, rows, differing }: Bar): Decided<Bar> => {
+    const label = slices.of(slice);
+    return { label, slice: { column: slice.column, value: label }, rows, differing, gap: undefined };
+  };
+  return {
+    segments: segments.map((segment) => maskedSegment(segment, slices.of(sliceOf(segment)))),
+    byCategory: byCategory.map(({ column, bars }) => ({ column, bars: bars.map(bar) })),
+    overTime: overTime && { column: overTime.column, unit: overTime.unit, bars: overTime.bars.map(bar) },
+    sampled,
+  };
+}
+
+/** A handle is the hash of a key, and that of a small key is easily undone. */
+export function maskedRows({ rows, total, sampled }: RowList, handles: StandIns<string>): Decided<RowList> {
+  const row = ({ handle, key, old, copies }: ListedRow): Decided<ListedRow> => {
+    const value = old === undefined ? undefined : MASK;
+    return { handle: handles.of(handle), key: hidden(key), old: value, new: value, gap: undefined, copies };
+  };
+  return { rows: rows.map(row), total, sampled };
+}
+
+export function maskedWholeRow({ key, copies, cells }: WholeRow): Decided<WholeRow> {
+  return {
+    key: hidden(key),
+    copies,
+    cells: cells.map(({ column, differs, old, new: next }) => ({
+      column,
+      differs,
+      old: hidden(old),
+      new: hidden(next),
+    })),
+  };
+}
+
+export function maskedCandidate({ columns, rule, uniqueness, estimated }: KeyCandidate): Decided<KeyCandidate> {
+  return { columns, rule, uniqueness, estimated };
+}
