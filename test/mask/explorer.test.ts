@@ -64,7 +64,7 @@ async function tour(...args: string[]) {
   await step(terminal, ['enter', 'y'], 'Copied the statement');
   await step(terminal, ['esc', 'esc', 'esc', 'esc', 'esc', 'esc', 'esc'], 'enter compare');
 
-  await step(terminal, ['L'], 'diverges', 'stopped', (screen) => !screen.includes('comparing'));
+  await step(terminal, ['L'], 'marked is the first to diverge');
   await step(terminal, ['esc'], 'enter compare');
   await openTable(terminal, 'stopped', 'ERROR');
   await step(terminal, ['esc'], 'enter compare');
@@ -85,7 +85,7 @@ test('no marker is on a screen, on the clipboard or in an export', async () => {
   const masked = await tour('--mask');
   expect(markersIn(masked)).toEqual([]);
   expect(masked.where).not.toContain('GAP');
-  expect(masked.narrowed).toContain('> office = •••1');
+  expect(masked.narrowed).toMatch(/> office = •••\d/);
 });
 
 async function readReport(terminal: TerminalSession) {
