@@ -27,10 +27,6 @@ function withoutLongLists(sql: string): string {
   return parts.join("'");
 }
 
-function leftRunningAdvice({ withoutValues }: Problem, side: Side): string {
-  return withoutValues ?? `A query on the ${side} side could not be stopped: cancel it in the warehouse's console.`;
-}
-
 /** Sends one table's statements, and keeps their log, their cost and the scan budget. */
 export class Runner {
   readonly waiting: { old?: string; new?: string } = {};
@@ -165,11 +161,10 @@ export class Runner {
       log('done', { rows: rows.length, id });
       return statement.read(rows);
     } catch (error) {
-      // Why it was stopped is told elsewhere.
-      const leftRunning =
-        stop.signal.aborted && isProblem(error, 'left_running') ? leftRunningAdvice(error, side) : undefined;
+      const leftRunning = stop.signal.aborted && isProblem(error, 'left_running') ? error.message : undefined;
       if (leftRunning) this.leftRunning.push(leftRunning);
-      log(stop.signal.aborted && !leftRunning ? 'cancelled' : 'failed', { leftRunning });
+      const id = error instanceof Problem ? error.reference.query : undefined;
+      log(stop.signal.aborted && !leftRunning ? 'cancelled' : 'failed', { leftRunning, id });
       stop.signal.throwIfAborted();
       throw error instanceof Problem ? new SideProblem(error, side, purpose) : error;
     } finally {

@@ -3,6 +3,7 @@ import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
 import { openDriver } from '../../src/drivers/open.ts';
 import { createComparison } from '../../src/engine/comparison.ts';
+import { aboutQuery, Problem } from '../../src/model/errors.ts';
 import { both, onBoth } from '../../src/model/sides.ts';
 import { scratch } from '../support/cli.ts';
 import { columnOf, compareSelects, localComparison, localSides, never, openFile, pinned } from '../support/compare.ts';
@@ -77,6 +78,21 @@ test('an error on the key screen holds no value, not even in its cause', async (
   };
   expect((await dump(false)).map((each) => markersIn(each))).toEqual([['text'], ['text']]);
   expect(markersIn(await dump(true))).toEqual([]);
+});
+
+test('a query that could not be cancelled is still named', async () => {
+  const { old } = await localSides(NOTES, NOTES);
+  const stop = new AbortController();
+  const stuck = {
+    ...old,
+    describe: old.describe.bind(old),
+    async query() {
+      stop.abort();
+      throw aboutQuery(new Problem('left_running', 'zqnote. Cancel q1.'), { query: 'q1' });
+    },
+  };
+  const result = await createComparison({ old, new: stuck }, { name: 't', mask: true }).run(stop.signal);
+  expect(result).toMatchObject({ error: 'Cancelled.', notes: [expect.stringMatching(/^Query q1 on the new side/)] });
 });
 
 test('a mistake in the settings is still named', async () => {

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { QueryExecution, StartQueryExecutionInput } from '@aws-sdk/client-athena';
 import type { QueryContext } from '../../engine/driver.ts';
-import { messageOf, Problem } from '../../model/errors.ts';
+import { aboutQuery, messageOf, Problem } from '../../model/errors.ts';
 import { neverConnected } from '../remote/network.ts';
 import { cleanUp, outlast, type Phase, poll, STOP_WITHIN_MS } from '../remote/waiting.ts';
 import type { AthenaApi } from './api.ts';
@@ -51,7 +51,7 @@ export class Execution {
       if (!this.#id && !signal.aborted) throw error;
       const query = this.#id ? `Query ${this.#id}` : 'A query';
       const advice = `${query} could not be stopped: cancel it in the Athena console.`;
-      throw new Problem('left_running', `${messageOf(error)} ${advice}`, { withoutValues: advice });
+      throw aboutQuery(new Problem('left_running', `${messageOf(error)} ${advice}`), { query: this.#id });
     }
   }
 

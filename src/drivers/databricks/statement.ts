@@ -62,7 +62,7 @@ export async function runStatement(session: OpenSession, sql: string, context: Q
     if (error instanceof SessionLost || (await cleanUp(() => client.call(() => operation.cancel())))) throw error;
     session.retire();
     const advice = `Query ${operation.id} could not be stopped: cancel it in the warehouse's query history.`;
-    throw new Problem('left_running', `${messageOf(error)} ${advice}`, { withoutValues: advice });
+    throw aboutQuery(new Problem('left_running', `${messageOf(error)} ${advice}`), { query: operation.id });
   });
   try {
     if (status.operationState !== State.FINISHED_STATE)

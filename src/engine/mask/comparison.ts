@@ -39,8 +39,9 @@ export function maskedComparison(
       listener({ type: 'progress', result, progress: maskedProgress(event.progress) });
       return;
     }
-    if (event.query.leftRunning) leftRunning.push(event.query.leftRunning);
-    listener({ type: 'query', query: maskedQuery(event.query) });
+    const query = maskedQuery(event.query);
+    if (query.leftRunning) leftRunning.push(query.leftRunning);
+    listener({ type: 'query', query });
   });
 
   return {

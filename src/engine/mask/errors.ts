@@ -6,7 +6,7 @@ export const HIDDEN_MESSAGE = 'The message may quote a value: run without --mask
 const WHAT_HAPPENED: Record<ProblemKind, string> = {
   input: 'its data cannot be read as it is',
   connection: 'it could not be reached, or refused the request',
-  left_running: 'the query failed and could not be stopped',
+  left_running: 'the query may still be running, so cancel it in the warehouse',
   no_such_table: 'the table was not found',
   query: 'the engine gave an error',
   too_wide: 'the statement is too large for the engine or its memory',

@@ -17,7 +17,7 @@ const MASK_VERSION = 2;
 export type Origin = {
   readonly spec: TableSpec;
   readonly findings: Findings;
-  /** What to do about queries that could not be cancelled. */
+  /** In place of the note on each query that could not be cancelled. */
   readonly leftRunning: readonly string[];
 };
 
@@ -59,9 +59,10 @@ function errorOf(columns: readonly ColumnResult[], origin?: Origin): string {
 
 /** A driver's notes may name a cell or a partition folder. They are counted, so that nothing goes unsaid. */
 function notesOf(result: TableResult, origin?: Origin): string[] {
-  const known = [...(origin?.leftRunning ?? []), ...notesOn(result, origin?.spec)];
-  const hidden = result.notes.filter((note) => !known.includes(note)).length;
-  if (hidden === 0) return known;
+  const leftRunning = origin?.leftRunning ?? [];
+  const known = [...leftRunning, ...notesOn(result, origin?.spec)];
+  const hidden = result.notes.filter((note) => !known.includes(note)).length - leftRunning.length;
+  if (hidden <= 0) return known;
   const what = `${plural(hidden, 'note')}, as on what was left out of a file`;
   return [...known, `Not shown: ${what}. Run without --mask to read ${hidden === 1 ? 'it' : 'them'}.`];
 }
