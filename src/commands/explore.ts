@@ -35,11 +35,10 @@ async function pathsScreen(
 }
 
 /** A config that cannot be read may ask for masking, so then every table gets it. */
-async function maskedByConfig(explorer: Explorer, path: string | undefined): Promise<(table: string) => boolean> {
-  if (path === undefined) return () => false;
+async function maskedByConfig(explorer: Explorer, path: string): Promise<(table: string) => boolean> {
   const { loadConfig } = await import('../config/load.ts');
   try {
-    const { defaults, tables = {} } = (await loadConfig(path)).config;
+    const { defaults, tables } = (await loadConfig(path)).config;
     const own = new Map(Object.entries(tables ?? {}).map(([name, table]) => [name.toLowerCase(), table?.mask]));
     return (table) => own.get(table.toLowerCase()) ?? defaults?.mask ?? false;
   } catch (error) {
@@ -61,7 +60,10 @@ async function reportScreen(explorer: Explorer, path: string, options: ExploreOp
   const { environment = '' } = report;
   const configPath = options.config ?? findConfig(dirname(resolve(path)));
   const runs = configPath ? (await readHistory({ configPath, environment })).runs : [];
-  const isMasked = options.mask ? () => true : await maskedByConfig(explorer, configPath);
+  // A downloaded report lies outside the project in which it is opened.
+  const configs = new Set([configPath, options.config ?? findConfig()].filter((each) => each !== undefined));
+  const rules = await Promise.all([...configs].map((each) => maskedByConfig(explorer, each)));
+  const isMasked = (table: string) => options.mask || rules.some((masks) => masks(table));
   const { maskedSavedResult } = await import('../engine/mask/result.ts');
   const tables = report.tables.map((result) => (isMasked(result.name) ? maskedSavedResult(result) : result));
   return new ReportScreen(explorer, { ...report, tables }, runs);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runCli } from '../support/cli.ts';
+import { runCli, scratch } from '../support/cli.ts';
 import { MARKERS, markersIn } from '../support/markers.ts';
 import type { TerminalSession } from '../support/terminal.ts';
 import { explorer, goTo, openTable } from '../ui/support.ts';
@@ -123,6 +123,8 @@ test('a report or a run that was saved without masking is masked as it is opened
   expect(await markersOn('report.json')).toEqual([]);
   writeFileSync(join(cwd, 'driftscope.yml'), configWith('mask: true'));
   expect(await markersOn('report.json')).toEqual([]);
+  const elsewhere = scratch({ 'report.json': JSON.stringify(report) });
+  expect(await markersOn(join(elsewhere, 'report.json'))).toEqual([]);
 
   const terminal = explorer([], { cwd, ...SIZE });
   await terminal.waitFor('enter compare');
