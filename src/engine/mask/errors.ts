@@ -14,8 +14,9 @@ const WHAT_HAPPENED: Record<ProblemKind, string> = {
   changed: 'the table changed meanwhile',
 };
 
-function sideMessage({ side, step, kind, reference: { code, query }, withoutValues }: SideProblem): string {
-  if (withoutValues !== undefined) return withoutValues;
+function sideMessage({ side, step, kind, reference: { code, query }, message, withoutValues }: SideProblem): string {
+  if (withoutValues === message) return message;
+  if (withoutValues !== undefined) return `The ${side} side could not ${step}. ${withoutValues}`;
   const known = [code && `error ${code}`, query && `query ${query}`].filter(Boolean).join(', ');
   return `The ${side} side could not ${step}: ${WHAT_HAPPENED[kind]}${known && ` (${known})`}. ${HIDDEN_MESSAGE}`;
 }
