@@ -1,4 +1,5 @@
-import { SIDES } from '../model/sides.ts';
+import type { Problem } from '../model/errors.ts';
+import { SIDES, type Side } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import { searchGrids } from '../queries/grid.ts';
 import type { Column, Track } from '../queries/scan.ts';
@@ -29,7 +30,7 @@ export type ColumnWork = {
   onProfiled(evidence: Profiled): void;
   /** May come again for a column, if whole rows show what it did not show alone. */
   onJudged(evidence: Evidence): void;
-  onRefused(column: Column, reason: string): void;
+  onRefused(column: Column, side: Side, problem: Problem): void;
 };
 
 const SMALL_TABLE_CELLS = 3_000_000;
@@ -101,7 +102,7 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
       const answer = answers[index] as (typeof answers)[number];
       const side = SIDES.find((each) => answer[each] instanceof Error);
       if (!side) return [{ column, profiles: answer as Evidence['profiles'] }];
-      work.onRefused(column, `The ${side} side could not read it: ${(answer[side] as Error).message}`);
+      work.onRefused(column, side, answer[side] as Problem);
       return [];
     });
     const numbers = usable.flatMap((each) =>

@@ -137,7 +137,10 @@ export function whyNotComparable({ sides }: Entry): string {
 export function findColumn(plan: Plan, name: string, role: string): Column {
   const entry = findEntry(plan.entries, name, role);
   if (entry.column) return entry.column;
-  throw new Problem('input', `${role} ${entry.name}. ${whyNotComparable(entry)}`);
+  const about = (reason: string) => `${role} ${entry.name}. ${reason}`;
+  // An ENUM's type lists its values.
+  const withoutValues = entry.sides.old && entry.sides.new && about('Its types cannot be compared.');
+  throw new Problem('input', about(whyNotComparable(entry)), { withoutValues });
 }
 
 export function columnIfAny(plan: Plan, name: string | undefined): Column | undefined {

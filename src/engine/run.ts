@@ -21,7 +21,7 @@ export type Findings = {
   surroundings?: Surroundings;
   readonly evidence: Map<Column, Evidence>;
   /** Why a side could not read a column, by the column's name. */
-  readonly refusals: Map<string, unknown>;
+  readonly refusals: Map<string, Problem>;
   /** What ended the run early. */
   failure?: unknown;
 };
@@ -101,8 +101,9 @@ async function compare(session: Session, { knowledge, draft, findings, priority 
     priority,
     onStep: (step, done) => draft.step(step, 0.15 + 0.8 * done),
     onProfiled: ({ column, totals }) => draft.plan(entryOf(column), gapsOf(totals)),
-    onRefused(column, reason) {
-      findings.refusals.set(column.name, reason);
+    onRefused(column, side, problem) {
+      findings.refusals.set(column.name, problem);
+      const reason = `The ${side} side could not read it: ${problem.message}`;
       draft.judge(bareResult(entryOf(column), 'not_compared', reason));
     },
     onJudged(evidence) {

@@ -60,7 +60,7 @@ const NOTES = "SELECT 1 AS id, 'zqnote' AS note";
 const UNREADABLE = { columns: { note: { sql: { new: 'note::INTEGER::VARCHAR' } } } };
 
 test.each([
-  ['a column', UNREADABLE, /^Column note was not compared\./],
+  ['a column', UNREADABLE, /^Column note was not compared\. The new side could not .*without --mask/],
   ['a table', { where: { new: 'note::INTEGER > 0' } }, /^The new side could not count rows.*without --mask/],
 ])("the engine's error on %s is replaced", async (_, spec, wording) => {
   const run = (mask: boolean) => compareSelects(NOTES, NOTES, { ...pinned('id'), ...spec, mask });
@@ -139,4 +139,16 @@ test("an ENUM's type does not list its values", async () => {
   const [open, masked] = [await run(false), await run(true)];
   await driver.close();
   expect([markersIn(columnOf(open, 'v').types), markersIn(masked)]).toEqual([['text'], []]);
+});
+
+test("a key whose types do not go together does not list an ENUM's values", async () => {
+  const path = join(scratch(), 'a.duckdb');
+  await runSql("CREATE TABLE a AS SELECT 'zqnote'::ENUM('zqnote') AS id; CREATE TABLE b AS SELECT 1 AS id", path);
+  const driver = await openDriver({ type: 'duckdb', path });
+  const spec = { name: 't', names: { old: 'a', new: 'b' }, ...pinned('id') };
+  const run = (mask: boolean) => createComparison({ old: driver, new: driver }, { ...spec, mask }).run(never);
+  const [open, masked] = [await run(false), await run(true)];
+  await driver.close();
+  expect([markersIn(open.error), markersIn(masked)]).toEqual([['text'], []]);
+  expect(masked.error).toMatch(/types cannot be compared/);
 });
