@@ -49,7 +49,10 @@ export async function fetchRows(
 ): Promise<Fetched> {
   const columns = withKey(table, others);
   const { fetchRows: limit } = session.limits;
-  const perStatement = Math.min(limit / 2, ...SIDES.map((side) => listableKeys(table.dialects[side], session.limits)));
+  const perStatement = Math.min(
+    Math.ceil(limit / 2),
+    ...SIDES.map((side) => listableKeys(table.dialects[side], session.limits)),
+  );
   const rows = new Map<string, KeyRows>();
   for (let start = 0; start < hashes.length; start += perStatement) {
     const choice = { hashes: hashes.slice(start, start + perStatement), limit };

@@ -1,7 +1,7 @@
 // Judges the rows that the two sides hold under one key. They are multisets: order never counts, and a side's
 // surplus rows are a finding about the key, not about any column.
 import { type Both, both } from '../model/sides.ts';
-import type { Rule } from '../queries/rule.ts';
+import { forgives, type Rule } from '../queries/rule.ts';
 import { type Agreement, agreement, ascending, orderOf, worstOf } from './agreement.ts';
 import type { Raw } from './show.ts';
 
@@ -74,9 +74,11 @@ export function judgeRows(columns: readonly Judged[], rows: Both<readonly Row[]>
   const overall = (old: Row, next: Row) =>
     cells(old, next).reduce<Agreement>((a, b) => worstOf(a, b.agreement), 'equal');
 
+  // Noise can put two rows in another order on each side, so the columns that may have some count last.
+  const sortedBy = [...columns.entries()].sort(([, a], [, b]) => Number(forgives(a.rule)) - Number(forgives(b.rule)));
   const sorted = both((side) =>
     rows[side]
-      .map((row) => ({ row, orders: columns.map(({ rule }, index) => orderOf(rule, side, row[index] ?? null)) }))
+      .map((row) => ({ row, orders: sortedBy.map(([index, { rule }]) => orderOf(rule, side, row[index] ?? null)) }))
       .sort((a, b) =>
         a.orders.reduce<number>((sign, order, index) => sign || ascending(order, b.orders[index] ?? null), 0),
       )

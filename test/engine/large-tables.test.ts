@@ -75,6 +75,11 @@ describe('under repeated keys', () => {
     expect(differingOf(result)).toEqual({ b: 1 });
   });
 
+  test('noise that reorders the many rows of a key is no trade', async () => {
+    const noisy = (size: number) => `SELECT 1 AS id, 1 + ${size} * ${noise(1)} AS v, i AS a FROM range(2000) r(i)`;
+    expect((await compare(noisy(0), noisy(1e-7))).status).toBe('PASS');
+  });
+
   test("trades add to a column's own differences, and to its largest gap", async () => {
     const moved = `(${tradedAt('i < 20')}) * 100 + (i = 999)::INT`;
     const result = await compare(rows('i * 100', '0'), rows(moved, '0'), { maxGaps: [{ column: 'b', gap: 100 }] });

@@ -3,6 +3,7 @@ import { SIDES } from '../../model/sides.ts';
 import type { Column, Track } from '../../queries/scan.ts';
 import { type Fetched, fetchRows, lowestFirst } from '../fetch-rows.ts';
 import type { KeyCounts } from '../key-counts.ts';
+import type { Session } from '../runner.ts';
 import { canFetchAll } from '../shared-rows.ts';
 import { judgeFetched, type Search, settle } from './findings.ts';
 import { locate } from './locate.ts';
@@ -25,13 +26,24 @@ function withTrades(alone: Finding, wholeRows: Finding): Finding {
   };
 }
 
-/** `alone` holds what each column outside the key showed by itself. */
+/** Rows of very many columns come in smaller numbers, where a sample of them will do. */
+function fetchingFewer(session: Session, columns: number): Session {
+  const { fetchRows: rows, batchColumns } = session.limits;
+  return {
+    ...session,
+    limits: { ...session.limits, fetchRows: Math.ceil(rows * Math.min(1, batchColumns / columns)) },
+  };
+}
+
+/** `byItself` holds what each column outside the key showed alone. */
 export async function compareWholeRows(
   search: Search,
   { duplicates, matched }: KeyCounts,
-  alone: ReadonlyMap<Column, Finding>,
+  byItself: ReadonlyMap<Column, Finding>,
 ): Promise<void> {
   const { session, table } = search;
+  // A column that could not be settled would leave all the others unsettled too.
+  const alone = new Map([...byItself].filter(([, { count, coverage }]) => count > 0 || coverage === 1));
   if (alone.size < 2 || matched === 0 || SIDES.every((side) => duplicates[side].surplus === 0)) return;
   let repeated: Fetched | undefined;
   if (SIDES.every((side) => canFetchAll(duplicates[side], session.limits))) {
@@ -43,6 +55,7 @@ export async function compareWholeRows(
     const findings = new Map<Column, Finding>();
     const own: Search = {
       ...search,
+      session: blamed.length ? fetchingFewer(session, columns.length) : session,
       onFinding: (column, finding) => findings.set(column, withTrades(alone.get(column) as Finding, finding)),
     };
     const track: Track = columns.flatMap((column) => alone.get(column)?.track ?? []);
