@@ -4,13 +4,16 @@ import { Problem } from '../model/errors.ts';
 import type { GateTable } from '../model/gate.ts';
 import type { TableResult } from '../model/result.ts';
 import { SIDES } from '../model/sides.ts';
+import { noTableHadRows } from '../model/verdicts.ts';
 import { soleTable } from '../project/create-project.ts';
 import { openPaths, openProject } from '../project/open.ts';
 import type { Project, ProjectTable } from '../project/project.ts';
 import { reportOf } from '../project/report.ts';
+import { finished } from '../reports/outline/findings.ts';
 import { renderReport } from '../reports/render.ts';
 import { dryRun } from './dry-run.ts';
 import { EXIT, type ExitCode } from './exit.ts';
+import { NO_ROWS } from './no-rows.ts';
 import { checkDates, type FileOptions, overridesOf, type TableOptions, textOptionsOf } from './options.ts';
 import { checkOutput, formatOf, inputsOf, writeOutput } from './output.ts';
 import type { Invocation } from './process.ts';
@@ -87,8 +90,9 @@ export async function compare({ args, options, signal }: Invocation<Options>): P
     const report = { ...reportOf(project, results, startedAt), ...(args.length > 0 && { environment: undefined }) };
     await writeOutput(await renderReport(report, formatOf(options)), options);
     for (const { name, error } of results) if (error) say(`driftscope: ${name}: ${error}`);
+    if (noTableHadRows(results)) say(NO_ROWS);
     if (results.some(({ status }) => status === 'FAIL')) return EXIT.differs;
-    return results.every(({ status }) => status === 'PASS') ? EXIT.ok : EXIT.unfinished;
+    return results.every(finished) && !noTableHadRows(results) ? EXIT.ok : EXIT.unfinished;
   } finally {
     await project.close();
   }

@@ -1,4 +1,5 @@
 // What --resume and --failed pick from the saved runs, which come newest first.
+import { readResult } from './open.ts';
 import type { SavedRun } from './runs.ts';
 
 /** Older results say too little about the tables as they are now. */
@@ -13,11 +14,20 @@ export function runToResume(runs: readonly SavedRun[], now = Date.now()): SavedR
   return run.tables.every((name) => later.some(({ outcomes }) => outcomes.has(name))) ? undefined : run;
 }
 
-/** By lower-case name, whether each table passed in the latest run that was to compare it. */
-export function lastPassed(runs: readonly SavedRun[]): Map<string, boolean> {
-  const passed = new Map<string, boolean>();
-  for (const { tables, outcomes } of runs.toReversed()) {
-    for (const name of tables) passed.set(name.toLowerCase(), outcomes.get(name)?.status === 'PASS');
+/** The table's name as a run that was to compare it has it. */
+export function plannedName({ tables }: SavedRun, table: string): string | undefined {
+  const wanted = table.toLowerCase();
+  return tables.includes(table) ? table : tables.find((name) => name.toLowerCase() === wanted);
+}
+
+/** The table has a whole saved PASS under these settings, and every run since that was to compare it passed it too. */
+export async function stillPasses(runs: readonly SavedRun[], table: string, settings: string): Promise<boolean> {
+  for (const run of runs) {
+    const name = plannedName(run, table);
+    if (name === undefined) continue;
+    const outcome = run.outcomes.get(name);
+    if (outcome?.status !== 'PASS') return false;
+    if (outcome.settings === settings) return (await readResult(run, name))?.status === 'PASS';
   }
-  return passed;
+  return false;
 }

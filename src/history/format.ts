@@ -34,6 +34,7 @@ const tableLine = z.object({
   at: z.string(),
   status: resultSchema.shape.status,
   drift: z.object({ share: z.number(), columns: z.number(), gap: z.number() }).optional(),
+  empty: z.boolean().optional(),
   /** A hash of everything that shaped the result but the data. */
   settings: z.string(),
 });

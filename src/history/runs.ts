@@ -66,9 +66,15 @@ export type History = {
   readonly runs: readonly SavedRun[];
   /** Runs that others took over. */
   readonly resumed: readonly SavedRun[];
-  /** Runs, of any environment, that are damaged or in a newer format. `openReport` says which. */
+  /** Runs, of any environment, that are damaged or in a newer format, newest first. `openReport` says which. */
   readonly unreadable: readonly string[];
 };
+
+/** An unreadable run may have failed any table, so only the runs after the last of them are known to be the latest. */
+export function runsSinceDamage({ runs, unreadable }: History): SavedRun[] {
+  const [damaged = ''] = unreadable;
+  return runs.filter(({ id }) => id > basename(damaged));
+}
 
 /** The saved runs of one environment. Never rejects: with no history, or none that can be read, it is empty. */
 export async function readHistory(scope: HistoryScope): Promise<History> {
@@ -95,9 +101,9 @@ export type SavedPoint = TrendPoint & { readonly run: SavedRun; readonly setting
 export function trendsIn(runs: readonly SavedRun[]): Map<string, SavedPoint[]> {
   const trends: ReturnType<typeof trendsIn> = new Map();
   for (const run of runs.toReversed()) {
-    for (const [name, { at, status, drift, settings }] of run.outcomes) {
+    for (const [name, { at, status, drift, empty, settings }] of run.outcomes) {
       const points = trends.get(name.toLowerCase()) ?? [];
-      points.push({ at, status, drift, settings, run });
+      points.push({ at, status, drift, empty, settings, run });
       trends.set(name.toLowerCase(), points);
     }
   }

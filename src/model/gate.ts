@@ -25,8 +25,10 @@ export type TrendPoint = {
   /** An ISO timestamp. */
   readonly at: string;
   readonly status: Status;
-  /** Absent when the comparison did not finish. */
+  /** Absent when the comparison did not finish, or had no rows. */
   readonly drift?: Drift;
+  /** Neither side had a row. */
+  readonly empty?: boolean;
 };
 
 export type Drift = {

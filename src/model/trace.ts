@@ -6,7 +6,7 @@ export type StepState =
   | 'comparing'
   | 'agrees'
   | 'diverges'
-  /** Ephemeral, or not on both sides. */
+  /** Ephemeral, not on both sides, or with no rows on either. */
   | 'unchecked'
   /** The comparison did not finish, so nothing is known. */
   | 'error';

@@ -15,6 +15,16 @@ export function agrees(verdict: Verdict): boolean {
   return verdict === 'equal' || verdict === 'rounding';
 }
 
+/** Its shared rows all agree: only the rows that one side has to itself move its totals. */
+export function followsKeys({ verdict, differing_rows }: ColumnResult): boolean {
+  return (verdict === 'cardinality' || verdict === 'tails') && differing_rows === 0;
+}
+
+/** The column itself differs, as opposed to agreeing, going unchecked or following the keys. */
+export function atFault(column: ColumnResult): boolean {
+  return !agrees(column.verdict) && column.verdict !== 'not_compared' && !followsKeys(column);
+}
+
 export function worstFirst(a: ColumnResult, b: ColumnResult): number {
   return (
     WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict) ||
@@ -25,6 +35,25 @@ export function worstFirst(a: ColumnResult, b: ColumnResult): number {
 
 export function keysDiffer(key: KeyResult): boolean {
   return key.only_old > 0 || key.only_new > 0 || key.uneven;
+}
+
+export function hasNoRows({ rows }: TableResult): boolean {
+  return rows?.old === 0 && rows.new === 0;
+}
+
+/** It has no rows, and its columns do not differ either: it neither passes nor differs. */
+export function isMerelyEmpty(result: TableResult): boolean {
+  return result.status === 'WARN' && hasNoRows(result) && !provenDifferent(result);
+}
+
+/** No value was held against another, so nothing shows that a column agrees. */
+export function sharesNoKey({ key }: TableResult): boolean {
+  return key?.matched === 0;
+}
+
+/** Some table is empty and none is known to have a row, as when a filter leaves nothing. */
+export function noTableHadRows(results: readonly TableResult[]): boolean {
+  return results.some(hasNoRows) && results.every((result) => result.rows === null || hasNoRows(result));
 }
 
 /** True when what was found so far proves a difference, whether or not the comparison finished. */

@@ -6,14 +6,17 @@ import type { TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
 
 /** What the command line lays over the config. */
-export type Overrides = Omit<TableSpec, 'name' | 'names' | 'key' | 'trim' | 'columns' | 'where' | 'slices'> & {
+export type Overrides = Omit<
+  TableSpec,
+  'name' | 'names' | 'key' | 'trim' | 'columns' | 'where' | 'slices' | 'snapshot' | 'maxGaps'
+> & {
   readonly key?: readonly string[];
 };
 
 export type { Waiver };
 
 /** Its `spec` is the config, dbt's key and the overrides, merged. */
-export type ProjectTable = GateTable & { readonly configured: boolean };
+export type ProjectTable = GateTable & { readonly configured: boolean; readonly snapshotRows?: 'all' | 'current' };
 
 export type ConfigEdit =
   | { readonly kind: 'pin'; readonly table: string; readonly key: readonly string[] }

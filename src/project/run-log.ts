@@ -1,7 +1,5 @@
 // One run's dealings with the history: what it takes over, what it is measured against, and saving as it goes.
-import { createHash } from 'node:crypto';
 import { changeSince, trendPoint } from '../engine/gate/trend.ts';
-import { todayUtc } from '../engine/gate/waivers.ts';
 import { readResult } from '../history/open.ts';
 import { pruneHistory } from '../history/prune.ts';
 import { type Entry, type Recorder, startRecording } from '../history/recorder.ts';
@@ -11,38 +9,17 @@ import type { TableResult } from '../model/result.ts';
 import { both } from '../model/sides.ts';
 import { allTables } from './dbt-tables.ts';
 import type { Project } from './project.ts';
+import { settingsHash } from './settings-hash.ts';
 
 export type RunLog = {
   readonly startedAt: string;
   /** The results taken over from the run being resumed. */
   readonly carried: readonly TableResult[];
-  /** Adds what changed since the table's last saved result. */
+  /** Adds what changed since the table's last saved result with the same settings. */
   withChange(table: GateTable, result: TableResult): TableResult;
   record(table: GateTable, result: TableResult): void;
   finish(): Promise<void>;
 };
-
-/** These can point the same config at another warehouse. */
-const PLACE_VARIABLES: Record<string, readonly string[]> = {
-  athena: ['AWS_PROFILE', 'AWS_REGION', 'AWS_DEFAULT_REGION', 'AWS_ENDPOINT_URL', 'AWS_ENDPOINT_URL_ATHENA'],
-  databricks: ['DATABRICKS_HOST'],
-};
-
-/** Everything but the data that shapes a finished result. Limits of time and cost do not, and secrets stay out. */
-function settingsHash({ connections }: Project, { spec, tier, blocking, waivers }: GateTable): string {
-  const places = both((side) => ({
-    ...connections[side],
-    token: undefined,
-    client_secret: undefined,
-    variables: PLACE_VARIABLES[connections[side].type]?.map((name) => process.env[name]),
-  }));
-  const inForce = waivers.map((waiver) => ({ ...waiver, expired: waiver.expires < todayUtc() }));
-  const shaping = { ...spec, timeoutSeconds: undefined, maxScanBytes: undefined };
-  return createHash('sha256')
-    .update(JSON.stringify([places, shaping, tier, blocking, inForce]))
-    .digest('hex')
-    .slice(0, 16);
-}
 
 async function reusable(
   project: Project,
@@ -101,11 +78,12 @@ export async function openRunLog(
     carried: carried.map(({ result }) => result),
     withChange(table, result) {
       const earlier = trends.get(result.name.toLowerCase()) ?? [];
+      const settings = settingsHash(project, table);
+      const alike = earlier.filter((point) => point.settings === settings);
+      if (alike.length > 0) return { ...result, change: changeSince(alike, trendPoint(result)) };
+      // Good news may only mean a wider tolerance or fewer dates. Bad news is worth telling in any case.
       const change = changeSince(earlier, trendPoint(result));
-      if (!change || change.kind === 'same' || earlier.at(-1)?.settings === settingsHash(project, table)) {
-        return { ...result, change };
-      }
-      // "Fixed" may only mean a wider tolerance or fewer dates.
+      if (change?.kind !== 'new' && change?.kind !== 'worse') return result;
       return { ...result, change: { ...change, text: `${change.text}, under other settings` } };
     },
     record: (table, result) =>

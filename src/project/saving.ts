@@ -51,10 +51,14 @@ function settingsFor(config: Config, table: string, { environment, onlyTable, is
 }
 
 /** A second waiver for the same thing renews the first. */
-function addWaiver(settings: TableConfig, { column, reason, ceiling, expires }: Waiver): void {
+function addWaiver(settings: TableConfig, { column, reason, ceiling, max_gap, expires }: Waiver): void {
   settings.waivers ??= [];
-  const terms = { reason, ceiling: /^\d+$/.test(ceiling) ? Number(ceiling) : ceiling, expires };
+  const terms = { reason, ceiling: /^\d+$/.test(ceiling) ? Number(ceiling) : ceiling, max_gap, expires };
   const earlier = settings.waivers.find((waiver) => sameName(waiver.column, column));
+  // Saving never removes a setting.
+  if (earlier?.max_gap !== undefined && max_gap === undefined) {
+    throw new Problem('input', `The waiver for ${column ?? 'key counts'} has a max_gap. To lift it, edit the config.`);
+  }
   if (earlier) Object.assign(earlier, terms);
   else settings.waivers.push({ column, ...terms });
 }

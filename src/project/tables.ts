@@ -44,6 +44,10 @@ export function projectTable(
   const settings = { ...defaults, ...own };
   const key = keyOverride ?? settings.composite_key;
   const ignore = [defaults?.ignore, own?.ignore, overrides.ignore].flatMap((names) => names ?? []);
+  const waivers = (settings.waivers ?? []).map((waiver) => ({ ...waiver, ceiling: String(waiver.ceiling) }));
+  const maxGaps = waivers.flatMap(({ column, max_gap: gap }) =>
+    column === undefined || gap === undefined ? [] : { column, gap },
+  );
   const spec: TableSpec = withoutUndefined({
     name,
     names: settings.names,
@@ -56,7 +60,9 @@ export function projectTable(
     sample: settings.sample,
     timeoutSeconds: own?.timeout ?? defaults?.timeouts?.[settings.tier ?? 1] ?? defaults?.timeout,
     maxScanBytes: settings.max_scan === undefined ? undefined : parseSize(settings.max_scan),
-    exactKeys: settings.exact_keys,
+    // Otherwise very many waived keys would leave the shared rows checked on a sample only.
+    exactKeys: waivers.some(({ column }) => column === undefined) || settings.exact_keys,
+    maxGaps: maxGaps.length > 0 ? maxGaps : undefined,
     mask: settings.mask,
     ...withoutUndefined(overrides),
     ignore: ignore.length > 0 ? ignore : undefined,
@@ -64,8 +70,9 @@ export function projectTable(
   return {
     spec: spec.sample === 1 ? { ...spec, sample: undefined } : spec,
     configured: own !== undefined,
+    snapshotRows: settings.snapshot_rows,
     tier: settings.tier,
     blocking: settings.blocking ?? (settings.tier ?? 1) === 1,
-    waivers: (settings.waivers ?? []).map((waiver) => ({ ...waiver, ceiling: String(waiver.ceiling) })),
+    waivers,
   };
 }

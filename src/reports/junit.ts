@@ -1,4 +1,5 @@
 import type { Report, Status, TableResult } from '../model/result.ts';
+import { hasNoRows, noTableHadRows } from '../model/verdicts.ts';
 import { alignCells, type Measure, measureFor } from './align.ts';
 import { type Block, type Limits, plainText, UNLIMITED } from './document.ts';
 import { escapeMarkup } from './escape.ts';
@@ -8,14 +9,26 @@ import { tableDetail } from './outline/table.ts';
 /** CI systems cut or refuse very long failure texts. */
 const LIMITS: Limits = { ...UNLIMITED, listedColumns: 200, explainedColumns: 20 };
 
+type Element = 'failure' | 'error' | 'skipped' | undefined;
+type Case = { readonly table: TableResult; readonly element: Element };
+
 /** JUnit has no warning. `skipped` fails no build, yet does not show a table that differs as green. */
-const ELEMENTS: Record<Status, 'failure' | 'error' | 'skipped' | undefined> = {
+const ELEMENTS: Record<Status, Element> = {
   PASS: undefined,
   WARN: 'skipped',
   FAIL: 'failure',
   TIMEOUT: 'error',
   ERROR: 'error',
 };
+
+/** A run that had no row to compare fails the build, as its exit status does. */
+function casesOf({ tables }: Report): Case[] {
+  const inVain = noTableHadRows(tables);
+  return tables.map((table) => ({
+    table,
+    element: inVain && table.status === 'WARN' && hasNoRows(table) ? 'error' : ELEMENTS[table.status],
+  }));
+}
 
 function textLines(blocks: readonly Block[], measure: Measure): string[] {
   return blocks.flatMap((block): string[] => {
@@ -44,17 +57,16 @@ function attributes(values: Record<string, string | number>): string {
     .join('');
 }
 
-function totals(tables: readonly TableResult[]) {
-  const count = (element: string) => tables.filter(({ status }) => ELEMENTS[status] === element).length;
-  const time = tables.reduce((sum, { seconds }) => sum + seconds, 0).toFixed(3);
-  return { tests: tables.length, failures: count('failure'), errors: count('error'), skipped: count('skipped'), time };
+function totals(cases: readonly Case[]) {
+  const count = (wanted: Element) => cases.filter(({ element }) => element === wanted).length;
+  const time = cases.reduce((sum, { table }) => sum + table.seconds, 0).toFixed(3);
+  return { tests: cases.length, failures: count('failure'), errors: count('error'), skipped: count('skipped'), time };
 }
 
-function testCase(table: TableResult, classname: string, measure: Measure): string[] {
+function testCase({ table, element }: Case, classname: string, measure: Measure): string[] {
   const { name, status, error, seconds } = table;
   const message = plainText(`${status}: ${findings(table)}${error ? `. ${error}` : ''}`);
   const text = [message, '', ...textLines(tableDetail(table, LIMITS), measure)].map(escapeMarkup).join('\n').trimEnd();
-  const element = ELEMENTS[status];
   const outcome =
     element === 'failure' || element === 'error'
       ? [`<${element}${attributes({ message, type: status })}>${text}</${element}>`]
@@ -69,23 +81,24 @@ function testCase(table: TableResult, classname: string, measure: Measure): stri
 /** A suite for each tier and a test case for each table. */
 export async function junitReport(report: Report): Promise<string> {
   const measure = await measureFor(report);
+  const all = casesOf(report);
   const suites = [...new Set(report.tables.map(({ tier }) => tier))].flatMap((tier) => {
-    const tables = report.tables.filter((table) => table.tier === tier);
+    const cases = all.filter(({ table }) => table.tier === tier);
     const name = ['driftscope', report.environment, tier === undefined ? '' : `tier${tier}`].filter(Boolean).join('.');
     // The JUnit schema allows no zone and no fraction.
     const timestamp = report.started_at.slice(0, 19);
     return [
-      `  <testsuite${attributes({ name, ...totals(tables), timestamp })}>`,
+      `  <testsuite${attributes({ name, ...totals(cases), timestamp })}>`,
       '    <properties>',
       ...Object.entries(report.sides).map(([side, value]) => `      <property${attributes({ name: side, value })}/>`),
       '    </properties>',
-      ...tables.flatMap((table) => testCase(table, name, measure)),
+      ...cases.flatMap((each) => testCase(each, name, measure)),
       '  </testsuite>',
     ];
   });
   return [
     '<?xml version="1.0" encoding="UTF-8"?>',
-    `<testsuites${attributes({ name: 'driftscope', ...totals(report.tables) })}>`,
+    `<testsuites${attributes({ name: 'driftscope', ...totals(all) })}>`,
     ...suites,
     '</testsuites>\n',
   ].join('\n');

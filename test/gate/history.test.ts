@@ -54,6 +54,14 @@ test.each([
   expect((await project.run(['--resume', ...args])).statuses.good).toBe('FAIL');
 });
 
+test('--resume takes nothing from before a damaged run', async () => {
+  const { project } = await stoppedRun('SIGKILL');
+  project.write('new/good.csv', csv(1));
+  await project.run(['--table', 'good']);
+  writeFileSync(join(project.runFolders()[1], 'run.jsonl'), '');
+  expect((await project.run(['--resume'])).statuses.good).toBe('FAIL');
+});
+
 test('--resume takes nothing from a run that finished', async () => {
   const project = gateProject({ orders: [KEY] });
   await project.run();
@@ -85,13 +93,16 @@ test('--failed reruns what did not pass, and summaries say what changed', async 
   ).toEqual([0.3, 0.02, 0]);
 });
 
-test('a table fixed only by an option says so, and the folder it is run from is no such change', async () => {
+test('only a result with the same settings is fixed, and the folder it is run from is no setting', async () => {
   const project = gateProject({ orders: [KEY] });
   await project.run();
   project.write('new/orders.csv', csv(1));
   const { tables } = await jsonCli(['run'], { cwd: join(project.cwd, 'old') });
   expect(tables.orders.change).toEqual({ kind: 'new', text: 'PASS → 1%' });
-  expect((await project.run(['--ignore', 'amount'])).tables.orders.change.text).toBe('1% → PASS, under other settings');
+  expect((await project.run(['--ignore', 'amount'])).tables.orders.change).toBeUndefined();
+  expect((await project.run(['--tolerance', '0'])).tables.orders.change.text).toBe('PASS → 1%, under other settings');
+  project.write('new/orders.csv', csv());
+  expect((await project.run()).tables.orders.change).toEqual({ kind: 'fixed', text: '1% → PASS' });
 });
 
 test('runs at once each keep a whole record, private and out of version control', async () => {

@@ -2,13 +2,14 @@ import { describe, expect, test } from 'vitest';
 import { byTier, withTierTimeout } from '../../src/engine/gate/batch.ts';
 import { isSettled, judge, whyNotToPin } from '../../src/engine/gate/judge.ts';
 import { changeSince, trendPoint } from '../../src/engine/gate/trend.ts';
-import { lowestCeiling } from '../../src/engine/gate/waivers.ts';
+import { lowestCeiling, suggestedMaxGap } from '../../src/engine/gate/waivers.ts';
 import { watchTables } from '../../src/engine/gate/watch.ts';
 import { columnResult, keyResult, tableResult } from '../support/results.ts';
 
 const TODAY = '2030-06-15';
 const table = (rest = {}) => ({ spec: { name: 't' }, blocking: true, waivers: [], ...rest });
 const waiver = (column, ceiling, expires = TODAY) => ({ column, ceiling, expires, reason: 'known' });
+const bounded = (column, max_gap) => ({ ...waiver(column, '100%'), max_gap });
 const off = (name, rows, rest = {}) => columnResult(name, { verdict: 'values', differing_rows: rows, ...rest });
 const failing = (columns, rest = {}) => tableResult('t', { status: 'FAIL', columns, ...rest });
 const guessed = { key: keyResult({ source: 'guessed', columns: ['a', 'b'] }) };
@@ -57,11 +58,67 @@ describe('waivers', () => {
     ],
     ['for keys', [waiver(undefined, '5')], failing([follower], phantoms), 'WARN', ['applied']],
     [
-      'for an outlier in a phantom row, by the count of such rows',
-      [waiver(undefined, '5'), waiver('x', '5')],
+      'for keys, with an outlier in a phantom row',
+      [waiver(undefined, '5')],
       failing([off('x', 0, { verdict: 'tails' })], phantoms),
       'WARN',
-      ['applied', 'applied'],
+      ['applied'],
+    ],
+    [
+      'for keys, with an outlier in a shared row',
+      [waiver(undefined, '5')],
+      failing([off('x', 1, { verdict: 'tails' })], phantoms),
+      'FAIL',
+      ['applied'],
+    ],
+    [
+      'for keys, when none is shared',
+      [waiver(undefined, '5000')],
+      failing([], { key: keyResult({ matched: 0, only_old: 1000, only_new: 1000 }) }),
+      'ERROR',
+      ['applied'],
+    ],
+    [
+      'for one of two columns that differ in case',
+      [waiver('x', '9')],
+      failing([off('X', 1), off('x', 1)]),
+      'FAIL',
+      ['applied'],
+    ],
+    [
+      'with a max_gap that every row keeps to',
+      [bounded('x', 0.5)],
+      failing([off('x', 1, { gap_within: 0.5 })]),
+      'WARN',
+      ['applied'],
+    ],
+    [
+      'with a max_gap that was not proved',
+      [bounded('x', 0.5)],
+      failing([off('x', 1, { largest_gap: '≈0.1' })]),
+      'FAIL',
+      ['exceeded'],
+    ],
+    [
+      'with two bounds',
+      [bounded('x', 0.5), bounded('x', 2)],
+      failing([off('x', 1, { gap_within: 2 })]),
+      'WARN',
+      ['exceeded', 'applied'],
+    ],
+    [
+      'with a max_gap, for a missing column',
+      [bounded('x', 9)],
+      failing([off('x', 0, { verdict: 'missing' })]),
+      'FAIL',
+      ['exceeded'],
+    ],
+    [
+      'for keys, beside a column that agrees on a sample',
+      [waiver(undefined, '5')],
+      failing([columnResult('x', { estimated: true })], phantoms),
+      'ERROR',
+      ['applied'],
     ],
     ['for too few keys', [waiver(undefined, '4')], failing([follower], phantoms), 'FAIL', ['exceeded']],
     ['for keys, beside a column', [waiver(undefined, '5')], failing([off('x', 1)], phantoms), 'FAIL', ['applied']],
@@ -73,7 +130,13 @@ describe('waivers', () => {
       ['applied', 'applied'],
     ],
     ['for duplicates that cancel out', [waiver(undefined, '5')], failing([], { key: uneven }), 'FAIL', ['exceeded']],
-    ['for a missing column', [waiver('x', '10')], failing([off('x', 0, { verdict: 'missing' })]), 'FAIL', ['exceeded']],
+    [
+      'with a count, for a missing column',
+      [waiver('x', '5000')],
+      failing([off('x', 0, { verdict: 'missing' })]),
+      'FAIL',
+      ['exceeded'],
+    ],
     [
       'for all of a missing column',
       [waiver('x', '100%')],
@@ -212,5 +275,16 @@ describe('watch', () => {
 test('an outlier in a phantom row counts as the unmatched rows, not as the whole table', () => {
   const found = failing([off('x', 0, { verdict: 'tails' })], phantoms);
   expect(trendPoint(found).drift.share).toBe(0.005);
-  expect(lowestCeiling(found, 'x')).toBe('5');
+  expect(lowestCeiling(found)).toBe('5');
+});
+
+test.each([
+  ['0.0043', 0.005],
+  ['0.01', 0.01],
+  ['≈0.00499', 0.01],
+  ['3600', 5000],
+  ['1e-9', 1e-9],
+  [undefined, undefined],
+])('a largest gap of %s suggests a max_gap of %s', (largest_gap, suggested) => {
+  expect(suggestedMaxGap(off('x', 1, { largest_gap }))).toBe(suggested);
 });

@@ -35,8 +35,8 @@ describe('the verdict comes first', () => {
     expect(firstLine).toContain(`## ${verdict}`);
   });
 
-  test('a run of no tables is not a pass', async () => {
-    expect(await markdown()).toMatch(/^## ERROR · no table was compared/);
+  test('a run of no tables is neither a pass nor an error', async () => {
+    expect(await markdown()).toMatch(/^## No table needed comparing/);
   });
 });
 

@@ -215,10 +215,10 @@ describe('changing the config', () => {
     await terminal.waitFor('It must say why.');
     terminal.press('new tariff', 'enter', 'lots', 'enter');
     await terminal.waitFor('It must be a number of rows');
-    terminal.press('ctrl+u', 'enter', '2001-01-01', 'enter');
+    terminal.press('ctrl+u', 'enter', 'enter', '2001-01-01', 'enter');
     await terminal.waitFor('That day has passed.');
     terminal.press('ctrl+u', 'enter');
-    await terminal.waitFor('new tariff', /ceiling: '?400/, 'enter write');
+    await terminal.waitFor('new tariff', /ceiling: '?400/, 'max_gap: 50', 'enter write');
 
     writeFileSync(config, 'tables: [');
     terminal.press('enter');

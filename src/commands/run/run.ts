@@ -1,6 +1,7 @@
 import { byTier, withUsableDates } from '../../engine/gate/batch.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Report } from '../../model/result.ts';
+import { noTableHadRows } from '../../model/verdicts.ts';
 import { type GateEvent, type GateOutcome, runGate } from '../../project/gate.ts';
 import { openProject } from '../../project/open.ts';
 import type { Project } from '../../project/project.ts';
@@ -8,6 +9,7 @@ import { reportOf } from '../../project/report.ts';
 import { renderReport } from '../../reports/render.ts';
 import { dryRun } from '../dry-run.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
+import { NO_ROWS } from '../no-rows.ts';
 import { checkDates, overridesOf } from '../options.ts';
 import { checkOutput, formatOf, inputsOf, writeOutput } from '../output.ts';
 import type { Invocation } from '../process.ts';
@@ -20,7 +22,8 @@ import { roundSummary, runSummary, tableLine, tierTable } from './summary.ts';
 function statusOf({ tables }: Report): ExitCode {
   const blocking = tables.filter((table) => table.blocking).map(({ status }) => status);
   if (blocking.includes('FAIL')) return EXIT.differs;
-  return blocking.includes('ERROR') || blocking.includes('TIMEOUT') ? EXIT.unfinished : EXIT.ok;
+  const unfinished = blocking.includes('ERROR') || blocking.includes('TIMEOUT') || noTableHadRows(tables);
+  return unfinished ? EXIT.unfinished : EXIT.ok;
 }
 
 async function narrate(
@@ -75,6 +78,7 @@ async function runSelection(
   const reportOnScreen = process.stdout.isTTY && process.stderr.isTTY && !options.output && formatOf(options) === 'md';
   if (!reportOnScreen) say(tierTable(report.tables));
   say(runSummary(report.tables, (Date.now() - started) / 1000, watch));
+  if (noTableHadRows(report.tables)) say(NO_ROWS);
   const failures = [pinError && `No key was pinned. ${pinError}`, writeError].filter(Boolean);
   for (const failure of failures) say(`driftscope: ${failure}`);
   return statusOf(report) || (failures.length > 0 ? EXIT.unfinished : EXIT.ok);
@@ -87,7 +91,8 @@ export async function run(invocation: Invocation<RunOptions>): Promise<ExitCode>
     await checkOutput(options, inputsOf(project));
     const selection = await selectTables(project, options, signal);
     if (selection.tables.length === 0) {
-      if (options.failed) say('Every table passed when it was last run, so there is nothing to rerun.');
+      if (options.failed)
+        say('Every table passed when it was last run with these settings, so there is nothing to rerun.');
       if (options.output || options.format) await write(reportOf(project, [], new Date().toISOString()), options);
       return EXIT.ok;
     }

@@ -1,10 +1,12 @@
 // Which tables a run compares.
 import { didYouMean } from '../../config/nearest.ts';
-import { lastPassed, RESUME_HOURS, runToResume } from '../../history/choose.ts';
-import { readHistory, type SavedRun } from '../../history/runs.ts';
+import { plannedName, RESUME_HOURS, runToResume, stillPasses } from '../../history/choose.ts';
+import { type History, readHistory, runsSinceDamage, type SavedRun } from '../../history/runs.ts';
 import { Problem } from '../../model/errors.ts';
+import { plural } from '../../model/format.ts';
 import { allTables } from '../../project/dbt-tables.ts';
 import type { Project, ProjectTable } from '../../project/project.ts';
+import { settingsHash } from '../../project/settings-hash.ts';
 import { say } from '../terminal.ts';
 import type { RunOptions } from './options.ts';
 
@@ -41,15 +43,21 @@ function narrowed(project: Project, { table, tier }: RunOptions): ProjectTable[]
   );
 }
 
-function failed(tables: readonly ProjectTable[], runs: readonly SavedRun[]): Selection {
-  const passed = lastPassed(runs);
-  if (!tables.some((table) => passed.has(idOf(table)))) {
+async function failed(project: Project, tables: readonly ProjectTable[], history: History): Promise<Selection> {
+  const wasRun = ({ spec }: ProjectTable) => history.runs.some((run) => plannedName(run, spec.name) !== undefined);
+  if (history.unreadable.length === 0 && !tables.some(wasRun)) {
     throw new Problem(
       'input',
       '--failed needs an earlier run of these tables, and none is saved. Run without it first.',
     );
   }
-  return { tables: tables.filter((table) => passed.get(idOf(table)) === false) };
+  const runs = runsSinceDamage(history);
+  const rerun: ProjectTable[] = [];
+  for (const table of tables) {
+    if (!(await stillPasses(runs, table.spec.name, settingsHash(project, table)))) rerun.push(table);
+  }
+  if (rerun.length > 0) say(`No saved PASS with these settings: ${rerun.length} of ${plural(tables.length, 'table')}.`);
+  return { tables: rerun };
 }
 
 function resumed(tables: readonly ProjectTable[], runs: readonly SavedRun[], options: RunOptions): Selection {
@@ -68,6 +76,11 @@ export async function selectTables(project: Project, options: RunOptions, signal
     tables = await (await import('./select-dbt.ts')).narrowedByDbt(project, tables, options, signal);
   }
   if (tables.length === 0 || (!options.failed && !options.resume)) return { tables };
-  const { runs } = await readHistory(project);
-  return options.failed ? failed(tables, runs) : resumed(tables, runs, options);
+  const history = await readHistory(project);
+  const runs = runsSinceDamage(history);
+  const [damaged] = history.unreadable;
+  if (damaged !== undefined && (runs.length === 0 || runs.length < history.runs.length)) {
+    say(`The saved run ${damaged} cannot be read, so no result from before it counts.`);
+  }
+  return options.failed ? failed(project, tables, history) : resumed(tables, runs, options);
 }

@@ -12,6 +12,7 @@ import {
   printable,
 } from '../../model/format.ts';
 import type { Status, TableResult } from '../../model/result.ts';
+import { hasNoRows } from '../../model/verdicts.ts';
 import { findings } from '../../reports/outline/findings.ts';
 import { changeText } from '../../reports/outline/table.ts';
 
@@ -24,6 +25,7 @@ const MOST_NAMED = 20;
 
 const WATCH_ENDS: Record<WatchEnd, string> = {
   passed: 'Nothing is left failing.',
+  empty: 'Only tables with no rows are left, so the watch ends.',
   budget: 'Another round would exceed the scan budget (--budget), so the watch ends.',
   rounds: 'That was the last round (--rounds).',
   stopped: 'The watch was stopped.',
@@ -93,6 +95,7 @@ export function runSummary(results: readonly TableResult[], seconds: number, wat
       'Sampled',
       results.filter(({ sample = 1 }) => sample < 1),
     ),
+    ...nameSome('No rows', results.filter(hasNoRows)),
     ...nameSome(
       'Blocking',
       results.filter(({ blocking, status }) => blocking && status !== 'PASS' && status !== 'WARN'),

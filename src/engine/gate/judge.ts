@@ -1,7 +1,8 @@
 // From what a comparison found to what it means for the gate.
 import type { GateTable } from '../../model/gate.ts';
-import type { TableResult } from '../../model/result.ts';
+import type { ColumnResult, TableResult } from '../../model/result.ts';
 import type { TableSpec } from '../../model/spec.ts';
+import { hasNoRows, sharesNoKey } from '../../model/verdicts.ts';
 import { allWaived, withWaivers } from './waivers.ts';
 
 const GUESSED = 'A blocking table cannot pass on a guessed key.';
@@ -11,9 +12,15 @@ function guessAdvice({ key }: TableResult): string {
   return `${GUESSED} ${guess} Pin it with composite_key, in the explorer or with \`driftscope run --pin\`.`;
 }
 
+/** Beside a difference in keys, the engine lets a column agree on a sample of the shared rows. A waiver must not. */
+function isUnchecked({ verdict, estimated, differing_rows }: ColumnResult): boolean {
+  return verdict === 'not_compared' || (estimated && differing_rows === 0);
+}
+
 /**
  * Adds tier and waivers to the engine's result and sets the status. A difference is WARN if the table does not block
- * or waivers cover all of it. A blocking table that would get through on a guessed key is an ERROR.
+ * or waivers cover all of it. It is an ERROR if a blocking table would get through on a guessed key, or any table with
+ * values that were never compared.
  */
 export function judge({ tier, blocking, waivers }: GateTable, found: TableResult, today?: string): TableResult {
   const result = { ...withWaivers(found, waivers, today), tier, blocking };
@@ -23,8 +30,13 @@ export function judge({ tier, blocking, waivers }: GateTable, found: TableResult
     const notes = onGuess ? [...result.notes, guessAdvice(found)] : result.notes;
     return { ...result, notes, status: blocking ? 'FAIL' : 'WARN' };
   }
-  const unchecked = found.columns.filter(({ verdict }) => verdict === 'not_compared').map(({ name }) => name);
-  if (unchecked.length > 0) return { ...result, status: 'ERROR', error: `Not compared: ${unchecked.join(', ')}.` };
+  if (sharesNoKey(found)) {
+    const error = 'No key is shared, so no value was compared. A waiver cannot cover that.';
+    return hasNoRows(found) ? { ...result, status: 'WARN' } : { ...result, status: 'ERROR', error };
+  }
+  const unchecked = found.columns.filter(isUnchecked).map(({ name }) => name);
+  if (unchecked.length > 0)
+    return { ...result, status: 'ERROR', error: `Not compared in full: ${unchecked.join(', ')}.` };
   if (onGuess) return { ...result, status: 'ERROR', error: guessAdvice(found) };
   return { ...result, status: found.status === 'PASS' ? 'PASS' : 'WARN' };
 }
@@ -34,9 +46,10 @@ export function wasCompared({ status, error }: TableResult): boolean {
   return status === 'ERROR' ? (error?.startsWith(GUESSED) ?? false) : status !== 'TIMEOUT';
 }
 
-/** Nothing about its data is left to fix: it agrees, or differs only under waivers. */
+/** Nothing about its data is left to fix: its rows agree, or differ only under waivers. */
 export function isSettled(result: TableResult): boolean {
-  return wasCompared(result) && (result.status === 'PASS' || result.status === 'ERROR' || allWaived(result));
+  if (!wasCompared(result) || hasNoRows(result)) return false;
+  return result.status === 'PASS' || result.status === 'ERROR' || allWaived(result);
 }
 
 /** Why a guessed key is not fit to pin, or `undefined` if it proved unique on both sides. */

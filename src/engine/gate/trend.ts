@@ -1,6 +1,7 @@
 import { formatShare, plural } from '../../model/format.ts';
 import type { Drift, TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
+import { isMerelyEmpty, sharesNoKey } from '../../model/verdicts.ts';
 import { differencesIn } from './differences.ts';
 import { wasCompared } from './judge.ts';
 
@@ -8,26 +9,25 @@ type Change = NonNullable<TableResult['change']>;
 
 function driftOf(result: TableResult): Drift {
   // In a finished comparison, these are columns whose types do not go together: no row of them agrees.
-  const mismatched = result.columns.filter(({ verdict }) => verdict === 'not_compared');
-  const differences = [
-    ...differencesIn(result),
-    ...mismatched.map(({ name }) => ({ column: name, rows: 1, outOf: 1 })),
-  ];
-  const names = new Set(differences.flatMap(({ column }) => column ?? []));
-  const gaps = result.columns.filter(({ name }) => names.has(name)).map(({ sum_gap }) => Math.abs(sum_gap ?? 0));
+  const mismatched = sharesNoKey(result) ? [] : result.columns.filter(({ verdict }) => verdict === 'not_compared');
+  const differences = [...differencesIn(result), ...mismatched.map((column) => ({ column, rows: 1, outOf: 1 }))];
+  const columns = differences.flatMap(({ column }) => column ?? []);
+  const gaps = columns.map(({ sum_gap }) => Math.abs(sum_gap ?? 0));
   return {
     share: Math.max(0, ...differences.map(({ rows, outOf }) => rows / outOf)),
-    columns: names.size,
+    columns: columns.length,
     gap: Math.max(0, ...gaps.filter(Number.isFinite)),
   };
 }
 
 export function trendPoint(result: TableResult, at = new Date().toISOString()): TrendPoint {
+  if (isMerelyEmpty(result)) return { at, status: result.status, empty: true };
   return { at, status: result.status, drift: wasCompared(result) ? driftOf(result) : undefined };
 }
 
 /** A point in a word: `2.97%`, or the status when there is no difference to measure. */
-export function pointText({ status, drift }: TrendPoint): string {
+export function pointText({ status, drift, empty }: TrendPoint): string {
+  if (empty) return 'no rows';
   return drift?.share ? formatShare(drift.share) : status;
 }
 

@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GateTable, TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
+import { isMerelyEmpty } from '../../model/verdicts.ts';
 import { isSettled } from './judge.ts';
 import { trendPoint } from './trend.ts';
 
@@ -17,7 +18,7 @@ export type WatchLimits = {
 };
 
 export type Spent = { readonly queries: number; readonly bytesScanned: number; readonly usd: number };
-export type WatchEnd = 'passed' | 'budget' | 'rounds' | 'stopped';
+export type WatchEnd = 'passed' | 'empty' | 'budget' | 'rounds' | 'stopped';
 
 /** Where a watch stands after a round. */
 export type WatchState = {
@@ -65,10 +66,13 @@ export async function watchTables(tables: readonly GateTable[], options: WatchOp
     }
     const settled = new Set(results.filter(isSettled).map(({ name }) => name));
     pending = pending.filter(({ spec }) => !settled.has(spec.name));
-    const afterNext = results.filter(({ name }) => !settled.has(name)).reduce(plus, spent);
+    const unsettled = results.filter(({ name }) => !settled.has(name));
+    const afterNext = unsettled.reduce(plus, spent);
     const endings: [WatchEnd, boolean][] = [
       ['stopped', signal.aborted],
       ['passed', pending.length === 0],
+      // A table that is rightly empty would keep the watch going for ever.
+      ['empty', unsettled.every(isMerelyEmpty)],
       ['budget', afterNext.bytesScanned > budgetBytes],
       ['rounds', round >= maxRounds],
     ];

@@ -1,10 +1,11 @@
 import type { Lineage } from '../../model/lineage.ts';
 import type { TableResult } from '../../model/result.ts';
 import type { StepState } from '../../model/trace.ts';
-import { provenDifferent } from '../../model/verdicts.ts';
+import { isMerelyEmpty, provenDifferent } from '../../model/verdicts.ts';
 
 /** A difference found before a failure still stands; without one, an unfinished table is never taken to agree. */
 export function stateOf(result: TableResult): StepState {
+  if (isMerelyEmpty(result)) return 'unchecked';
   if (result.status === 'FAIL' || result.status === 'WARN' || provenDifferent(result)) return 'diverges';
   return result.status === 'PASS' ? 'agrees' : 'error';
 }

@@ -44,8 +44,9 @@ export async function traceLineage(options: TraceOptions): Promise<Trace> {
     update(node, { state: 'comparing' });
     try {
       const result = await compare(node);
-      if ('unchecked' in result) update(node, { state: 'unchecked', reason: result.unchecked });
-      else update(node, { state: stateOf(result), reason: result.error, result });
+      if ('unchecked' in result) return update(node, { state: 'unchecked', reason: result.unchecked });
+      const state = stateOf(result);
+      update(node, { state, reason: state === 'unchecked' ? 'no rows on either side' : result.error, result });
     } catch (error) {
       update(node, { state: 'error', reason: messageOf(error) });
     }

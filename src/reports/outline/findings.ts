@@ -1,6 +1,6 @@
 import { formatCount, formatEstimate, plural, scopeLabels } from '../../model/format.ts';
 import type { ColumnResult, Report, Status, TableResult } from '../../model/result.ts';
-import { agrees, keysDiffer } from '../../model/verdicts.ts';
+import { atFault, hasNoRows, keysDiffer, sharesNoKey } from '../../model/verdicts.ts';
 
 export const WORST_STATUS_FIRST: readonly Status[] = ['FAIL', 'ERROR', 'TIMEOUT', 'WARN', 'PASS'];
 
@@ -8,15 +8,10 @@ export function finished({ status }: TableResult): boolean {
   return status !== 'ERROR' && status !== 'TIMEOUT';
 }
 
-/** The run as a whole. A table that does not block can make it no worse than WARN. */
-export function overallStatus({ tables }: Report): Status {
+/** The run as a whole, if it had a table. One that does not block can make it no worse than WARN. */
+export function overallStatus({ tables }: Report): Status | undefined {
   const counted = tables.map(({ status, blocking }) => (blocking === false && status !== 'PASS' ? 'WARN' : status));
-  return WORST_STATUS_FIRST.find((status) => counted.includes(status)) ?? 'ERROR';
-}
-
-/** The column itself differs, as opposed to agreeing, going unchecked or following the row count. */
-export function atFault({ verdict }: ColumnResult): boolean {
-  return !agrees(verdict) && verdict !== 'cardinality' && verdict !== 'not_compared';
+  return WORST_STATUS_FIRST.find((status) => counted.includes(status));
 }
 
 export function counted(count: number, noun: string, verb: string): string {
@@ -41,7 +36,9 @@ export function findings(table: TableResult): string {
   const parts = keyFindings(table);
   if (faulty > 0)
     parts.push(`${formatCount(faulty)} of ${plural(columns.length, 'column')} differ${faulty === 1 ? 's' : ''}`);
-  if (unchecked > 0) parts.push(`${plural(unchecked, 'column')} not compared`);
+  if (hasNoRows(table)) parts.unshift('no rows on either side');
+  else if (sharesNoKey(table)) parts.push('no key is shared');
+  else if (unchecked > 0) parts.push(`${plural(unchecked, 'column')} not compared`);
   if (table.status === 'TIMEOUT') parts.unshift('ran out of time');
   if (table.status === 'ERROR') parts.unshift('no verdict');
   if (parts.length === 0) {

@@ -1,6 +1,6 @@
 import { clip, formatCost, formatCount, plural, scopeLabels } from '../../model/format.ts';
 import type { Report, Status, TableResult } from '../../model/result.ts';
-import { worstFirst } from '../../model/verdicts.ts';
+import { atFault, isMerelyEmpty, worstFirst } from '../../model/verdicts.ts';
 import {
   type Block,
   badge,
@@ -16,8 +16,8 @@ import {
   someNames,
   upTo,
 } from '../document.ts';
-import { atFault, counted, findings, finished, overallStatus, WORST_STATUS_FIRST } from './findings.ts';
-import { caveats, changeText, tableDetail } from './table.ts';
+import { counted, findings, finished, overallStatus, WORST_STATUS_FIRST } from './findings.ts';
+import { caveatsOfPass, changeText, tableDetail } from './table.ts';
 
 export type Outline = { readonly title: Line; readonly blocks: readonly Block[] };
 
@@ -39,12 +39,13 @@ function origin({ sides, environment, started_at }: Report): Block {
 }
 
 function headline({ tables }: Report): string {
-  if (tables.length === 0) return 'no table was compared';
   const count = (...statuses: Status[]) => tables.filter(({ status }) => statuses.includes(status)).length;
-  const [differing, unfinished] = [count('FAIL', 'WARN'), count('TIMEOUT', 'ERROR')];
-  if (differing + unfinished === 0) return `all ${plural(tables.length, 'table')} pass`;
+  const empty = tables.filter(isMerelyEmpty).length;
+  const [differing, unfinished] = [count('FAIL', 'WARN') - empty, count('TIMEOUT', 'ERROR')];
+  if (count('PASS') === tables.length) return `all ${plural(tables.length, 'table')} pass`;
   const parts =
     differing > 0 ? [`${counted(differing, 'table', 'differ')}, ${formatCount(count('FAIL'))} blocking`] : [];
+  if (empty > 0) parts.push(`${plural(empty, 'table')} with no rows`);
   if (unfinished > 0) parts.push(`${plural(unfinished, 'table')} without a verdict`);
   return [...parts, `${formatCount(count('PASS'))} of ${formatCount(tables.length)} pass`].join('; ');
 }
@@ -148,7 +149,7 @@ function runBlocks(report: Report, limits: Limits): Block[] {
     anchor: anchors.get(table),
   });
   const explained = [...anchors.keys()];
-  const passingCaveats = passing.flatMap((table) => caveats(table).map((line) => [code(table.name), ': ', ...line]));
+  const passingCaveats = passing.flatMap(caveatsOfPass);
   const unexplained = wanted.length - explained.length;
   return [
     origin(report),
@@ -167,9 +168,9 @@ function runBlocks(report: Report, limits: Limits): Block[] {
 /** The verdict first, then the summary, then each table from the worst. */
 export function outline(report: Report, limits: Limits): Outline {
   const [only, second] = report.tables;
-  if (!only || second) {
-    return { title: [badge(overallStatus(report)), ` · ${headline(report)}`], blocks: runBlocks(report, limits) };
-  }
+  const status = overallStatus(report);
+  if (!only || !status) return { title: ['No table needed comparing'], blocks: [origin(report)] };
+  if (second) return { title: [badge(status), ` · ${headline(report)}`], blocks: runBlocks(report, limits) };
   return {
     title: [badge(only.status), ' · ', code(only.name)],
     blocks: [

@@ -1,6 +1,6 @@
 import { formatCost, formatCount, formatSeconds, formatShare, plural } from '../../model/format.ts';
 import type { ColumnResult, TableResult, WaiverResult } from '../../model/result.ts';
-import { agrees, worstFirst } from '../../model/verdicts.ts';
+import { agrees, atFault, hasNoRows, sharesNoKey, worstFirst } from '../../model/verdicts.ts';
 import {
   type Block,
   badge,
@@ -34,9 +34,10 @@ const WAIVER_STATES: Record<WaiverResult['state'], string> = {
   expired: 'Waiver expired',
 };
 
-export function waiverLine({ column, reason, ceiling, expires, state }: WaiverResult): Line {
+export function waiverLine({ column, reason, ceiling, max_gap, expires, state }: WaiverResult): Line {
   const subject = column === undefined ? 'key counts' : code(column);
-  return [strong(WAIVER_STATES[state]), ' for ', subject, `: ${reason} (ceiling ${ceiling}, until ${expires})`];
+  const terms = `ceiling ${ceiling}${max_gap === undefined ? '' : `, max_gap ${max_gap}`}, until ${expires}`;
+  return [strong(WAIVER_STATES[state]), ' for ', subject, `: ${reason} (${terms})`];
 }
 
 /** Everything that a reader must know before trusting the figures. */
@@ -55,6 +56,11 @@ export function caveats(table: TableResult): Line[] {
   return [...lines, ...waivers.map(waiverLine)];
 }
 
+/** For a report that gives a passing table no section of its own. */
+export function caveatsOfPass(table: TableResult): Line[] {
+  return [...caveats(table), ...table.notes.map(prose)].map((line) => [code(table.name), ': ', ...line]);
+}
+
 function facts({ key, tier, blocking, change, root, name, notes }: TableResult): Line[] {
   const lines: Line[] = [];
   const role = blocking === false ? 'does not block' : 'blocks';
@@ -69,7 +75,9 @@ export function changeText({ kind, text }: NonNullable<TableResult['change']>): 
   return text.startsWith(kind) ? text : [kind, text].filter(Boolean).join(', ');
 }
 
-function counts({ rows, key }: TableResult): Block[] {
+function counts(table: TableResult): Block[] {
+  const { rows, key } = table;
+  if (hasNoRows(table)) return [];
   if (
     rows &&
     key &&
@@ -160,8 +168,16 @@ function columnBlocks(table: TableResult, { listedColumns, explainedColumns }: L
   ];
 }
 
+/** With no key on both sides, only the schemas can say anything about a column. */
+function unsharedBlocks(table: TableResult, limits: Limits): Block[] {
+  const bySchema = table.columns.filter((column) => atFault(column) || column.old === null);
+  const why = hasNoRows(table) ? 'There are no rows' : 'No key is shared';
+  return [paragraph(`${why}, so no value was compared.`), ...columnBlocks({ ...table, columns: bySchema }, limits)];
+}
+
 export function tableDetail(table: TableResult, limits: Limits): Block[] {
   const cost = `Cost: ${formatCost([table.cost])}, ${formatSeconds(table.seconds)}`;
   const lines = [...caveats(table), ...table.causes.map(causeLine), ...facts(table), [cost]];
-  return [...list(lines), ...counts(table), ...(table.key ? keyDetail(table.key) : []), ...columnBlocks(table, limits)];
+  const columns = sharesNoKey(table) ? unsharedBlocks(table, limits) : columnBlocks(table, limits);
+  return [...list(lines), ...counts(table), ...(table.key ? keyDetail(table.key) : []), ...columns];
 }

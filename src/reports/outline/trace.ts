@@ -18,7 +18,7 @@ import {
 import { hazardLine } from './corners.ts';
 import { findings } from './findings.ts';
 import type { Outline } from './report.ts';
-import { caveats, tableDetail } from './table.ts';
+import { caveatsOfPass, tableDetail } from './table.ts';
 
 const LIMITS: Limits = { ...UNLIMITED, listedColumns: 40, explainedColumns: 5 };
 const MOST_HAZARDS = 20;
@@ -65,15 +65,16 @@ function rootSection(root: TraceRoot, trace: Trace): Block[] {
 }
 
 function stepRow({ table, state, reason, result }: TraceStep) {
-  return [code(table), state, [result ? findings(result) : '', result && reason ? ': ' : '', ...prose(reason ?? '')]];
+  const finding = result
+    ? [findings(result), ...(result.error ? prose(`: ${result.error}`) : [])]
+    : prose(reason ?? '');
+  return [code(table), state, finding];
 }
 
 export function traceOutline(trace: Trace): Outline {
   const reached = trace.steps.filter(({ state }) => state !== 'not_compared').reverse();
   const results = reached.flatMap(({ result }) => result ?? []);
-  const partial = results
-    .filter(({ status }) => status === 'PASS')
-    .flatMap((result) => caveats(result).map((line) => [code(result.name), ': ', ...line]));
+  const partial = results.filter(({ status }) => status === 'PASS').flatMap(caveatsOfPass);
   const extent = `Compared ${formatCount(results.length)} of the ${plural(trace.steps.length, 'table')} in its lineage.`;
   const cost = results.length > 0 ? ` Cost: ${formatCost(results.map((result) => result.cost))}.` : '';
   return {

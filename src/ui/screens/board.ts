@@ -54,7 +54,7 @@ export class BoardScreen extends Screen {
 
   override close(): void {
     super.close();
-    this.#board.stop();
+    this.#board.close();
   }
 
   actions(): Actions {

@@ -1,5 +1,4 @@
-import { agrees } from '../../model/verdicts.ts';
-import { atFault } from '../../reports/outline/findings.ts';
+import { agrees, atFault } from '../../model/verdicts.ts';
 import type { Actions } from '../keys.ts';
 import type { ColumnEntry } from '../state/column-order.ts';
 import type { Drill } from '../state/drill.ts';

@@ -1,8 +1,8 @@
 import type { Subject } from '../../model/drill.ts';
 import type { Slice, TableSpec } from '../../model/spec.ts';
-import { keysDiffer } from '../../model/verdicts.ts';
+import { atFault, keysDiffer } from '../../model/verdicts.ts';
 import { gapText } from '../../reports/outline/column.ts';
-import { atFault, differingRows, finished } from '../../reports/outline/findings.ts';
+import { differingRows, finished } from '../../reports/outline/findings.ts';
 import { type Actions, keyOf } from '../keys.ts';
 import { type ColumnEntry, ColumnOrder } from '../state/column-order.ts';
 import { askable, type Drill } from '../state/drill.ts';
@@ -179,10 +179,15 @@ export class ComparisonScreen extends Screen {
 
   get #drill(): Drill {
     const session = this.#narrowed ? undefined : this.#session;
+    const current = () => this.#run;
     return {
-      run: this.#run,
+      // The screens opened from this one follow it when a saved waiver has the table compared again.
+      get run() {
+        return current();
+      },
       narrow: (slice, label, subject) => this.#narrow(slice, label, subject),
-      waive: session && ((column) => askWaiver(this.explorer, session, this.#run.result, column)),
+      waive:
+        session && ((column) => askWaiver(this.explorer, session, this.#run.result, column, () => this.#recheck())),
     };
   }
 
@@ -199,6 +204,12 @@ export class ComparisonScreen extends Screen {
     const column = this.#list.selected?.name;
     this.#run = this.#session.compare(spec, this.#attempt.signal);
     this.#run.comparison?.prioritise(column);
+  }
+
+  /** Only the engine can hold every row against a new waiver's max_gap. */
+  #recheck(): void {
+    const spec = this.#spec;
+    if (spec && !this.signal.aborted) this.#compare(spec);
   }
 
   #chooseKey(): void {

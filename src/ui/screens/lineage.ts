@@ -72,7 +72,7 @@ class LineageScreen extends Screen {
         onChange,
         onEvent: (event) => session.observe(event),
       });
-      for (const { result } of trace.steps) if (result) session.learn(result);
+      for (const { result } of trace.steps) if (result) session.learn(session.judged(result));
       return trace;
     });
   }

@@ -1,13 +1,18 @@
 import { waiverSchema } from '../../config/schema.ts';
-import { lowestCeiling, todayUtc } from '../../engine/gate/waivers.ts';
+import { lowestCeiling, suggestedMaxGap, todayUtc } from '../../engine/gate/waivers.ts';
 import { Problem } from '../../model/errors.ts';
 import type { TableResult } from '../../model/result.ts';
+import { SIDES } from '../../model/sides.ts';
+import { isNumber, isTime, parseType } from '../../queries/column-type.ts';
 import type { Explorer } from '../state/explorer.ts';
+import type { Question } from '../state/prompt.ts';
 import type { Session } from '../state/session.ts';
 import { SaveScreen } from './save.ts';
 
 const SUGGESTED_DAYS = 30;
 const DAY_MS = 86_400_000;
+/** The answer that leaves a waiver without a max_gap. It is never suggested. */
+const ANY_GAP = 'any';
 
 const dayOf = (milliseconds: number) => new Date(milliseconds).toISOString().slice(0, 10);
 
@@ -21,8 +26,36 @@ function checkExpiry(answer: string): void {
   if (answer.trim() < todayUtc()) throw new Problem('input', 'That day has passed.');
 }
 
+function maxGapOf(answer: string): number | undefined {
+  if (answer.trim().toLowerCase() === ANY_GAP) return undefined;
+  const gap = answer.trim() === '' ? Number.NaN : Number(answer);
+  if (gap >= 0 && Number.isFinite(gap)) return gap;
+  throw new Problem('input', `It must be a number, or "${ANY_GAP}".`);
+}
+
+/** Only for a column of numbers or times that both sides have. */
+function gapQuestion({ project }: Session, result: TableResult, name?: string): Question[] {
+  const column = result.columns.find((each) => each.name === name);
+  if (!column || column.verdict === 'missing') return [];
+  const types = SIDES.map((side) => parseType(column.types[side] ?? '', project.drivers[side].dialect));
+  if (!types.some((type) => isNumber(type) || isTime(type))) return [];
+  const unit = types.some(isTime) ? 'seconds' : 'amount';
+  const suggestion = result.masked ? undefined : suggestedMaxGap(column, result.sample)?.toString();
+  const label =
+    suggestion || result.masked
+      ? `Most that a row may be off (${unit})`
+      : `Some gaps have no size, as to NULL. Type "${ANY_GAP}" to allow all`;
+  return [{ label, suggestion, check: maxGapOf }];
+}
+
 /** Asks for a waiver on a column, or on the key counts, and shows the change to the config. */
-export function askWaiver(explorer: Explorer, session: Session, result: TableResult, column?: string): void {
+export function askWaiver(
+  explorer: Explorer,
+  session: Session,
+  result: TableResult,
+  column: string | undefined,
+  afterSaving: () => void,
+): void {
   explorer.ask({
     questions: [
       { label: `Reason to waive ${column ?? 'the key counts'}`, check: (answer) => check('reason', answer) },
@@ -31,12 +64,15 @@ export function askWaiver(explorer: Explorer, session: Session, result: TableRes
         suggestion: lowestCeiling(result, column),
         check: (answer) => check('ceiling', answer),
       },
+      ...gapQuestion(session, result, column),
       { label: 'Last day it applies', suggestion: dayOf(Date.now() + SUGGESTED_DAYS * DAY_MS), check: checkExpiry },
     ],
     verb: 'review',
     onDone(answers) {
-      const [reason = '', ceiling = '', expires = ''] = answers.map((answer) => answer.trim());
-      session.edit({ kind: 'waive', table: result.name, waiver: { column, reason, ceiling, expires } });
+      const [reason = '', ceiling = '', ...rest] = answers.map((answer) => answer.trim());
+      const [expires = '', gap = ANY_GAP] = rest.reverse();
+      const waiver = { column, reason, ceiling, max_gap: maxGapOf(gap), expires };
+      session.edit({ kind: 'waive', table: result.name, waiver }, afterSaving);
       explorer.push(new SaveScreen(explorer, session));
     },
   });

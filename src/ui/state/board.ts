@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
-import { isSettled, whyNotToPin } from '../../engine/gate/judge.ts';
+import { isSettled, judge, whyNotToPin } from '../../engine/gate/judge.ts';
 import { trendPoint } from '../../engine/gate/trend.ts';
 import type { WatchLimits, WatchState } from '../../engine/gate/watch.ts';
 import type { TrendPoint } from '../../model/gate.ts';
@@ -47,6 +47,7 @@ export class Board {
       trend: session.trend(name),
     }));
     this.#byName = new Map(this.entries.map((entry) => [entry.name, entry]));
+    session.onCompared.add(this.#adopt);
     this.start(this.entries);
   }
 
@@ -75,6 +76,26 @@ export class Board {
   stop(): void {
     this.#attempt.abort();
     this.#wrapUp();
+  }
+
+  close(): void {
+    this.stop();
+    this.#session.onCompared.delete(this.#adopt);
+  }
+
+  /** A table that was compared again on its own screen, as it is once a waiver is saved. */
+  readonly #adopt = (run: TableRun, found: TableResult): void => {
+    const entry = this.#byName.get(run.result.name);
+    if (!entry || entry.run.progress) return;
+    const verdict = judge(this.#session.table(entry.name), found);
+    entry.run = { ...run, result: verdict };
+    this.#settle(entry, verdict);
+  };
+
+  #settle(entry: BoardEntry, verdict: TableResult): void {
+    entry.verdict = verdict;
+    entry.trend = [...entry.trend, trendPoint(verdict)].slice(-LONGEST_TREND);
+    this.version += 1;
   }
 
   async #run(entries: readonly BoardEntry[], signal: AbortSignal, watch?: WatchLimits): Promise<void> {
@@ -136,9 +157,7 @@ export class Board {
       // A table that passes on a settled key has nothing to drill into, and there may be thousands.
       const spent = result.status === 'PASS' && result.key?.source !== 'guessed';
       Object.assign(entry.run, { result, progress: undefined }, spent && { comparison: undefined });
-      entry.verdict = result;
-      entry.trend = [...entry.trend, trendPoint(result)].slice(-LONGEST_TREND);
-      this.version += 1;
+      this.#settle(entry, result);
       this.#session.learn(result);
     } else this.#session.observe(event, entry.run);
   }

@@ -2,7 +2,12 @@ import Conf from 'conf';
 import * as z from 'zod';
 import { resultSchema } from '../../history/format.ts';
 
-const verdictSchema = z.object({ status: resultSchema.shape.status, findings: z.string(), at: z.string() });
+const verdictSchema = z.object({
+  status: resultSchema.shape.status,
+  findings: z.string(),
+  at: z.string(),
+  settings: z.string().optional(),
+});
 const recentSchema = verdictSchema.extend({ name: z.string(), environment: z.string() });
 const rememberedSchema = z.object({ environment: z.string().optional(), recent: z.array(recentSchema).optional() });
 

@@ -1,15 +1,17 @@
 import { createComparison } from '../../engine/comparison.ts';
 import type { ComparisonEvent } from '../../engine/events.ts';
+import { judge } from '../../engine/gate/judge.ts';
 import { pointText } from '../../engine/gate/trend.ts';
 import { withWaivers } from '../../engine/gate/waivers.ts';
 import { maskedResult } from '../../engine/mask.ts';
-import { type History, readHistory, trendsIn } from '../../history/runs.ts';
+import { type History, readHistory, runsSinceDamage, type SavedPoint, trendsIn } from '../../history/runs.ts';
 import type { TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import { unfinishedResult } from '../../model/verdicts.ts';
 import type { ConfigEdit, Project, ProjectTable } from '../../project/project.ts';
+import { settingsHash } from '../../project/settings-hash.ts';
 import { findings, finished } from '../../reports/outline/findings.ts';
 import type { Explorer } from './explorer.ts';
 import type { LastVerdict, Preferences } from './preferences.ts';
@@ -24,6 +26,12 @@ function subjectOf(edit: ConfigEdit): string {
   return JSON.stringify([edit.kind, edit.table, edit.kind === 'waive' && edit.waiver.column]);
 }
 
+function savedFindings(point: TrendPoint): string {
+  if (point.empty) return 'no rows on either side';
+  if (!point.drift) return 'did not finish';
+  return point.drift.share ? `${pointText(point)} of rows` : 'no difference';
+}
+
 /** The open project, with what has been learnt and changed since the explorer started. */
 export class Session {
   project: Project;
@@ -31,13 +39,17 @@ export class Session {
   history = NO_HISTORY;
   readonly log = new QueryLog();
   readonly preferences: Preferences;
+  /** Told when a table's own screen has compared all of it. */
+  readonly onCompared = new Set<(run: TableRun, found: TableResult) => void>();
   readonly #explorer: Explorer;
   /** Outlive saving, so that a pin still wins over `--key`. */
   readonly #pins = new Map<string, readonly string[]>();
   /** Finished comparisons, by their spec. */
   readonly #finished = new Map<string, TableRun>();
+  readonly #afterSaving = new WeakMap<ConfigEdit, () => void>();
+  readonly #settings = new WeakMap<ProjectTable, string>();
   #verdicts = new Map<string, LastVerdict>();
-  #trends: ReadonlyMap<string, readonly TrendPoint[]> = new Map();
+  #trends: ReadonlyMap<string, readonly SavedPoint[]> = new Map();
 
   constructor(explorer: Explorer, project: Project, preferences: Preferences) {
     this.#explorer = explorer;
@@ -65,15 +77,16 @@ export class Session {
 
   /** From the explorer or from a saved run, whichever came later. */
   lastVerdict(name: string): LastVerdict | undefined {
-    const own = this.#verdicts.get(name);
+    const known = this.#verdicts.get(name);
+    const own = known && this.#counts(name, known) ? known : undefined;
     const saved = this.trend(name).at(-1);
-    if (!saved || (own && own.at >= saved.at)) return own;
-    const otherwise = saved.drift ? 'no difference' : 'did not finish';
-    return { ...saved, findings: saved.drift?.share ? `${pointText(saved)} of rows` : otherwise };
+    const last = !saved || (own && own.at >= saved.at) ? own : { ...saved, findings: savedFindings(saved) };
+    if (!last || last.settings === this.#settingsOf(name)) return last;
+    return { ...last, findings: `${last.findings}, under other settings` };
   }
 
-  trend(name: string): readonly TrendPoint[] {
-    return this.#trends.get(name.toLowerCase()) ?? [];
+  trend(name: string): readonly SavedPoint[] {
+    return this.#trends.get(name.toLowerCase())?.filter((point) => this.#counts(name, point)) ?? [];
   }
 
   async readHistory(): Promise<void> {
@@ -81,12 +94,22 @@ export class Session {
     const history = await readHistory(project);
     if (project !== this.project) return;
     this.history = history;
-    this.#trends = trendsIn(history.runs);
+    const whole = new Set(runsSinceDamage(history));
+    const believed = ({ run, status }: SavedPoint) => whole.has(run) || status === 'FAIL';
+    this.#trends = new Map([...trendsIn(history.runs)].map(([name, points]) => [name, points.filter(believed)]));
   }
 
   /** A saved result may hold values that this session must not show. */
   fitToShow(result: TableResult): TableResult {
     return this.table(result.name).spec.mask ? maskedResult(result) : result;
+  }
+
+  /** A table that differs and has waivers gets the status that the gate would give it. */
+  judged(found: TableResult): TableResult {
+    const table = this.table(found.name);
+    return found.status === 'FAIL' && table.waivers.length > 0
+      ? judge(table, found)
+      : withWaivers(found, table.waivers);
   }
 
   remembered(spec: TableSpec): TableRun | undefined {
@@ -108,13 +131,20 @@ export class Session {
 
   /** Takes a fresh result for a whole table, and forgets the comparisons and slices that it outdates. */
   learn(result: TableResult): LastVerdict {
-    for (const [id, earlier] of this.#finished) if (earlier.result.name === result.name) this.#finished.delete(id);
-    const verdict = { status: result.status, findings: findings(result), at: new Date().toISOString() };
-    this.#verdicts.set(result.name, verdict);
+    const { name, status } = result;
+    this.#forget(name);
+    const verdict = {
+      status,
+      findings: findings(result),
+      at: new Date().toISOString(),
+      settings: this.#settingsOf(name),
+    };
+    this.#verdicts.set(name, verdict);
     return verdict;
   }
 
-  edit(edit: ConfigEdit): void {
+  edit(edit: ConfigEdit, afterSaving?: () => void): void {
+    if (afterSaving) this.#afterSaving.set(edit, afterSaving);
     this.edits = [...this.edits.filter((earlier) => subjectOf(earlier) !== subjectOf(edit)), edit];
     if (edit.kind === 'pin') this.#pins.set(edit.table, edit.key);
   }
@@ -132,11 +162,8 @@ export class Session {
     const { edits } = this;
     await this.project.save(edits);
     this.edits = this.edits.filter((edit) => !edits.includes(edit));
-    for (const { table } of edits.filter(({ kind }) => kind === 'waive')) {
-      const { spec, waivers } = this.table(table);
-      const run = this.remembered(spec);
-      if (run) run.result = withWaivers(run.result, waivers);
-    }
+    for (const { kind, table } of edits) if (kind === 'waive') this.#forget(table);
+    for (const edit of edits) this.#afterSaving.get(edit)?.();
   }
 
   async switchTo(environment: string): Promise<void> {
@@ -150,14 +177,31 @@ export class Session {
     run.progress = undefined;
     run.result = found;
     if (!spec.slices?.length) {
-      run.result = withWaivers(found, this.table(spec.name).waivers);
+      run.result = this.judged(found);
       this.preferences.rememberTable({
         name: spec.name,
         environment: this.project.environment,
         ...this.learn(run.result),
       });
+      for (const tell of this.onCompared) tell(run, found);
     }
     if (finished(found)) this.#finished.set(JSON.stringify(spec), run);
+  }
+
+  #forget(table: string): void {
+    for (const [id, earlier] of this.#finished) if (earlier.result.name === table) this.#finished.delete(id);
+  }
+
+  #settingsOf(name: string): string {
+    const table = this.table(name);
+    const settings = this.#settings.get(table) ?? settingsHash(this.project, table);
+    this.#settings.set(table, settings);
+    return settings;
+  }
+
+  /** Only a failure says anything about a table when it was found under other settings. */
+  #counts(name: string, { status, settings }: Pick<LastVerdict, 'status' | 'settings'>): boolean {
+    return status === 'FAIL' || settings === this.#settingsOf(name);
   }
 
   #enterEnvironment(): void {

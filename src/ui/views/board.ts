@@ -105,6 +105,7 @@ export function entryLines(entry: BoardEntry | undefined, width: number): Line[]
 
 const WATCH_ENDS: Record<WatchEnd, Line> = {
   passed: [toned('good', 'Watch ended: nothing is left to fix')],
+  empty: [toned('warn', 'Watch ended: only tables with no rows are left')],
   budget: [toned('warn', 'Watch ended: another round would pass the scan budget')],
   rounds: [toned('warn', 'Watch ended')],
   stopped: [toned('warn', 'Watch stopped')],

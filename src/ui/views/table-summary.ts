@@ -1,9 +1,9 @@
 import { formatCount, formatSeconds, formatShare, scopeLabels } from '../../model/format.ts';
 import type { TableResult } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
-import { worstFirst } from '../../model/verdicts.ts';
+import { atFault, worstFirst } from '../../model/verdicts.ts';
 import { plainText } from '../../reports/document.ts';
-import { atFault, findings } from '../../reports/outline/findings.ts';
+import { findings } from '../../reports/outline/findings.ts';
 import { caveats, changeText } from '../../reports/outline/table.ts';
 import { keyOf } from '../keys.ts';
 import { secondsOf, type TableRun } from '../state/table-run.ts';

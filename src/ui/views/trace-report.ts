@@ -1,6 +1,6 @@
 import type { Hazard, Trace, TraceRoot } from '../../model/trace.ts';
-import { worstFirst } from '../../model/verdicts.ts';
-import { atFault, differingRows, findings } from '../../reports/outline/findings.ts';
+import { atFault, worstFirst } from '../../model/verdicts.ts';
+import { differingRows, findings } from '../../reports/outline/findings.ts';
 import { BLANK, dim, joined, type Line, strong, toned, wrap } from '../text/line.ts';
 import { causeLines, margin } from './findings.ts';
 import { errorLines, verdictMark } from './marks.ts';
