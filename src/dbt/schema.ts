@@ -14,7 +14,10 @@ const config = z.looseObject({
   incremental_strategy: text,
   unique_key: z.unknown().optional(),
   where: text,
+  strategy: text,
+  updated_at: text,
   hard_deletes: text,
+  invalidate_hard_deletes: z.unknown().optional(),
   dbt_valid_to_current: text,
   snapshot_meta_column_names: z.record(z.string(), text).nullish(),
 });

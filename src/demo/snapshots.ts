@@ -4,15 +4,15 @@ import { type DemoTable, numbers } from './table.ts';
 
 /**
  * A dbt snapshot with two versions of each entity, the second one current. The new side also holds `phantoms`
- * entities that were deleted at the source and never closed. `columns` can use `i` and `entity`.
+ * entities that were deleted at the source, purged from the old side and never closed on the new. `columns` can use `i` and `entity`.
  */
 function snapshot(side: Side, rows: number, phantoms: number, columns: string): string {
   const opened = `TIMESTAMP '2024-01-01 02:00:00' + to_days(${below(360, 111, 'entity')})`;
   const revised = `${opened} + to_days(1 + ${below(360, 112, 'entity')})`;
   return `SELECT md5(entity || '|' || is_revision) AS dbt_scd_id, ${columns},
-    CASE WHEN is_revision THEN ${revised} ELSE ${opened} END AS dbt_valid_from,
+    CASE WHEN is_revision THEN ${revised} ELSE ${opened} END AS updated_at, updated_at AS dbt_valid_from,
     CASE WHEN i < ${rows} AND NOT is_revision THEN ${revised} END AS dbt_valid_to,
-    dbt_valid_from AS dbt_updated_at
+    updated_at AS dbt_updated_at
     FROM (SELECT i, CASE WHEN i < ${rows} THEN i // 2 ELSE i - ${rows / 2} END AS entity,
       i < ${rows} AND i % 2 = 1 AS is_revision FROM ${numbers(side, side === 'old' ? rows : rows + phantoms)})`;
 }
@@ -20,7 +20,8 @@ function snapshot(side: Side, rows: number, phantoms: number, columns: string): 
 export const SNAPSHOTS: readonly DemoTable[] = [
   {
     name: 'snap_subscription',
-    story: 'The new snapshot missed hard deletes: 398,000 phantom rows are still current. No column is to blame.',
+    story:
+      'The old side purged 398,000 deleted rows that the new snapshot still has as current. No column is to blame.',
     tier: 1,
     dateColumn: 'dbt_valid_from',
     key: ['dbt_scd_id'],

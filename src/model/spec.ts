@@ -16,6 +16,34 @@ export type ColumnSpec = {
   readonly tolerance?: number;
 };
 
+/** A dbt snapshot. Columns go by the names that the manifest gives them. */
+export type SnapshotSpec = {
+  /** The column in which a row's validity ends. */
+  readonly validTo: string;
+  /** `where` keeps the current rows only. */
+  readonly currentOnly: boolean;
+  /** dbt's own columns that are in `ignore` because they need not match. */
+  readonly leftOut?: readonly string[];
+  /** Absent under `currentOnly`. */
+  readonly history?: SnapshotHistory;
+};
+
+export type SnapshotHistory = {
+  /** The columns that all versions of a row share, if dbt names them. */
+  readonly entity?: readonly string[];
+  readonly validFrom: string;
+  readonly updatedAt: string;
+  /** SQL for what `validTo` holds on a current row, when that is not NULL. */
+  readonly currentValidTo?: string;
+  /** Set when a deletion is recorded as a version that carries this flag. */
+  readonly isDeleted?: string;
+  /** Which validity dates come from the data. The others are the times at which dbt ran. */
+  readonly reproducible: 'all' | 'all_but_deletions' | 'none';
+};
+
+/** Added to a snapshot whose dates cannot tell its versions apart: 0 for a row's latest, 1 for the one before. */
+export const VERSIONS_AGO = 'dbt_versions_ago';
+
 /** Everything the engine needs to know to compare one table. Column names match without regard to case. */
 export type TableSpec = {
   readonly name: string;
@@ -30,8 +58,7 @@ export type TableSpec = {
   readonly ignore?: readonly string[];
   /** An SQL condition per side, in that side's dialect. */
   readonly where?: Partial<Both<string>>;
-  /** A dbt snapshot: the column in which a row's validity ends, and whether `where` keeps the current rows only. */
-  readonly snapshot?: { readonly validTo: string; readonly currentOnly: boolean };
+  readonly snapshot?: SnapshotSpec;
   /** The waivers' bounds on one row's gap. Every differing row of such a column is held against them. */
   readonly maxGaps?: readonly { readonly column: string; readonly gap: number }[];
   readonly dateColumn?: string;

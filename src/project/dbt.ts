@@ -1,12 +1,12 @@
-// What a dbt manifest adds to a project: keys, snapshots' current rows, and tables in other schemas.
+// What a dbt manifest adds to a project: keys, snapshots, and tables in other schemas.
 import type { Config } from '../config/schema.ts';
 import { builtTables, type DbtNode, type Manifest, readManifest } from '../dbt/manifest.ts';
-import { currentRows, type Snapshot } from '../dbt/snapshots.ts';
 import type { Driver } from '../engine/driver.ts';
 import type { Connection } from '../model/connection.ts';
 import { type Both, both, SIDES } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import { followSchemas } from './dbt-schemas.ts';
+import { currentRowsSpec, historySpec } from './dbt-snapshot.ts';
 
 export type DbtProject = {
   readonly manifest: Manifest;
@@ -16,8 +16,8 @@ export type DbtProject = {
   nodeFor(spec: Pick<TableSpec, 'name' | 'names'>): DbtNode | undefined;
   /** Whether the manifest puts the table outside the target's schema. */
   isElsewhere(table: string): boolean;
-  /** Adds dbt's key unless one is pinned, and narrows a snapshot to its current rows. */
-  refine<Table extends { readonly spec: TableSpec }>(table: Table): Table;
+  /** Adds dbt's key unless one is pinned, and sets how a snapshot is compared. */
+  refine<Table extends { readonly spec: TableSpec; readonly snapshotRows?: 'all' | 'current' }>(table: Table): Table;
 };
 
 export async function attachDbt(
@@ -44,8 +44,15 @@ export async function attachDbt(
     refine(table) {
       const node = nodeFor(table.spec);
       if (!node) return table;
-      const keyed = { ...table.spec, key: table.spec.key ?? dbtKey(node, table.spec) };
-      return { ...table, spec: node.snapshot ? snapshotSpec(keyed, node.snapshot, drivers) : keyed };
+      const declared = dbtKey(node, table.spec);
+      const keyed = { ...table.spec, key: table.spec.key ?? declared };
+      if (!node.snapshot) return { ...table, spec: keyed };
+      const dialects = both((side) => drivers[side].dialect);
+      const spec =
+        table.snapshotRows === 'current'
+          ? currentRowsSpec(keyed, node.snapshot, dialects)
+          : historySpec(keyed, node.snapshot, declared?.columns);
+      return { ...table, spec };
     },
   };
 }
@@ -59,22 +66,4 @@ function dbtKey({ key }: DbtNode, { columns = {}, ignore }: TableSpec): TableSpe
   const names = key?.columns.map((column) => configName(column) ?? column);
   if (!names || names.some((name) => lowered(ignore).has(name.toLowerCase()))) return undefined;
   return { columns: names, source: 'dbt' };
-}
-
-function snapshotSpec(spec: TableSpec, snapshot: Snapshot, drivers: Both<Driver>): TableSpec {
-  const where = both((side) => {
-    const own = spec.where?.[side];
-    // A filter of the user's on the validity column replaces dbt's, for a side that is set up differently.
-    if (own && [snapshot.validTo, 'dbt_valid_to'].some((name) => own.toLowerCase().includes(name.toLowerCase())))
-      return own;
-    const current = currentRows(snapshot, drivers[side].dialect);
-    return own ? `${current} AND (${own}\n)` : current;
-  });
-  const bookkeeping = snapshot.bookkeeping.filter((name) => !lowered(spec.key?.columns).has(name.toLowerCase()));
-  return {
-    ...spec,
-    where,
-    ignore: [...(spec.ignore ?? []), ...bookkeeping],
-    snapshot: { validTo: snapshot.validTo, currentOnly: true },
-  };
 }

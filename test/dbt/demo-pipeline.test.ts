@@ -51,8 +51,8 @@ it('groups the five drifting tables of a run under their root', async () => {
   });
 });
 
-it("compares a snapshot's current rows, on dbt's key", async () => {
+it("compares a snapshot with its history, on dbt's key", async () => {
   expect((await json('compare', '--table', 'snap_contract_price')).tables).toMatchObject([
-    { rows: { old: 20_000 }, key: { columns: ['contract_id'], source: 'dbt', only_new: 25_000 } },
+    { rows: { old: 40_000 }, key: { columns: ['contract_id', 'dbt_valid_from'], source: 'dbt', only_new: 25_000 } },
   ]);
 });

@@ -90,19 +90,21 @@ it('never passes a model by comparing its fixed schema with itself', async () =>
   expect(statuses).toEqual({ a: 'PASS', 'fixed.a': 'ERROR' });
 });
 
-describe('snapshots', () => {
+describe('snapshot_rows: current', () => {
+  const defaults = { snapshot_rows: 'current' };
+
   it('compares current rows without the bookkeeping columns, and still sees a row that was never closed', async () => {
     const rows = (run: string, closed: string) => `CREATE TABLE s AS SELECT id, v, '${run}' || id || v AS dbt_scd_id,
       TIMESTAMP '${run}' AS dbt_valid_from, TIMESTAMP '${run}' AS dbt_updated_at, CAST(ended AS TIMESTAMP) AS dbt_valid_to
       FROM (VALUES (1, 'was ${run}', '${run}'), (1, 'is', NULL), (2, 'gone', ${closed})) AS t(id, v, ended)`;
     const nodes = [snapshot('s'), dbtTest('snapshot.shop.s', 'unique', { column_name: 'dbt_scd_id' })];
     const old = rows('2026-01-01', "'2026-01-01'");
-    const config = { tables: { s: { date_col: 'dbt_valid_from' } } };
+    const config = { defaults, tables: { s: { date_col: 'dbt_valid_from' } } };
     const same = await project(nodes, { old, new: rows('2026-02-02', "'2026-02-02'") }, config);
     expect((await same.run('run', '--since', '2025-01-01')).tables).toMatchObject([
       { status: 'PASS', rows: { old: 1, new: 1 }, key: { columns: ['id'] }, columns: [{ name: 'id' }, { name: 'v' }] },
     ]);
-    const phantom = await project(nodes, { old, new: rows('2026-02-02', 'NULL') });
+    const phantom = await project(nodes, { old, new: rows('2026-02-02', 'NULL') }, { defaults });
     expect(await phantom.run('run')).toMatchObject({ code: 1, tables: [{ key: { matched: 1, only_new: 1 } }] });
   });
 
@@ -118,7 +120,7 @@ describe('snapshots', () => {
         (2, 6, '9999-12-31', 'True')) AS t(id, v, ends, gone)`,
     };
     const { run } = await project([node], sql, {
-      tables: { s: { where: { old: 'dbt_valid_to IS NULL', new: 'id = 0 OR id > 0' } } },
+      tables: { s: { ...defaults, where: { old: 'dbt_valid_to IS NULL', new: 'id = 0 OR id > 0' } } },
     });
     expect(await run('run')).toMatchObject({ code: 0, tables: [{ status: 'PASS', rows: { old: 1, new: 1 } }] });
   });
@@ -160,6 +162,17 @@ describe('trace', () => {
       code: 1,
       statuses: { a: 'PASS', sales: 'FAIL' },
     });
+  });
+
+  it('takes a table with no rows neither to agree nor to diverge', async () => {
+    const empty = 'CREATE TABLE step AS SELECT 1 AS id, 1 AS v LIMIT 0;';
+    const chain = [keyed('first'), keyed('step', ['first']), keyed('last', ['step'])];
+    const { run } = await project(chain, { both: table('first') + empty, old: table('last'), new: table('last', '1') });
+    const below = await run('trace', 'last');
+    expect(below.trace.steps.map(({ state }) => state)).toEqual(['agrees', 'unchecked', 'diverges']);
+    expect(below.trace.roots).toMatchObject([{ table: 'last', unchecked: ['step'] }]);
+    expect(await run('trace', 'step')).toMatchObject({ code: 2, stderr: expect.stringContaining('no rows') });
+    expect((await run('run')).tables.map(({ root }) => root)).toEqual([undefined, undefined, undefined]);
   });
 
   it('exits 2 for a table that it cannot compare or does not know', async () => {

@@ -4,7 +4,7 @@ import { SOURCES } from './sources.ts';
 
 const PROJECT = 'shop';
 
-/** The demo's snapshot tables, each with the key of its current rows. */
+/** The demo's snapshot tables, each with the key that a row's versions share. */
 export const SNAPSHOT_KEYS: Readonly<Record<string, string>> = {
   snap_subscription: 'subscription_id',
   snap_contract_price: 'contract_id',
@@ -48,7 +48,7 @@ export function manifestText(): string {
   const snapshots = Object.entries(SNAPSHOT_KEYS).map(([name, unique_key]) =>
     entry(`snapshot.${PROJECT}.${name}`, name, {
       alias: name,
-      config: { materialized: 'snapshot', strategy: 'check', check_cols: 'all', unique_key },
+      config: { materialized: 'snapshot', strategy: 'timestamp', updated_at: 'updated_at', unique_key },
     }),
   );
   const tests = [...SOURCES, ...MODELS].map(({ name, key }) => keyTest(name, key));
