@@ -11,6 +11,7 @@ import type { SourceColumn, TableSource } from './driver.ts';
 import { tableFilters } from './filters.ts';
 import { pair, type SideColumn } from './pairing.ts';
 import type { Session } from './runner.ts';
+import { snapshotSources } from './snapshot/sources.ts';
 
 /** A column of either side. It has `column` when it can be compared. */
 export type Entry = {
@@ -33,7 +34,8 @@ const folded = (name: string) => name.toLowerCase();
 
 export async function makePlan(session: Session, dialects: Both<Dialect>, spec: TableSpec): Promise<Plan> {
   const described = await onBoth((side) => session.describe(side, spec.names?.[side] ?? spec.name));
-  const sources = both((side) => withNames(side, described, dialects[side]));
+  const named = both((side) => withNames(side, described, dialects[side]));
+  const sources = snapshotSources(named, dialects, spec);
   const idOf = columnIds(sources);
   const columns = await onBoth((side) => sideColumns(session, side, dialects[side], sources[side], spec, idOf));
   const settings = new Map(Object.entries(spec.columns ?? {}).map(([name, column]) => [folded(name), column]));

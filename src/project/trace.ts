@@ -37,7 +37,8 @@ export async function traceTable(project: Project, name: string, options: TraceT
     onChange,
     async compare({ id, table }) {
       const own = project.table(table);
-      const present = await presence(own.spec);
+      // If it cannot be looked up, the comparison says why, and masks that as the table asks.
+      const present = await presence(own.spec).catch(() => ({ old: true, new: true }));
       if (!present.old && !present.new) return { unchecked: 'on neither side' };
       if (!present.old || !present.new) return { unchecked: `only on the ${present.old ? 'old' : 'new'} side` };
       const fitted = id === target.id ? { ...own.spec, ...forTarget } : withUsableDates(own).spec;

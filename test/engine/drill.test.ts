@@ -93,6 +93,16 @@ test.each([
   }
 });
 
+test('rows that were never closed are found where only whether they are current is compared', async () => {
+  const dates = { validFrom: 'version', updatedAt: 'version', reproducible: 'none' } as const;
+  const snapshot = { validTo: 'dbt_valid_to', currentOnly: false, history: dates };
+  const settings = { ...pinned('id', 'version'), ignore: ['dbt_valid_to'], snapshot, mask: true };
+  expect(await compareSelects(history('false', CLOSED_AT_SOURCE), history(), settings)).toMatchObject({
+    causes: [{ kind: 'snapshot_hard_deletes', side: 'new' }],
+    notes: [expect.stringContaining('compared with its history')],
+  });
+});
+
 test("a snapshot's end is read even when it is ignored", async () => {
   const settings = {
     ...pinned('id', 'version'),

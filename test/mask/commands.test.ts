@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runCli } from '../support/cli.ts';
+import { manifestJson, model } from '../dbt/manifests.ts';
+import { runCli, scratch } from '../support/cli.ts';
 import { MARKERS, markersIn } from '../support/markers.ts';
-import { markedProject } from './project.ts';
+import { configWith, markedProject } from './project.ts';
 
 function savedRuns(cwd: string) {
   const entries = readdirSync(join(cwd, '.driftscope'), { recursive: true, withFileTypes: true });
@@ -47,4 +48,16 @@ test('a masked run takes nothing over from one that was not', async () => {
     const hidden = await runCli(['run', again, '--mask', '--format', 'json'], { cwd });
     expect(markersIn(hidden)).toEqual([]);
   }
+});
+
+test('a trace quotes no cell of a table that it had to look up', async () => {
+  const cwd = scratch({
+    'driftscope.yml': configWith().replace(/tables:.*/s, 'tables: { t: { names: { old: raw.t } } }'),
+    'manifest.json': manifestJson([model('t')]),
+    'old/t.csv': 'id,v\n1,03/04/2087\n',
+    'new/t.csv': 'id,v\n1,2\n',
+  });
+  const said = async (...args: string[]) => JSON.stringify(await runCli(['trace', 't', ...args], { cwd }));
+  expect(await said()).toContain('04/2087');
+  expect(await said('--mask')).not.toContain('04/2087');
 });

@@ -58,6 +58,9 @@ async function tour(...args: string[]) {
   await step(terminal, ['e', 'enter'], 'Wrote 100 rows');
   await step(terminal, ['enter'], 'columns different');
   await step(terminal, ['y'], 'Copied the values');
+  await step(terminal, ['esc', 'f', 'zqkey\\3'], /Find code: \S{7}▏/);
+  await step(terminal, ['enter', '8675309003'], /Find id: \S{10}▏/);
+  await step(terminal, ['enter'], '1 row in old');
   const where = await step(terminal, ['esc', 'esc', 'w'], 'SLICE');
   const narrowed = await step(terminal, ['enter'], 'esc widen', 'FAIL', '100 matched');
   await step(terminal, ['@'], 'PURPOSE');

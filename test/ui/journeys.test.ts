@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { scratch } from '../support/cli.ts';
 import { writeParquet } from '../support/duck.ts';
-import { CONFIG, copied, DRIFTED, expectFits, explorer, goTo, ORDERS, openTable, shop } from './support.ts';
+import { CONFIG, copied, expectFits, explorer, goTo, openTable, shop } from './support.ts';
 
 describe('reading a project', () => {
   let cwd: string;
@@ -109,40 +109,6 @@ describe('reading a project', () => {
       await startWith(saved.replace('"FAIL"', '7')).waitFor(/^local/m, 'enter compare');
     },
   );
-
-  test('--mask keeps values and keys off every screen', async () => {
-    const masked = scratch();
-    await writeParquet(
-      join(masked, 'a.parquet'),
-      `SELECT 'secret-' || id AS id, office, price + 7000 AS price, note FROM (${ORDERS})`,
-    );
-    await writeParquet(
-      join(masked, 'b.parquet'),
-      `SELECT 'secret-' || id AS id, office, price + 7000 AS price, upper(note) AS note FROM (${DRIFTED} WHERE id > 2)`,
-    );
-    const terminal = explorer(['a.parquet', 'b.parquet', '--mask', '--key', 'id'], {
-      cwd: masked,
-      columns: 160,
-      rows: 48,
-    });
-    await terminal.waitFor('FAIL', 'masked');
-    const steps: [string[], string][] = [
-      [['s', 'enter'], 'statistic'],
-      [['w'], 'SLICE'],
-      [['enter'], 'esc widen'],
-      [[], 'FAIL'],
-      [['esc', 'esc', 'enter'], 'OLD'],
-      [['enter'], 'COLUMN'],
-      [['esc', 'esc', 'right'], 'letter case'],
-      [['esc', 'm', 'enter'], 'ROWS IN OLD'],
-      [['@', 'enter'], 'SELECT'],
-    ];
-    for (const [keys, expected] of steps) {
-      terminal.press(...keys);
-      await terminal.waitFor(expected);
-    }
-    expect(terminal.output).not.toMatch(/secret|Lyon|Paris|\b7[12]\d\d\b/i);
-  });
 });
 
 describe('changing the config', () => {

@@ -135,7 +135,7 @@ test('--mask hides the values in a report that was saved without it', async () =
   const terminal = onReport(report, { rows: 60 }, '--mask');
   await terminal.waitFor('masked');
   terminal.press('enter', 'enter');
-  await terminal.waitFor('trimmed sum');
+  await terminal.waitFor('nulls');
   expect(terminal.output).not.toMatch(/Lyon|12\.00|156\.00/);
 });
 

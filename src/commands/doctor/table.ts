@@ -3,7 +3,7 @@ import { didYouMean } from '../../config/nearest.ts';
 import type { Driver, QueryContext } from '../../engine/driver.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Side } from '../../model/sides.ts';
-import type { TableSpec } from '../../model/spec.ts';
+import { type TableSpec, VERSIONS_AGO } from '../../model/spec.ts';
 import type { ProjectTable } from '../../project/project.ts';
 import { emptyReadSql } from '../../queries/access.ts';
 import type { Finding } from './finding.ts';
@@ -13,9 +13,12 @@ export type Access = { readonly side: Side; readonly driver: Driver; readonly co
 const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 
 /** Each column that the config names, with the setting that names it. */
-function namedColumns({ key, dateColumn, columns = {} }: TableSpec): (readonly [string, string])[] {
+function namedColumns({ key, dateColumn, columns = {}, snapshot }: TableSpec): (readonly [string, string])[] {
+  // A snapshot's version is worked out, or found under dbt's usual name, when it is compared.
+  const version = snapshot?.history ? [VERSIONS_AGO, snapshot.history.validFrom] : [];
+  const keyColumns = key?.columns.filter((name) => !version.includes(name)) ?? [];
   return [
-    ...(key?.columns ?? []).map((name) => [name, key?.source === 'dbt' ? "dbt's key" : 'composite_key'] as const),
+    ...keyColumns.map((name) => [name, key?.source === 'dbt' ? "dbt's key" : 'composite_key'] as const),
     ...(dateColumn === undefined ? [] : [[dateColumn, 'date_col'] as const]),
     ...Object.keys(columns).map((name) => [name, 'columns'] as const),
   ];

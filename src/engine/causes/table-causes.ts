@@ -15,7 +15,7 @@ export type TableFacts = {
   readonly keys: KeyCounts;
   readonly evidence: readonly Evidence[];
   readonly surroundings: Surroundings;
-  /** For a dbt snapshot: the column in which a row's validity ends, and the sides that keep no record of deletions. */
+  /** For a dbt snapshot: the column that shows whether a row is current, and the sides that record no deletions. */
   readonly snapshot: { readonly validTo: Column; readonly sides: readonly Side[] } | undefined;
 };
 
@@ -36,6 +36,7 @@ function oneSided({ keys, surroundings }: TableFacts, side: Side) {
 /** A current row has no end, or one far ahead such as 9999-12-31. An end that does not read as a date is not current. */
 function isCurrent({ rule }: Column, side: Side, raw: Raw): boolean {
   const end = show(rule, side, raw);
+  if (rule.kind === 'boolean') return end === 'true';
   return end === null || end === 'infinity' || Date.parse(/^\d{4}-\d\d-\d\d/.exec(end)?.[0] ?? '') > Date.now();
 }
 

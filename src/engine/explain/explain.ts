@@ -10,6 +10,7 @@ import type { KeyCounts } from '../key-counts.ts';
 import { columnIfAny, type Plan } from '../plan.ts';
 import type { Session } from '../runner.ts';
 import { show } from '../show.ts';
+import { IS_CURRENT } from '../snapshot/sources.ts';
 import type { Evidence } from '../verdict.ts';
 import { dimensionsOf } from './dimensions.ts';
 import { segmentsOf } from './segments.ts';
@@ -47,7 +48,7 @@ export async function explain(
   keys: KeyCounts,
   evidence: readonly Evidence[],
 ): Promise<Explanation> {
-  const validTo = columnIfAny(plan, spec.snapshot?.validTo ?? 'dbt_valid_to');
+  const validTo = columnIfAny(plan, IS_CURRENT) ?? columnIfAny(plan, spec.snapshot?.validTo ?? 'dbt_valid_to');
   const dimensions = evidence.length ? dimensionsOf(evidence, columnIfAny(plan, spec.dateColumn)) : [];
   const differing = evidence.filter(({ finding }) => finding.differences.length > 0);
   const ofKeys = keySubjects(keys);
@@ -75,7 +76,8 @@ export async function explain(
     const segments = subject.total > 1 ? segmentsFor(surroundings, subject) : [];
     return [subject.subject.keys, { examples: examples.map((rows) => shownKey(keys.table, rows)), segments }];
   });
-  const deletions = plan.entries.find(({ name }) => name.toLowerCase() === 'dbt_is_deleted');
+  const isDeleted = spec.snapshot?.history?.isDeleted ?? 'dbt_is_deleted';
+  const deletions = plan.entries.find(({ name }) => name.toLowerCase() === isDeleted.toLowerCase());
   const snapshot = validTo && { validTo, sides: SIDES.filter((side) => !deletions?.sides[side]) };
   return {
     surroundings,

@@ -5,6 +5,7 @@ import type { TableSpec } from '../../model/spec.ts';
 import { filtersInWords } from '../filters.ts';
 import { notesOn, uncomparedError } from '../notes.ts';
 import type { Findings } from '../run.ts';
+import { snapshotNote } from '../snapshot/sources.ts';
 import { maskedCause, maskedSegment } from './causes.ts';
 import { maskedColumn } from './columns.ts';
 import type { Decided } from './decided.ts';
@@ -60,7 +61,9 @@ function errorOf(columns: readonly ColumnResult[], origin?: Origin): string {
 /** A driver's notes may name a cell or a partition folder. They are counted, so that nothing goes unsaid. */
 function notesOf(result: TableResult, origin?: Origin): string[] {
   const leftRunning = origin?.leftRunning ?? [];
-  const known = [...leftRunning, ...notesOn(result, origin?.spec)];
+  const [snapshot, plan] = [origin?.spec.snapshot, origin?.findings.plan];
+  const onSnapshot = snapshot && plan ? [snapshotNote(snapshot, plan.sources)] : [];
+  const known = [...leftRunning, ...onSnapshot, ...notesOn(result, origin?.spec)];
   const hidden = result.notes.filter((note) => !known.includes(note)).length - leftRunning.length;
   if (hidden <= 0) return known;
   const what = `${plural(hidden, 'note')}, as on what was left out of a file`;

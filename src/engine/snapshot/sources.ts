@@ -6,7 +6,7 @@ import { endByUpdate, isDeletion, isOpen, unless, type Versions, versionsAgo } f
 import type { TableSource } from '../driver.ts';
 import { SideColumns, sameName } from './side-columns.ts';
 
-const IS_CURRENT = 'dbt_row_is_current';
+export const IS_CURRENT = 'dbt_row_is_current';
 const END_BY_UPDATE = 'dbt_valid_to_on_update';
 
 /** A deletion record is dated by the run that noticed it, so it goes without dates. */
@@ -50,7 +50,11 @@ function withHistory(columns: SideColumns, validTo: string, history: SnapshotHis
   return columns.source;
 }
 
-function noteOn({ validTo, currentOnly, leftOut = [], history }: SnapshotSpec, sources: Both<TableSource>): string {
+/** It holds column names only, so it is shown under `mask` too. */
+export function snapshotNote(
+  { validTo, currentOnly, leftOut = [], history }: SnapshotSpec,
+  sources: Both<TableSource>,
+): string {
   const present = leftOut.filter((name) =>
     SIDES.some((side) => sources[side].columns.some((each) => sameName(each.name, name))),
   );
@@ -82,5 +86,8 @@ export function snapshotSources(
   const shaped = both((side) =>
     history ? withHistory(new SideColumns(sources[side], side, dialects[side], spec), validTo, history) : sources[side],
   );
-  return { ...shaped, new: { ...shaped.new, notes: [...(shaped.new.notes ?? []), noteOn(spec.snapshot, shaped)] } };
+  return {
+    ...shaped,
+    new: { ...shaped.new, notes: [...(shaped.new.notes ?? []), snapshotNote(spec.snapshot, shaped)] },
+  };
 }

@@ -136,7 +136,10 @@ export function lookUpAction(explorer: Explorer, run: TableRun): Action | undefi
   if (!comparison) return undefined;
   return () =>
     explorer.ask({
-      questions: (run.result.key?.columns ?? []).map((column) => ({ label: `Find ${column}` })),
+      questions: (run.result.key?.columns ?? []).map((column) => ({
+        label: `Find ${column}`,
+        secret: comparison.spec.mask,
+      })),
       verb: 'look up',
       onDone: (answers) => explorer.push(new WholeRowScreen(explorer, comparison, { key: answers.map(typedValue) })),
     });

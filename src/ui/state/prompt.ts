@@ -5,6 +5,8 @@ export type Question = {
   readonly label: string;
   /** Stands until the user types. */
   readonly suggestion?: string;
+  /** What is typed is not shown. */
+  readonly secret?: boolean;
   /** Throws to refuse the answer and say why. */
   readonly check?: (answer: string) => unknown;
 };

@@ -3,7 +3,7 @@ import type { ComparisonEvent } from '../../engine/events.ts';
 import { judge } from '../../engine/gate/judge.ts';
 import { pointText } from '../../engine/gate/trend.ts';
 import { withWaivers } from '../../engine/gate/waivers.ts';
-import { maskedResult } from '../../engine/mask.ts';
+import { maskedSavedResult } from '../../engine/mask/result.ts';
 import { type History, readHistory, runsSinceDamage, type SavedPoint, trendsIn } from '../../history/runs.ts';
 import type { TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
@@ -101,7 +101,7 @@ export class Session {
 
   /** A saved result may hold values that this session must not show. */
   fitToShow(result: TableResult): TableResult {
-    return this.table(result.name).spec.mask ? maskedResult(result) : result;
+    return this.table(result.name).spec.mask ? maskedSavedResult(result) : result;
   }
 
   /** A table that differs and has waivers gets the status that the gate would give it. */

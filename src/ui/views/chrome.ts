@@ -58,7 +58,7 @@ export function headerLines(explorer: Explorer, { width, height }: Size): Line[]
 
 function promptLine({ question, text, refusal }: Prompt, width: number): Line[] {
   const label = [toned('accent', `${question?.label}: `)];
-  const typed = tail(text, Math.max(8, width - widthOf(label) - 1));
+  const typed = tail(question?.secret ? '•'.repeat([...text].length) : text, Math.max(8, width - widthOf(label) - 1));
   const line = [...label, typed, '▏', dim(text ? '' : (question?.suggestion ?? ''))];
   return [...(refusal ? atMost(2, wrap(refusal, width, { tone: 'bad' })) : []), line];
 }

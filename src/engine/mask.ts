@@ -1,1 +1,0 @@
-export { maskedSavedResult as maskedResult } from './mask/result.ts';
