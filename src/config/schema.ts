@@ -104,6 +104,11 @@ export const waiverSchema = z.strictObject({
   expires: z.iso.date('must be a date such as 2026-12-31').describe('The last day on which it applies, in UTC.'),
 });
 
+const waiver = waiverSchema.refine(({ column, max_gap }) => column !== undefined || max_gap === undefined, {
+  path: ['max_gap'],
+  message: 'needs a column: a key that one side lacks has no gap',
+});
+
 const column = z.strictObject({
   names: perSide.optional().describe("The column's name on a side where it is called something else."),
   sql: sqlPerSide.optional().describe('An SQL expression to compare in place of the stored column.'),
@@ -119,7 +124,7 @@ const table = z.strictObject({
   where: sqlPerSide.optional().describe('An SQL condition that picks the rows to compare.'),
   columns: z.record(text, column).optional().describe('Settings for single columns.'),
   ...inheritable,
-  waivers: z.array(waiverSchema).optional().describe('Known differences that do not fail the run.'),
+  waivers: z.array(waiver).optional().describe('Known differences that do not fail the run.'),
   environments: names
     .min(1, 'must name an environment')
     .optional()

@@ -4,6 +4,8 @@ import { SIDES } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import { agrees } from '../model/verdicts.ts';
 
+export const NO_DATE_COLUMN = 'The table has no date_col, so all dates were compared.';
+
 /** Why a table in which nothing is known to differ has no verdict, if it has none. */
 export function uncomparedError(columns: readonly ColumnResult[]): string | undefined {
   const first = columns.find(({ verdict }) => !agrees(verdict));
@@ -16,7 +18,7 @@ export function notesOn({ rows, key }: TableResult, spec?: TableSpec): string[] 
   return [
     empty.length === 2 && 'There are no rows on either side.',
     empty.length === 1 && `The ${empty[0]} side has no rows.`,
-    !spec?.dateColumn && (spec?.since ?? spec?.until) && 'The table has no date_col, so it was compared whole.',
+    !spec?.dateColumn && (spec?.since ?? spec?.until) && NO_DATE_COLUMN,
     ...(key ? keyNotes(key) : []),
   ].filter((note) => typeof note === 'string');
 }

@@ -104,11 +104,11 @@ function verdictOf(evidence: Evidence, keys: KeyFacts): Verdict {
   const { sum_gap = 0, trimmed_gap = 0 } = gapsOf(totals);
   const differs = (gap: number) => exceedsTolerance(column, gap);
   const totalsDiffer = differs(sum_gap) || differs(trimmed_gap);
-  if (keys.matched === 0 && !keys.sameRows) {
+  if (keys.matched === 0) {
     return totalsDiffer && SIDES.some((side) => profiles[side].rows === 0) ? 'cardinality' : 'not_compared';
   }
   if (rowsAgree && (keys.sameRows || !totalsDiffer)) {
-    return finding.rounded && keys.matched > 0 && forgives(column.rule) ? 'rounding' : 'equal';
+    return finding.rounded && forgives(column.rule) ? 'rounding' : 'equal';
   }
   // The highest ids are no outliers.
   if (keys.table.key.columns.includes(column)) return 'cardinality';

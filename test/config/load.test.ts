@@ -104,6 +104,10 @@ describe('a mistake is named with its line', () => {
     ['tables:\n  a:\n    where:\n      odl: x', /line 9: Unknown setting "odl".*"old"/],
     ['tables:\n  a: &t\n    teir: 1\n  b: { <<: *t }', /^[^\n]*line 8: [^\n]*\n[^\n]*line 8: .*tables.b.*"tier"/],
     ['tables:\n  a: { tier: one }', /line 7: tables.a.tier must be a number/],
+    [
+      'tables:\n  a: { waivers: [{ reason: late, ceiling: 5, max_gap: 1, expires: 2031-01-01 }] }',
+      /line 7: .*max_gap needs a column/,
+    ],
     ['tables:\n  a: { sample: 10 }', /line 7: tables.a.sample must be at most 1/],
     ['tables:\n  a: { timeout: 0 }', /line 7: tables.a.timeout must be above 0/],
     ['tables:\n  a: { composite_key: id }', /line 7: .*must be a list/],

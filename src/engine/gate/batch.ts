@@ -8,6 +8,7 @@ import { unfinishedResult } from '../../model/verdicts.ts';
 import { type Comparison, createComparison } from '../comparison.ts';
 import type { Driver } from '../driver.ts';
 import type { ComparisonEvent } from '../events.ts';
+import { NO_DATE_COLUMN } from '../notes.ts';
 
 /** Seconds for tiers 1, 2, 3, and all later ones. */
 const TIER_TIMEOUTS = [3600, 1800, 900, 600];
@@ -49,7 +50,7 @@ async function compareOne(table: GateTable, { drivers, signal, onEvent }: BatchO
     onEvent?.({ type: 'started', table: spec.name, comparison });
     const found = await comparison.run(signal);
     if (spec.since === table.spec.since && spec.until === table.spec.until) return found;
-    return { ...found, notes: [...found.notes, 'It has no date_col, so all dates were compared.'] };
+    return { ...found, notes: [...found.notes, NO_DATE_COLUMN] };
   } catch (error) {
     return unfinishedResult(spec.name, messageOf(error));
   }

@@ -1,6 +1,6 @@
 import type { PlannedColumn } from '../../engine/events.ts';
 import type { ColumnResult } from '../../model/result.ts';
-import { agrees, sharesNoKey, worstFirst } from '../../model/verdicts.ts';
+import { agrees, worstFirst } from '../../model/verdicts.ts';
 import type { TableRun } from './table-run.ts';
 
 export type ColumnEntry = PlannedColumn & { readonly judged?: ColumnResult };
@@ -25,11 +25,7 @@ export class ColumnOrder {
     if (this.#cache?.result === result && this.#cache.progress === progress) return this.#cache.entries;
     if (progress?.columns.length) this.#planned = progress.columns;
     const all = new Map<string, ColumnEntry>(this.#planned.map((column) => [column.name, column]));
-    for (const column of result.columns) {
-      // With no value to compare, a column has not been shown to agree.
-      const untested = sharesNoKey(result) && agrees(column.verdict);
-      all.set(column.name, { ...column, judged: untested ? { ...column, verdict: 'not_compared' } : column });
-    }
+    for (const judged of result.columns) all.set(judged.name, { ...judged, judged });
     const arrivals = [...all.values()].filter(
       (entry) => !this.#listed.has(entry.name) && (!this.divergingOnly || diverges(entry)),
     );

@@ -12,7 +12,7 @@ const SUM_NOISE = 1e-12;
 
 function verdictsFor({ totals }: Column, rowsDiffer: boolean, truth: Truth, pair: Pair): string[] {
   const [sum, trimmed, lessOutliers] = totals?.gaps.map((gap) => gap > Math.max(truth.tolerance, SUM_NOISE)) ?? [];
-  if (truth.key.matched === 0 && !truth.sameRows) {
+  if (truth.key.matched === 0) {
     return [(sum || trimmed) && !(pair.old.length && pair.new.length) ? 'cardinality' : 'not_compared'];
   }
   if (!rowsDiffer && (truth.sameRows || !(sum || trimmed))) return ['equal', 'rounding'];
