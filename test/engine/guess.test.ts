@@ -9,10 +9,23 @@ async function guess(old: string, next = old) {
 }
 
 test('the first unique column, though not a fractional measure', async () => {
-  expect(await guess(rows(`${noise(1)} AS amount, i % 9 AS office, 'r' || i AS receipt, i AS id`))).toEqual([
+  expect(await guess(rows(`${noise(1)} AS amount, i % 9 AS office, 'r' || i AS receipt, i AS n`))).toEqual([
     'receipt',
     'the first unique column',
   ]);
+});
+
+const MOMENT = "TIMESTAMP '2026-01-01' + to_seconds(i)";
+
+test.each([
+  ['7 * i AS amount_cents, i AS order_id', 'order_id'],
+  ["'r' || i AS receipt, i % 9 AS office_id, i AS order_id, i AS line_id", 'order_id'],
+  ["'r' || i AS receipt, 't' || i AS tax_code", 'tax_code'],
+  [`7 * i AS amount_cents, ${MOMENT} AS updated_at, ${MOMENT} AS last_update, 'r' || i AS receipt`, 'receipt'],
+  ['7 * i AS amount_cents, i // 4 AS order_no, i % 4 AS line_no', 'order_no,line_no'],
+  ['i % 9 AS office, 7 * i AS amount_cents', 'amount_cents'],
+])('a key-like name comes first, and a measure or an update time last: %s', async (columns, key) => {
+  expect((await guess(rows(columns, 5000)))[0]).toBe(key);
 });
 
 test('uniqueness is checked on all the rows', async () => {

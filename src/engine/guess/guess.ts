@@ -1,11 +1,11 @@
 import type { KeyCandidate } from '../../model/drill.ts';
-import { Problem } from '../../model/errors.ts';
+import { isProblem, Problem } from '../../model/errors.ts';
 import { both } from '../../model/sides.ts';
 import { distinctStatement } from '../../queries/guess-statements.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import type { KeyCensus } from '../key-counts.ts';
 import type { Session } from '../runner.ts';
-import { hasIdWord, LABEL_OR_DATE, likeness, MEASURE, mayBeKey, TIMESTAMP } from './names.ts';
+import { hasIdWord, LABEL_OR_DATE, likeness, MEASURE, mayBeKey, NAMED_LIKE_A_KEY, TIMESTAMP } from './names.ts';
 import { type Combination, type Trial, Trials } from './trials.ts';
 
 export type Guess = {
@@ -27,6 +27,19 @@ const NEARLY = 0.99;
 
 export async function guessKey(session: Session, table: Table, all: readonly Column[], census: Census): Promise<Guess> {
   if (all.length === 0) throw new Problem('input', 'The two sides have no comparable column in common.');
+  try {
+    return await guessAmong(session, table, all, census);
+  } catch (error) {
+    // Rows are read whole to find a key, so they cannot be split. The least likely of the text columns go instead.
+    const texts = all.filter(({ rule }) => rule.kind === 'text').sort((a, b) => likeness(a) - likeness(b));
+    const dropped = texts.slice(Math.floor(texts.length / 2));
+    const rest = all.filter((column) => !dropped.includes(column));
+    if (!isProblem(error, 'too_wide') || dropped.length === 0 || rest.length === 0) throw error;
+    return guessKey(session, table, rest, census);
+  }
+}
+
+async function guessAmong(session: Session, table: Table, all: readonly Column[], census: Census): Promise<Guess> {
   const eligible = all.some(mayBeKey) ? all.filter(mayBeKey) : all;
   const kept = new Set(eligible.toSorted((a, b) => likeness(a) - likeness(b)).slice(0, MOST_COLUMNS));
   const columns = eligible.filter((column) => kept.has(column));
@@ -63,12 +76,20 @@ export async function guessKey(session: Session, table: Table, all: readonly Col
   }
 
   async function choose(): Promise<[Combination, string]> {
-    const single = all.some(mayBeKey) && (await search(trials, () => positions, [1], 1, census));
-    if (single) return (await naturalKey(single.combination)) ?? [single.combination, 'the first unique column'];
+    const named = positions.filter((index) => rank(index) === NAMED_LIKE_A_KEY);
+    const singles = [...named, ...positions.filter((index) => !named.includes(index) && rank(index) < MEASURE)];
+    const single = all.some(mayBeKey) && (await search(trials, () => singles, [1], 1, census));
+    if (single) {
+      const rule = `the first unique column${named.includes(single.combination[0] as number) ? ' with a key-like name' : ''}`;
+      return (await naturalKey(single.combination)) ?? [single.combination, rule];
+    }
     // With a measure in the key, a changed amount would show as one lost row and one phantom.
     for (const group of [tiers.filter((tier) => tier < MEASURE), tiers.filter((tier) => tier === MEASURE)]) {
       for (const [wanted, worst] of [1, NEARLY].flatMap((share) => group.map((tier) => [share, tier] as const))) {
-        const found = await search(trials, pool(worst), wanted < 1 ? [1, 2, 3, 4] : [2, 3, 4], wanted, census);
+        const sizes = wanted < 1 || worst === MEASURE ? [1, 2, 3, 4] : [2, 3, 4];
+        const found = await search(trials, pool(worst), sizes, wanted, census);
+        if (found?.combination.length === 1 && wanted === 1)
+          return [found.combination, 'unique, and nothing more like a key is'];
         const quality = wanted < 1 ? 'that is at least 99% distinct' : 'that is unique';
         if (found) return [found.combination, `the smallest combination ${quality}`];
       }
