@@ -1,5 +1,7 @@
 // The life of the process: signals, errors and the exit status, for every command.
 import { setMaxListeners } from 'node:events';
+import { closeSync } from 'node:fs';
+import { isatty } from 'node:tty';
 import { type Command, CommanderError } from 'commander';
 import { messageOf } from '../model/errors.ts';
 import { EXIT, type ExitCode } from './exit.ts';
@@ -43,7 +45,16 @@ function abandonQueries(): void {
   process.exit();
 }
 
+/** At exit Node restores the modes of the terminal that it started on, and aborts if that has hung up. */
+function closeDeadTerminalsAtExit(): void {
+  const terminals = [0, 1, 2].filter((descriptor) => isatty(descriptor));
+  process.on('exit', () => {
+    for (const descriptor of terminals) if (!isatty(descriptor)) closeSync(descriptor);
+  });
+}
+
 function listen(): void {
+  closeDeadTerminalsAtExit();
   // Every table and query in flight listens to it.
   setMaxListeners(0, stop.signal);
   let firstSignal: number | undefined;

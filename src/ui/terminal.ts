@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import escapes from 'ansi-escapes';
 import { type KeyPress, keyReader } from './keyboard.ts';
 
@@ -91,6 +92,8 @@ export class Terminal {
   #release(): void {
     if (!this.#entered) return;
     this.#entered = false;
+    // A terminal that has hung up has no modes to restore, and trying is an error.
+    if (!isatty(process.stdin.fd)) return;
     process.stdout.write(LEAVE);
     process.stdin.setRawMode(false);
   }
