@@ -4,6 +4,7 @@ import type { OpenOptions } from '../project/open.ts';
 import type { Explorer } from '../ui/state/explorer.ts';
 import type { Screen } from '../ui/state/screen.ts';
 import { EXIT, type ExitCode } from './exit.ts';
+import { type FileOptions, textOptionsOf } from './options.ts';
 import { say } from './terminal.ts';
 
 export function requireTerminal(advice = 'driftscope compare OLD NEW, or driftscope run'): void {
@@ -24,10 +25,11 @@ export async function runExplorer(
   return ending === 'quit' ? EXIT.ok : EXIT.interrupted;
 }
 
-export async function projectScreen(explorer: Explorer, options: OpenOptions): Promise<Screen> {
+export async function projectScreen(explorer: Explorer, options: OpenOptions & FileOptions): Promise<Screen> {
   const [{ openProject }, { homeScreen, lastEnvironment }] = await Promise.all([
     import('../project/open.ts'),
     import('../ui/screens/home.ts'),
   ]);
-  return homeScreen(explorer, await openProject({ ...options, preferEnv: lastEnvironment }), { listFirst: true });
+  const project = await openProject({ ...options, text: textOptionsOf(options), preferEnv: lastEnvironment });
+  return homeScreen(explorer, project, { listFirst: true });
 }

@@ -4,7 +4,7 @@ import { parseSize, SIZE_HINT } from '../config/size.ts';
 import type { TextFileOptions } from '../model/connection.ts';
 import { Problem } from '../model/errors.ts';
 import type { GateTable } from '../model/gate.ts';
-import type { Overrides } from '../project/project.ts';
+import type { ProjectOverrides } from '../project/create-project.ts';
 
 const FORMATS = ['md', 'json', 'junit', 'html'] as const;
 export type Format = (typeof FORMATS)[number];
@@ -22,6 +22,7 @@ export type ComparisonOptions = {
   readonly sample?: number;
   readonly timeout?: number;
   readonly maxScan?: number;
+  readonly memoryLimit?: number;
   readonly exactKeys?: boolean;
   readonly mask?: boolean;
 };
@@ -36,6 +37,7 @@ export type FileOptions = {
   readonly decimalSeparator?: '.' | ',';
   readonly dateFormat?: string;
   readonly encoding?: string;
+  readonly header?: boolean;
 };
 
 /** A commander argument parser for a number; `wanted` completes "It must be …". */
@@ -95,6 +97,10 @@ export const comparisonOptions = () => [
   ),
   new Option('--timeout <seconds>', 'give up on a table after this long').argParser(seconds),
   new Option('--max-scan <size>', 'stop a table once it has scanned this much, such as 50GB').argParser(size),
+  new Option(
+    '--memory-limit <size>',
+    "the most memory for comparing files, such as 4GB (default: half the machine's)",
+  ).argParser(size),
   new Option('--exact-keys', 'count one-sided keys exactly even when there are millions'),
   new Option('--mask', 'keep row values and keys out of the screen, reports and saved runs'),
 ];
@@ -106,6 +112,8 @@ export const fileOptions = () => [
   new Option('--decimal-separator <character>', 'the decimal mark in a CSV file').choices(['.', ',']),
   new Option('--date-format <pattern>', 'how a text file writes dates, such as %d/%m/%Y'),
   new Option('--encoding <name>', "a text file's encoding, such as latin-1"),
+  new Option('--header', "a CSV file's first line holds the names, even if it reads as data"),
+  new Option('--no-header', "a CSV file has no header: its columns take the other side's names by position"),
 ];
 
 export const dryRunOption = () => [new Option('--dry-run', 'print the SQL and compare nothing')];
@@ -123,15 +131,32 @@ export function checkDates({ since, until }: ComparisonOptions, tables: readonly
   throw new Problem('input', '--since and --until need a date column. Pass --date-col, or set date_col in the config.');
 }
 
-export function overridesOf(options: ComparisonOptions): Overrides {
+export function overridesOf(options: ComparisonOptions): ProjectOverrides {
   const { key, tolerance, ignore, since, until, sample, exactKeys, mask, dateCol, timeout, maxScan } = options;
   if (since && until && instantOf(since) >= instantOf(until)) {
     throw new Problem('input', '--until must be later than --since: it names the first moment that is left out.');
   }
   const renamed = { dateColumn: dateCol, timeoutSeconds: timeout, maxScanBytes: maxScan };
-  return { key, tolerance, ignore, since, until, sample, exactKeys, mask, ...renamed };
+  return {
+    key,
+    tolerance,
+    ignore,
+    since,
+    until,
+    sample,
+    exactKeys,
+    mask,
+    memoryLimit: options.memoryLimit,
+    ...renamed,
+  };
 }
 
-export function textOptionsOf({ delimiter, decimalSeparator, dateFormat, encoding }: FileOptions): TextFileOptions {
-  return { delimiter, decimal_separator: decimalSeparator, date_format: dateFormat, encoding };
+export function textOptionsOf({
+  delimiter,
+  decimalSeparator,
+  dateFormat,
+  encoding,
+  header,
+}: FileOptions): TextFileOptions {
+  return { delimiter, decimal_separator: decimalSeparator, date_format: dateFormat, encoding, header };
 }

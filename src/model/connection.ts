@@ -6,6 +6,8 @@ export type TextFileOptions = {
   /** A strptime pattern such as `%d/%m/%Y`. */
   readonly date_format?: string;
   readonly encoding?: string;
+  /** Whether a CSV file starts with its column names. Unset, it must, and a line that reads as data is refused. */
+  readonly header?: boolean;
 };
 
 /** `path` is one data file, or a folder in which each file or sub-folder is a table. */

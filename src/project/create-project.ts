@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { LoadedConfig } from '../config/load.ts';
 import { connectionsOf, manifestPathOf } from '../config/resolve.ts';
+import { parseSize } from '../config/size.ts';
 import { connectionForPath } from '../drivers/local/connection-for-path.ts';
 import { openDriver } from '../drivers/open.ts';
 import type { Connection, TextFileOptions } from '../model/connection.ts';
 import { Problem } from '../model/errors.ts';
-import { type Both, both, onBoth } from '../model/sides.ts';
+import { type Both, both, onBoth, type Side } from '../model/sides.ts';
 import { listTables } from './list-tables.ts';
 import type { Overrides, Project, ProjectTable } from './project.ts';
 import { projectTable, tableEntries, withoutUndefined } from './tables.ts';
@@ -13,15 +14,30 @@ import { projectTable, tableEntries, withoutUndefined } from './tables.ts';
 const DEFAULT_CONCURRENCY = 4;
 const DEFAULT_KEEP_RUNS = 30;
 
+/** `memoryLimit`, in bytes, is for the project as a whole rather than for a table. */
+export type ProjectOverrides = Overrides & { readonly memoryLimit?: number };
+
 export type ProjectSource = {
   readonly configPath: string;
   /** Absent for two paths that no config describes. */
   readonly loaded?: LoadedConfig;
   readonly environment: string;
   readonly connections: Both<Connection>;
-  readonly overrides: Overrides;
+  readonly overrides: ProjectOverrides;
   readonly text?: TextFileOptions;
 };
+
+/** Lays the command line's options over each side of type `files`. */
+export async function withTextOptions(written: Both<Connection>, text: TextFileOptions): Promise<Both<Connection>> {
+  const laid = (side: Side, options: TextFileOptions) => ({
+    ...written[side],
+    ...(written[side].type === 'files' && withoutUndefined(options)),
+  });
+  const connections = both((side) => laid(side, text));
+  if (text.header !== false) return connections;
+  const headed = await (await import('../drivers/local/text/headed-side.ts')).headedSide(connections);
+  return headed ? { ...connections, [headed]: laid(headed, { ...text, header: undefined }) } : connections;
+}
 
 export async function projectIn(
   loaded: LoadedConfig,
@@ -32,11 +48,7 @@ export async function projectIn(
   if (!known.includes(environment)) {
     throw new Problem('input', `${loaded.path} has no environment "${environment}". It has: ${known.join(', ')}.`);
   }
-  const written = connectionsOf(loaded, environment);
-  const connections = both((side) => ({
-    ...written[side],
-    ...(written[side].type === 'files' && withoutUndefined(text)),
-  }));
+  const connections = await withTextOptions(connectionsOf(loaded, environment), text);
   return createProject({ configPath: loaded.path, loaded, environment, connections, overrides, text });
 }
 
@@ -47,12 +59,15 @@ export function soleTable(connection: Connection): string | undefined {
 }
 
 export async function createProject(source: ProjectSource): Promise<Project> {
-  const { configPath, environment, connections, overrides } = source;
+  const { configPath, environment, connections } = source;
   let { loaded } = source;
+  const { memoryLimit = loaded?.config.defaults?.memory_limit, ...overrides } = source.overrides;
   let entries = tableEntries(loaded, environment);
   const manifestPath = loaded && manifestPathOf(loaded);
   const sole = both((side) => soleTable(connections[side]));
-  const drivers = await onBoth((side) => openDriver(connections[side]));
+  const drivers = await onBoth((side) =>
+    openDriver(connections[side], memoryLimit === undefined ? undefined : parseSize(memoryLimit)),
+  );
   const dbt = manifestPath
     ? await (await import('./dbt.ts')).attachDbt(manifestPath, loaded?.config, connections, drivers)
     : undefined;

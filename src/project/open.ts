@@ -7,9 +7,8 @@ import { connectionForPath } from '../drivers/local/connection-for-path.ts';
 import type { Connection, TextFileOptions } from '../model/connection.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { type Both, both, SIDES } from '../model/sides.ts';
-import { createProject, projectIn } from './create-project.ts';
-import type { Overrides, Project } from './project.ts';
-import { withoutUndefined } from './tables.ts';
+import { createProject, type ProjectOverrides, projectIn, withTextOptions } from './create-project.ts';
+import type { Project } from './project.ts';
 
 /** There is no driftscope.yml here or above. */
 export class NoConfig extends Problem {
@@ -21,7 +20,7 @@ export class NoConfig extends Problem {
 export type OpenOptions = {
   readonly config?: string;
   readonly env?: string;
-  readonly overrides?: Overrides;
+  readonly overrides?: ProjectOverrides;
   /** How to read text files, laid over each side of type `files`. */
   readonly text?: TextFileOptions;
 };
@@ -106,16 +105,17 @@ export async function openPaths(
 ): Promise<Project> {
   if (env !== undefined) throw new Problem('input', 'Give either two paths or --env, not both.');
   const given = { old: oldPath, new: newPath };
-  const paths = both((side) => connectionForPath(given[side], withoutUndefined(text)));
+  const paths = both((side) => connectionForPath(given[side]));
   const found = config === undefined ? findConfig() : resolve(config);
   const loaded = found === undefined ? undefined : await load(found);
   const match = loaded && environmentFor(loaded, paths);
   const applying = match || config !== undefined ? loaded : undefined;
+  const written = both((side) => ({ ...match?.connections?.[side], ...paths[side].connection }) as Connection);
   return createProject({
     configPath: applying?.path ?? resolve(CONFIG_NAME),
     loaded: applying,
     environment: match?.name ?? newEnvironmentName(paths, loaded),
-    connections: both((side) => ({ ...match?.connections?.[side], ...paths[side].connection }) as Connection),
+    connections: await withTextOptions(written, text),
     overrides,
     text,
   });

@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { connectionForPath } from '../../src/drivers/local/connection-for-path.ts';
 import { tempDir, writeParquet } from '../support/duck.ts';
-import { context, folderOf, open, problem, read, select } from './helpers.ts';
+import { context, folderOf, open, parquetBytes, problem, read, select } from './helpers.ts';
 
-const parquet = async (sql) => readFileSync(await writeParquet(join(tempDir(), 't.parquet'), sql));
-const [ONE, TWO, STALE] = await Promise.all([1, 2, 9].map((id) => parquet(`SELECT ${id} AS id`)));
+const [ONE, TWO, STALE] = await Promise.all([1, 2, 9].map((id) => parquetBytes(`SELECT ${id} AS id`)));
 
 test.each([
   [
@@ -109,7 +107,7 @@ test.each([
 });
 
 test('a column that only some parts have is kept, and order does not count', async () => {
-  const dir = folderOf({ 'part-0.parquet': ONE, 'part-1.parquet': await parquet("SELECT 'x' AS late, 2 AS id") });
+  const dir = folderOf({ 'part-0.parquet': ONE, 'part-1.parquet': await parquetBytes("SELECT 'x' AS late, 2 AS id") });
   expect((await read(dir)).rows).toEqual([
     ['1', null],
     ['2', 'x'],
@@ -130,7 +128,7 @@ test('a new part counts as a change', async () => {
 test.each([
   [
     'types that differ',
-    { 'b.parquet': await parquet('SELECT 1.5::DOUBLE AS id') },
+    { 'b.parquet': await parquetBytes('SELECT 1.5::DOUBLE AS id') },
     /b\.parquet has id as DOUBLE, but .*a\.parquet has it as INTEGER/,
   ],
   ['a truncated part', { b: TWO.subarray(0, 50) }, /b is a truncated/],
@@ -145,7 +143,7 @@ test.each([
 });
 
 test.each([
-  ['parts without a header', { 'part-0.csv': '1,a\n', 'part-1.csv': '2,b\n' }, /same header/],
+  ['parts without a header', { 'part-0.csv': 'x,a\n', 'part-1.csv': 'y,b\n' }, /same header.*--no-header/],
   [
     'a bad row in one part',
     { 'part-0.csv': 'a,b\n1,2\n', 'part-1.csv': 'a,b\n3\n', 'part-2.csv': 'a,b\n1,2\n' },

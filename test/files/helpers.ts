@@ -1,9 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { openDriver } from '../../src/drivers/open.ts';
 import { duckdb } from '../../src/queries/dialects/duckdb.ts';
-import { tempDir } from '../support/duck.ts';
+import { runCli } from '../support/cli.ts';
+import { tempDir, writeParquet } from '../support/duck.ts';
 
 export const context = { signal: new AbortController().signal };
 
@@ -46,3 +47,11 @@ export async function read(path, options = {}, table = 't') {
 }
 
 export const problem = (kind, message) => ({ kind, message: expect.stringMatching(message) });
+
+/** `driftscope compare` in a folder: its exit status, its messages and its JSON report's tables. */
+export async function compareIn(cwd, ...args) {
+  const { code, stdout, stderr } = await runCli(['compare', ...args, '--format', 'json'], { cwd });
+  return { code, stderr, tables: stdout ? JSON.parse(stdout).tables : [] };
+}
+
+export const parquetBytes = async (sql) => readFileSync(await writeParquet(join(tempDir(), 't.parquet'), sql));

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { DuckdbConnection, FilesConnection, TextFileOptions } from '../../model/connection.ts';
+import type { DuckdbConnection, FilesConnection } from '../../model/connection.ts';
 import { formatOf } from './formats.ts';
 import { readLayout } from './layout.ts';
 
@@ -9,10 +9,10 @@ export type PathTarget =
   | { readonly kind: 'table'; readonly connection: FilesConnection; readonly table: string };
 
 /** What a path on the command line stands for. Does not load DuckDB. */
-export function connectionForPath(given: string, options: TextFileOptions = {}): PathTarget {
+export function connectionForPath(given: string): PathTarget {
   const path = resolve(given);
   const layout = readLayout(path);
-  const connection = { ...options, type: 'files', path } as const;
+  const connection = { type: 'files', path } as const;
   if (layout.kind === 'folder') return { kind: 'folder', connection };
   if (layout.isFile && formatOf(path) === 'duckdb') return { kind: 'database', connection: { type: 'duckdb', path } };
   return { kind: 'table', connection, table: layout.name };

@@ -29,12 +29,14 @@ export class DatabaseDriver implements Driver {
   readonly remote = false;
   readonly #path: string;
   readonly #schema: string | undefined;
+  readonly #memoryLimit: number | undefined;
   /** Those on an earlier version of the file are closing. */
   readonly #retired: Promise<void>[] = [];
   #current: { readonly session: Session; readonly stamp: string } | undefined;
   #closed = false;
 
-  constructor({ path, schema }: DuckdbConnection) {
+  constructor({ path, schema }: DuckdbConnection, memoryLimit?: number) {
+    this.#memoryLimit = memoryLimit;
     this.#path = path;
     this.#schema = schema;
     this.label = schema ? `${shown(path)} ${schema}` : shown(path);
@@ -88,7 +90,8 @@ export class DatabaseDriver implements Driver {
     if (this.#current?.stamp !== stamp) {
       if (formatOf(this.#path) !== 'duckdb') throw badFile(this.#path, 'is not a DuckDB database.');
       this.#retire();
-      this.#current = { session: new Session(realpathSync(this.#path), stamp), stamp };
+      const session = new Session({ path: realpathSync(this.#path), identity: stamp, memoryLimit: this.#memoryLimit });
+      this.#current = { session, stamp };
     }
     return this.#current;
   }

@@ -3,12 +3,11 @@ import { join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Driver, QueryContext, QueryResult, TableSource } from '../../engine/driver.ts';
 import type { FilesConnection } from '../../model/connection.ts';
-import { isProblem, messageOf, Problem } from '../../model/errors.ts';
+import { isProblem, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb.ts';
-import { formatOf } from './formats.ts';
-import { Catalogue } from './layout.ts';
-import type { OpenedTable, TableFiles, Workspace } from './opened-table.ts';
-import { openParquet } from './parquet.ts';
+import { Catalogue } from './catalogue.ts';
+import { openTable } from './open-table.ts';
+import type { OpenedTable } from './opened-table.ts';
 import { partsOf, stampOfParts } from './parts.ts';
 import { badFile, changedSince, shown } from './paths.ts';
 import { Session } from './session.ts';
@@ -25,17 +24,8 @@ type Described = OpenedTable & {
 const DAMAGE =
   /^IO Error|TProtocol|thrift|parquet|decompress|snappy|zstd|gzip|corrupt|out of buffer|page|don't know what type/i;
 
-async function openTable({ root, files: all, options }: TableFiles, workspace: Workspace): Promise<OpenedTable> {
-  const parts = all.map((path) => ({ path, format: formatOf(path) })).filter(({ format }) => format !== 'empty');
-  const table = { root, files: parts.map(({ path }) => path), options };
-  if (parts.length === 0) throw badFile(root, all[0] === root ? 'is empty.' : 'holds no data files.');
-  const database = parts.find(({ format }) => format === 'duckdb');
-  if (database) throw badFile(database.path, 'is a DuckDB database. Give it a connection of type duckdb.');
-  const text = parts.filter(({ format }) => format !== 'parquet');
-  if (text.length === parts.length) return (await import('./text/text-table.ts')).openText(table, workspace);
-  if (text[0]) throw badFile(text[0].path, `is not Parquet, unlike the other files of ${shown(root)}.`);
-  return openParquet(table, workspace);
-}
+const isReadFailure = ({ message }: Problem) =>
+  DAMAGE.test(message) && !/^(Binder|Parser|Catalog|Conversion)/.test(message);
 
 const changedProblem = (root: string) =>
   new Problem('changed', `${shown(root)} changed while it was being read. Try again once it is written.`);
@@ -46,13 +36,14 @@ export class FilesDriver implements Driver {
   readonly remote = false;
   readonly #connection: FilesConnection;
   readonly #catalogue: Catalogue;
-  readonly #session = new Session();
+  readonly #session: Session;
   /** By path. Callers take turns, so that a text file is parsed once however many ask for it. */
   readonly #tables = new Map<string, { readonly turns: LimitFunction; current?: Described }>();
   /** By relation, including outdated ones that an earlier comparison may still query. */
   readonly #described = new Map<string, Described>();
 
-  constructor(connection: FilesConnection) {
+  constructor(connection: FilesConnection, memoryLimit?: number) {
+    this.#session = new Session({ memoryLimit });
     this.#connection = connection;
     this.#catalogue = new Catalogue(connection.path);
     this.label = shown(connection.path);
@@ -76,7 +67,7 @@ export class FilesDriver implements Driver {
         return slot.current;
       }),
     );
-    return { ...source, changed };
+    return { ...source, notes: [...(source.notes ?? []), ...this.#catalogue.notes], changed };
   }
 
   async query(sql: string, { signal }: QueryContext): Promise<QueryResult> {
@@ -88,9 +79,12 @@ export class FilesDriver implements Driver {
     } catch (error) {
       if (signal.aborted || !isProblem(error, 'query')) throw error;
       for (const { root, changed } of tables) if (await changed()) throw changedProblem(root);
-      const damaged =
-        tables[0] && DAMAGE.test(error.message) && !/^(Binder|Parser|Catalog|Conversion)/.test(error.message);
-      throw damaged && tables[0] ? badFile(tables[0].root, `cannot be read: ${messageOf(error)}`, error) : error;
+      const [table] = tables;
+      if (!table) throw error;
+      throw (
+        (await table.explain?.(error, run)) ??
+        (isReadFailure(error) ? badFile(table.root, `cannot be read: ${error.message}`, error) : error)
+      );
     }
   }
 
@@ -101,13 +95,13 @@ export class FilesDriver implements Driver {
   }
 
   async #open(root: string, signal: AbortSignal): Promise<Described> {
-    const files = partsOf(root);
-    const changed = changedSince(stampOfParts(files), () => stampOfParts(partsOf(root)));
+    const parts = partsOf(root);
+    const changed = changedSince(stampOfParts(parts), () => stampOfParts(partsOf(root)));
     const name = privateName();
     const folder = join(this.#session.scratchPath, name);
     const run = (sql: string) => this.#session.rows(sql, signal);
     try {
-      const opened = await openTable({ root, files, options: this.#connection }, { run, signal, name, folder });
+      const opened = await openTable(root, parts, this.#connection, { run, signal, name, folder });
       const described = { ...opened, root, folder, changed };
       this.#described.set(opened.source.relation, described);
       return described;

@@ -5,14 +5,20 @@ export type Format = 'parquet' | 'duckdb' | 'text' | 'gzip' | 'empty';
 
 /** The extensions of files that hold a table, including those that are refused with a reason. */
 export const DATA_EXTENSION =
-  /(?:\.(?:snappy|zstd|gz))?\.(?:parquet|parq|pq|csv|tsv|tab|psv|txt|jsonl|ndjson|json|orc|avro|xlsx)(?:\.(?:gz|gzip|zst|bz2|zip))?$|\.gz$/i;
+  /(?:\.(?:snappy|zstd|gz))?\.(?:parquet|parq|pq|csv|tsv|tab|psv|txt|jsonl|ndjson|json|orc|avro|arrow|feather|xlsx?)(?:\.(?:gz|gzip|zst|bz2|zip))?$|\.gz$/i;
 
-const UNSUPPORTED = [
+/** Those that are recognised without being named. On a tie the earlier wins. */
+export const DELIMITERS = ['\t', ';', ',', '|'];
+
+const UNSUPPORTED_TABLES = [
   ['ORC\n', 'an ORC file'],
   ['ORC\0', 'an ORC file'],
   ['Obj\x01', 'an Avro file'],
   ['ARROW1', 'an Arrow file'],
-  ['PARE\x15', 'an encrypted Parquet file'],
+] as const;
+
+const UNSUPPORTED = [
+  ...UNSUPPORTED_TABLES,
   ['PK\x03\x04', 'a zip archive or an Excel workbook'],
   ['\xd0\xcf\x11\xe0', 'an Excel workbook'],
   ['SQLite format 3', 'a SQLite database'],
@@ -21,7 +27,9 @@ const UNSUPPORTED = [
   ['version https://git-lfs', 'a Git LFS pointer'],
 ] as const;
 
-function firstAndLastBytes(path: string): [string, string] {
+export const ENCRYPTED = 'is an encrypted Parquet file. driftscope takes no keys, so export a decrypted copy.';
+
+function firstAndLastBytes(path: string, count = 32): [string, string] {
   const stats = statSync(path);
   if (stats.isDirectory()) throw badFile(path, 'is a folder, where a file is expected.');
   if (!stats.isFile())
@@ -32,10 +40,31 @@ function firstAndLastBytes(path: string): [string, string] {
     return bytes.toString('latin1', 0, readSync(file, bytes, 0, length, position));
   };
   try {
-    return [bytesAt(0, 32), bytesAt(Math.max(0, stats.size - 4), 4)];
+    return [bytesAt(0, count), bytesAt(Math.max(0, stats.size - 4), 4)];
   } finally {
     closeSync(file);
   }
+}
+
+/** A file's first bytes, or `undefined` if it cannot be read. */
+export function startOf(path: string): string | undefined {
+  try {
+    return firstAndLastBytes(path, 16_384)[0];
+  } catch {
+    return undefined;
+  }
+}
+
+/** Parquet, or a format like it that is refused with a reason. */
+export function isBinaryTable(start: string): boolean {
+  return /^PAR1|^PARE.{3}\0/s.test(start) || UNSUPPORTED_TABLES.some(([magic]) => start.startsWith(magic));
+}
+
+/** Gzip, JSON records, or lines that are delimited alike. */
+export function isTextTable(start: string): boolean {
+  if (start.startsWith('\x1f\x8b') || /^\s*(\[\s*)?\{\s*"/.test(start)) return true;
+  const [first = '', second = ''] = start.replace(/"[^"]*"/g, '').split(/\r\n?|\n/, 2);
+  return DELIMITERS.some((mark) => first.includes(mark) && first.split(mark).length === second.split(mark).length);
 }
 
 /** Goes by content, since Athena's files have no extension. */
@@ -43,6 +72,7 @@ export function formatOf(path: string): Format {
   const [first, last] = onDisk(path, () => firstAndLastBytes(path));
   const namedParquet = /\.(parquet|parq|pq)$/i.test(path);
   if (first.startsWith('PAR1') && last === 'PAR1' && first.length > 8) return 'parquet';
+  if (first.startsWith('PARE') && last === 'PARE') throw badFile(path, ENCRYPTED);
   if (first.startsWith('PAR1\x15') || (namedParquet && 'PAR1'.startsWith(first.slice(0, 4)))) {
     throw badFile(path, 'is a truncated Parquet file: its footer is missing. Is it still being written or copied?');
   }

@@ -3,23 +3,19 @@ import { Scratch } from './scratch.ts';
 
 export const IN_MEMORY = ':memory:';
 
-/** For the two sides together. DuckDB spills to disk past it. */
-const MEMORY_MB = 1000;
-
 const SETTINGS = {
   autoinstall_known_extensions: 'false',
   autoload_known_extensions: 'false',
   preserve_insertion_order: 'false',
   enable_external_file_cache: 'false',
-  memory_limit: `${MEMORY_MB}MB`,
 };
 
 const instances = new Map<string, Instance>();
 
 async function shareMemory(): Promise<void> {
-  const limit = MEMORY_MB / Math.min(instances.size, 2);
+  const share = (each: Instance) => Math.floor(each.memoryLimit / Math.min(instances.size, 2));
   // An instance that is too busy to shrink keeps its limit.
-  await Promise.allSettled([...instances.values()].map((each) => each.configure(`memory_limit = '${limit}MB'`)));
+  await Promise.allSettled([...instances.values()].map((each) => each.configure(`memory_limit = '${share(each)}B'`)));
 }
 
 /**
@@ -28,20 +24,24 @@ async function shareMemory(): Promise<void> {
  */
 export class Instance {
   readonly scratch = new Scratch();
+  /** In bytes, for the two sides together. DuckDB spills to disk past it. */
+  readonly memoryLimit: number;
   readonly #key: string;
   readonly #opened: Promise<DuckDBInstance>;
   readonly #ready: Promise<unknown>;
   #users = 0;
 
   /** `identity` tells a database from one that has since replaced it at the same path. */
-  static acquire(path: string, identity = path): Instance {
-    const instance = instances.get(identity) ?? new Instance(path, identity);
+  static acquire(path: string, identity: string, memoryLimit: number): Instance {
+    const key = `${memoryLimit} ${identity}`;
+    const instance = instances.get(key) ?? new Instance(path, key, memoryLimit);
     instance.#users++;
     return instance;
   }
 
-  private constructor(path: string, key: string) {
-    const settings = { ...SETTINGS, temp_directory: `${this.scratch.path}/spill` };
+  private constructor(path: string, key: string, memoryLimit: number) {
+    const settings = { ...SETTINGS, memory_limit: `${memoryLimit}B`, temp_directory: `${this.scratch.path}/spill` };
+    this.memoryLimit = memoryLimit;
     this.#key = key;
     this.#opened = DuckDBInstance.create(
       path,
@@ -60,6 +60,16 @@ export class Instance {
       await connection.run(settings.map((setting) => `SET GLOBAL ${setting};`).join(''));
     } finally {
       connection.closeSync();
+    }
+  }
+
+  /** Each thread holds its own pages of every column, so one thread needs the least memory. */
+  async onOneThread<T>(work: () => Promise<T>): Promise<T> {
+    await this.configure('threads = 1');
+    try {
+      return await work();
+    } finally {
+      await this.configure('threads = DEFAULT');
     }
   }
 

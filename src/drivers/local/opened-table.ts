@@ -1,5 +1,6 @@
 import type { TableSource } from '../../engine/driver.ts';
 import type { TextFileOptions } from '../../model/connection.ts';
+import type { Problem } from '../../model/errors.ts';
 import type { Run } from './session.ts';
 
 export type TableFiles = {
@@ -25,4 +26,6 @@ export type OpenedTable = {
   readonly dropSql?: string;
   /** Makes ready whatever a statement over the table needs. */
   readonly prepare?: (sql: string, signal: AbortSignal, run: Run) => Promise<void>;
+  /** A failed statement in the user's terms, if the fault lies with a file. */
+  readonly explain?: (failure: Problem, run: Run) => Promise<Problem | undefined>;
 };

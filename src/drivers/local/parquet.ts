@@ -1,20 +1,25 @@
-import type { SourceColumn } from '../../engine/driver.ts';
+import type { SourceColumn, TableSource } from '../../engine/driver.ts';
 import { isProblem, messageOf } from '../../model/errors.ts';
+import { DAY_AND_TIME, INT96_OPTION, type StoredColumn, withTimestamps, writtenBySpark } from './int96.ts';
 import type { OpenedTable, TableFiles, Workspace } from './opened-table.ts';
+import { encodingProblem, footerProblem } from './parquet-faults.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from './partitions.ts';
 import { badFile, shown } from './paths.ts';
 import { columnsOf, type Run } from './session.ts';
 import { fileList, groupBy, identifier, string } from './sql.ts';
+import type { TextColumn } from './text/guess.ts';
 
 /** A top-level column as the file declares it, which DuckDB's view of it does not always show. */
 type Field = {
   readonly name: string;
   readonly millis: boolean;
   readonly tooPrecise: boolean;
+  /** It is an INT96 timestamp, or has one inside. */
+  hasInt96: boolean;
   /** The type that DuckDB reads it as, if it is an ordinary single value. */
   readonly plainType: string | undefined;
 };
-type FileColumn = SourceColumn & { readonly file: string; readonly readAs: string };
+type FileColumn = StoredColumn & { readonly file: string };
 
 const PLAIN_TYPE =
   /^(U?(TINY|SMALL|BIG)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\(.*|BOOLEAN|VARCHAR|DATE|TIMESTAMP( WITH TIME ZONE)?)$/;
@@ -22,36 +27,47 @@ const PLAIN_TYPE =
 /** The schema is a tree, listed depth first after its root. */
 async function topLevelFields(file: string, run: Run): Promise<Field[]> {
   const [, ...nodes] =
-    await run(`SELECT name, num_children, repetition_type, converted_type, logical_type, "precision", duckdb_type
+    await run(`SELECT name, num_children, repetition_type, converted_type, logical_type, "precision", duckdb_type, type
     FROM parquet_schema(${fileList([file])}) ORDER BY column_id`);
   let descendants = 0;
-  return nodes.flatMap(([name, children, repetition, converted, logical, precision, type]) => {
+  const fields: Field[] = [];
+  for (const [name, children, repetition, converted, logical, precision, type, physical] of nodes) {
     const isTop = descendants === 0;
     descendants += Number(children) - (isTop ? 0 : 1);
-    if (!isTop) return [];
-    return {
-      name: name ?? '',
-      millis: converted === 'TIMESTAMP_MILLIS' || /^Timestamp.*MilliSeconds/.test(logical ?? ''),
-      tooPrecise: Number(precision) > 38,
-      plainType: name && type && PLAIN_TYPE.test(type) && repetition !== 'REPEATED' ? type : undefined,
-    };
-  });
+    if (isTop) {
+      const isPlain = name && type && PLAIN_TYPE.test(type) && repetition !== 'REPEATED';
+      fields.push({
+        name: name ?? '',
+        millis: converted === 'TIMESTAMP_MILLIS' || /^Timestamp.*MilliSeconds/.test(logical ?? ''),
+        tooPrecise: Number(precision) > 38,
+        hasInt96: false,
+        plainType: isPlain ? type : undefined,
+      });
+    }
+    if (physical === 'INT96') (fields.at(-1) as Field).hasInt96 = true;
+  }
+  return fields;
 }
 
 /** Most files need no second statement to say how DuckDB names and types their columns. */
-async function columnsAsRead(file: string, fields: readonly Field[], run: Run): Promise<SourceColumn[]> {
+async function columnsAsRead(
+  file: string,
+  fields: readonly Field[],
+  options: string,
+  run: Run,
+): Promise<SourceColumn[]> {
   const plain = fields.flatMap(({ name, plainType }) => (plainType ? { name, type: plainType } : []));
   const names = new Set(plain.map(({ name }) => name.toLowerCase()));
-  if (names.size > 0 && names.size === fields.length) return plain;
-  return columnsOf(`read_parquet(${fileList([file])}, hive_partitioning = false)`, run);
+  if (!options && names.size > 0 && names.size === fields.length) return plain;
+  return columnsOf(`read_parquet(${fileList([file])}, hive_partitioning = false${options})`, run);
 }
 
-async function fileColumns(file: string, run: Run): Promise<FileColumn[]> {
-  const damaged = (error: unknown) => {
-    throw isProblem(error, 'query') ? badFile(file, `is a damaged Parquet file: ${messageOf(error)}`, error) : error;
+async function fileColumns(file: string, run: Run, options = ''): Promise<FileColumn[]> {
+  const explained = (error: unknown) => {
+    throw isProblem(error, 'query') ? footerProblem(file, error) : error;
   };
-  const fields = await topLevelFields(file, run).catch(damaged);
-  const read = await columnsAsRead(file, fields, run).catch(damaged);
+  const fields = await topLevelFields(file, run).catch(explained);
+  const read = await columnsAsRead(file, fields, options, run).catch(explained);
   return read.map((asRead, index) => {
     const { name, type, sql } = asRead;
     const field = fields[index];
@@ -59,6 +75,7 @@ async function fileColumns(file: string, run: Run): Promise<FileColumn[]> {
       ...asRead,
       file,
       readAs: name,
+      hasInt96: field?.hasInt96 ?? false,
       type: field?.millis ? type.replace(/^TIMESTAMP\b(?!\[)/, 'TIMESTAMP(3)') : type,
     };
     // DuckDB would read it as a DOUBLE.
@@ -88,34 +105,36 @@ async function oneOfEachSchema({ root, files }: TableFiles, run: Run): Promise<r
 function mergeSchemas(schemas: readonly FileColumn[][]): FileColumn[] {
   if (schemas.length === 1) return schemas.flat();
   const storedType = ({ type }: FileColumn) => type.replace('TIMESTAMP(3)', 'TIMESTAMP');
+  const worded = ({ type }: FileColumn) => type.replaceAll(DAY_AND_TIME, 'INT96');
   return groupBy(schemas.flat(), ({ readAs }) => readAs.toLowerCase()).map((versions) => {
     const [first] = versions;
     const odd = versions.find((version) => storedType(version) !== storedType(first));
     if (odd) {
       throw badFile(
         odd.file,
-        `has ${odd.name} as ${odd.type}, but ${shown(first.file)} has it as ${first.type}. The parts of a table must agree on types.`,
+        `has ${odd.name} as ${worded(odd)}, but ${shown(first.file)} has it as ${worded(first)}. The parts of a table must agree on types.`,
       );
     }
     return versions.find((version) => version.type === storedType(version)) ?? first;
   });
 }
 
-async function withPartitions(table: TableFiles, stored: readonly SourceColumn[], union: string, run: Run) {
-  const partitions = notAmong(
-    partitionsOf(table.root, table.files),
-    stored.map(({ name }) => name),
-  );
-  const reader = `read_parquet(${fileList(table.files)}, ${partitionOptions(partitions)}${union})`;
-  if (partitions.length === 0) return { relation: reader, columns: stored };
+async function withPartitions(
+  table: TableFiles,
+  stored: TableSource,
+  partitions: readonly TextColumn[],
+  run: Run,
+): Promise<TableSource> {
+  if (partitions.length === 0) return stored;
   const { guessTypes, valueSql } = await import('./text/guess.ts');
   const paths = `(SELECT unnest([${table.files.map(string).join(', ')}]) AS ${FILE_COLUMN})`;
   const guessed = await guessTypes({ path: table.root, from: paths, columns: partitions }, table.options, run);
   const values = guessed.map((column) => `${valueSql(column)} AS ${identifier(column.name)}`);
   return {
-    relation: `(SELECT *, ${values.join(', ')} FROM ${reader})`,
+    ...stored,
+    relation: `(SELECT *, ${values.join(', ')} FROM ${stored.relation})`,
     columns: [
-      ...stored,
+      ...stored.columns,
       ...guessed.map(({ name, text, reading, blank }) => ({
         name,
         type: reading?.type ?? 'VARCHAR',
@@ -127,14 +146,28 @@ async function withPartitions(table: TableFiles, stored: readonly SourceColumn[]
 }
 
 export async function openParquet(table: TableFiles, { run, name }: Workspace): Promise<OpenedTable> {
-  const schemas = await Promise.all((await oneOfEachSchema(table, run)).map((file) => fileColumns(file, run)));
-  const stored = mergeSchemas(schemas).map(({ file, readAs, ...column }) => column);
-  const source = await withPartitions(table, stored, schemas.length > 1 ? ', union_by_name = true' : '', run);
-  if (table.files.length === 1) return { source };
+  const samples = await oneOfEachSchema(table, run);
+  const schemasUnder = (options: string) => Promise.all(samples.map((file) => fileColumns(file, run, options)));
+  const usual = await schemasUnder('');
+  const nanos = usual.flat().some(({ hasInt96 }) => hasInt96) && !(await writtenBySpark(table.files, run));
+  const int96 = nanos ? `, ${INT96_OPTION}` : '';
+  const columns = mergeSchemas(nanos ? await schemasUnder(int96) : usual);
+
+  const partitions = notAmong(
+    partitionsOf(table.root, table.files),
+    columns.map(({ name }) => name),
+  );
+  const union = samples.length > 1 ? ', union_by_name = true' : '';
+  const relation = `read_parquet(${fileList(table.files)}, ${partitionOptions(partitions)}${union}${int96})`;
+  const stored = nanos ? await withTimestamps(relation, columns, run) : { relation, columns };
+  const source = await withPartitions(table, stored, partitions, run);
+  const explain: OpenedTable['explain'] = (failure, run) => encodingProblem(table, failure, run);
+  if (table.files.length === 1) return { source, explain };
   // The view keeps a list of thousands of files out of every statement and out of the SQL log.
   await run(`CREATE VIEW ${name} AS SELECT * FROM ${source.relation}`);
   return {
     source: { ...source, relation: name, publicRelation: source.relation },
+    explain,
     dropSql: `DROP VIEW IF EXISTS ${name};`,
   };
 }

@@ -1,38 +1,25 @@
-import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
-import { badFile, onDisk, stampOf } from './paths.ts';
+import { readFileSync, statSync } from 'node:fs';
+import { basename, extname, join } from 'node:path';
+import { type Entry, filesIn, isDocument, isHidden, isWorkFolder, listFolder, PART_NAME } from './entries.ts';
+import { isBinaryTable, startOf } from './formats.ts';
+import { badFile, onDisk, shown, stampOf } from './paths.ts';
+import { managedTableAround, managedTableAt, refuseManaged } from './table-formats.ts';
 
-const CLUTTER =
-  /^\.|^_[^=]*$|^~\$|^(readme|license)(\.\w+)?$|^(thumbs\.db|desktop\.ini|manifest)$|-manifest\.csv$|_\$folder\$$|\.(crc|metadata|md|log|sql|ya?ml)$/i;
+export type Parts = {
+  readonly files: readonly string[];
+  /** The paths of whatever else is in the table's folder, other than marker files. */
+  readonly leftOut: readonly string[];
+};
 
-/** What writers, people and operating systems leave beside the data. */
-export function isClutter(name: string): boolean {
-  return CLUTTER.test(name);
-}
-
-export function isFolder(parent: string, entry: Dirent): boolean {
-  if (!entry.isSymbolicLink()) return entry.isDirectory();
-  return statSync(join(parent, entry.name), { throwIfNoEntry: false })?.isDirectory() ?? false;
-}
-
-/** The table format whose log, rather than the listing, says which of a folder's rows are current. */
-export function tableFormatOf(folder: string, names: readonly string[]): string | undefined {
-  if (names.includes('_delta_log')) return 'a Delta';
-  if (names.includes('.hoodie')) return 'a Hudi';
-  const metadata = join(folder, 'metadata');
-  const isIceberg =
-    names.includes('metadata') &&
-    statSync(metadata).isDirectory() &&
-    readdirSync(metadata).some((name) => name.includes('.metadata.json'));
-  return isIceberg ? 'an Iceberg' : undefined;
-}
+/** A doubtful entry is left out unless it turns out to hold rows. */
+type Found = { readonly entry: Entry; readonly role: 'part' | 'doubtful' | 'uncommitted' };
 
 /** Databricks leaves overwritten and uncommitted parts in place until a vacuum; its marker files say which. */
-function staleParts(folder: string, names: readonly string[]): Set<string> {
-  const stale = names.flatMap((name) => {
+function staleParts(folder: string, names: ReadonlySet<string>): Set<string> {
+  const stale = [...names].flatMap((name) => {
     const [, marker, id] = /^_(started|committed)_(\d+)$/.exec(name) ?? [];
-    if (marker === 'started' && !names.includes(`_committed_${id}`)) {
-      return names.filter((part) => part.includes(`-tid-${id}-`));
+    if (marker === 'started' && !names.has(`_committed_${id}`)) {
+      return [...names].filter((part) => part.includes(`-tid-${id}-`));
     }
     if (marker !== 'committed') return [];
     const path = join(folder, name);
@@ -41,27 +28,44 @@ function staleParts(folder: string, names: readonly string[]): Set<string> {
   return new Set(stale);
 }
 
-function filesUnder(folder: string): string[] {
-  const entries = readdirSync(folder, { withFileTypes: true });
-  const names = entries.map(({ name }) => name);
-  const format = tableFormatOf(folder, names);
-  if (format) {
-    throw badFile(
-      folder,
-      `is ${format} table, whose files also hold deleted and outdated rows. Compare it through its warehouse, or export it to plain Parquet.`,
-    );
-  }
+function walk(folder: string): Found[] {
+  refuseManaged(folder, managedTableAt(folder));
+  const { entries, names } = listFolder(folder);
   const stale = staleParts(folder, names);
-  return entries
-    .filter(({ name }) => !isClutter(name) && !stale.has(name))
-    .flatMap((entry) => (isFolder(folder, entry) ? filesUnder(join(folder, entry.name)) : [join(folder, entry.name)]));
+  return entries.flatMap((entry): Found | Found[] => {
+    if (stale.has(entry.name) || isWorkFolder(entry)) return { entry, role: 'uncommitted' };
+    if (isHidden(entry) || isDocument(entry)) return { entry, role: 'doubtful' };
+    if (entry.isLink) refuseManaged(entry.path, managedTableAround(entry.path));
+    return entry.isFolder ? walk(entry.path) : { entry, role: 'part' };
+  });
+}
+
+/** Engines pass over such a file, so reading it could be as wrong as leaving it out. */
+function refuseHiddenRows(root: string, doubtful: Entry, files: readonly string[]): void {
+  const extensions = new Set(files.map((file) => extname(file)).filter(Boolean));
+  const hidden = filesIn(doubtful).find(
+    ({ name, path }) =>
+      extensions.has(extname(name)) || PART_NAME.test(name.replace(/^[._]+/, '')) || isBinaryTable(startOf(path) ?? ''),
+  );
+  if (!hidden) return;
+  throw badFile(
+    hidden.path,
+    `looks like a part of ${shown(root)}, but the name ${basename(doubtful.path)} says that it is not. Rename it to have it compared, or move it out.`,
+  );
 }
 
 /** The data files of one table, which is a file or a folder. */
-export function partsOf(path: string): string[] {
-  return onDisk(path, () => (statSync(path).isDirectory() ? filesUnder(path).sort() : [path]));
+export function partsOf(path: string): Parts {
+  return onDisk(path, () => {
+    refuseManaged(path, managedTableAround(path));
+    if (!statSync(path).isDirectory()) return { files: [path], leftOut: [] };
+    const found = walk(path);
+    const files = found.flatMap(({ entry, role }) => (role === 'part' ? entry.path : [])).sort();
+    for (const { entry, role } of found) if (role === 'doubtful') refuseHiddenRows(path, entry, files);
+    return { files, leftOut: found.flatMap(({ entry, role }) => (role === 'part' ? [] : entry.path)) };
+  });
 }
 
-export function stampOfParts(parts: readonly string[]): string {
-  return parts.map((part) => `${part}:${stampOf(part)}`).join('\n');
+export function stampOfParts({ files }: Parts): string {
+  return files.map((part) => `${part}:${stampOf(part)}`).join('\n');
 }

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { lstatSync, statSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
 import { messageOf, Problem } from '../../model/errors.ts';
@@ -20,7 +20,10 @@ export function onDisk<T>(path: string, read: () => T): T {
   } catch (error) {
     if (error instanceof Problem) throw error;
     const { code, errno = 0, path: failed = path } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT') throw badFile(failed, 'does not exist.', error);
+    if (code === 'ENOENT') {
+      const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() && failed === path;
+      throw badFile(failed, isLink ? 'is a link to something that does not exist.' : 'does not exist.', error);
+    }
     throw badFile(failed, `cannot be read: ${getSystemErrorMap().get(errno)?.[1] ?? messageOf(error)}.`, error);
   }
 }

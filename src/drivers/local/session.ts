@@ -3,8 +3,9 @@ import pLimit from 'p-limit';
 import type { Row, SourceColumn } from '../../engine/driver.ts';
 import { messageOf, Problem } from '../../model/errors.ts';
 import { IN_MEMORY, Instance } from './instance.ts';
+import { defaultMemoryLimit, outOfMemory } from './memory.ts';
 import { identifier } from './sql.ts';
-import { inTurn } from './turns.ts';
+import { alone, inTurn } from './turns.ts';
 
 /** Runs a statement under a signal that is already chosen. */
 export type Run = (sql: string) => Promise<Row[]>;
@@ -18,11 +19,22 @@ process.on('exit', () => {
   for (const connection of running) connection.interrupt();
 });
 
+const isOutOfMemory = (error: unknown) =>
+  /^(Out of Memory Error|[\w ]+ Error: (Failed to commit: )?(failed to (allocate|pin)|could not allocate))/.test(
+    messageOf(error),
+  );
+
 /** DuckDB's own message, with its advice on settings and its quote of the SQL, stays in `cause`. */
-function problemOf(error: unknown): Problem {
+function problemOf(error: unknown, memoryLimit: number): Problem {
   const message = messageOf(error);
-  const kind = message.startsWith('Out of Memory Error') ? 'too_wide' : 'query';
-  return new Problem(kind, message.split(/\n\s*\n/)[0]?.trim() ?? message, { cause: error });
+  // DuckDB words a full disk as a lack of memory.
+  if (message.includes('failed to offload data block')) {
+    return new Problem('limit', 'The temporary folder is full. Set TMPDIR to a larger one, or raise --memory-limit.', {
+      cause: error,
+    });
+  }
+  if (isOutOfMemory(error)) return outOfMemory(memoryLimit, error);
+  return new Problem('query', message.split(/\n\s*\n/)[0]?.trim() ?? message, { cause: error });
 }
 
 async function resultRows(result: DuckDBMaterializedResult): Promise<Row[]> {
@@ -59,6 +71,24 @@ async function execute(instance: Instance, sql: string, signal: AbortSignal): Pr
   }
 }
 
+/** Statements share the memory, so one that ran out of it may still fit alone, or on one thread. */
+async function executeWithinMemory(instance: Instance, sql: string, signal: AbortSignal): Promise<Row[]> {
+  const attempt = () => execute(instance, sql, signal);
+  const retrying = (retry: () => Promise<Row[]>) => (error: unknown) => {
+    if (!isOutOfMemory(error)) throw error;
+    return retry();
+  };
+  const frugally = () => attempt().catch(retrying(() => instance.onOneThread(attempt)));
+  return inTurn(statements, signal, attempt).catch(retrying(() => alone(statements, signal, frugally)));
+}
+
+type SessionOptions = {
+  /** A database file, which is opened read-only. */
+  readonly path?: string;
+  readonly identity?: string;
+  readonly memoryLimit?: number;
+};
+
 /** One user's hold on the embedded DuckDB. It takes concurrent statements, each on a connection of its own. */
 export class Session {
   readonly #acquire: () => Instance;
@@ -66,9 +96,8 @@ export class Session {
   #instance: Instance | undefined;
   #closed: Promise<void> | undefined;
 
-  /** Given a database file, opens it read-only. */
-  constructor(path = IN_MEMORY, identity = path) {
-    this.#acquire = () => Instance.acquire(path, identity);
+  constructor({ path = IN_MEMORY, identity = path, memoryLimit = defaultMemoryLimit() }: SessionOptions = {}) {
+    this.#acquire = () => Instance.acquire(path, identity, memoryLimit);
   }
 
   get scratchPath(): string {
@@ -94,11 +123,12 @@ export class Session {
   }
 
   rows(sql: string, signal: AbortSignal): Promise<Row[]> {
-    return this.task(signal, (either) =>
-      inTurn(statements, either, () => execute(this.#open(), sql, either)).catch((error) => {
-        throw error instanceof Problem ? error : problemOf(error);
-      }),
-    );
+    return this.task(signal, async (either) => {
+      const instance = this.#open();
+      return executeWithinMemory(instance, sql, either).catch((error) => {
+        throw error instanceof Problem ? error : problemOf(error, instance.memoryLimit);
+      });
+    });
   }
 
   /** Stops what runs, runs the `cleanUp` statements if there are any, and lets go of the instance. */

@@ -15,3 +15,18 @@ export function inTurn<T>(limit: LimitFunction, signal: AbortSignal, work: () =>
     }).then(resolve, reject);
   });
 }
+
+/** Runs `work` once everything ahead of it has ended, and starts nothing else meanwhile. */
+export async function alone<T>(limit: LimitFunction, signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+  let release = () => {};
+  const ended = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  // Turns are given in order, so the next one comes only when these hold all the other places.
+  for (let place = 1; place < limit.concurrency; place++) void limit(() => ended);
+  try {
+    return await inTurn(limit, signal, work);
+  } finally {
+    release();
+  }
+}

@@ -2,9 +2,12 @@
 // which would hide them from the comparison, and it takes a spreadsheet's padded title row for the header.
 
 import { parse } from 'csv-parse/sync';
+import type { TextFileOptions } from '../../../model/connection.ts';
 import { Problem } from '../../../model/errors.ts';
+import { DELIMITERS } from '../formats.ts';
 import { badFile } from '../paths.ts';
 import { literalPattern } from '../sql.ts';
+import { type FirstLine, judgeFirstLine } from './first-line.ts';
 import type { TextFile } from './text-file.ts';
 
 export type CsvRecord = { readonly cells: readonly string[]; readonly line: number };
@@ -13,10 +16,11 @@ export type CsvHeader = {
   readonly delimiter: string;
   /** The lines above the header. */
   readonly skip: number;
-  /** As written, less the spaces around them. Some may be empty or repeated. */
+  /** As written, less the spaces around them. Some may be empty or repeated, and all are empty if there is no header. */
   readonly names: readonly string[];
   /** A space follows each delimiter, in the header too, so it is no part of the cells. */
   readonly spaced: boolean;
+  readonly hasHeader: boolean;
   /** The first records below the header. */
   readonly records: readonly CsvRecord[];
 };
@@ -27,8 +31,6 @@ export const LENIENT = {
   relax_quotes: true,
 };
 
-/** On a tie the earlier wins. */
-const DELIMITERS = ['\t', ';', ',', '|'];
 const RECORDS = 30;
 const LINE_BREAK = /\r\n|\n|\r/;
 
@@ -45,11 +47,13 @@ function firstRecords(head: string, delimiter: string): CsvRecord[] {
 
 const filled = ({ cells }: CsvRecord) => cells.filter((cell) => cell.trim() !== '');
 
+const namesDelimiter = ({ cells }: CsvRecord) => /^sep=.?$/.test(cells.join(''));
+
 /** A title or a "label, value" line: a cell or two at the left, in a file whose rows have more. */
 function isCaption(record: CsvRecord, width: number): boolean {
   const [first = '', second = ''] = record.cells.map((cell) => cell.trim());
   const count = filled(record).length;
-  if (count === 0 || /^sep=.?$/.test(record.cells.join(''))) return true;
+  if (count === 0 || namesDelimiter(record)) return true;
   if (first === '' || width < 2) return false;
   return count === 1 || (count === 2 && second !== '' && (width > 2 || first.endsWith(':')));
 }
@@ -67,9 +71,11 @@ function headerIndex(records: readonly CsvRecord[]): number {
   return names.length >= width - 1 && (wordy === names.length || (setApart && wordy > 0)) ? index : top;
 }
 
-function attempt(head: string, delimiter: string) {
+function attempt(head: string, delimiter: string, hasHeader: boolean): { agreeing: number; header: CsvHeader }[] {
   const records = firstRecords(head, delimiter);
-  const index = headerIndex(records);
+  const index = hasHeader
+    ? headerIndex(records)
+    : records.findIndex((record) => !namesDelimiter(record) && (record.cells.length > 1 || filled(record).length > 0));
   const header = records[index];
   if (!header) return [];
   const width = header.cells.length;
@@ -80,7 +86,16 @@ function attempt(head: string, delimiter: string) {
     width > 1 &&
     header.cells.slice(1).every((name) => name.startsWith(' ')) &&
     !new RegExp(`${literalPattern(delimiter)}[^\\s"${literalPattern(delimiter)}]`).test(head);
-  return [{ agreeing, header: { delimiter, skip: header.line - 1, spaced, names, records: below } }];
+  if (hasHeader)
+    return [{ agreeing, header: { delimiter, skip: header.line - 1, spaced, hasHeader, names, records: below } }];
+  // With no header to show where the table starts, no line is taken for a title.
+  const skip = records[0] && namesDelimiter(records[0]) ? 1 : 0;
+  return [
+    {
+      agreeing,
+      header: { delimiter, skip, spaced, hasHeader, names: names.map(() => ''), records: records.slice(skip) },
+    },
+  ];
 }
 
 function givenDelimiter(option: string): string {
@@ -94,13 +109,22 @@ function givenDelimiter(option: string): string {
   return delimiter;
 }
 
-export function readHeader({ path, head }: TextFile, option: string | undefined): CsvHeader {
+export function readHeader({ path, head }: TextFile, { delimiter: option, header = true }: TextFileOptions): CsvHeader {
   const usual = /\.(tsv|tab)(\.gz)?$/i.test(path) ? '\t' : ',';
   const start = head.split(LINE_BREAK, RECORDS).join('\n');
   const others = DELIMITERS.filter((delimiter) => delimiter === usual || start.includes(delimiter));
-  const attempts = (option === undefined ? others : [givenDelimiter(option)]).flatMap((each) => attempt(head, each));
+  const attempts = (option === undefined ? others : [givenDelimiter(option)]).flatMap((each) =>
+    attempt(head, each, header),
+  );
   const [best] = attempts.toSorted((a, b) => b.agreeing - a.agreeing || b.header.names.length - a.header.names.length);
-  if (!best) throw badFile(path, head.trim() === '' ? 'is empty.' : `has no header in its first ${RECORDS} lines.`);
+  if (!best) throw badFile(path, head.trim() === '' ? 'is empty.' : `has no cell in its first ${RECORDS} lines.`);
   const oneColumn = best.agreeing === 0 && attempts.find(({ header }) => header.delimiter === usual);
   return (oneColumn || best).header;
+}
+
+export function firstLineOf({ names, records }: CsvHeader): FirstLine {
+  return judgeFirstLine(
+    names,
+    records.map(({ cells }) => cells),
+  );
 }

@@ -6,7 +6,7 @@ import type { TableFiles, Workspace } from '../opened-table.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from '../partitions.ts';
 import { badFile, shown } from '../paths.ts';
 import { fileList, groupBy, string } from '../sql.ts';
-import { type CsvHeader, LENIENT, readHeader } from './csv-header.ts';
+import { type CsvHeader, firstLineOf, LENIENT, readHeader } from './csv-header.ts';
 import { bytesOf, compressionOption, copyPath, ENCODING_ADVICE, type TextFile } from './text-file.ts';
 import type { TextReader } from './text-reader.ts';
 
@@ -16,6 +16,7 @@ type CsvFile = TextFile & CsvHeader;
 type Allowances = { readonly longRows?: boolean; readonly backslashes?: boolean; readonly tidied?: boolean };
 
 const LONGEST_ROW_MB = 64;
+const NO_HEADER_ADVICE = 'If there is no header, give --no-header (header: false in driftscope.yml).';
 
 function columnNames(written: readonly string[]): string[] {
   const taken = new Set<string>();
@@ -47,13 +48,13 @@ async function tidy(file: CsvFile, copy: string, { backslashes }: Allowances, si
   return { ...file, readable: copy, gzip: false };
 }
 
-function complaint(detail: string): string {
+function complaint(detail: string, { hasHeader }: CsvHeader): string {
   const line = /CSV Error on Line: (\d+)/.exec(detail)?.[1];
   const where = line ? ` on line ${line}` : '';
   const [, expected, found] = /Expected Number of Columns: (\d+) Found: (\d+)/.exec(detail) ?? [];
   if (expected) {
     const count = Number(found) > Number(expected) ? 'more' : 'fewer';
-    return `has ${count} cells${where} than the ${expected} in its header. Mend that row, or give the right --delimiter (delimiter in driftscope.yml).`;
+    return `has ${count} cells${where} than the ${expected} in its ${hasHeader ? 'header' : 'first row'}. Mend that row, or give the right --delimiter (delimiter in driftscope.yml).`;
   }
   if (detail.includes('Invalid unicode')) return `is not UTF-8${where}. ${ENCODING_ADVICE}`;
   if (/unterminated quote|invalid state/.test(detail)) return `has a quote that is not closed or not doubled${where}.`;
@@ -65,7 +66,7 @@ function complaint(detail: string): string {
 function readerOptions(file: CsvFile, positions: readonly number[], { longRows, backslashes }: Allowances): string {
   const bytes = LONGEST_ROW_MB * 1024 * 1024;
   return [
-    `auto_detect = false, header = true, skip = ${file.skip}, delim = ${string(file.delimiter)}`,
+    `auto_detect = false, header = ${file.hasHeader}, skip = ${file.skip}, delim = ${string(file.delimiter)}`,
     `quote = '"', escape = '${backslashes ? '\\' : '"'}', allow_quoted_nulls = false`,
     compressionOption(file),
     ...(longRows ? [`max_line_size = ${bytes}, buffer_size = ${bytes}, parallel = false`] : []),
@@ -78,9 +79,11 @@ function positionsIn(first: CsvFile, part: CsvFile): number[] {
   const names = columnNames(first.names);
   const positions = columnNames(part.names).map((name) => names.indexOf(name));
   if (positions.length !== names.length || positions.includes(-1)) {
+    if (!part.hasHeader)
+      throw badFile(part.path, `has ${positions.length} cells in a row, but ${shown(first.path)} has ${names.length}.`);
     throw badFile(
       part.path,
-      `does not start with the same header as ${shown(first.path)}. Each part needs the table's header row.`,
+      `does not start with the same header as ${shown(first.path)}. Each part needs the table's header row. ${NO_HEADER_ADVICE}`,
     );
   }
   return positions;
@@ -127,7 +130,7 @@ function reader(
       return again({ tidied: true }, copies);
     }
     const culprit = files.length === 1 ? first : files.find(({ readable }) => detail.includes(`${readable}\n`));
-    throw badFile(culprit?.path ?? table.root, complaint(detail), failure);
+    throw badFile(culprit?.path ?? table.root, complaint(detail, first), failure);
   }
 
   const spaced = files.every((file) => file.spaced);
@@ -140,10 +143,11 @@ function reader(
     from: from(({ readable }) => readable, options),
     publicFrom: from(({ path }) => path, publicOptions),
     columns: [...names.map((name, index) => ({ name, text: cellText(index) })), ...partitions],
-    unnamed: names.filter((_, index) => first.names[index] === ''),
+    headerless: !first.hasHeader,
+    unnamed: names.filter((_, index) => first.hasHeader && first.names[index] === ''),
     blankRow: mayHaveGaps ? `coalesce(${cells.join(', ')}) IS NULL` : undefined,
     notes:
-      first.skip > 0
+      first.hasHeader && first.skip > 0
         ? [`${shown(first.path)}: the header is on line ${first.skip + 1}; what is above it was left out.`]
         : [],
     commasLikely:
@@ -158,6 +162,14 @@ export function csvReader(
   [first, ...rest]: readonly [TextFile, ...TextFile[]],
   workspace: Workspace,
 ): TextReader {
-  const withHeader = (file: TextFile) => ({ ...file, ...readHeader(file, table.options.delimiter) });
-  return reader(table, [withHeader(first), ...rest.map(withHeader)], {}, workspace);
+  const withHeader = (file: TextFile) => ({ ...file, ...readHeader(file, table.options) });
+  const files = [withHeader(first), ...rest.map(withHeader)] as const;
+  const telling = files.find(({ records }) => records.length > 0) ?? files[0];
+  if (table.options.header === undefined && firstLineOf(telling) === 'data') {
+    throw badFile(
+      telling.path,
+      `seems to have no header: line ${telling.skip + 1} reads as data. Give --no-header (header: false in driftscope.yml), or if that line does hold the names, --header (header: true).`,
+    );
+  }
+  return reader(table, files, {}, workspace);
 }

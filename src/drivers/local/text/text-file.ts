@@ -61,21 +61,28 @@ export async function copyPath(folder: string, root: string, path: string): Prom
 
 const BYTE_ORDER_MARKS: Readonly<Record<string, string>> = { fffe: 'utf-16le', feff: 'utf-16be', efbb: 'utf-8' };
 
-export async function openTextFile(
-  path: string,
-  given: string | undefined,
-  copyTo: () => Promise<string>,
-  signal: AbortSignal,
-): Promise<TextFile> {
+/** How a file starts, without making a copy of it. */
+export async function peek(path: string, given: string | undefined): Promise<TextFile & { readonly marked: boolean }> {
   const gzip = formatOf(path) === 'gzip';
   const start = await headOf(path, gzip);
   const decoder = decoderFor(BYTE_ORDER_MARKS[start.toString('hex', 0, 2)] ?? given ?? 'utf-8', false);
   const { encoding } = decoder;
   const head = decoder.decode(start, { stream: true });
   if (/^[^\n]*\0/.test(head)) throw badFile(path, `is not ${encoding} text. If it is text at all: ${ENCODING_ADVICE}`);
+  return { path, readable: path, gzip, encoding, head, marked: start[0] === 0xef };
+}
+
+export async function openTextFile(
+  path: string,
+  given: string | undefined,
+  copyTo: () => Promise<string>,
+  signal: AbortSignal,
+): Promise<TextFile> {
+  const file = await peek(path, given);
+  const { gzip, encoding, head } = file;
   // DuckDB reads past a byte-order mark in CSV, but not always in JSON.
-  const markedJson = start[0] === 0xef && /^\s*[[{]/.test(head);
-  if (encoding === 'utf-8' && !markedJson) return { path, readable: path, gzip, encoding, head };
+  const markedJson = file.marked && /^\s*[[{]/.test(head);
+  if (encoding === 'utf-8' && !markedJson) return file;
 
   const readable = await copyTo();
   const strict = decoderFor(encoding, true);
@@ -87,6 +94,11 @@ export async function openTextFile(
     throw badFile(path, `cannot be read as ${encoding}: ${messageOf(error)}.`, error);
   });
   return { path, readable, gzip: false, encoding, head };
+}
+
+export function isJson({ path, head }: TextFile): boolean {
+  if (/\.(csv|tsv|tab|psv)(\.gz)?$/i.test(path)) return false;
+  return /\.(jsonl?|ndjson)(\.gz)?$/i.test(path) || /^\s*(\[\s*)?\{/.test(head);
 }
 
 export const compressionOption = ({ gzip }: Pick<TextFile, 'gzip'>) => `compression = '${gzip ? 'gzip' : 'none'}'`;

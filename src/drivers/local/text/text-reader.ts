@@ -5,6 +5,7 @@ import type { RawText } from './guess.ts';
 export type TextReader = RawText & {
   /** `from`, over the user's own files rather than copies. */
   readonly publicFrom: string;
+  readonly headerless?: boolean;
   /** Columns that are left out if they turn out to be blank. */
   readonly unnamed?: readonly string[];
   /** True of a row that is only layout. */

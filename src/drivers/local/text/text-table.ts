@@ -9,16 +9,11 @@ import type { Run } from '../session.ts';
 import { identifier, string } from '../sql.ts';
 import { inTurn } from '../turns.ts';
 import { type GuessedColumn, guessTypes, valueSql } from './guess.ts';
-import { copyPath, openTextFile, type TextFile } from './text-file.ts';
+import { copyPath, isJson, openTextFile, type TextFile } from './text-file.ts';
 import type { TextReader } from './text-reader.ts';
 
 const LARGE_BYTES = 4_000_000;
 const BLANK_ROW = 'driftscope_blank_row';
-
-function isJson({ path, head }: TextFile): boolean {
-  if (/\.(csv|tsv|tab|psv)(\.gz)?$/i.test(path)) return false;
-  return /\.(jsonl?|ndjson)(\.gz)?$/i.test(path) || /^\s*(\[\s*)?\{/.test(head);
-}
 
 async function readerFor(table: TableFiles, workspace: Workspace): Promise<TextReader> {
   const files: TextFile[] = [];
@@ -101,7 +96,13 @@ function loaded(reader: TextReader, guessed: readonly GuessedColumn[], blankRows
       hasTexts = true;
     });
   };
-  const source = { relation: name, publicRelation: `(${withTexts(reader.publicFrom)})`, columns, notes };
+  const source = {
+    relation: name,
+    publicRelation: `(${withTexts(reader.publicFrom)})`,
+    columns,
+    notes,
+    unnamed: reader.headerless,
+  };
   return { source, prepare, dropSql: `DROP TABLE IF EXISTS ${name};` };
 }
 
