@@ -6,8 +6,9 @@ import { duckdb } from '../../queries/dialects/duckdb.ts';
 import type { Run } from './session.ts';
 import { fileList, identifier } from './sql.ts';
 
-export const INT96_OPTION = "int96_as = 'struct'";
-/** The type that DuckDB gives under that option. */
+export const AS_DAY_AND_TIME = ", int96_as = 'struct'";
+const AS_NANOS = ", int96_as = 'timestamp_ns'";
+/** The type that DuckDB gives under `AS_DAY_AND_TIME`. */
 export const DAY_AND_TIME = 'STRUCT(date DATE, "time" TIME_NS)';
 
 export type StoredColumn = SourceColumn & { readonly readAs: string; readonly hasInt96: boolean };
@@ -60,8 +61,9 @@ export async function writtenBySpark(files: readonly string[], run: Run): Promis
   return Number(count) === files.length;
 }
 
-/** Turns the days and times that `reader` gives into timestamps. It reads those columns once to see what they need. */
-export async function withTimestamps(reader: string, stored: readonly StoredColumn[], run: Run) {
+/** Reads the INT96 columns once to see what they need. `readWith` gives the table's reader under one more option. */
+export async function withTimestamps(readWith: (option: string) => string, stored: readonly StoredColumn[], run: Run) {
+  const reader = readWith(AS_DAY_AND_TIME);
   const int96 = stored.filter(({ hasInt96 }) => hasInt96);
   const tests = int96.flatMap((column) => [
     anyIn(column, isFar),
@@ -78,7 +80,11 @@ export async function withTimestamps(reader: string, stored: readonly StoredColu
   const digits = split.map((column) => `, ${columnSql(column, lastDigits)} AS ${identifier(digitsName(column))}`);
   const typed = ({ type }: StoredColumn, leaf: string) => type.replaceAll(DAY_AND_TIME, leaf);
   return {
-    relation: `(SELECT * REPLACE (${values.join(', ')})${digits.join('')} FROM ${reader})`,
+    // DuckDB's own conversion is twice as fast, but it applies to every column.
+    relation:
+      far.length === 0
+        ? readWith(AS_NANOS)
+        : `(SELECT * REPLACE (${values.join(', ')})${digits.join('')} FROM ${reader})`,
     columns: [
       ...stored.map((column) =>
         column.hasInt96

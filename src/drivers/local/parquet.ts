@@ -1,6 +1,6 @@
 import type { SourceColumn, TableSource } from '../../engine/driver.ts';
 import { isProblem, messageOf } from '../../model/errors.ts';
-import { DAY_AND_TIME, INT96_OPTION, type StoredColumn, withTimestamps, writtenBySpark } from './int96.ts';
+import { AS_DAY_AND_TIME, DAY_AND_TIME, type StoredColumn, withTimestamps, writtenBySpark } from './int96.ts';
 import type { OpenedTable, TableFiles, Workspace } from './opened-table.ts';
 import { encodingProblem, footerProblem } from './parquet-faults.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from './partitions.ts';
@@ -150,16 +150,16 @@ export async function openParquet(table: TableFiles, { run, name }: Workspace): 
   const schemasUnder = (options: string) => Promise.all(samples.map((file) => fileColumns(file, run, options)));
   const usual = await schemasUnder('');
   const nanos = usual.flat().some(({ hasInt96 }) => hasInt96) && !(await writtenBySpark(table.files, run));
-  const int96 = nanos ? `, ${INT96_OPTION}` : '';
-  const columns = mergeSchemas(nanos ? await schemasUnder(int96) : usual);
+  const columns = mergeSchemas(nanos ? await schemasUnder(AS_DAY_AND_TIME) : usual);
 
   const partitions = notAmong(
     partitionsOf(table.root, table.files),
     columns.map(({ name }) => name),
   );
   const union = samples.length > 1 ? ', union_by_name = true' : '';
-  const relation = `read_parquet(${fileList(table.files)}, ${partitionOptions(partitions)}${union}${int96})`;
-  const stored = nanos ? await withTimestamps(relation, columns, run) : { relation, columns };
+  const readWith = (option: string) =>
+    `read_parquet(${fileList(table.files)}, ${partitionOptions(partitions)}${union}${option})`;
+  const stored = nanos ? await withTimestamps(readWith, columns, run) : { relation: readWith(''), columns };
   const source = await withPartitions(table, stored, partitions, run);
   const explain: OpenedTable['explain'] = (failure, run) => encodingProblem(table, failure, run);
   if (table.files.length === 1) return { source, explain };
