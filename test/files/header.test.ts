@@ -84,3 +84,10 @@ test('a pin saved from the explorer remembers which side has no header', async (
   expect(readFileSync(join(cwd, 'driftscope.yml'), 'utf8').match(/header: false/g)).toHaveLength(1);
   expect((await compareIn(cwd, '--table', 'a')).tables[0]).toMatchObject({ status: 'PASS', key: { source: 'pinned' } });
 });
+
+test('under --mask the way on is still named, and the partition is not', async () => {
+  const cwd = folderOf({ 't/office=Lyon/a.csv': '1,10,20\n2,30,40\n' });
+  const { stderr, tables } = await compareIn(cwd, 't', 't', '--mask');
+  expect(stderr).toContain('--no-header');
+  expect(stderr + JSON.stringify(tables)).not.toContain('Lyon');
+});

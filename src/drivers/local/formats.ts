@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { badFile, onDisk } from './paths.ts';
+import { onDisk, unusableFile } from './paths.ts';
 
 export type Format = 'parquet' | 'duckdb' | 'text' | 'gzip' | 'empty';
 
@@ -31,9 +31,9 @@ export const ENCRYPTED = 'is an encrypted Parquet file. driftscope takes no keys
 
 function firstAndLastBytes(path: string, count = 32): [string, string] {
   const stats = statSync(path);
-  if (stats.isDirectory()) throw badFile(path, 'is a folder, where a file is expected.');
+  if (stats.isDirectory()) throw unusableFile(path, 'is a folder, where a file is expected.');
   if (!stats.isFile())
-    throw badFile(path, 'is not a regular file. It has to be read more than once, so save it first.');
+    throw unusableFile(path, 'is not a regular file. It has to be read more than once, so save it first.');
   const file = openSync(path, 'r');
   const bytesAt = (position: number, length: number) => {
     const bytes = Buffer.alloc(length);
@@ -72,21 +72,24 @@ export function formatOf(path: string): Format {
   const [first, last] = onDisk(path, () => firstAndLastBytes(path));
   const namedParquet = /\.(parquet|parq|pq)$/i.test(path);
   if (first.startsWith('PAR1') && last === 'PAR1' && first.length > 8) return 'parquet';
-  if (first.startsWith('PARE') && last === 'PARE') throw badFile(path, ENCRYPTED);
+  if (first.startsWith('PARE') && last === 'PARE') throw unusableFile(path, ENCRYPTED);
   if (first.startsWith('PAR1\x15') || (namedParquet && 'PAR1'.startsWith(first.slice(0, 4)))) {
-    throw badFile(path, 'is a truncated Parquet file: its footer is missing. Is it still being written or copied?');
+    throw unusableFile(
+      path,
+      'is a truncated Parquet file: its footer is missing. Is it still being written or copied?',
+    );
   }
   if (first.startsWith('DUCK', 8) && first.includes('\0')) return 'duckdb';
   const unsupported =
     UNSUPPORTED.find(([magic]) => first.startsWith(magic))?.[1] ?? (/\.orc$/i.test(path) && 'an ORC file');
   if (unsupported) {
-    throw badFile(
+    throw unusableFile(
       path,
       `is ${unsupported}. driftscope reads Parquet, DuckDB, and plain or gzipped CSV and JSON Lines.`,
     );
   }
-  if (namedParquet) throw badFile(path, 'is not a Parquet file, despite its name.');
-  if (/\.(duckdb|ddb)$/i.test(path)) throw badFile(path, 'is not a DuckDB database, despite its name.');
+  if (namedParquet) throw unusableFile(path, 'is not a Parquet file, despite its name.');
+  if (/\.(duckdb|ddb)$/i.test(path)) throw unusableFile(path, 'is not a DuckDB database, despite its name.');
   if (first === '') return 'empty';
   return first.startsWith('\x1f\x8b') ? 'gzip' : 'text';
 }

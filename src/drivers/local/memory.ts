@@ -9,9 +9,6 @@ export function defaultMemoryLimit(): number {
 }
 
 export function outOfMemory(limit: number, cause: unknown): Problem {
-  return new Problem(
-    'too_wide',
-    `DuckDB needs more than its ${formatBytes(limit)} of memory for this. Raise the limit with --memory-limit (defaults.memory_limit in driftscope.yml).`,
-    { cause },
-  );
+  const message = `DuckDB needs more than its ${formatBytes(limit)} of memory for this. Raise the limit with --memory-limit (defaults.memory_limit in driftscope.yml).`;
+  return new Problem('too_wide', message, { cause, withoutValues: message });
 }

@@ -2,7 +2,7 @@
 import { Problem } from '../../model/errors.ts';
 import { ENCRYPTED } from './formats.ts';
 import type { TableFiles } from './opened-table.ts';
-import { badFile, shown } from './paths.ts';
+import { badFile, shown, unusableFile } from './paths.ts';
 import type { Run } from './session.ts';
 import { fileList } from './sql.ts';
 
@@ -14,9 +14,9 @@ const cannotRead = (feature: string) => `uses a Parquet feature that driftscope 
 export function footerProblem(file: string, failure: Problem): Problem {
   const { message } = failure;
   const problem = (complaint: string) => badFile(file, complaint, failure);
-  if (/is encrypted/.test(message)) return problem(ENCRYPTED);
+  if (/is encrypted/.test(message)) return unusableFile(file, ENCRYPTED);
   if (message.includes('MAP_KEY_VALUE requires two children')) {
-    return problem(`${cannotRead('a map that has keys and no values')} Export that column as an array.`);
+    return unusableFile(file, `${cannotRead('a map that has keys and no values')} Export that column as an array.`);
   }
   if (UNSUPPORTED.test(message)) return problem(cannotRead(message));
   // A footer that decodes, and that DuckDB then rejects, may well be valid.
@@ -32,14 +32,12 @@ export async function encodingProblem(
   run: Run,
 ): Promise<Problem | undefined> {
   if (!/encoding|codec/i.test(failure.message) || !UNSUPPORTED.test(failure.message)) return undefined;
-  const problem = (message: string) => new Problem('query', message, { cause: failure });
   const [[file, columns] = []] =
     await run(`SELECT file_name, string_agg(DISTINCT path_in_schema, ', ' ORDER BY path_in_schema)
     FROM parquet_metadata(${fileList(files)}) WHERE type = 'FIXED_LEN_BYTE_ARRAY' AND encodings LIKE '%BYTE_STREAM_SPLIT%'
     GROUP BY 1 ORDER BY 1 LIMIT 1`);
-  if (!file) return problem(`${shown(root)} ${cannotRead(failure.message)}`);
+  if (!file) return new Problem('query', `${shown(root)} ${cannotRead(failure.message)}`, { cause: failure });
   const feature = `the BYTE_STREAM_SPLIT encoding of fixed-length values, in ${columns}`;
-  return problem(
-    `${shown(file)} ${cannotRead(feature)} Write it with another encoding, or leave that out with --ignore.`,
-  );
+  const complaint = `${cannotRead(feature)} Write it with another encoding, or leave that out with --ignore.`;
+  return new Problem('query', `${shown(file)} ${complaint}`, { cause: failure, withoutValues: `A file ${complaint}` });
 }

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
 import { type Entry, filesIn, isDocument, isHidden, isWorkFolder, listFolder, PART_NAME } from './entries.ts';
 import { isBinaryTable, startOf } from './formats.ts';
-import { badFile, onDisk, shown, stampOf } from './paths.ts';
+import { onDisk, shown, stampOf, unusableFile } from './paths.ts';
 import { managedTableAround, managedTableAt, refuseManaged } from './table-formats.ts';
 
 export type Parts = {
@@ -48,9 +48,10 @@ function refuseHiddenRows(root: string, doubtful: Entry, files: readonly string[
       extensions.has(extname(name)) || PART_NAME.test(name.replace(/^[._]+/, '')) || isBinaryTable(startOf(path) ?? ''),
   );
   if (!hidden) return;
-  throw badFile(
+  throw unusableFile(
     hidden.path,
     `looks like a part of ${shown(root)}, but the name ${basename(doubtful.path)} says that it is not. Rename it to have it compared, or move it out.`,
+    'A hidden file in its folder looks like a part of the table. Run without --mask to see which.',
   );
 }
 

@@ -13,6 +13,11 @@ export function badFile(path: string, complaint: string, cause?: unknown): Probl
   return new Problem('input', `${shown(path)} ${complaint}`, { cause });
 }
 
+/** For a complaint in fixed words, which `mask` can show. The path goes, since a partition folder's name is a value. */
+export function unusableFile(path: string, complaint: string, withoutValues = `A file ${complaint}`): Problem {
+  return new Problem('input', `${shown(path)} ${complaint}`, { withoutValues });
+}
+
 /** Turns a failure of the file system into a `Problem` that names the path. */
 export function onDisk<T>(path: string, read: () => T): T {
   try {

@@ -29,9 +29,8 @@ function problemOf(error: unknown, memoryLimit: number): Problem {
   const message = messageOf(error);
   // DuckDB words a full disk as a lack of memory.
   if (message.includes('failed to offload data block')) {
-    return new Problem('limit', 'The temporary folder is full. Set TMPDIR to a larger one, or raise --memory-limit.', {
-      cause: error,
-    });
+    const full = 'The temporary folder is full. Set TMPDIR to a larger one, or raise --memory-limit.';
+    return new Problem('limit', full, { cause: error, withoutValues: full });
   }
   if (isOutOfMemory(error)) return outOfMemory(memoryLimit, error);
   return new Problem('query', message.split(/\n\s*\n/)[0]?.trim() ?? message, { cause: error });

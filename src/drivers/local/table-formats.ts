@@ -1,7 +1,7 @@
 // Delta, Iceberg and Hudi: tables whose log, rather than the listing, says which rows are current.
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { badFile, onDisk, shown } from './paths.ts';
+import { onDisk, shown, unusableFile } from './paths.ts';
 
 type ManagedTable = { readonly root: string; readonly format: string };
 
@@ -32,8 +32,6 @@ export function managedTableAround(path: string): ManagedTable | undefined {
 export function refuseManaged(path: string, table: ManagedTable | undefined): void {
   if (!table) return;
   const what = table.root === path ? 'is' : `is part of ${shown(table.root)},`;
-  throw badFile(
-    path,
-    `${what} ${table.format} table, whose files also hold deleted and outdated rows. Compare it through its warehouse, or export it to plain Parquet.`,
-  );
+  const reason = `${table.format} table, whose files also hold deleted and outdated rows. Compare it through its warehouse, or export it to plain Parquet.`;
+  throw unusableFile(path, `${what} ${reason}`, `It is or lies in ${reason}`);
 }

@@ -4,7 +4,7 @@ import { pipeline } from 'node:stream/promises';
 import { messageOf, type Problem } from '../../../model/errors.ts';
 import type { TableFiles, Workspace } from '../opened-table.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from '../partitions.ts';
-import { badFile, shown } from '../paths.ts';
+import { badFile, shown, unusableFile } from '../paths.ts';
 import { fileList, groupBy, string } from '../sql.ts';
 import { type CsvHeader, firstLineOf, LENIENT, readHeader } from './csv-header.ts';
 import { bytesOf, compressionOption, copyPath, ENCODING_ADVICE, type TextFile } from './text-file.ts';
@@ -166,7 +166,7 @@ export function csvReader(
   const files = [withHeader(first), ...rest.map(withHeader)] as const;
   const telling = files.find(({ records }) => records.length > 0) ?? files[0];
   if (table.options.header === undefined && firstLineOf(telling) === 'data') {
-    throw badFile(
+    throw unusableFile(
       telling.path,
       `seems to have no header: line ${telling.skip + 1} reads as data. Give --no-header (header: false in driftscope.yml), or if that line does hold the names, --header (header: true).`,
     );
