@@ -17,7 +17,7 @@ import {
   upTo,
 } from '../document.ts';
 import { counted, findings, finished, overallStatus, WORST_STATUS_FIRST } from './findings.ts';
-import { caveatsOfPass, changeText, tableDetail } from './table.ts';
+import { caveatsOfPasses, changeText, tableDetail } from './table.ts';
 
 export type Outline = { readonly title: Line; readonly blocks: readonly Block[] };
 
@@ -149,7 +149,7 @@ function runBlocks(report: Report, limits: Limits): Block[] {
     anchor: anchors.get(table),
   });
   const explained = [...anchors.keys()];
-  const passingCaveats = passing.flatMap(caveatsOfPass);
+  const passingCaveats = caveatsOfPasses(passing);
   const unexplained = wanted.length - explained.length;
   return [
     origin(report),

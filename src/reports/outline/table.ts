@@ -56,9 +56,15 @@ export function caveats(table: TableResult): Line[] {
   return [...lines, ...waivers.map(waiverLine)];
 }
 
-/** For a report that gives a passing table no section of its own. */
-export function caveatsOfPass(table: TableResult): Line[] {
-  return [...caveats(table), ...table.notes.map(prose)].map((line) => [code(table.name), ': ', ...line]);
+/** For a report that gives passing tables no sections of their own. A note that they all have is given once. */
+export function caveatsOfPasses(tables: readonly TableResult[]): Line[] {
+  const [first, ...rest] = tables;
+  const common = first?.notes.filter((note) => rest.length > 0 && rest.every(({ notes }) => notes.includes(note)));
+  const own = tables.flatMap((table) => {
+    const notes = table.notes.filter((note) => !common?.includes(note));
+    return [...caveats(table), ...notes.map(prose)].map((line): Line => [code(table.name), ': ', ...line]);
+  });
+  return [...(common ?? []).map(prose), ...own];
 }
 
 function facts({ key, tier, blocking, change, root, name, notes }: TableResult): Line[] {

@@ -18,7 +18,7 @@ import {
 import { hazardLine } from './corners.ts';
 import { findings } from './findings.ts';
 import type { Outline } from './report.ts';
-import { caveatsOfPass, tableDetail } from './table.ts';
+import { caveatsOfPasses, tableDetail } from './table.ts';
 
 const LIMITS: Limits = { ...UNLIMITED, listedColumns: 40, explainedColumns: 5 };
 const MOST_HAZARDS = 20;
@@ -74,7 +74,7 @@ function stepRow({ table, state, reason, result }: TraceStep) {
 export function traceOutline(trace: Trace): Outline {
   const reached = trace.steps.filter(({ state }) => state !== 'not_compared').reverse();
   const results = reached.flatMap(({ result }) => result ?? []);
-  const partial = results.filter(({ status }) => status === 'PASS').flatMap(caveatsOfPass);
+  const partial = caveatsOfPasses(results.filter(({ status }) => status === 'PASS'));
   const extent = `Compared ${formatCount(results.length)} of the ${plural(trace.steps.length, 'table')} in its lineage.`;
   const cost = results.length > 0 ? ` Cost: ${formatCost(results.map((result) => result.cost))}.` : '';
   return {
