@@ -26,6 +26,12 @@ describe('compare', () => {
     expect(existsSync(join(cwd, '.driftscope'))).toBe(false);
   });
 
+  test('two rows that trade their values differ', async () => {
+    const cwd = scratch({ 'a.csv': 'id,v\n1,1\n2,2\n', 'b.csv': 'id,v\n1,2\n2,1\n' });
+    const { code, tables } = await jsonCli(['compare', 'a.csv', 'b.csv'], { cwd });
+    expect([code, tables.a.columns[1]]).toMatchObject([1, { name: 'v', differing_rows: 2 }]);
+  });
+
   test('takes --key, --ignore and dates', async () => {
     const args = ['--key', 'id, note', '--ignore', 'amount', '--date-col', 'day', '--until', '2026-01-12'];
     const { code, tables } = await jsonCli(['compare', 'a.csv', 'b.csv', ...args], { cwd: pair() });

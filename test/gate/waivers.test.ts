@@ -39,6 +39,13 @@ test.each([[[]], [['--mask']]])('max_gap bounds every row, with %j', async (args
   expect(stdout).toMatch(/Waiver exceeded.*max_gap 0.01.*a row is off by more than its max_gap/s);
 });
 
+test('a waived row does not hide values that were traded between the rows of a key', async () => {
+  const rows = (b: string, c: string) => `SELECT i // 2 AS id, i AS a, ${b} AS b, ${c} AS c FROM range(40) t(i)`;
+  const { against } = await waived({ column: 'c', ceiling: 1 }, rows('i', '0'));
+  expect(await against(rows('i', '(i = 3)::INT'))).toMatchObject({ code: 0, status: 'WARN' });
+  expect(await against(rows('xor(i, 1)', '(i = 3)::INT'))).toMatchObject({ code: 1, status: 'FAIL' });
+});
+
 test('a waiver with no max_gap bounds the rows only, and a count does not cover the loss of its column', async () => {
   const { against } = await waived({ column: 'amount', ceiling: 60000 }, amounts(EXACT));
   expect(await against(amounts(`${EXACT} + 5`))).toMatchObject({ code: 0, status: 'WARN' });

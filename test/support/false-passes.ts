@@ -150,7 +150,6 @@ const TOLERANCE: Case[] = [
     name: 'a vast median forgives no money near zero',
     old: values('k, v', '1, 1e16', '2, 2e16', '3, 3e16', '4, 5e0', '5, 0e0'),
     new: values('k, v', '1, 1e16', '2, 2e16', '3, 3e16', '4, 900e0', '5, 1e-3'),
-    spec: { tolerance: 1e-3 },
     check: differ({ v: 1 }),
   },
   {
