@@ -150,9 +150,9 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
 
   const agreeing = outsideKey().flatMap(({ column, finding }) => (finding.count === 0 ? [column] : []));
   for (const evidence of outsideKey()) {
-    const { largestGap, maxGaps } = evidence;
-    if (!largestGap || largestGap.exact || !maxGaps.some((bound) => largestGap.size.lte(bound))) continue;
+    if (evidence.maxGaps.length === 0 || evidence.largestGap?.exact !== false) continue;
     work.onStep('holding every row against max_gap', 0.95);
-    work.onJudged({ ...evidence, largestGap: await measureLargestGap(session, keys, { ...evidence, agreeing }) });
+    const largestGap = await measureLargestGap(session, keys, { ...evidence, agreeing });
+    if (largestGap) work.onJudged({ ...evidence, largestGap });
   }
 }

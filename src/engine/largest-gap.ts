@@ -7,7 +7,7 @@ import { agreement, ascending, exactGap, orderOf } from './agreement.ts';
 import { Decimal } from './decimal.ts';
 import { listableKeys } from './fetch-rows.ts';
 import type { KeyCounts } from './key-counts.ts';
-import type { Finding } from './narrowing/suspect.ts';
+import type { Difference, Finding } from './narrowing/suspect.ts';
 import type { Session } from './runner.ts';
 import { nanosOf, parseFloating, type Raw } from './show.ts';
 
@@ -49,12 +49,13 @@ function widest(rule: Rule, floor: number, pairs: Iterable<Both<Raw>>, known = n
   return largest;
 }
 
+const isOneToOne = ({ copies }: Difference) => copies.old === 1 && copies.new === 1;
+
 /** Among the differences that were fetched. Under a repeated key those are one pair of its rows. */
 export function largestGapSeen({ rule }: Column, floor: number, finding: Finding): LargestGap | undefined {
   const { differences, estimated } = finding;
   if (differences.length === 0) return undefined;
-  const paired = differences.every(({ copies }) => copies.old === 1 && copies.new === 1);
-  return { size: widest(rule, floor, differences), exact: paired && !estimated };
+  return { size: widest(rule, floor, differences), exact: !estimated && differences.every(isOneToOne) };
 }
 
 /** Values that share a hash are paired in order, each with at least one of the other side's. */
@@ -86,16 +87,26 @@ export type GapSearch = {
   readonly column: Column;
   readonly floor: number;
   readonly finding: Finding;
+  readonly maxGaps: readonly number[];
   /** The columns in which no row differs. */
   readonly agreeing: readonly Column[];
 };
 
-/** Reads the column under every key that may differ. No summary can show that each of many rows is within a bound. */
+/**
+ * Reads the column under every key that may differ, since no summary can show that each of many rows is within a bound.
+ * Gives nothing, and reads nothing, if a row is already known to be past all of `maxGaps`.
+ */
 export async function measureLargestGap(
   session: Session,
   { table, census, duplicates }: KeyCounts,
-  { column, floor, finding, agreeing }: GapSearch,
-): Promise<LargestGap> {
+  { column, floor, finding, maxGaps, agreeing }: GapSearch,
+): Promise<LargestGap | undefined> {
+  const { rule } = column;
+  // Of {1, 2, 3} against {2, 3, 4}, the pair that was kept is 1 and 4, though no row need be off by more than 1.
+  const certain = finding.differences.filter((difference) => isOneToOne(difference) || difference.traded);
+  let size = widest(rule, floor, certain);
+  if ((rule.kind !== 'number' && rule.kind !== 'time') || !maxGaps.some((bound) => size.lte(bound))) return undefined;
+
   const { limits } = session;
   const hashes = finding.differences.map(({ hash }) => hash);
   const listed =
@@ -109,14 +120,13 @@ export async function measureLargestGap(
       ? [{ hashes }]
       : Array.from({ length: count }, (_, index) => ({ from: index / count, to: (index + 1) / count }));
   const repeats = SIDES.some((side) => duplicates[side].surplus > 0);
-  const pairedBy = repeats ? agreeing.filter(({ rule }) => !forgives(rule)) : [];
+  const pairedBy = repeats ? agreeing.filter((other) => !forgives(other.rule)) : [];
 
-  let size = new Decimal(0);
   for (const keys of pages) {
     const page = { keys, pairedBy, groups: Math.ceil(rows / count / ROWS_PER_GROUP) };
     const answers = await session.askBoth((side) => valuePageStatement(table, side, column, page));
     for (const [group, old] of answers.old) {
-      size = widest(column.rule, floor, pairsIn(column.rule, { old, new: answers.new.get(group) ?? '' }), size);
+      size = widest(rule, floor, pairsIn(rule, { old, new: answers.new.get(group) ?? '' }), size);
     }
   }
   return { size, exact: true };

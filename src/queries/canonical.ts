@@ -11,7 +11,7 @@ import { nestedText, type OnSide, plainValue } from './values.ts';
 
 type Context = OnSide & { readonly hashing: Hashing; readonly bind: Bind };
 
-/** Two values agree if all their parts are equal. Only the first is NULL for NULL alone. */
+/** Two values agree if all their parts are equal. The first part is NULL only for NULL. */
 export function canonical(on: Context, rule: Rule, stored: string, grid: Grid): Canonical[] {
   const plain = () => on.bind(plainValue(on, rule, stored));
   switch (rule.kind) {

@@ -75,6 +75,12 @@ describe('under repeated keys', () => {
     expect(differingOf(result)).toEqual({ b: 1 });
   });
 
+  test("a key's rows are paired in order to measure their gaps", async () => {
+    const shifted = (by: number) => `SELECT 1 AS id, i + ${by} AS v FROM range(3) r(i)`;
+    const result = await compare(shifted(0), shifted(1), { maxGaps: [{ column: 'v', gap: 1 }] });
+    expect(columnOf(result, 'v')).toMatchObject({ largest_gap: '1', gap_within: 1 });
+  });
+
   test('noise that reorders the many rows of a key is no trade', async () => {
     const noisy = (size: number) => `SELECT 1 AS id, 1 + ${size} * ${noise(1)} AS v, i AS a FROM range(2000) r(i)`;
     expect((await compare(noisy(0), noisy(1e-7))).status).toBe('PASS');
