@@ -91,7 +91,8 @@ export async function compareColumns(session: Session, work: ColumnWork): Promis
     if (repeated && judgeFetched(search, suspect, first, repeated, 1).close > 0) suspect.rounded = true;
     suspect.known = suspect.found.get(column)?.size ?? 0;
 
-    if (keys.matched === 0 || table.key.columns.includes(column)) settle(search, suspect, first, 1);
+    if (keys.matched === 0) settle(search, suspect, first, keys.estimated ? keys.listedShare : 1);
+    else if (table.key.columns.includes(column)) settle(search, suspect, first, 1);
     else if (matching) settle(search, suspect, tracks.find(([part]) => part?.grid.cut === matching.cut) ?? first, 1);
     else suspects.push({ ...suspect, proven: shared.paired && !SIDES.some((side) => shared.surveying[side].fold) });
   }

@@ -1,6 +1,6 @@
 // Judges the rows that the two sides hold under one key. They are multisets: order never counts, and a side's
 // surplus rows are a finding about the key, not about any column.
-import { type Both, both } from '../model/sides.ts';
+import { type Both, both, otherSide } from '../model/sides.ts';
 import { forgives, type Rule } from '../queries/rule.ts';
 import { type Agreement, agreement, ascending, orderOf, worstOf } from './agreement.ts';
 import type { Raw } from './show.ts';
@@ -89,11 +89,14 @@ export function judgeRows(columns: readonly Judged[], rows: Both<readonly Row[]>
   const unequal = withoutPairs(unlike, (old, next) => overall(old, next) === 'equal');
   const rest = withoutPairs(unequal, (old, next) => overall(old, next) !== 'different');
 
-  const [old] = rest.old;
-  if (!old) return [];
+  // The side with more rows left has surplus ones among them, which need be like nothing on the other.
+  const fewer = rest.old.length <= rest.new.length ? 'old' : 'new';
+  const [row] = rest[fewer];
+  if (!row) return [];
   const weights = columns.map(({ blamed }) => (blamed ? 1 : columns.length));
   const differing = (judgements: Judgement[]) =>
     weights.reduce((sum, weight, index) => sum + (judgements[index]?.agreement === 'different' ? weight : 0), 0);
-  const candidates = rest.new.slice(0, MOST_LEFTOVERS).map((next) => cells(old, next));
+  const others = rest[otherSide(fewer)].slice(0, MOST_LEFTOVERS);
+  const candidates = others.map((other) => (fewer === 'old' ? cells(row, other) : cells(other, row)));
   return candidates.sort((a, b) => differing(a) - differing(b))[0] ?? [];
 }

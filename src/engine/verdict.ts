@@ -156,7 +156,8 @@ function explain(verdict: Verdict, { column, totals, finding }: Evidence, keys: 
     case 'values':
       return `${differ.replace(/^a/, 'A')}${totals ? ', though no total shows it' : ''}.`;
     default:
-      if (keys.matched === 0) return 'No key is shared, so no value could be compared.';
+      if (keys.matched === 0)
+        return `No key ${keys.estimated ? 'in a sample ' : ''}is shared, so no value could be compared.`;
       return `The checksums differ, and too many rows would have to be fetched to tell rounding from a real difference (${formatShare(finding.coverage)} were judged and agree). Pin a key that repeats less, or compare a slice.`;
   }
 }

@@ -1,6 +1,6 @@
 // Faults that must show however many rows there are, and the verdicts that name them.
 import { describe, expect, test } from 'vitest';
-import { columnOf, compareSelects, differingOf, noise, pinned, verdictsOf } from '../support/compare.ts';
+import { columnOf, compareSelects, differingOf, noise, pinned, values, verdictsOf } from '../support/compare.ts';
 
 const table = (value: string, rows = 1_000_000) => `SELECT i AS id, ${value} AS v FROM range(${rows}) r(i)`;
 const compare = (old: string, next: string, options = {}) => compareSelects(old, next, { ...pinned('id'), ...options });
@@ -79,6 +79,11 @@ describe('under repeated keys', () => {
     const shifted = (by: number) => `SELECT 1 AS id, i + ${by} AS v FROM range(3) r(i)`;
     const result = await compare(shifted(0), shifted(1), { maxGaps: [{ column: 'v', gap: 1 }] });
     expect(columnOf(result, 'v')).toMatchObject({ largest_gap: '1', gap_within: 1 });
+  });
+
+  test('a surplus row draws no blame for a trade', async () => {
+    const old = values('id, a, b, c', '1, 1, 1, 1', '1, 2, 2, 2');
+    expect(differingOf(await compare(old, values('id, a, b, c', '1, 2, 2, 1')))).toEqual({ c: 1 });
   });
 
   test('noise that reorders the many rows of a key is no trade', async () => {

@@ -8,7 +8,7 @@ import { createComparison } from '../../src/engine/comparison.ts';
 import { limitsFor } from '../../src/engine/limits.ts';
 import { both, SIDES } from '../../src/model/sides.ts';
 import { singleQuoted } from '../../src/queries/sql.ts';
-import { never, portable } from '../support/compare.ts';
+import { never, openFile, portable } from '../support/compare.ts';
 import { tempDir } from '../support/duck.ts';
 import { expectAsOracle } from '../support/property/expect-as-oracle.ts';
 import { randomPair, selectOf, settingsOf } from '../support/property/tables.ts';
@@ -29,11 +29,12 @@ const STARVED = {
   exactCells: 50,
 };
 
-// Starting DuckDB costs more than a pair does, so one writer and one driver serve them all.
+// Starting DuckDB costs more than a pair does, so one writer serves them all and this driver keeps the reader open.
 const folder = tempDir();
 const writer = await (await DuckDBInstance.create()).connect();
-const driver = await openDriver({ type: 'files', path: folder });
-afterAll(() => driver.close());
+const keeper = await openDriver({ type: 'files', path: folder });
+await keeper.query('SELECT 1', { signal: never });
+afterAll(() => keeper.close());
 
 test.each(seeds)('random pair %i is judged as the oracle judges it', async (seed) => {
   const pair = randomPair(seed);
@@ -42,6 +43,7 @@ test.each(seeds)('random pair %i is judged as the oracle judges it', async (seed
   const paths = both((side) => join(folder, `${names[side]}.parquet`));
   for (const side of SIDES) await writer.run(`COPY (${selectOf(pair, side)}) TO ${singleQuoted(paths[side])}`);
   const spec = { name: 't', names, ...settingsOf(pair) };
+  const driver = await openFile(folder);
   const drivers = { old: driver, new: seed % 2 ? driver : portable(driver) };
   const limits = { ...limitsFor(drivers.new.remote), ...(starved && STARVED) };
   const result = await createComparison(drivers, spec, undefined, limits).run(never);

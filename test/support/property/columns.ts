@@ -49,7 +49,8 @@ function integers(random: Random): Kind {
     types,
     family: 'integer',
     make: () => same(String(BigInt(digitsOf()) * (random.chance(0.3) ? -1n : 1n))),
-    nudge: (value) => String(BigInt(value) + random.pick([1n, -1n, 2n ** 30n])),
+    // Toward zero, so that several nudges still fit the type.
+    nudge: (value) => String(BigInt(value) + random.pick([1n, -1n, (BigInt(value) > 100n ? -1n : 1n) * 2n ** 30n])),
   };
 }
 
