@@ -14,9 +14,7 @@ const MOST_BITS = 48;
 const SKEW = Math.PI / 4;
 /** The widest cell near zero, and the widest after that. Together, and with the skew undone, they are under `MONEY`. */
 const FLOOR_CELL = 0.2 * MONEY;
-const MONEY_CELL = 0.6 * MONEY;
-/** Adding this and taking it away again leaves a whole number, the same one on every engine. */
-const ROUNDER = 1.5 * 2 ** 52;
+const MONEY_CELL = 0.4 * MONEY;
 /** From this many digits before the point, arithmetic on DOUBLEs is too rough to be trusted with `MONEY`. */
 const LARGE_DIGITS = 11;
 const BIGINT_RANGE = 9_200_000_000_000_000_000n;
@@ -85,17 +83,16 @@ const bitsFor = (share: number) => Math.max(2, Math.ceil(2 - Math.log2(share)));
 function tolerantCell(rule: NumberRule, value: string, perUnit: number, times: number, bind: Bind): string {
   const bits = bitsFor(rule.tolerance * times);
   if (bits > MOST_BITS) return value;
-  const skewed = bind(`${value} * ${double(SKEW)}`);
-  const relative = roundToBits(skewed, bits, bind);
-  if (rule.asWritten || rule.typeNoise >= rule.tolerance) return relative;
+  const skewed = `(${value} * ${double(SKEW)})`;
+  if (rule.asWritten || rule.typeNoise >= rule.tolerance) return roundToBits(skewed, bits, bind);
 
-  const step = MONEY_CELL * perUnit * times;
-  const whileNarrow = (cellBits: number) => `WHEN abs(${skewed}) < ${double(step * 2 ** (cellBits - 1))}`;
-  const fixed = `((${skewed} / ${double(step)} + ${double(ROUNDER)}) - ${double(ROUNDER)}) * ${double(step)}`;
-  if (rule.typeNoise === 0) return bind(`CASE ${whileNarrow(bits)} THEN ${relative} ELSE ${fixed} END`);
-  const typeBits = bitsFor(rule.typeNoise * times);
-  const vast = roundToBits(skewed, typeBits, bind);
-  return bind(`CASE ${whileNarrow(bits)} THEN ${relative} ${whileNarrow(typeBits)} THEN ${fixed} ELSE ${vast} END`);
+  // Adding a large number and taking it away again rounds to that number's last place, alike on every engine.
+  const keeping = (cellBits: number) => `abs(${skewed}) * ${double(2 ** (53 - cellBits))}`;
+  const money = double(MONEY_CELL * perUnit * times * 2 ** 52);
+  const cap = rule.typeNoise === 0 ? money : `${money} + ${keeping(1 + bitsFor(rule.typeNoise * times))}`;
+  // Repeated rather than bound: Spark then gives it a method of its own, and compiles no method of over 8,000 bytes.
+  const large = `least(${keeping(bits)}, ${cap})`;
+  return bind(`(${skewed} + ${large}) - ${large}`);
 }
 
 function cellOf(on: Context, rule: NumberRule, value: string, grid: Grid): Canonical {

@@ -13,12 +13,12 @@ export function constant(index: number): number {
 }
 
 /**
- * A number below PRIME from two of 31 bits; each `variant` gives another. The XORs keep it from being a polynomial,
- * whose sums are blind to sets like {1, 5, 6} against {2, 3, 7}.
+ * A number below PRIME from two of 31 bits, with `plus` added; each `variant` gives another. The XORs keep it from being
+ * a polynomial, whose sums are blind to sets like {1, 5, 6} against {2, 3, 7}.
  */
-export function scramble(dialect: Dialect, a: string, b: string, variant: number): string {
+export function scramble(dialect: Dialect, a: string, b: string, variant: number, plus?: string): string {
   const flipped = (sql: string, index: number) => dialect.xor(sql, String(constant(-2 - index)));
-  return `${flipped(a, 2 * variant)} * ${flipped(b, 2 * variant + 1)} % ${PRIME}`;
+  return `(${flipped(a, 2 * variant)} * ${flipped(b, 2 * variant + 1)}${plus ? ` + ${plus}` : ''}) % ${PRIME}`;
 }
 
 /** A digest that may be added to others: no sum or difference of the inputs shows in it. */

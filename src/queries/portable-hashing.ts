@@ -33,7 +33,7 @@ function weightedSum(dialect: Dialect, words: readonly string[], weight: (index:
 function mixedWords(dialect: Dialect, words: readonly string[], bind: Bind): string {
   const lane = (first: number) => bind(weightedSum(dialect, words, (index) => String(constant(2 * index + first))));
   const round = (half: string, other: string, number: number) =>
-    bind(`(${half} + ${scramble(dialect, other, other, FIRST_ROUND + number)}) % ${PRIME}`);
+    bind(scramble(dialect, other, other, FIRST_ROUND + number, half));
   const [a, b] = [lane(0), lane(1)];
   const first = round(a, b, 0);
   const second = round(b, first, 1);
@@ -61,7 +61,7 @@ export function portableHashing(dialect: Dialect, other: Dialect): Hashing {
     weightedSum(
       dialect,
       parts.map((part) => word(part, bind)),
-      (index) => bind(scramble(dialect, high, low, FIRST_WEIGHT + index)),
+      (index) => [high, low][index] ?? bind(scramble(dialect, high, low, FIRST_WEIGHT + index)),
     );
 
   return {
