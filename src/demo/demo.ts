@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { Session } from '../drivers/local/session.ts';
+import { Session } from '../adapters/local/session.ts';
 import { isProblem, messageOf, Problem } from '../model/errors.ts';
 import { SIDES } from '../model/sides.ts';
 import { duckdb } from '../queries/dialects/duckdb.ts';

@@ -1,4 +1,4 @@
-import type { Breakdown, KeyCandidate, RowList, Subject, WholeRow } from '../model/drill.ts';
+import type { Breakdown, ExportRequest, KeyCandidate, RowList, Subject, WholeRow } from '../model/drill.ts';
 import type { KeyResult, TableResult } from '../model/result.ts';
 import type { Both } from '../model/sides.ts';
 import type { Slice, TableSpec } from '../model/spec.ts';
@@ -28,6 +28,8 @@ export interface Comparison {
   /** What to add to `TableSpec.slices` to compare only a bar or a segment of a breakdown. */
   narrowing(slice: Slice): Slice;
   rows(subject: Subject, signal: AbortSignal): Promise<RowList>;
+  /** Every difference, however many there are. */
+  exportDifferences(request: ExportRequest, signal: AbortSignal): Promise<void>;
   wholeRow(handle: string, signal: AbortSignal): Promise<WholeRow>;
   /** Finds a key as typed: one value for each key column. */
   lookUp(key: readonly (string | null)[], signal: AbortSignal): Promise<WholeRow>;

@@ -4,16 +4,16 @@ import type { KeyResult, TableResult } from '../model/result.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { Comparison } from './comparison-api.ts';
-import { Draft } from './draft.ts';
+import { ComparisonCache, remembered } from './comparison-cache.ts';
 import type { Drill } from './drill/drill.ts';
 import type { Driver } from './driver.ts';
 import type { Listener } from './events.ts';
-import { keyResult } from './key-counts.ts';
-import { Knowledge, remembered } from './knowledge.ts';
+import { keyResult } from './keys/key-counts.ts';
 import { type Limits, limitsFor } from './limits.ts';
 import { maskedComparison } from './mask/comparison.ts';
-import { type Findings, runComparison } from './run.ts';
-import { Runner, type Session } from './runner.ts';
+import { ResultBuilder } from './result-builder.ts';
+import { type QuerySession, Runner } from './runner.ts';
+import { type Findings, runComparison } from './steps.ts';
 
 export type { Comparison };
 
@@ -37,7 +37,7 @@ function unmaskedComparison(
   findings: Findings,
 ): Comparison {
   const runner = new Runner(drivers, spec, limits, listener);
-  const knowledge = new Knowledge(drivers, spec);
+  const cache = new ComparisonCache(drivers, spec);
   const answers = {
     keys: remembered<KeyResult>(),
     breakdowns: remembered<Breakdown>(),
@@ -50,13 +50,13 @@ function unmaskedComparison(
 
   const run = (signal: AbortSignal) => {
     running ??= runComparison(
-      { knowledge, runner, findings, draft: new Draft(spec, runner, listener), priority: () => priority },
+      { cache, runner, findings, builder: new ResultBuilder(spec, runner, listener), priority: () => priority },
       signal,
     );
     return running;
   };
 
-  async function drilling<Answer>(signal: AbortSignal, ask: (drill: Drill, session: Session) => Promise<Answer>) {
+  async function drilling<Answer>(signal: AbortSignal, ask: (drill: Drill, session: QuerySession) => Promise<Answer>) {
     await run(signal);
     const module = await import('./drill/drill.ts');
     drill ??= new module.Drill(spec, findings);
@@ -64,10 +64,10 @@ function unmaskedComparison(
     return runner.session(signal, (session) => ask(ready, session));
   }
 
-  async function checkKey(session: Session, names: readonly string[]): Promise<KeyResult> {
-    const keys = await knowledge.counts(session, await knowledge.keyColumns(session, names));
+  async function checkKey(session: QuerySession, names: readonly string[]): Promise<KeyResult> {
+    const keys = await cache.counts(session, await cache.keyColumns(session, names));
     const { explain } = await import('./explain/explain.ts');
-    const explanation = await explain(session, await knowledge.plan(session), spec, keys, []);
+    const explanation = await explain(session, await cache.plan(session), spec, keys, []);
     return { ...keyResult(keys, { source: 'pinned' }), findings: explanation.findings };
   }
 
@@ -78,9 +78,8 @@ function unmaskedComparison(
       priority = column;
     },
     dryRun: (signal, standIns) =>
-      runner.session(signal, async (session) => (await import('./dry-run.ts')).dryRun(session, knowledge, standIns)),
-    keyCandidates: (signal) =>
-      runner.session(signal, async (session) => [...(await knowledge.guess(session)).candidates]),
+      runner.session(signal, async (session) => (await import('./dry-run.ts')).dryRun(session, cache, standIns)),
+    keyCandidates: (signal) => runner.session(signal, async (session) => [...(await cache.guess(session)).candidates]),
     checkKey: (names, signal) =>
       answers.keys(JSON.stringify(names), () => runner.session(signal, (session) => checkKey(session, names))),
     breakdown: (subject, signal) =>
@@ -90,6 +89,7 @@ function unmaskedComparison(
     narrowing: (slice) => slice,
     rows: (subject, signal) =>
       answers.lists(JSON.stringify(subject), () => drilling(signal, (it, session) => it.rows(session, subject))),
+    exportDifferences: (request, signal) => drilling(signal, (it, session) => it.exportDifferences(session, request)),
     wholeRow: (handle, signal) =>
       answers.rows(handle, () => drilling(signal, (it, session) => it.wholeRow(session, handle))),
     lookUp: (key, signal) =>

@@ -1,19 +1,19 @@
 import { type Both, both } from '../model/sides.ts';
 import { DEFAULT_TRIM } from '../model/spec.ts';
-import { firstRowsStatement } from '../queries/guess-statements.ts';
-import { censusStatement, duplicatesStatement } from '../queries/key-statements.ts';
-import { profileStatement } from '../queries/profile-statement.ts';
 import type { KeyedTable } from '../queries/scan.ts';
 import type { Statement } from '../queries/sql.ts';
-import { tailsStatement } from '../queries/tail-statements.ts';
-import { batchSizes } from './compare-columns.ts';
-import { mayBeKey } from './guess/names.ts';
-import { keyedTables, leadingSide, NO_DUPLICATES } from './key-counts.ts';
-import type { Knowledge } from './knowledge.ts';
-import { firstAsk } from './mirror.ts';
-import { comparedColumns } from './plan.ts';
-import { type Pass, profileRequest } from './profile.ts';
-import type { Session } from './runner.ts';
+import { firstRowsStatement } from '../queries/statements/guess.ts';
+import { duplicatesStatement, keySummaryStatement } from '../queries/statements/keys.ts';
+import { profileStatement } from '../queries/statements/profile.ts';
+import { tailsStatement } from '../queries/statements/tails.ts';
+import type { ComparisonCache } from './comparison-cache.ts';
+import { mayBeKey } from './keys/guess/names.ts';
+import { keyedTables, leadingSide, NO_DUPLICATES } from './keys/key-counts.ts';
+import { comparedColumns } from './plan/plan.ts';
+import type { QuerySession } from './runner.ts';
+import { batchSizes } from './statistics/measure.ts';
+import { type Pass, profileRequest } from './statistics/profile.ts';
+import { firstAsk } from './statistics/reuse.ts';
 
 /** Sample shares and tail lengths follow from the row count, which a dry run does not read. */
 const ASSUMED_ROWS = 10_000_000;
@@ -23,22 +23,22 @@ const annotated = ({ purpose, sql }: Statement<unknown>, remark = '') =>
 
 /** `standIns` replace what a side's statements read from. */
 export async function dryRun(
-  session: Session,
-  knowledge: Knowledge,
+  session: QuerySession,
+  cache: ComparisonCache,
   standIns: Partial<Both<string>> = {},
 ): Promise<Both<string[]>> {
-  const { spec } = knowledge;
+  const { spec } = cache;
   const { limits } = session;
-  const plan = await knowledge.plan(session);
+  const plan = await cache.plan(session);
   const columns = comparedColumns(plan);
   const candidates = columns.some(mayBeKey) ? columns.filter(mayBeKey) : columns;
-  const key = spec.key ? await knowledge.keyColumns(session, spec.key.columns) : candidates.slice(0, 1);
+  const key = spec.key ? await cache.keyColumns(session, spec.key.columns) : candidates.slice(0, 1);
   const relations = both((side) => standIns[side] ?? plan.sources[side].publicRelation ?? plan.sources[side].relation);
   const table = keyedTables({ ...plan.table, relations }, key, spec.sample)[0] as KeyedTable;
   const pass: Pass = {
     keys: {
       table,
-      census: both(() => ({ rows: ASSUMED_ROWS, highSum: 0n, lowSum: 0n, nullKeys: 0 })),
+      summary: both(() => ({ rows: ASSUMED_ROWS, highSum: 0n, lowSum: 0n, nullKeys: 0 })),
       duplicates: both(() => NO_DUPLICATES),
     },
     shared: { paired: true, narrowing: both(() => ({ levels: 1, aside: [], fold: false })) },
@@ -75,7 +75,7 @@ export async function dryRun(
     );
     return [
       ...(spec.key ? [] : [guessing]),
-      annotated(censusStatement(table, side)),
+      annotated(keySummaryStatement(table, side)),
       ...(side === leadingSide(table) ? [annotated(duplicatesStatement(table, side, limits.repeatedKeys))] : []),
       ...batches,
     ];

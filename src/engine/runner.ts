@@ -9,7 +9,7 @@ import type { Listener, QueryRecord } from './events.ts';
 import type { Limits } from './limits.ts';
 
 /** What a step of the method needs to put its questions to the two sides. */
-export type Session = {
+export type QuerySession = {
   readonly limits: Limits;
   readonly remote: boolean;
   describe(side: Side, table: string): Promise<TableSource>;
@@ -61,7 +61,7 @@ export class Runner {
   }
 
   /** However `work` ends, none of its statements is still running when this settles. */
-  async session<Result>(outer: AbortSignal, work: (session: Session) => Promise<Result>): Promise<Result> {
+  async session<Result>(outer: AbortSignal, work: (session: QuerySession) => Promise<Result>): Promise<Result> {
     const stop = new AbortController();
     const forward = () => stop.abort(outer.reason);
     outer.throwIfAborted();
@@ -71,7 +71,7 @@ export class Runner {
       running.add(call);
       return call.finally(() => running.delete(call));
     };
-    const ask: Session['ask'] = (side, statement) => watched(this.#send(side, statement, stop));
+    const ask: QuerySession['ask'] = (side, statement) => watched(this.#send(side, statement, stop));
     try {
       return await work({
         limits: this.#limits,

@@ -66,3 +66,17 @@ export type KeyCandidate = {
   readonly uniqueness: Both<number>;
   readonly estimated: boolean;
 };
+
+/** One line of an export of differences. Values are whole, as shown. */
+export type DifferenceLine = { readonly key: readonly (string | null)[] } & (
+  | ({ readonly kind: 'value'; readonly column: string } & Both<string | null>)
+  /** A key that has more rows on one side: none at all on the other, for `only_old` and `only_new`. */
+  | { readonly kind: 'only_old' | 'only_new' | 'copies'; readonly copies: Both<number> }
+);
+
+export type ExportRequest = {
+  /** Everything, when absent. */
+  readonly subject?: Subject;
+  /** Takes the lines a page at a time. The next page is not read until it has finished with this one. */
+  write(lines: readonly DifferenceLine[]): Promise<void>;
+};

@@ -73,6 +73,8 @@ export type TableSpec = {
   readonly maxScanBytes?: number;
   /** Count one-sided keys exactly even when there are millions of them. */
   readonly exactKeys?: boolean;
+  /** Make every count exact, those of keys too. */
+  readonly exact?: boolean;
   /** Keep row values and keys out of everything the comparison returns or emits. */
   readonly mask?: boolean;
 };

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
+import { connectionForPath } from '../adapters/local/connection-for-path.ts';
+import { openDriver } from '../adapters/open.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { connectionsOf, manifestPathOf } from '../config/resolve.ts';
 import { parseSize } from '../config/size.ts';
-import { connectionForPath } from '../drivers/local/connection-for-path.ts';
-import { openDriver } from '../drivers/open.ts';
 import type { Connection, TextFileOptions } from '../model/connection.ts';
 import { Problem } from '../model/errors.ts';
 import { type Both, both, onBoth, type Side } from '../model/sides.ts';
@@ -35,7 +35,7 @@ export async function withTextOptions(written: Both<Connection>, text: TextFileO
   });
   const connections = both((side) => laid(side, text));
   if (text.header !== false) return connections;
-  const headed = await (await import('../drivers/local/text/headed-side.ts')).headedSide(connections);
+  const headed = await (await import('../adapters/local/text/headed-side.ts')).headedSide(connections);
   return headed ? { ...connections, [headed]: laid(headed, { ...text, header: undefined }) } : connections;
 }
 

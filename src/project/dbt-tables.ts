@@ -1,7 +1,7 @@
 // Between a project's tables and its dbt nodes.
 import pLimit from 'p-limit';
 import type { DbtNode } from '../dbt/manifest.ts';
-import { isSettled } from '../engine/gate/judge.ts';
+import { isSettled } from '../engine/gate/status.ts';
 import { rootsByNode, stateOf } from '../engine/trace/roots.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { clip, plural } from '../model/format.ts';

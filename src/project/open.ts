@@ -1,9 +1,9 @@
 // The two ways to start. Neither loads the YAML and validation libraries until there is a config to read.
 import { basename, dirname, resolve } from 'node:path';
+import { connectionForPath } from '../adapters/local/connection-for-path.ts';
 import { CONFIG_NAME, findConfig } from '../config/find.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { connectionsOf } from '../config/resolve.ts';
-import { connectionForPath } from '../drivers/local/connection-for-path.ts';
 import type { Connection, TextFileOptions } from '../model/connection.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { type Both, both, SIDES } from '../model/sides.ts';

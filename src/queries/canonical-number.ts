@@ -1,8 +1,15 @@
 // A number on a grid, as SQL. Whatever shares a cell must agree by the rules in engine/agreement.ts.
-import { isInteger } from './column-type.ts';
-import { exactTypes, fitsBigint, type Grid, isOnFinestGrid, narrowsToSingle, SINGLE_BITS } from './grid.ts';
+import { isInteger } from '../model/column-type.ts';
+import { hasFloat, MONEY, type NumberRule } from '../model/rule.ts';
 import type { Canonical } from './hashing.ts';
-import { hasFloat, MONEY, type NumberRule } from './rule.ts';
+import {
+  exactTypes,
+  fitsBigint,
+  isOnFinestGrid,
+  narrowsToSingle,
+  type Quantization,
+  SINGLE_BITS,
+} from './quantization.ts';
 import type { Bind } from './select.ts';
 import { asBigint, asDouble, double } from './sql.ts';
 import { type OnSide, withoutTrailingZeros } from './values.ts';
@@ -19,7 +26,7 @@ const MONEY_CELL = 0.4 * MONEY;
 const LARGE_DIGITS = 11;
 const BIGINT_RANGE = 9_200_000_000_000_000_000n;
 
-export function canonicalNumber(on: Context, rule: NumberRule, stored: string, grid: Grid): Canonical[] {
+export function canonicalNumber(on: Context, rule: NumberRule, stored: string, grid: Quantization): Canonical[] {
   if (rule.whole || (!hasFloat(rule) && grid.coarseness === 0)) return [exactNumber(on, rule, stored)];
   if (fitsBigint(rule) && grid.coarseness === 0 && isOnFinestGrid(rule, on.side)) {
     const scale = rule.places ?? 0;
@@ -95,7 +102,7 @@ function tolerantCell(rule: NumberRule, value: string, perUnit: number, times: n
   return bind(`(${skewed} + ${large}) - ${large}`);
 }
 
-function cellOf(on: Context, rule: NumberRule, value: string, grid: Grid): Canonical {
+function cellOf(on: Context, rule: NumberRule, value: string, grid: Quantization): Canonical {
   const { dialect, bind } = on;
   const times = Math.max(1, grid.coarseness);
   const narrowed = narrowsToSingle(rule) ? roundToBits(value, SINGLE_BITS, bind) : value;

@@ -1,10 +1,11 @@
 // A value on a grid, as SQL: the form in which it enters a hash.
+
+import { INFINITE_TICKS, ticksPerDay } from '../model/column-type.ts';
+import { dropsDigits, type Rule, type TimeRule } from '../model/rule.ts';
 import { otherSide } from '../model/sides.ts';
 import { canonicalNumber, numberHiddenByGrid } from './canonical-number.ts';
-import { INFINITE_TICKS, ticksPerDay } from './column-type.ts';
-import type { Grid } from './grid.ts';
 import type { Canonical, Hashing } from './hashing.ts';
-import { dropsDigits, type Rule, type TimeRule } from './rule.ts';
+import type { Quantization } from './quantization.ts';
 import { type Bind, inline } from './select.ts';
 import { asBigint, commaJoined, floorDivide } from './sql.ts';
 import { nestedText, type OnSide, plainValue } from './values.ts';
@@ -12,7 +13,7 @@ import { nestedText, type OnSide, plainValue } from './values.ts';
 type Context = OnSide & { readonly hashing: Hashing; readonly bind: Bind };
 
 /** Two values agree if all their parts are equal. The first part is NULL only for NULL. */
-export function canonical(on: Context, rule: Rule, stored: string, grid: Grid): Canonical[] {
+export function canonical(on: Context, rule: Rule, stored: string, grid: Quantization): Canonical[] {
   const plain = () => on.bind(plainValue(on, rule, stored));
   switch (rule.kind) {
     case 'number':
@@ -47,7 +48,7 @@ function ticksPerCommonTick({ side }: OnSide, rule: TimeRule): bigint {
   return ratio > 1n ? ratio : 1n;
 }
 
-function commonTicks(on: Context, rule: TimeRule, ticks: string, grid: Grid): string {
+function commonTicks(on: Context, rule: TimeRule, ticks: string, grid: Quantization): string {
   const { dialect, side, bind } = on;
   if (!dropsDigits(rule)) {
     // A date is midnight in the other side's ticks.

@@ -1,5 +1,5 @@
+import { type ColumnType, isNumber, type NumberType } from '../model/column-type.ts';
 import type { Side } from '../model/sides.ts';
-import { type ColumnType, isNumber, type NumberType } from './column-type.ts';
 import type { Dialect } from './dialect.ts';
 import type { Column } from './scan.ts';
 import { numberLiteral, type Statement, selectText } from './sql.ts';

@@ -1,4 +1,4 @@
-import type { ExactType, TimeType } from './column-type.ts';
+import type { ExactType, TimeType } from '../model/column-type.ts';
 import type { Hashing } from './hashing.ts';
 
 export type EngineName = 'duckdb' | 'trino' | 'spark';

@@ -1,18 +1,18 @@
+import type { Rule } from '../model/rule.ts';
 import { type Both, otherSide, type Side } from '../model/sides.ts';
 import { canonical, hiddenByGrid } from './canonical.ts';
 import type { Dialect } from './dialect.ts';
-import type { Grid } from './grid.ts';
 import { HALF_RANGE, type Hashing, type KeyHash } from './hashing.ts';
 import { combineDigests } from './mixing.ts';
 import { portableHashing } from './portable-hashing.ts';
-import type { Rule } from './rule.ts';
+import type { Quantization } from './quantization.ts';
 import { type Bind, LayeredSelect } from './select.ts';
 import { plainValue } from './values.ts';
 
 /** A column that both sides have and that can be compared. `sql` reads it from each side's relation. */
 export type Column = { readonly name: string; readonly rule: Rule; readonly sql: Both<string> };
 
-export type Key = { readonly columns: readonly Column[]; readonly grid: Grid };
+export type Key = { readonly columns: readonly Column[]; readonly grid: Quantization };
 
 export type Table = {
   readonly dialects: Both<Dialect>;
@@ -27,7 +27,7 @@ export type KeyedTable = Table & {
 };
 
 /** Columns that are checksummed as one, each on its grid. */
-export type Track = readonly { readonly column: Column; readonly grid: Grid }[];
+export type Track = readonly { readonly column: Column; readonly grid: Quantization }[];
 
 const SAMPLE_STEPS = 1_000_003;
 
@@ -123,7 +123,7 @@ export class KeyedScan extends Scan {
   }
 
   /** An aggregate over all rows but those where `kept` is 0. */
-  checksum(column: Column, grid: Grid, unique: boolean, kept?: string): string {
+  checksum(column: Column, grid: Quantization, unique: boolean, kept?: string): string {
     const parts = canonical(this, column.rule, this.stored(column), grid);
     if (unique) return this.hashing.checksumOfUnique(this.key, parts, kept, this.bind);
     return `sum(${this.hashing.digest(this.key, parts, this.bind)}${kept ? ` * ${kept}` : ''})`;

@@ -1,4 +1,4 @@
-import type { NumberType } from './column-type.ts';
+import type { NumberType } from '../model/column-type.ts';
 import type { Dialect } from './dialect.ts';
 
 /** SQL with the way to read its answer. Every output column is text, so that no driver rounds it. */

@@ -1,7 +1,7 @@
+import type { ColumnType } from '../model/column-type.ts';
+import { isNested, type Rule, type TextRule } from '../model/rule.ts';
 import { SIDES, type Side } from '../model/sides.ts';
-import type { ColumnType } from './column-type.ts';
 import type { Dialect } from './dialect.ts';
-import { isNested, type Rule, type TextRule } from './rule.ts';
 import { asBigint, asDouble, commaJoined, concat } from './sql.ts';
 
 export type OnSide = { readonly dialect: Dialect; readonly side: Side };

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { openDriver } from '../../src/drivers/open.ts';
+import { openDriver } from '../../src/adapters/open.ts';
 import { runCorners } from '../../src/engine/corners.ts';
 import { Problem } from '../../src/model/errors.ts';
 import { CORNERS } from '../../src/queries/corners/catalogue.ts';

@@ -1,8 +1,8 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { openDriver } from '../../src/adapters/open.ts';
 import { DEMO_TABLES, writeDemo } from '../../src/demo/demo.ts';
-import { openDriver } from '../../src/drivers/open.ts';
 import { createComparison } from '../../src/engine/comparison.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import { tempDir } from '../support/duck.ts';

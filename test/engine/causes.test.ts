@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { columnCauses } from '../../src/engine/causes/column-causes.ts';
+import { columnCauses } from '../../src/engine/explain/causes/column-causes.ts';
 import { type Random, randomFrom } from '../support/property/random.ts';
 
 type Make = (random: Random) => [unknown, unknown];

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { connectionForPath } from '../../src/drivers/local/connection-for-path.ts';
+import { connectionForPath } from '../../src/adapters/local/connection-for-path.ts';
 import { runSql, tempDir } from '../support/duck.ts';
 import { context, fileOf, open, problem, read, select } from './helpers.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { connectionForPath } from '../../src/drivers/local/connection-for-path.ts';
+import { connectionForPath } from '../../src/adapters/local/connection-for-path.ts';
 import { tempDir, writeParquet } from '../support/duck.ts';
 import { context, folderOf, open, parquetBytes, problem, read, select } from './helpers.ts';
 

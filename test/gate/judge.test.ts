@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { byTier, withTierTimeout } from '../../src/engine/gate/batch.ts';
-import { isSettled, judge, whyNotToPin } from '../../src/engine/gate/judge.ts';
+import { isSettled, judge, whyNotToPin } from '../../src/engine/gate/status.ts';
 import { changeSince, trendPoint } from '../../src/engine/gate/trend.ts';
 import { lowestCeiling, suggestedMaxGap } from '../../src/engine/gate/waivers.ts';
 import { watchTables } from '../../src/engine/gate/watch.ts';

@@ -4,7 +4,7 @@ import { messageOf } from '../../model/errors.ts';
 import { plural } from '../../model/format.ts';
 import { onBoth, SIDES, type Side } from '../../model/sides.ts';
 import type { Project } from '../../project/project.ts';
-import { pingSql } from '../../queries/access.ts';
+import { pingSql } from '../../queries/statements/access.ts';
 import { say } from '../terminal.ts';
 import type { Finding } from './finding.ts';
 

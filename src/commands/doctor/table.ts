@@ -5,7 +5,7 @@ import { messageOf } from '../../model/errors.ts';
 import type { Side } from '../../model/sides.ts';
 import { type TableSpec, VERSIONS_AGO } from '../../model/spec.ts';
 import type { ProjectTable } from '../../project/project.ts';
-import { emptyReadSql } from '../../queries/access.ts';
+import { emptyReadSql } from '../../queries/statements/access.ts';
 import type { Finding } from './finding.ts';
 
 export type Access = { readonly side: Side; readonly driver: Driver; readonly context: QueryContext };

@@ -1,6 +1,6 @@
 // What is known of each side, from flags and answers.
 import { existsSync } from 'node:fs';
-import { connectionForPath } from '../../drivers/local/connection-for-path.ts';
+import { connectionForPath } from '../../adapters/local/connection-for-path.ts';
 import { Problem } from '../../model/errors.ts';
 import type { Side } from '../../model/sides.ts';
 import type { Asker, Choice } from './questions.ts';

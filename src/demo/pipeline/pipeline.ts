@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Session } from '../../drivers/local/session.ts';
+import { Session } from '../../adapters/local/session.ts';
 import { type Both, SIDES, type Side } from '../../model/sides.ts';
 import { duckdb } from '../../queries/dialects/duckdb.ts';
 import type { ConfigEntry } from '../config.ts';

@@ -1,14 +1,14 @@
 import type { Bar, Breakdown } from '../../model/drill.ts';
 import { showValue } from '../../model/format.ts';
 import { SIDES } from '../../model/sides.ts';
+import { dayText } from '../../model/values.ts';
 import type { Column } from '../../queries/scan.ts';
-import { sliceTotalsStatement } from '../../queries/slice-statements.ts';
+import { sliceTotalsStatement } from '../../queries/statements/slices.ts';
 import { type Label, labelOf } from '../explain/dimensions.ts';
+import type { SegmentSample, SubjectKeys } from '../explain/segment-sample.ts';
 import { type Spread, segmentsOf, totalOf } from '../explain/segments.ts';
-import type { SubjectKeys, Surroundings } from '../explain/surroundings.ts';
-import type { KeyCounts } from '../key-counts.ts';
-import type { Session } from '../runner.ts';
-import { dayText } from '../show.ts';
+import type { KeyCounts } from '../keys/key-counts.ts';
+import type { QuerySession } from '../runner.ts';
 
 const CHARTED_CATEGORIES = 3;
 const MOST_SLICES = 20_000;
@@ -18,15 +18,15 @@ type Slice = { rows: number; differing: number; gap: number; size: number };
 
 /** Exact sizes and gaps for the few dimensions that say the most, in one pass a side. */
 export async function breakdown(
-  session: Session,
+  session: QuerySession,
   { table }: KeyCounts,
-  surroundings: Surroundings,
+  segmentSample: SegmentSample,
   subject: SubjectKeys,
   measure: Column | undefined,
 ): Promise<Breakdown> {
-  const seen = surroundings.keysOf(subject).length;
+  const seen = segmentSample.keysOf(subject).length;
   const sampled = seen < subject.total;
-  const all = surroundings.spreads(subject);
+  const all = segmentSample.spreads(subject);
   const leading = segmentsOf(all, sampled).map(({ column }) => column);
   const rank = ({ dimension }: Spread) => leading.indexOf(dimension.column.name) + 1 || Infinity;
   const ranked = all.toSorted((a, b) => rank(a) - rank(b) || 0);

@@ -1,24 +1,24 @@
-import type { Breakdown, ListedRow, RowList, Subject, WholeRow } from '../../model/drill.ts';
+import { Decimal } from '../../model/decimal.ts';
+import type { Breakdown, ExportRequest, ListedRow, RowList, Subject, WholeRow } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
+import { type Raw, show } from '../../model/values.ts';
 import { equals } from '../../queries/conditions.ts';
-import { largestStatement, rowsStatement } from '../../queries/row-statements.ts';
 import { type Column, fromClause } from '../../queries/scan.ts';
 import { balanced } from '../../queries/sql.ts';
-import { microsOf, spanText } from '../causes/time-patterns.ts';
-import { Decimal } from '../decimal.ts';
+import { largestStatement, rowsStatement } from '../../queries/statements/rows.ts';
+import { microsOf, spanText } from '../explain/causes/time-patterns.ts';
 import { dimensionsOf } from '../explain/dimensions.ts';
-import { columnSubject, keySubjects, readSurroundings, type SubjectKeys } from '../explain/surroundings.ts';
-import { fetchRows, groupByKey, type KeyRows, lowestFirst, shownKey, valuesAt, withKey } from '../fetch-rows.ts';
-import { judgeValues } from '../judge.ts';
-import type { KeyCounts } from '../key-counts.ts';
-import type { Difference } from '../narrowing/suspect.ts';
-import { columnIfAny, comparedColumns, type Plan } from '../plan.ts';
-import type { Findings } from '../run.ts';
-import type { Session } from '../runner.ts';
-import { type Raw, show } from '../show.ts';
-import { clipped, type Evidence, largestGapFirst } from '../verdict.ts';
+import { columnSubject, keySubjects, readSegmentSample, type SubjectKeys } from '../explain/segment-sample.ts';
+import type { KeyCounts } from '../keys/key-counts.ts';
+import { columnIfAny, comparedColumns, type Plan } from '../plan/plan.ts';
+import { fetchRows, groupByKey, type KeyRows, lowestFirst, shownKey, valuesAt, withKey } from '../rows/fetch-rows.ts';
+import type { Difference } from '../rows/finding.ts';
+import { judgeValues } from '../rows/multisets.ts';
+import type { QuerySession } from '../runner.ts';
+import type { Findings } from '../steps.ts';
+import { clipped, type Evidence, largestGapFirst } from '../verdict/verdict.ts';
 import { breakdown } from './breakdown.ts';
 
 const LARGEST_VALUES = 200;
@@ -42,20 +42,20 @@ export class Drill {
     this.#findings = findings;
   }
 
-  async breakdown(session: Session, subject: Subject): Promise<Breakdown> {
+  async breakdown(session: QuerySession, subject: Subject): Promise<Breakdown> {
     const keys = this.#subjectKeys(subject);
     const date = columnIfAny(this.#plan, this.#spec.dateColumn);
     const dimensions = dimensionsOf([...this.#findings.evidence.values()], date);
-    const known = this.#findings.surroundings;
-    const surroundings =
+    const known = this.#findings.segmentSample;
+    const segmentSample =
       known?.dimensions.length === dimensions.length && known.keysOf(keys).length === keys.hashes.length
         ? known
-        : await readSurroundings(session, this.#keys, [keys], dimensions, []);
+        : await readSegmentSample(session, this.#keys, [keys], dimensions, []);
     const measure = 'column' in subject ? this.#evidence(subject.column).column : undefined;
-    return breakdown(session, this.#keys, surroundings, keys, measure);
+    return breakdown(session, this.#keys, segmentSample, keys, measure);
   }
 
-  async rows(session: Session, subject: Subject): Promise<RowList> {
+  async rows(session: QuerySession, subject: Subject): Promise<RowList> {
     const { hashes, total } = this.#subjectKeys(subject);
     if ('column' in subject) {
       const evidence = this.#evidence(subject.column);
@@ -74,7 +74,21 @@ export class Drill {
     return { rows: rows.sort((a, b) => most(b) - most(a)), total, sampled: rows.length < total };
   }
 
-  async wholeRow(session: Session, handle: string): Promise<WholeRow> {
+  async exportDifferences(session: QuerySession, { subject, write }: ExportRequest): Promise<void> {
+    const all: Subject[] = [...this.#findings.evidence.keys()].map(({ name }) => ({ column: name }));
+    for (const each of subject ? [subject] : [...all, { keys: 'only_old' } as const, { keys: 'only_new' } as const]) {
+      const { rows } = await this.rows(session, each);
+      await write(
+        rows.map(({ key, copies, old = null, new: next = null }) =>
+          'column' in each
+            ? { kind: 'value', key, column: each.column, old, new: next }
+            : { kind: copies.old === 0 ? 'only_new' : copies.new === 0 ? 'only_old' : 'copies', key, copies },
+        ),
+      );
+    }
+  }
+
+  async wholeRow(session: QuerySession, handle: string): Promise<WholeRow> {
     const { table } = this.#keys;
     const columns = withKey(
       table,
@@ -100,7 +114,7 @@ export class Drill {
   }
 
   /** Goes by way of the hash, so that a key which one side stores with fewer digits is found on both. */
-  async lookUp(session: Session, key: readonly Raw[]): Promise<WholeRow> {
+  async lookUp(session: QuerySession, key: readonly Raw[]): Promise<WholeRow> {
     const { table } = this.#keys;
     const names = table.key.columns.map(({ name }) => name);
     if (key.length !== names.length)
@@ -154,7 +168,7 @@ export class Drill {
   }
 
   /** A sample would miss the few largest gaps, and those are nearly always on the largest values. */
-  async #amongLargest(session: Session, { column, finding, floor }: Evidence): Promise<Difference[]> {
+  async #amongLargest(session: QuerySession, { column, finding, floor }: Evidence): Promise<Difference[]> {
     if (!finding.estimated || column.rule.kind !== 'number') return [];
     const { table } = this.#keys;
     const largest = await session.askBoth((side) => largestStatement(table, side, column, LARGEST_VALUES));

@@ -1,9 +1,9 @@
 import { SIDES, type Side } from '../../model/sides.ts';
+import { dayNumber, type Raw, show } from '../../model/values.ts';
 import type { Column } from '../../queries/scan.ts';
-import type { Dimension } from '../../queries/slice-statements.ts';
-import { dayNumber, type Raw, show } from '../show.ts';
-import { distinctCount } from '../statistics.ts';
-import type { Evidence } from '../verdict.ts';
+import type { Dimension } from '../../queries/statements/slices.ts';
+import { distinctCount } from '../statistics/statistics.ts';
+import type { Evidence } from '../verdict/verdict.ts';
 
 const MOST_VALUES = 300;
 const MOST_CATEGORIES = 30;

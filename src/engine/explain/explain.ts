@@ -2,22 +2,28 @@
 import type { Cause, KeyResult, Segment } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
+import { show } from '../../model/values.ts';
 import type { Column } from '../../queries/scan.ts';
-import { columnCauses } from '../causes/column-causes.ts';
-import { tableCauses } from '../causes/table-causes.ts';
-import { shownKey } from '../fetch-rows.ts';
-import type { KeyCounts } from '../key-counts.ts';
-import { columnIfAny, type Plan } from '../plan.ts';
-import type { Session } from '../runner.ts';
-import { show } from '../show.ts';
-import { IS_CURRENT } from '../snapshot/sources.ts';
-import type { Evidence } from '../verdict.ts';
+import type { KeyCounts } from '../keys/key-counts.ts';
+import { columnIfAny, type Plan } from '../plan/plan.ts';
+import { IS_CURRENT } from '../plan/snapshot/sources.ts';
+import { shownKey } from '../rows/fetch-rows.ts';
+import type { QuerySession } from '../runner.ts';
+import type { Evidence } from '../verdict/verdict.ts';
+import { columnCauses } from './causes/column-causes.ts';
+import { tableCauses } from './causes/table-causes.ts';
 import { dimensionsOf } from './dimensions.ts';
+import {
+  columnSubject,
+  keySubjects,
+  readSegmentSample,
+  type SegmentSample,
+  type SubjectKeys,
+} from './segment-sample.ts';
 import { segmentsOf } from './segments.ts';
-import { columnSubject, keySubjects, readSurroundings, type SubjectKeys, type Surroundings } from './surroundings.ts';
 
 export type Explanation = {
-  readonly surroundings: Surroundings;
+  readonly segmentSample: SegmentSample;
   readonly findings: KeyResult['findings'];
   readonly segments: ReadonlyMap<Column, Segment[]>;
   readonly causes: Cause[];
@@ -33,16 +39,16 @@ export function causesOf({ column: { name, rule }, finding }: Evidence): Cause[]
   return columnCauses(rule.kind, pairs, { column: name, sampled: finding.estimated });
 }
 
-function segmentsFor(surroundings: Surroundings, subject: SubjectKeys): Segment[] {
+function segmentsFor(segmentSample: SegmentSample, subject: SubjectKeys): Segment[] {
   return segmentsOf(
-    surroundings.spreads(subject),
-    surroundings.baselineShare < 1 || surroundings.keysOf(subject).length < subject.total,
+    segmentSample.spreads(subject),
+    segmentSample.baselineShare < 1 || segmentSample.keysOf(subject).length < subject.total,
   );
 }
 
 /** `evidence` is empty when only the keys are wanted. */
 export async function explain(
-  session: Session,
+  session: QuerySession,
   plan: Plan,
   spec: TableSpec,
   keys: KeyCounts,
@@ -63,7 +69,7 @@ export async function explain(
     ? dimensions
     : dimensions.filter(({ byDay }) => byDay);
   const subjects = [...wanted, ...ofColumns.filter(({ total }) => total > 1)];
-  const surroundings = await readSurroundings(
+  const segmentSample = await readSegmentSample(
     session,
     keys,
     subjects,
@@ -72,17 +78,17 @@ export async function explain(
   );
 
   const findings = wanted.map((subject) => {
-    const examples = surroundings.keysOf(subject).slice(0, EXAMPLE_KEYS);
-    const segments = subject.total > 1 ? segmentsFor(surroundings, subject) : [];
+    const examples = segmentSample.keysOf(subject).slice(0, EXAMPLE_KEYS);
+    const segments = subject.total > 1 ? segmentsFor(segmentSample, subject) : [];
     return [subject.subject.keys, { examples: examples.map((rows) => shownKey(keys.table, rows)), segments }];
   });
   const isDeleted = spec.snapshot?.history?.isDeleted ?? 'dbt_is_deleted';
   const deletions = plan.entries.find(({ name }) => name.toLowerCase() === isDeleted.toLowerCase());
   const snapshot = validTo && { validTo, sides: SIDES.filter((side) => !deletions?.sides[side]) };
   return {
-    surroundings,
+    segmentSample,
     findings: Object.fromEntries(findings),
-    segments: new Map(differing.map((each) => [each.column, segmentsFor(surroundings, columnSubject(each))])),
-    causes: evidence.length ? tableCauses({ keys, evidence, surroundings, snapshot }) : [],
+    segments: new Map(differing.map((each) => [each.column, segmentsFor(segmentSample, columnSubject(each))])),
+    causes: evidence.length ? tableCauses({ keys, evidence, segmentSample, snapshot }) : [],
   };
 }

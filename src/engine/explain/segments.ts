@@ -1,8 +1,8 @@
 // Finds the slices that hold more of the differing rows than of the table, by more than chance would put there.
 import { clip, formatShare, showValue } from '../../model/format.ts';
 import type { Segment } from '../../model/result.ts';
-import type { Dimension } from '../../queries/slice-statements.ts';
-import { dayText } from '../show.ts';
+import { dayText } from '../../model/values.ts';
+import type { Dimension } from '../../queries/statements/slices.ts';
 import type { Label } from './dimensions.ts';
 
 export type Counts = ReadonlyMap<Label, number>;

@@ -8,7 +8,7 @@ import { unfinishedResult } from '../../model/verdicts.ts';
 import { type Comparison, createComparison } from '../comparison.ts';
 import type { Driver } from '../driver.ts';
 import type { ComparisonEvent } from '../events.ts';
-import { NO_DATE_COLUMN } from '../notes.ts';
+import { NO_DATE_COLUMN } from '../verdict/notes.ts';
 
 /** Seconds for tiers 1, 2, 3, and all later ones. */
 const TIER_TIMEOUTS = [3600, 1800, 900, 600];

@@ -3,7 +3,7 @@ import type { Drift, TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
 import { isMerelyEmpty, sharesNoKey } from '../../model/verdicts.ts';
 import { differencesIn } from './differences.ts';
-import { wasCompared } from './judge.ts';
+import { wasCompared } from './status.ts';
 
 type Change = NonNullable<TableResult['change']>;
 

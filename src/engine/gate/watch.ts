@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { GateTable, TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
 import { isMerelyEmpty } from '../../model/verdicts.ts';
-import { isSettled } from './judge.ts';
+import { isSettled } from './status.ts';
 import { trendPoint } from './trend.ts';
 
 export const DEFAULT_WATCH = { intervalSeconds: 60, budgetBytes: 1e12 };

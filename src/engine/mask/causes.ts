@@ -2,8 +2,8 @@
 import { formatShare, MASK } from '../../model/format.ts';
 import type { Cause, Segment } from '../../model/result.ts';
 import { cornersCausing } from '../../queries/corners/catalogue.ts';
-import { columnEvidence, PATTERNS } from '../causes/column-causes.ts';
-import { FAN_OUT_ADVICE, loadBehind, neverClosed, onSameRows } from '../causes/table-wording.ts';
+import { columnEvidence, PATTERNS } from '../explain/causes/column-causes.ts';
+import { FAN_OUT_ADVICE, loadBehind, neverClosed, onSameRows } from '../explain/causes/table-wording.ts';
 import type { Decided } from './decided.ts';
 
 type Wording = Pick<Cause, 'evidence' | 'advice'>;

@@ -5,7 +5,7 @@ import type { Slice, TableSpec } from '../../model/spec.ts';
 import type { Comparison } from '../comparison-api.ts';
 import type { Driver } from '../driver.ts';
 import type { Listener } from '../events.ts';
-import type { Findings } from '../run.ts';
+import type { Findings } from '../steps.ts';
 import { maskedBreakdown, maskedCandidate, maskedRows, maskedWholeRow, StandIns } from './drill.ts';
 import { maskedError } from './errors.ts';
 import { maskedProgress, maskedQuery } from './events.ts';
@@ -64,6 +64,9 @@ export function maskedComparison(
     narrowing: (slice) => slices.behind(('value' in slice && slice.value) || ''),
     rows: (subject, signal) =>
       withMaskedErrors(signal, async () => maskedRows(await inner.rows(subject, signal), handles)),
+    async exportDifferences() {
+      throw new Problem('input', 'An export holds keys and values, which --mask keeps hidden.');
+    },
     wholeRow: (handle, signal) =>
       withMaskedErrors(signal, async () => maskedWholeRow(await inner.wholeRow(handles.behind(handle), signal))),
     lookUp: (key, signal) => withMaskedErrors(signal, async () => maskedWholeRow(await inner.lookUp(key, signal))),

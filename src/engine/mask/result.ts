@@ -2,10 +2,10 @@
 import { MASK, plural } from '../../model/format.ts';
 import type { ColumnResult, KeyResult, TableResult } from '../../model/result.ts';
 import type { TableSpec } from '../../model/spec.ts';
-import { filtersInWords } from '../filters.ts';
-import { notesOn, uncomparedError } from '../notes.ts';
-import type { Findings } from '../run.ts';
-import { snapshotNote } from '../snapshot/sources.ts';
+import { filtersInWords } from '../plan/filters.ts';
+import { snapshotNote } from '../plan/snapshot/sources.ts';
+import type { Findings } from '../steps.ts';
+import { notesOn, uncomparedError } from '../verdict/notes.ts';
 import { maskedCause, maskedSegment } from './causes.ts';
 import { maskedColumn } from './columns.ts';
 import type { Decided } from './decided.ts';

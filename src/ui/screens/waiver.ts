@@ -1,9 +1,10 @@
 import { waiverSchema } from '../../config/schema.ts';
 import { lowestCeiling, suggestedMaxGap, todayUtc } from '../../engine/gate/waivers.ts';
+import { isNumber, isTime } from '../../model/column-type.ts';
 import { Problem } from '../../model/errors.ts';
 import type { TableResult } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
-import { isNumber, isTime, parseType } from '../../queries/column-type.ts';
+import { parseType } from '../../queries/parse-type.ts';
 import type { Explorer } from '../state/explorer.ts';
 import type { Question } from '../state/prompt.ts';
 import type { Session } from '../state/session.ts';

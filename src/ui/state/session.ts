@@ -1,6 +1,6 @@
 import { createComparison } from '../../engine/comparison.ts';
 import type { ComparisonEvent } from '../../engine/events.ts';
-import { judge } from '../../engine/gate/judge.ts';
+import { judge } from '../../engine/gate/status.ts';
 import { pointText } from '../../engine/gate/trend.ts';
 import { withWaivers } from '../../engine/gate/waivers.ts';
 import { maskedSavedResult } from '../../engine/mask/result.ts';

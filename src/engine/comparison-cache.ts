@@ -1,0 +1,79 @@
+import type { KeyResult } from '../model/result.ts';
+import { type Both, both } from '../model/sides.ts';
+import type { TableSpec } from '../model/spec.ts';
+import type { Column } from '../queries/scan.ts';
+import type { Driver } from './driver.ts';
+import type { Guess } from './keys/guess/guess.ts';
+import { countKeys, type KeyCounts, type KeySummaries, keyedTables, summariseKeys } from './keys/key-counts.ts';
+import { comparedColumns, findColumn, makePlan, type Plan } from './plan/plan.ts';
+import type { QuerySession } from './runner.ts';
+
+/** Keeps answers rather than promises, so that cancelling one caller never fails another. */
+export function remembered<Answer>() {
+  const answers = new Map<string, Answer>();
+  return async (name: string, find: () => Promise<Answer>): Promise<Answer> => {
+    if (!answers.has(name)) {
+      const answer = await find();
+      if (!answers.has(name)) answers.set(name, answer);
+    }
+    return answers.get(name) as Answer;
+  };
+}
+
+const nameOf = (columns: readonly Column[]) => JSON.stringify(columns.map(({ name }) => name));
+
+/** What has been learnt about a table's columns and keys, shared by the comparison and the key screen. */
+export class ComparisonCache {
+  readonly spec: TableSpec;
+  readonly #drivers: Both<Driver>;
+  readonly #plan = remembered<Plan>();
+  readonly #guess = remembered<Guess>();
+  readonly #summaries = remembered<KeySummaries>();
+  readonly #counts = remembered<KeyCounts>();
+
+  constructor(drivers: Both<Driver>, spec: TableSpec) {
+    this.#drivers = drivers;
+    this.spec = spec;
+  }
+
+  plan(session: QuerySession): Promise<Plan> {
+    const dialects = both((side) => this.#drivers[side].dialect);
+    return this.#plan('', () => makePlan(session, dialects, this.spec));
+  }
+
+  async keyColumns(session: QuerySession, names: readonly string[]): Promise<Column[]> {
+    const plan = await this.plan(session);
+    return [...new Set(names.map((name) => findColumn(plan, name, 'The key names column')))];
+  }
+
+  guess(session: QuerySession): Promise<Guess> {
+    return this.#guess('', async () => {
+      const [plan, { guessKey }] = await Promise.all([this.plan(session), import('./keys/guess/guess.ts')]);
+      return guessKey(session, plan.table, comparedColumns(plan), (columns) => this.summary(session, columns));
+    });
+  }
+
+  async key(session: QuerySession): Promise<{ columns: readonly Column[] } & Pick<KeyResult, 'source' | 'rule'>> {
+    const { key } = this.spec;
+    if (key?.columns.length) return { columns: await this.keyColumns(session, key.columns), source: key.source };
+    const { columns, rule } = await this.guess(session);
+    return { columns, rule, source: 'guessed' };
+  }
+
+  summary(
+    session: QuerySession,
+    columns: readonly Column[],
+    onRows?: (rows: Both<number>) => void,
+  ): Promise<KeySummaries> {
+    return this.#summaries(nameOf(columns), async () => {
+      const { table } = await this.plan(session);
+      return summariseKeys(session, keyedTables(table, columns, this.spec.sample), onRows);
+    });
+  }
+
+  counts(session: QuerySession, columns: readonly Column[], onRows?: (rows: Both<number>) => void): Promise<KeyCounts> {
+    return this.#counts(nameOf(columns), async () =>
+      countKeys(session, await this.summary(session, columns, onRows), this.spec.exactKeys ?? false),
+    );
+  }
+}

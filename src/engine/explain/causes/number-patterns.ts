@@ -1,0 +1,164 @@
+import { Decimal } from '../../../model/decimal.ts';
+import { plural } from '../../../model/format.ts';
+import { bothPresent, DOMINANCE, eitherWay, type Fit, type Pair, type Pattern } from './pattern.ts';
+
+type Numbers = { readonly old: number; readonly next: number };
+
+const MOST_PLACES = 8;
+const DOUBLE_NOISE = 1e-14;
+
+function placesOf(value: number): number {
+  const [digits = '', exponent = '0'] = Number(value.toPrecision(15)).toExponential().split('e');
+  return Math.max(0, (digits.split('.')[1]?.length ?? 0) - Number(exponent));
+}
+
+function numbersIn(pairs: readonly Pair[]): Numbers[] {
+  return pairs
+    .map((pair) => ({ old: Number(pair.old ?? Number.NaN), next: Number(pair.new ?? Number.NaN) }))
+    .filter(({ old, next }) => Number.isFinite(old) && Number.isFinite(next));
+}
+
+/** `lost` is what was dropped, toward zero, in units of the last place kept. */
+function shortened(verb: string, allows: (lost: number, negative: boolean) => boolean): Fit[] {
+  return Array.from({ length: MOST_PLACES + 1 }, (_, places) =>
+    eitherWay(
+      (from, to) => {
+        const [long, short] = [Number(from) * 10 ** places, Number(to) * 10 ** places];
+        const whole = (value: number) => Math.abs(value - Math.round(value)) <= DOUBLE_NOISE * Math.abs(value);
+        return whole(short) && !whole(long) && allows((long - short) * Math.sign(long), long < 0);
+      },
+      `${verb} to ${places ? plural(places, 'decimal place') : 'a whole number'}`,
+    ),
+  ).flat();
+}
+
+type Law = {
+  /** The constant that one pair suggests, and how far off it may be when that pair is off by `slack`. */
+  constant(pair: Numbers): number;
+  error(pair: Numbers, slack: number): number;
+  /** Whether the result has more digits than the value, so that storing it rounds it. */
+  readonly rounds: boolean;
+};
+
+/**
+ * The constant that most pairs agree on, allowing for the rounding of the results. It must stand well clear of that
+ * rounding and of the next most common constant.
+ */
+function commonConstant(pairs: readonly Pair[], law: Law, hasRival: (members: Numbers[]) => boolean) {
+  const all = numbersIn(pairs).filter((pair) => Number.isFinite(law.constant(pair)));
+  const places = Math.max(...all.map(({ next }) => placesOf(next)));
+  const slack = ({ old, next }: Numbers, rounding: boolean) =>
+    (rounding ? 0.5001 / 10 ** places : 0) + DOUBLE_NOISE * Math.max(Math.abs(old), Math.abs(next));
+  const error = (pair: Numbers) => law.error(pair, slack(pair, law.rounds || places >= 6));
+
+  function largestGroup(among: Numbers[]): Numbers[] {
+    const step = Math.ceil(among.length / 30);
+    const groups = among
+      .filter((_, index) => index % step === 0)
+      .sort((a, b) => error(a) - error(b))
+      .slice(0, 20)
+      .map((seed) =>
+        among.filter((pair) => Math.abs(law.constant(pair) - law.constant(seed)) <= error(pair) + error(seed)),
+      );
+    return groups.reduce((best, group) => (group.length > best.length ? group : best), []);
+  }
+
+  const members = largestGroup(all);
+  const [sharpest] = members.toSorted((a, b) => error(a) - error(b));
+  if (!sharpest) return undefined;
+  const inGroup = new Set(members);
+  const rival = largestGroup(all.filter((pair) => !inGroup.has(pair)));
+  if (members.length < DOMINANCE * rival.length && hasRival(members)) return undefined;
+  const clear = members.filter((pair) => Math.abs(pair.next - pair.old) > 8 * slack(pair, law.rounds));
+  if (clear.length < members.length / 2) return undefined;
+
+  const holds = (value: number) => (pair: Numbers) => Math.abs(law.constant(pair) - value) <= error(pair);
+  const candidates = Array.from({ length: 15 }, (_, digits) => Number(law.constant(sharpest).toPrecision(digits + 1)));
+  const exact = candidates.find((value) => members.filter(holds(value)).length >= 0.98 * members.length);
+  const value = exact ?? (candidates.find((each) => holds(each)(sharpest)) as number);
+  const margin = exact === undefined ? 2 * error(sharpest) : 0;
+  const explains = bothPresent((old, next) => {
+    const pair = { old: Number(old), next: Number(next) };
+    return Math.abs(law.constant(pair) - value) <= error(pair) + margin;
+  });
+  return { value, explains, members };
+}
+
+const OFFSET: Law = { constant: ({ old, next }) => next - old, error: (_, slack) => 2 * slack, rounds: false };
+const FACTOR: Law = {
+  constant: ({ old, next }) => next / old,
+  // The floats of one side may be single precision.
+  error: ({ old, next }, slack) => (slack + 2e-7 * Math.abs(next)) / Math.abs(old),
+  rounds: true,
+};
+
+const sizesOf = (members: readonly Numbers[]) => new Set(members.map(({ old }) => Math.abs(old)));
+
+export const numberPatterns: readonly Pattern[] = [
+  {
+    kind: 'sign_flip',
+    appliesTo: ['number'],
+    leastRows: 1,
+    summary: 'are the old value with the sign flipped',
+    advice:
+      'Look for a subtraction or a date difference whose arguments are the other way round, or a lost sign rule for credits.',
+    fits: () => [
+      {
+        explains: bothPresent((old, next) => Math.abs(Number(next) / Number(old) + 1) <= 1e-6),
+        evidence: 'are the old value with the sign flipped',
+      },
+    ],
+  },
+  {
+    kind: 'rounded',
+    appliesTo: ['number'],
+    leastRows: 3,
+    summary: 'are rounded on one side',
+    advice: 'Look for a DECIMAL with too small a scale, or a ROUND on one side only.',
+    fits: () => shortened('rounded', (lost) => Math.abs(lost) <= 0.500001),
+  },
+  {
+    kind: 'truncated',
+    appliesTo: ['number'],
+    leastRows: 3,
+    summary: 'have their last digits cut off on one side',
+    advice: 'Look for a cast to an integer, an integer division or a FLOOR.',
+    fits: () => [
+      ...shortened('cut', (lost) => lost > 0 && lost < 1),
+      ...shortened('cut down', (lost, negative) => (negative ? -lost : lost) > 0 && Math.abs(lost) < 1),
+    ],
+  },
+  {
+    kind: 'constant_offset',
+    appliesTo: ['number'],
+    leastRows: 3,
+    summary: 'are off by one fixed amount',
+    advice: 'Look for a count or an index that starts at another number, or a fixed amount added twice.',
+    fits(pairs) {
+      const exactGaps = pairs.map((pair) =>
+        // Integers beyond 2^53 would lose the offset as doubles.
+        [pair.old, pair.new].every((text) => text && /^-?\d{16,}$/.test(text))
+          ? { old: '0', new: new Decimal(pair.new ?? 0).minus(pair.old ?? 0).toFixed() }
+          : pair,
+      );
+      const found = commonConstant(exactGaps, OFFSET, () => true);
+      if (!found?.value) return [];
+      const evidence = `are the old value ${found.value > 0 ? 'plus' : 'minus'} ${Math.abs(found.value)}`;
+      const explained = new Set(pairs.filter((_, index) => found.explains(exactGaps[index] as Pair)));
+      return [{ explains: (pair) => explained.has(pair), evidence, ownMaking: Math.abs(found.value) !== 1 }];
+    },
+  },
+  {
+    kind: 'constant_factor',
+    appliesTo: ['number'],
+    leastRows: 3,
+    summary: 'are off by one fixed factor',
+    advice: 'Look for a changed rate or unit (cents, percent, currency), or a join that counts rows more than once.',
+    fits(pairs) {
+      // Many different values that share one ratio are no accident, whatever else goes on.
+      const found = commonConstant(pairs, FACTOR, (members) => sizesOf(members).size < 20);
+      if (!found?.value || found.value === 1 || sizesOf(found.members).size < 2) return [];
+      return [{ explains: found.explains, evidence: `are the old value times ${found.value}` }];
+    },
+  },
+];

@@ -1,0 +1,59 @@
+import type { Rule } from '../../../model/rule.ts';
+import type { Both } from '../../../model/sides.ts';
+import type { Raw } from '../../../model/values.ts';
+
+/** The two values of a differing row, as shown. */
+export type Pair = Both<Raw>;
+
+export type Fit = {
+  explains(pair: Pair): boolean;
+  /** Ends the sentence "97% of differing values …". */
+  readonly evidence: string;
+  /** No known difference between the engines has this effect. */
+  readonly ownMaking?: boolean;
+};
+
+/** One way in which values go wrong. To add one, add it to the list in its file. */
+export type Pattern = {
+  readonly kind: string;
+  readonly appliesTo: readonly Rule['kind'][] | 'any';
+  /** The fewest rows that make it more than chance. */
+  readonly leastRows: number;
+  /** Stands for any fit's `evidence` under `mask`, so it holds no figure. */
+  readonly summary: string;
+  /** The usual culprit and its fix. */
+  readonly advice: string;
+  /** The forms that it may take in these rows; the one that explains most of them is used. */
+  fits(pairs: readonly Pair[]): Fit[];
+};
+
+/** Lifts a test of two values to a pair, which it never explains when a side is NULL. */
+export function bothPresent(test: (old: string, next: string) => boolean): (pair: Pair) => boolean {
+  return (pair) => pair.old !== null && pair.new !== null && test(pair.old, pair.new);
+}
+
+/** The commonest values first, with their counts. */
+export function tally<T>(values: readonly T[]): [T, number][] {
+  const counts = new Map<T, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1]);
+}
+
+/** Noise has a commonest value too, but one with rivals close behind. */
+export const DOMINANCE = 4;
+
+export function dominant<T>(values: readonly T[]): T[] {
+  const [first, second] = tally(values);
+  return first && first[1] >= DOMINANCE * (second?.[1] ?? 0) ? [first[0]] : [];
+}
+
+/** A fit for each direction: the new side made from the old value, and the reverse. */
+export function eitherWay(derives: (from: string, to: string) => boolean, how: string): Fit[] {
+  return [
+    { explains: bothPresent(derives), evidence: `are the old value ${how}` },
+    {
+      explains: bothPresent((old, next) => derives(next, old)),
+      evidence: `were, on the old side, the new value ${how}`,
+    },
+  ];
+}

@@ -1,0 +1,96 @@
+import type { ColumnType } from '../../model/column-type.ts';
+import { CellProblem, Problem } from '../../model/errors.ts';
+import { showValue } from '../../model/format.ts';
+import { type Both, both, onBoth, SIDES } from '../../model/sides.ts';
+import type { Slice, TableSpec } from '../../model/spec.ts';
+import { equals, sortsByTime, spellingsStatement, timeBound } from '../../queries/conditions.ts';
+import type { Column, Table } from '../../queries/scan.ts';
+import type { QuerySession } from '../runner.ts';
+
+type Filterable = {
+  readonly name: string;
+  readonly sides: Both<{ readonly sql: string; readonly parsed: ColumnType } | undefined>;
+  readonly column?: Column;
+};
+
+/** The config's conditions, the window of dates and the slices, as SQL for each side and in words. */
+export async function tableFilters(
+  session: QuerySession,
+  spec: TableSpec,
+  { dialects, relations }: Pick<Table, 'dialects' | 'relations'>,
+  find: (name: string, role: string) => Filterable,
+) {
+  const conditions = both((side): string[] => (spec.where?.[side] ? [spec.where[side]] : []));
+
+  async function between(entry: Filterable, from: string | undefined, before: string | undefined) {
+    if (from === undefined && before === undefined) return;
+    // A bound in another spelling than the column's would keep the wrong rows, or none, and the table would pass.
+    const examples = await onBoth(async (side) => {
+      const column = entry.sides[side];
+      if (column?.parsed.family !== 'text' && column?.parsed.family !== 'exact') return undefined;
+      const written = (which: 'usual' | 'others') =>
+        session.ask(side, spellingsStatement(dialects[side], relations[side], column.sql, column.parsed, which));
+      const others = await written('others');
+      if (others.length === 0) return undefined;
+      // Beside usual dates, the others are stand-ins for "unknown", like -1.
+      return others.find(sortsByTime) ?? (await written('usual'))[0] ?? others[0];
+    });
+    for (const [operator, written] of [
+      ['>=', from],
+      ['<', before],
+    ] as const) {
+      if (written === undefined) continue;
+      for (const side of SIDES) {
+        const column = entry.sides[side];
+        const condition = column && timeBound(column.sql, column.parsed, operator, utcMoment(written), examples[side]);
+        if (!condition) throw notDates(entry.name, side);
+        conditions[side].push(condition);
+      }
+    }
+  }
+
+  if (spec.dateColumn) await between(find(spec.dateColumn, 'date_col names column'), spec.since, spec.until);
+
+  for (const slice of spec.slices ?? []) {
+    const entry = find(slice.column, 'The slice names column');
+    if (!('value' in slice)) {
+      await between(entry, slice.from, slice.before);
+      continue;
+    }
+    for (const side of SIDES) {
+      conditions[side].push((entry.column && equals(dialects[side], side, entry.column, slice.value)) ?? 'FALSE');
+    }
+  }
+  return { conditions, filters: filtersInWords(spec) };
+}
+
+export function filtersInWords({ where = {}, dateColumn, since, until, slices = [] }: TableSpec): string[] {
+  const written = SIDES.flatMap((side) => (where[side] ? `${side}: ${where[side]}` : []));
+  const window = dateColumn ? [{ column: dateColumn, from: since, before: until }] : [];
+  return [
+    ...(where.old && where.old === where.new ? [where.old] : written),
+    ...[...window, ...slices].flatMap(sliceInWords),
+  ];
+}
+
+function sliceInWords(slice: Slice): string[] {
+  if ('value' in slice) return [`${slice.column} = ${showValue(slice.value)}`];
+  return (['from', 'before'] as const).flatMap((end) => (slice[end] ? `${slice.column} ${end} ${slice[end]}` : []));
+}
+
+const notDates = (name: string, side: string) =>
+  new Problem(
+    'input',
+    `${name} is not a date or a timestamp on the ${side} side, nor written like 2026-01-31 or 20260131 in UTC. Cast it with an SQL expression in the config.`,
+  );
+
+function utcMoment(written: string): string {
+  const zoned = written.length <= 10 || /(z|[-+]\d\d:?\d\d)$/i.test(written);
+  const time = new Date(`${written.replace(' ', 'T')}${zoned ? '' : 'Z'}`);
+  if (!/^\d{4}-\d\d-\d\d/.test(written) || Number.isNaN(time.getTime())) {
+    throw new CellProblem(written, (bound) => `${bound} is not a date. Write 2026-01-31 or 2026-01-31T12:00:00Z.`);
+  }
+  // Date keeps only milliseconds.
+  const fraction = /\.\d*[1-9]/.exec(written)?.[0] ?? '';
+  return time.toISOString().slice(0, 19).replace('T', ' ') + fraction;
+}

@@ -1,0 +1,154 @@
+import { closest } from 'fastest-levenshtein';
+import { Problem } from '../../model/errors.ts';
+import { plural } from '../../model/format.ts';
+import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
+import { type ColumnSpec, DEFAULT_TOLERANCE, type TableSpec } from '../../model/spec.ts';
+import type { Dialect } from '../../queries/dialect.ts';
+import { parseType } from '../../queries/parse-type.ts';
+import type { Column, Table } from '../../queries/scan.ts';
+import { typesStatement } from '../../queries/statements/rows.ts';
+import type { SourceColumn, TableSource } from '../driver.ts';
+import type { QuerySession } from '../runner.ts';
+import { tableFilters } from './filters.ts';
+import { pair, type SideColumn } from './pairing.ts';
+import { snapshotSources } from './snapshot/sources.ts';
+
+/** A column of either side. It has `column` when it can be compared. */
+export type Entry = {
+  readonly name: string;
+  readonly sides: Both<SideColumn | undefined>;
+  readonly notes: readonly string[];
+  readonly ignored: boolean;
+  readonly column?: Column;
+};
+
+export type Plan = {
+  readonly table: Table;
+  readonly sources: Both<TableSource>;
+  readonly entries: readonly Entry[];
+  /** What narrows the comparison, in words. */
+  readonly filters: readonly string[];
+};
+
+const folded = (name: string) => name.toLowerCase();
+
+export async function makePlan(session: QuerySession, dialects: Both<Dialect>, spec: TableSpec): Promise<Plan> {
+  const described = await onBoth((side) => session.describe(side, spec.names?.[side] ?? spec.name));
+  const named = both((side) => withNames(side, described, dialects[side]));
+  const sources = snapshotSources(named, dialects, spec);
+  const idOf = columnIds(sources);
+  const columns = await onBoth((side) => sideColumns(session, side, dialects[side], sources[side], spec, idOf));
+  const settings = new Map(Object.entries(spec.columns ?? {}).map(([name, column]) => [folded(name), column]));
+  const ignored = new Set(spec.ignore?.map(folded));
+
+  const entries = [...new Set([...columns.old.keys(), ...columns.new.keys()])].map((id): Entry => {
+    const sides = both((side) => columns[side].get(id));
+    const name = (sides.old ?? sides.new)?.name ?? id;
+    const own = settings.get(folded(id))?.tolerance;
+    const tolerance = { tolerance: own ?? spec.tolerance ?? DEFAULT_TOLERANCE, ownTolerance: own !== undefined };
+    const paired = sides.old && sides.new && pair(name, { old: sides.old, new: sides.new }, dialects, tolerance);
+    return { name, sides, ignored: ignored.has(folded(id)), notes: [], ...paired };
+  });
+  for (const name of Object.keys(spec.columns ?? {})) findEntry(entries, name, 'The config has settings for column');
+
+  const whole = { dialects, relations: both((side) => sources[side].relation) };
+  const find = (name: string, role: string) => findEntry(entries, name, role);
+  const { conditions, filters } = await tableFilters(session, spec, whole, find);
+  return { table: { ...whole, conditions }, sources, entries, filters };
+}
+
+/** A file with no header takes the other side's names by position. */
+function withNames(side: Side, sources: Both<TableSource>, dialect: Dialect): TableSource {
+  const [own, other] = [sources[side], sources[otherSide(side)]];
+  if (!own.unnamed || other.unnamed) return own;
+  if (own.columns.length !== other.columns.length) {
+    throw new Problem(
+      'input',
+      `The ${side} side has no header and ${plural(own.columns.length, 'column')}, and the ${otherSide(side)} side has ${other.columns.length}, so they cannot be paired by position. Add a header.`,
+    );
+  }
+  const columns = own.columns.map((column, index) => ({
+    ...column,
+    name: other.columns[index]?.name ?? column.name,
+    sql: column.sql ?? dialect.identifier(column.name),
+  }));
+  const note = `The ${side} side has no header, so its columns took the ${otherSide(side)} side's names by position.`;
+  return { ...own, columns, notes: [...(own.notes ?? []), note] };
+}
+
+/** Case is ignored, except between names that would otherwise be one. */
+function columnIds(sources: Both<TableSource>): (name: string) => string {
+  const clashing = new Set<string>();
+  for (const side of SIDES) {
+    const seen = new Set<string>();
+    for (const { name } of sources[side].columns) (seen.has(folded(name)) ? clashing : seen).add(folded(name));
+  }
+  return (name) => (clashing.has(folded(name)) ? name : folded(name));
+}
+
+/** A side's columns by the id of their common name, with the config's renames and expressions applied. */
+async function sideColumns(
+  session: QuerySession,
+  side: Side,
+  dialect: Dialect,
+  source: TableSource,
+  spec: TableSpec,
+  idOf: (name: string) => string,
+) {
+  const settings: [string, ColumnSpec][] = Object.entries(spec.columns ?? {});
+  const commonNames = new Map(
+    settings.flatMap(([name, { names }]) => (names?.[side] ? [[folded(names[side]), name] as const] : [])),
+  );
+  const columns = new Map<string, SideColumn>();
+  const add = (column: SourceColumn, sql: string) =>
+    columns.set(idOf(column.name), { ...column, sql, parsed: parseType(column.type, dialect) });
+
+  for (const column of source.columns) {
+    const name = commonNames.get(folded(column.name)) ?? column.name;
+    if (columns.has(idOf(name))) {
+      throw new Problem('input', `Two columns on the ${side} side go by the name ${name}. Rename one of them.`);
+    }
+    add({ ...column, name }, column.sql ?? dialect.identifier(column.name));
+  }
+
+  // The line break ends a trailing comment.
+  const computed = settings.flatMap(([name, { sql }]) => (sql?.[side] ? [{ name, sql: `(${sql[side]}\n)` }] : []));
+  if (computed.length) {
+    const expressions = computed.map(({ sql }) => sql);
+    const types = await session.ask(side, typesStatement(dialect, source.relation, expressions));
+    for (const [index, { name, sql }] of computed.entries()) add({ name, type: types[index] ?? '' }, sql);
+  }
+  return columns;
+}
+
+/** `role` starts the sentence of the error: "The key names column". */
+export function findEntry(entries: readonly Entry[], name: string, role: string): Entry {
+  const [entry, twin] = entries.filter((each) => folded(each.name) === folded(name));
+  if (twin)
+    throw new Problem('input', `${role} ${name}, which could be ${entry?.name} or ${twin.name}. Rename one of them.`);
+  if (entry) return entry;
+  const names = entries.map((each) => each.name);
+  throw new Problem('input', `${role} ${name}, which neither side has. The nearest name is ${closest(name, names)}.`);
+}
+
+export function whyNotComparable({ sides }: Entry): string {
+  if (!sides.old || !sides.new) return `It is on the ${sides.old ? 'old' : 'new'} side only.`;
+  return `Its types cannot be compared: ${sides.old.type} on the old side and ${sides.new.type} on the new. Cast one side with an SQL expression in the config.`;
+}
+
+export function findColumn(plan: Plan, name: string, role: string): Column {
+  const entry = findEntry(plan.entries, name, role);
+  if (entry.column) return entry.column;
+  const about = (reason: string) => `${role} ${entry.name}. ${reason}`;
+  // An ENUM's type lists its values.
+  const withoutValues = entry.sides.old && entry.sides.new && about('Its types cannot be compared.');
+  throw new Problem('input', about(whyNotComparable(entry)), { withoutValues });
+}
+
+export function columnIfAny(plan: Plan, name: string | undefined): Column | undefined {
+  return plan.entries.find((entry) => name !== undefined && folded(entry.name) === folded(name))?.column;
+}
+
+export function comparedColumns(plan: Plan): Column[] {
+  return plan.entries.flatMap(({ column, ignored }) => (column && !ignored ? [column] : []));
+}

@@ -1,0 +1,120 @@
+// The contract's rules for when two values agree. Checksums only find leads: every difference is decided here.
+
+import { isInteger, ticksPerDay } from './column-type.ts';
+import { Decimal } from './decimal.ts';
+import { dropsDigits, hasFloat, MONEY, type NumberRule, type Rule, type TimeRule } from './rule.ts';
+import { type Both, both, otherSide, type Side } from './sides.ts';
+import { NANOS_PER_DAY, type Nested, nanosOf, parseFloating, parseNested, type Raw, show } from './values.ts';
+
+export type Agreement = 'equal' | 'close' | 'different';
+
+export function worstOf(a: Agreement, b: Agreement): Agreement {
+  return a === 'different' || b === 'equal' ? a : b;
+}
+
+/** `floor` is the absolute difference that is forgiven near zero, from the column's typical magnitude. */
+export function agreement(rule: Rule, old: Raw, next: Raw, floor: number): Agreement {
+  if (old === null || next === null) return old === next ? 'equal' : 'different';
+  switch (rule.kind) {
+    case 'number':
+      return old === next ? 'equal' : numberAgreement(rule, old, next, floor);
+    case 'time':
+      return timeAgreement(rule, { old, new: next });
+    case 'boolean':
+    case 'text':
+      return old === next ? 'equal' : 'different';
+    default:
+      return nestedAgreement(rule, parseNested(old), parseNested(next));
+  }
+}
+
+/** A float's shortest digits, except against an integer, where a large one stands for exactly the integer it holds. */
+function exactValue(rule: NumberRule, side: Side, raw: string): Decimal {
+  if (rule.types[side].family === 'exact') return new Decimal(raw);
+  const value = Number(raw);
+  const holdsInteger = Number.isInteger(value) && isInteger(rule.types[otherSide(side)]);
+  return new Decimal(holdsInteger ? String(BigInt(value)) : value);
+}
+
+/** How far apart two finite numbers are, in decimal digits. */
+export function exactGap(rule: NumberRule, old: string, next: string): Decimal {
+  return exactValue(rule, 'old', old)
+    .minus(exactValue(rule, 'new', next))
+    .abs();
+}
+
+function numberAgreement(rule: NumberRule, old: string, next: string, floor: number): Agreement {
+  const [a, b] = [parseFloating(old), parseFloating(next)];
+  const larger = Math.max(Math.abs(a), Math.abs(b));
+  if (!Number.isFinite(larger)) return Object.is(a, b) ? 'equal' : 'different';
+  // A DECIMAL equals the float that is nearest to it, but an integer only the float that holds all of its digits.
+  if (a === b && (rule.typeNoise > 0 || exactGap(rule, old, next).isZero())) return 'equal';
+  if (rule.whole) return 'different';
+
+  // DOUBLEs are quick, and decide all but a gap that lies within their own error of a bound.
+  const error = 4 * Number.EPSILON * larger;
+  const compareGap = (bound: number, exact: () => Decimal | number = () => bound) => {
+    const excess = Math.abs(a - b) - bound;
+    return Math.abs(excess) > error ? excess : exactGap(rule, old, next).cmp(exact());
+  };
+  const exactlyTolerated = () =>
+    Decimal.max(exactValue(rule, 'old', old).abs(), exactValue(rule, 'new', next).abs()).times(rule.tolerance);
+  const tolerated = compareGap(rule.tolerance * larger, exactlyTolerated) <= 0;
+  if (tolerated && rule.asWritten) return 'close';
+
+  // A float on a tie is exactly half a unit away in decimal, and a hair more in binary.
+  const hair = hasFloat(rule) ? error / 2 : 0;
+  const halfUnit = rule.places === undefined ? 0 : Number(`5e-${rule.places + 1}`) + hair;
+  const isNoise = tolerated || compareGap(Math.max(floor, halfUnit)) <= 0;
+  return isNoise && (compareGap(MONEY) < 0 || compareGap(rule.typeNoise * larger) <= 0) ? 'close' : 'different';
+}
+
+function timeAgreement(rule: TimeRule, raw: Both<string>): Agreement {
+  const nanos = both((side) => nanosOf(raw[side], rule.types[side]));
+  if (nanos.old === nanos.new) return 'equal';
+  if (!dropsDigits(rule)) return 'different';
+  const unit = both((side) => NANOS_PER_DAY / ticksPerDay(rule.types[side]));
+  const [dropped, coarse] = unit.old > unit.new ? [nanos.new - nanos.old, unit.old] : [nanos.old - nanos.new, unit.new];
+  // Cutting drops less than a unit; rounding adds at most half of one.
+  return dropped < coarse && dropped >= -coarse / 2n ? 'close' : 'different';
+}
+
+function nestedAgreement(rule: Rule, old: Nested, next: Nested): Agreement {
+  if (old === null || next === null) return old === next ? 'equal' : 'different';
+  if (typeof old === 'string' || typeof next === 'string') return agreement(rule, String(old), String(next), 0);
+  if (old.length !== next.length) return 'different';
+  const parts = (rules: (index: number) => Rule | undefined, a: readonly Nested[], b: readonly Nested[]) =>
+    a.reduce<Agreement>(
+      (worst, item, index) => worstOf(worst, nestedAgreement(rules(index) ?? rule, item, b[index] ?? null)),
+      'equal',
+    );
+  if (rule.kind === 'array') return parts(() => rule.element, old, next);
+  if (rule.kind === 'struct') return parts((index) => rule.fields[index]?.rule, old, next);
+  if (rule.kind !== 'map') return 'different';
+  const flatByKey = (entries: readonly Nested[], side: Side) =>
+    (entries as readonly (readonly Nested[])[])
+      .map((entry) => ({
+        entry,
+        order: typeof entry[0] === 'string' ? orderOf(rule.key, side, entry[0]) : String(entry[0]),
+      }))
+      .sort((a, b) => ascending(a.order, b.order))
+      .flatMap(({ entry }) => entry);
+  return parts((index) => (index % 2 ? rule.value : rule.key), flatByKey(old, 'old'), flatByKey(next, 'new'));
+}
+
+export type Order = number | bigint | string | null;
+
+/** Something to sort by, alike on the two sides, that puts values that agree next to each other. */
+export function orderOf(rule: Rule, side: Side, raw: Raw): Order {
+  if (raw === null) return null;
+  if (rule.kind === 'time') return nanosOf(raw, rule.types[side]);
+  if (rule.kind !== 'number') return show(rule, side, raw);
+  if (rule.whole) return BigInt(raw);
+  const value = parseFloating(raw);
+  return Number.isNaN(value) ? Number.MAX_VALUE : value;
+}
+
+export function ascending(a: Order, b: Order): number {
+  if (a === null || b === null) return Number(b === null) - Number(a === null);
+  return a < b ? -1 : Number(a > b);
+}

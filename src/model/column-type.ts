@@ -1,0 +1,31 @@
+/** An integer or a decimal. `machine` marks the integer types that fit in a BIGINT. */
+export type ExactType = {
+  readonly family: 'exact';
+  readonly precision: number;
+  readonly scale: number;
+  readonly machine: boolean;
+};
+export type NumberType = ExactType | { readonly family: 'float'; readonly single: boolean };
+export type TimeType =
+  { readonly family: 'date' } | { readonly family: 'timestamp'; readonly precision: number; readonly zoned: boolean };
+
+export type ColumnType =
+  | NumberType
+  | TimeType
+  | { readonly family: 'text'; readonly padded: boolean }
+  | { readonly family: 'boolean' | 'binary' }
+  | { readonly family: 'array'; readonly element: ColumnType }
+  | { readonly family: 'map'; readonly key: ColumnType; readonly value: ColumnType }
+  | { readonly family: 'struct'; readonly fields: readonly { readonly name: string; readonly type: ColumnType }[] }
+  | { readonly family: 'other'; readonly name: string };
+
+export const isNumber = (type: ColumnType): type is NumberType => type.family === 'exact' || type.family === 'float';
+export const isTime = (type: ColumnType): type is TimeType => type.family === 'date' || type.family === 'timestamp';
+export const isInteger = (type: ColumnType): boolean => type.family === 'exact' && type.scale === 0;
+
+/** The ticks that stand for DuckDB's infinite timestamp and date. */
+export const INFINITE_TICKS = { timestamp: 9_000_000_000_000_000_000n, date: 2_147_483_647n };
+
+export function ticksPerDay(type: TimeType): bigint {
+  return type.family === 'date' ? 1n : 86_400n * 10n ** BigInt(type.precision);
+}

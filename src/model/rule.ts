@@ -1,0 +1,130 @@
+import { type ColumnType, isInteger, isNumber, isTime, type NumberType, type TimeType } from './column-type.ts';
+import { type Both, both, SIDES } from './sides.ts';
+import { DEFAULT_TOLERANCE } from './spec.ts';
+
+export type NumberRule = {
+  readonly kind: 'number';
+  readonly types: Both<NumberType>;
+  /** Both sides hold integers, which agree only when equal. */
+  readonly whole: boolean;
+  readonly tolerance: number;
+  /** The scale of the coarsest DECIMAL of scale 6 or more: half of its last place is forgiven. */
+  readonly places?: number;
+  /** The most that the floor near zero can be: it is 1e-12 of the column's typical magnitude up to there. */
+  readonly largestFloor: number;
+  /** No gap of `MONEY` or more is noise, unless it is within this share of the value, which a type cannot hold. */
+  readonly typeNoise: number;
+  /** The user chose the tolerance for its size, so it forgives a gap of `MONEY` too. */
+  readonly asWritten: boolean;
+};
+export type TimeRule = { readonly kind: 'time'; readonly types: Both<TimeType> };
+export type TextRule = {
+  readonly kind: 'text';
+  readonly types: Both<ColumnType>;
+  /** Numbers that had to be read as text: `1.50` and `1.5` are the same. */
+  readonly numeric?: boolean;
+};
+
+/** How the two sides of a column, or of a part of a nested one, are held against each other. */
+export type Rule =
+  | NumberRule
+  | TimeRule
+  | TextRule
+  | { readonly kind: 'boolean' }
+  | { readonly kind: 'array'; readonly element: Rule }
+  | { readonly kind: 'map'; readonly key: Rule; readonly value: Rule }
+  | { readonly kind: 'struct'; readonly fields: readonly { readonly names: Both<string>; readonly rule: Rule }[] };
+
+const FORGIVING_SCALE = 6;
+/** Half a cent. */
+export const MONEY = 0.005;
+const DOUBLE_NOISE = 1e-11;
+const GUESSED_FLOOR = 1e-9;
+
+export type RuleOptions = {
+  readonly tolerance: number;
+  /** The tolerance was set on the column itself. */
+  readonly ownTolerance: boolean;
+  /** A side's type was guessed from text. */
+  readonly guessed: boolean;
+  readonly sameEngine: boolean;
+};
+
+function numberRule(types: Both<NumberType>, { tolerance, ownTolerance, guessed }: RuleOptions): NumberRule {
+  const sides = SIDES.map((side) => types[side]);
+  const scales = sides.flatMap((type) => (type.family === 'exact' && type.scale >= FORGIVING_SCALE ? type.scale : []));
+  const floats = sides.some(isInteger) ? [] : sides.filter((type) => type.family === 'float');
+  const asWritten = tolerance > DEFAULT_TOLERANCE || (ownTolerance && tolerance > 0);
+  // A guess must not buy a tolerance: one fraction among a million ids would otherwise blur them all.
+  const strict = guessed && !asWritten && sides.some(isInteger);
+  return {
+    kind: 'number',
+    types,
+    whole: sides.every(isInteger),
+    tolerance: strict ? 0 : tolerance,
+    places: scales.length && tolerance > 0 ? Math.min(...scales) : undefined,
+    largestFloor: tolerance === 0 ? 0 : strict ? GUESSED_FLOOR : Infinity,
+    typeNoise: Math.max(0, ...floats.map(({ single }) => (single ? Infinity : DOUBLE_NOISE))),
+    asWritten,
+  };
+}
+
+/** `undefined` when the types are not of one family. */
+export function ruleFor(types: Both<ColumnType>, options: RuleOptions): Rule | undefined {
+  const { old: a, new: b } = types;
+  const inner = (old: ColumnType, next: ColumnType) => ruleFor({ old, new: next }, options);
+  if (isNumber(a) && isNumber(b)) return numberRule({ old: a, new: b }, options);
+  if (isTime(a) && isTime(b)) return { kind: 'time', types: { old: a, new: b } };
+  if (a.family === 'array' && b.family === 'array') {
+    const element = inner(a.element, b.element);
+    return element && { kind: 'array', element };
+  }
+  if (a.family === 'map' && b.family === 'map') {
+    const key = inner(a.key, b.key);
+    const value = inner(a.value, b.value);
+    return key && value && { kind: 'map', key, value };
+  }
+  if (a.family === 'struct' && b.family === 'struct') {
+    const fields = a.fields.flatMap((field) => {
+      const twin = b.fields.find(({ name }) => name.toLowerCase() === field.name.toLowerCase());
+      const rule = twin && inner(field.type, twin.type);
+      return rule ? [{ names: { old: field.name, new: twin.name }, rule }] : [];
+    });
+    return fields.length === Math.max(a.fields.length, b.fields.length) ? { kind: 'struct', fields } : undefined;
+  }
+  // Engines print times, intervals and JSON each in their own way, so their text compares only within one engine.
+  if (a.family === 'other' && b.family === 'other') {
+    return options.sameEngine && a.name === b.name ? { kind: 'text', types } : undefined;
+  }
+  if (a.family !== b.family) return undefined;
+  return a.family === 'boolean' ? { kind: 'boolean' } : { kind: 'text', types };
+}
+
+export const TEXT_RULE: TextRule = { kind: 'text', types: both(() => ({ family: 'text', padded: false })) };
+
+export function isNested(rule: Rule): boolean {
+  return rule.kind === 'array' || rule.kind === 'map' || rule.kind === 'struct';
+}
+
+export function hasFloat(rule: NumberRule): boolean {
+  return SIDES.some((side) => rule.types[side].family === 'float');
+}
+
+export function someLeaf(rule: Rule, test: (leaf: Rule) => boolean): boolean {
+  if (rule.kind === 'array') return someLeaf(rule.element, test);
+  if (rule.kind === 'map') return someLeaf(rule.key, test) || someLeaf(rule.value, test);
+  if (rule.kind === 'struct') return rule.fields.some((field) => someLeaf(field.rule, test));
+  return test(rule);
+}
+
+/** Whether one side keeps more digits of a second than the other, which may have rounded or cut them. */
+export function dropsDigits(rule: Rule): boolean {
+  if (rule.kind !== 'time') return false;
+  const { old: a, new: b } = rule.types;
+  return a.family === 'timestamp' && b.family === 'timestamp' && a.precision !== b.precision;
+}
+
+/** Whether two values can agree without being equal. */
+export function forgives(rule: Rule): boolean {
+  return someLeaf(rule, (leaf) => (leaf.kind === 'number' && !leaf.whole) || dropsDigits(leaf));
+}

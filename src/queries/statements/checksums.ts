@@ -1,0 +1,104 @@
+import type { Side } from '../../model/sides.ts';
+import { cellOf } from '../cells.ts';
+import type { Dialect } from '../dialect.ts';
+import { PRIME } from '../hashing.ts';
+import { combineDigests, meanDigest } from '../mixing.ts';
+import { highLimit, KeyedScan, type KeyedTable, type Track } from '../scan.ts';
+import { asBigint, isIn, packed, type Statement, selectText } from '../sql.ts';
+
+export type Narrowing = {
+  readonly levels: number;
+  /** Key hashes to leave out. */
+  readonly aside: readonly string[];
+  /** Keys repeat, so rows are first folded into one per key. */
+  readonly fold: boolean;
+};
+
+function openScan(table: KeyedTable, side: Side, aside: readonly string[]): KeyedScan {
+  const scan = new KeyedScan(table, side);
+  if (aside.length) scan.where(`NOT (${isIn(scan.dialect, scan.key.hash, aside)})`);
+  return scan;
+}
+
+/** One row a key, as `high`, `low` and `d0`… */
+function keyRows(scan: KeyedScan, digests: readonly string[], fold: boolean): string {
+  const { high, low } = scan.key;
+  const values = digests.map((digest, index) => `${fold ? meanDigest(scan.dialect, digest) : digest} AS d${index}`);
+  const select = [`${high} AS high`, `${low} AS low`, ...values].join(', ');
+  return `(SELECT ${select}\nFROM ${scan.from()}${fold ? ` GROUP BY ${high}, ${low}` : ''}) key_rows`;
+}
+
+/** Groups `rows` by `cell`; the answer is a flat list of each cell's number, row count and sums. */
+function cellSums(dialect: Dialect, purpose: string, rows: string, sums: readonly string[], perRow: number) {
+  const outputs = ['count(*) AS n', ...sums.map((sql, index) => `sum(${sql}) % ${PRIME} AS s${index}`)];
+  const cells = `SELECT cell, ${outputs.join(', ')}\nFROM ${rows} GROUP BY cell`;
+  const text = packed(dialect, ['cell', 'n', ...sums.map((_, index) => `s${index}`)]);
+  return {
+    purpose,
+    sql: `${selectText(dialect, [text])}\nFROM (${cells}) cells GROUP BY ${dialect.divide('cell', String(perRow))}`,
+    read: (answer) => answer.map(([cell]) => JSON.parse(`[${cell}]`) as number[]),
+  } satisfies Statement<number[][]>;
+}
+
+/** Per cell: its number, its keys, a checksum of them, and a checksum for each track. */
+export function surveyStatement(
+  table: KeyedTable,
+  side: Side,
+  { levels, aside, fold }: Narrowing,
+  tracks: readonly Track[],
+): Statement<number[][]> {
+  const scan = openScan(table, side, aside);
+  const digests = tracks.map((track) => scan.digest(track));
+  const cell = cellOf(scan.dialect, { high: 'high', low: 'low' }, levels);
+  const rows = `(SELECT *, ${cell} AS cell FROM ${keyRows(scan, digests, fold)}) placed`;
+  const sums = ['high + low', ...digests.map((_, index) => `d${index}`)];
+  return cellSums(scan.dialect, tracks.length ? 'survey differing rows' : 'survey differing keys', rows, sums, 64);
+}
+
+export type SketchRequest = {
+  /** Each counts only for the keys in its share of the hash range. With none, the sketch holds keys alone. */
+  readonly tracks: readonly { readonly track: Track; readonly share: number }[];
+  readonly range: { readonly from: number; readonly to: number };
+  /** Look only in these cells of the survey. */
+  readonly cells?: readonly number[];
+  /** Slots in each of the sketch's three tables. */
+  readonly slots: number;
+};
+
+/**
+ * An entry's slot in table t is `(high × a + low × b + digest × c) mod PRIME mod slots`. The factors keep every
+ * product exact in a JavaScript number, where the engine repeats the sum.
+ */
+export const SLOT_FACTORS = [
+  [1, 0, 1_299_709],
+  [0, 1, 1_046_527],
+  [786_433, 1_572_869, 393_241],
+] as const;
+export const CHECK_FACTORS = [524_287, 1_048_573, 65_537] as const;
+export const CHECK_PRIME = 67_108_859;
+export const CHECK_SQUARE_PRIME = 1_073_741_789;
+
+/** An invertible Bloom lookup table. Per slot: its number, a count, and sums of high, low, digest and a check. */
+export function sketchStatement(
+  table: KeyedTable,
+  side: Side,
+  { levels, aside, fold }: Narrowing,
+  { tracks, range, cells, slots }: SketchRequest,
+): Statement<number[][]> {
+  const scan = openScan(table, side, aside);
+  if (range.from > 0) scan.where(`${scan.key.high} >= ${highLimit(range.from)}`);
+  if (range.to < 1) scan.where(scan.inShare(range.to));
+  if (cells) scan.where(isIn(scan.dialect, asBigint(cellOf(scan.dialect, scan.key, levels)), cells));
+  const digests = tracks.map(({ track, share }) =>
+    share < range.to ? `CASE WHEN ${scan.inShare(share)} THEN ${scan.digest(track)} ELSE 0 END` : scan.digest(track),
+  );
+  const digest = combineDigests(scan.dialect, digests, scan.bind);
+
+  const mix = ([a, b, c]: readonly number[]) => `(high * ${a} + low * ${b} + d0 * ${c})`;
+  const slot = SLOT_FACTORS.map((factors, t) => `WHEN ${t} THEN ${mix(factors)} % ${PRIME} % ${slots} + ${t * slots}`);
+  const checked = `(SELECT *, ${mix(CHECK_FACTORS)} % ${CHECK_PRIME} AS mixed FROM ${keyRows(scan, [digest], fold)}) entries`;
+  const rows = `(SELECT *, CASE copy ${slot.join(' ')} END AS cell FROM ${checked} CROSS JOIN (VALUES (0), (1), (2)) AS copies (copy)) placed`;
+  const perRow = Math.max(64, Math.ceil((3 * slots) / 20_000));
+  const purpose = tracks.length ? 'list differing rows' : 'list differing keys';
+  return cellSums(scan.dialect, purpose, rows, ['high', 'low', 'd0', `mixed * mixed % ${CHECK_SQUARE_PRIME}`], perRow);
+}

@@ -1,0 +1,76 @@
+import type { Side } from '../../model/sides.ts';
+import type { Dialect } from '../dialect.ts';
+import { type Column, KeyedScan, type KeyedTable } from '../scan.ts';
+import { isIn, packed, type Statement, selectText, unpacked } from '../sql.ts';
+
+export type FetchedRow = { readonly hash: string; readonly values: readonly (string | null)[] };
+
+export type RowChoice = (
+  | {
+      readonly hashes: readonly string[];
+      /** Also every key in this share of the hash range. */
+      readonly share?: number;
+    }
+  | { readonly condition: string }
+) & {
+  /** Keeps this many rows, of the lowest hashes. */
+  readonly limit?: number;
+};
+
+export function rowsStatement(
+  table: KeyedTable,
+  side: Side,
+  columns: readonly Column[],
+  choice: RowChoice,
+): Statement<FetchedRow[]> {
+  const conditions = 'condition' in choice ? [...table.conditions[side], choice.condition] : table.conditions[side];
+  const scan = new KeyedScan({ ...table, conditions: { ...table.conditions, [side]: conditions } }, side);
+  if ('hashes' in choice) {
+    const listed = isIn(scan.dialect, scan.key.hash, choice.hashes);
+    scan.where(choice.share ? `(${scan.inShare(choice.share)} OR ${listed})` : listed);
+  }
+  // Clients decode a U+FEFF at the start of a cell as a byte-order mark and drop it, so no text comes first.
+  const isText = columns.map(({ rule }) => rule.kind === 'text');
+  const values = columns.map((column, index) => `${isText[index] ? "'=' || " : ''}${scan.value(column)}`);
+  const select = selectText(scan.dialect, [scan.key.hash, ...values]);
+  const limit = choice.limit === undefined ? '' : ` ORDER BY ${scan.key.hash} LIMIT ${choice.limit}`;
+  return {
+    purpose: 'fetch rows',
+    sql: `${select}\nFROM ${scan.from()}${limit}`,
+    read: (rows) =>
+      rows.map(([hash, ...cells]) => ({
+        hash: hash ?? '',
+        values: cells.map((cell, index) => (isText[index] ? (cell?.slice(1) ?? null) : cell)),
+      })),
+  };
+}
+
+/** The key hashes of the rows that are furthest from zero in a numeric column. */
+export function largestStatement(table: KeyedTable, side: Side, column: Column, count: number): Statement<string[]> {
+  const scan = new KeyedScan(table, side);
+  const value = scan.value(column);
+  const largest = `SELECT ${scan.key.hash} AS h FROM ${scan.from()} ORDER BY abs(CAST(${value} AS DOUBLE)) DESC NULLS LAST LIMIT ${count}`;
+  return {
+    purpose: 'find the largest values',
+    sql: `${selectText(scan.dialect, [packed(scan.dialect, ['h'])])}\nFROM (${largest}) largest`,
+    read: ([row]) => unpacked(row?.[0]),
+  };
+}
+
+/** The outer join yields one row without reading any, so that `typeof` has something to describe. */
+export function typesStatement(
+  dialect: Dialect,
+  relation: string,
+  expressions: readonly string[],
+): Statement<string[]> {
+  const named = expressions.map((sql, index) => `${sql} AS e${index}`).join(', ');
+  const select = selectText(
+    dialect,
+    expressions.map((_, index) => `typeof(e${index})`),
+  );
+  return {
+    purpose: 'find the types of expressions',
+    sql: `${select} FROM (SELECT 1 AS one) one LEFT JOIN (SELECT ${named} FROM ${relation} t LIMIT 0) empty ON TRUE`,
+    read: ([row = []]) => row.map((type) => type ?? ''),
+  };
+}
