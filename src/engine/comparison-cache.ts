@@ -4,7 +4,8 @@ import type { TableSpec } from '../model/spec.ts';
 import type { Column } from '../queries/scan.ts';
 import type { Driver } from './driver.ts';
 import type { Guess } from './keys/guess/guess.ts';
-import { countKeys, type KeyCounts, type KeySummaries, keyedTables, summariseKeys } from './keys/key-counts.ts';
+import { countKeys, type KeyCounts } from './keys/key-counts.ts';
+import { type KeySummaries, summariseKeys } from './keys/key-summary.ts';
 import { comparedColumns, findColumn, makePlan, type Plan } from './plan/plan.ts';
 import type { QuerySession } from './runner.ts';
 
@@ -26,19 +27,26 @@ const nameOf = (columns: readonly Column[]) => JSON.stringify(columns.map(({ nam
 export class ComparisonCache {
   readonly spec: TableSpec;
   readonly #drivers: Both<Driver>;
+  readonly #givenPlan: Plan | undefined;
   readonly #plan = remembered<Plan>();
   readonly #guess = remembered<Guess>();
   readonly #summaries = remembered<KeySummaries>();
   readonly #counts = remembered<KeyCounts>();
 
-  constructor(drivers: Both<Driver>, spec: TableSpec) {
+  constructor(drivers: Both<Driver>, spec: TableSpec, plan?: Plan) {
+    this.#givenPlan = plan;
     this.#drivers = drivers;
     this.spec = spec;
   }
 
+  /** A new cache that knows this plan and nothing else. */
+  withPlan(plan: Plan): ComparisonCache {
+    return new ComparisonCache(this.#drivers, this.spec, plan);
+  }
+
   plan(session: QuerySession): Promise<Plan> {
     const dialects = both((side) => this.#drivers[side].dialect);
-    return this.#plan('', () => makePlan(session, dialects, this.spec));
+    return this.#plan('', async () => this.#givenPlan ?? makePlan(session, dialects, this.spec));
   }
 
   async keyColumns(session: QuerySession, names: readonly string[]): Promise<Column[]> {
@@ -67,13 +75,15 @@ export class ComparisonCache {
   ): Promise<KeySummaries> {
     return this.#summaries(nameOf(columns), async () => {
       const { table } = await this.plan(session);
-      return summariseKeys(session, keyedTables(table, columns, this.spec.sample), onRows);
+      return summariseKeys(session, { ...table, sample: this.spec.sample }, columns, onRows);
     });
   }
 
   counts(session: QuerySession, columns: readonly Column[], onRows?: (rows: Both<number>) => void): Promise<KeyCounts> {
-    return this.#counts(nameOf(columns), async () =>
-      countKeys(session, await this.summary(session, columns, onRows), this.spec.exactKeys ?? false),
-    );
+    return this.#counts(nameOf(columns), async () => {
+      const { exact = false, exactKeys = false } = this.spec;
+      const summaries = await this.summary(session, columns, onRows);
+      return countKeys(session, summaries, comparedColumns(await this.plan(session)), exact || exactKeys);
+    });
   }
 }

@@ -12,8 +12,8 @@ import { keyResult } from './keys/key-counts.ts';
 import { type Limits, limitsFor } from './limits.ts';
 import { maskedComparison } from './mask/comparison.ts';
 import { ResultBuilder } from './result-builder.ts';
+import { type Findings, runComparison } from './run.ts';
 import { type QuerySession, Runner } from './runner.ts';
-import { type Findings, runComparison } from './steps.ts';
 
 export type { Comparison };
 

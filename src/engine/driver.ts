@@ -45,6 +45,13 @@ export type TableSource = {
   readonly changed?: () => Promise<boolean>;
 };
 
+export type StagingFile = {
+  /** A statement that fills it with a query's rows. */
+  write(select: string): string;
+  readonly relation: string;
+  remove(): void;
+};
+
 /** One side's connection. It connects on first use, takes concurrent calls, and fails with a `Problem`. */
 export interface Driver {
   /** Short and free of secrets: `athena analytics`, `exports/old`. */
@@ -52,6 +59,10 @@ export interface Driver {
   readonly dialect: Dialect;
   /** Statements cost money and answers cross a network, so few wide statements beat many narrow ones. */
   readonly remote: boolean;
+  /** Two drivers with the same one can read each other's relations. It holds no secret. */
+  readonly server?: string;
+  /** A temporary file that any driver with this method can read, for a join between two embedded databases. */
+  stagingFile?(): StagingFile;
   /** What a statement that scanned this many bytes costs, where the service bills by bytes. */
   priceUsd?(bytesScanned: number): number;
   listTables(context: QueryContext): Promise<string[]>;

@@ -1,15 +1,21 @@
-/** Up to this many differing rows are counted exactly. */
-export const EXACT_ROWS = 1000;
+/** Up to this many differing rows are counted exactly on a table of any size. */
+export const ALWAYS_EXACT = 1000;
 
-/** How much the method may fetch. Only tests pass their own, to reach every branch with small tables. */
+export type WayName = 'checksum' | 'join' | 'stream';
+
+/** How much is read at a time, and when a way hands over to the next. Only tests pass their own. */
 export type Limits = {
-  /** Leads fetched to estimate a count: 1,000 put the error near 3%. */
-  readonly sampleLeads: number;
-  /** Up to this many leads are all fetched, so that their count is exact. */
-  readonly exactLeads: number;
-  /** Leads fetched at most in one round, to tell rounding from real differences. */
-  readonly leadBudget: number;
-  /** Rows fetched in one statement, which only heavily repeated keys reach. */
+  /** The ways that may look for differing rows. */
+  readonly ways: readonly WayName[];
+  /** On a table of fewer rows, every count is exact. */
+  readonly exactRows: number;
+  /** Keys read to estimate a count or to explain a column: 1,000 put the error near 3%. */
+  readonly sampleKeys: number;
+  /** Up to this many keys that may differ in a column are all read, with no sample first. */
+  readonly fewKeys: number;
+  /** The most keys that checksums list in one round. More are left to the join or the stream. */
+  readonly mostListedKeys: number;
+  /** Rows fetched in one statement for a person to look at. */
   readonly fetchRows: number;
   /** Differing keys that one sketch holds. */
   readonly sketchKeys: number;
@@ -17,10 +23,14 @@ export type Limits = {
   readonly exactKeys: number;
   /** Keys that a statement may list, over and above what the dialect's size limit allows. */
   readonly listedKeys: number;
-  /** Repeated keys that are fetched outright, so that the others can be treated as unique. */
+  /** Repeated keys that are read outright, so that the others can be treated as unique. */
   readonly repeatedKeys: number;
-  /** Rows of one column read in one statement, to hold each against a waiver's `max_gap`. */
-  readonly pageRows: number;
+  /** What one statement of the stream brings from a side. */
+  readonly pageBytes: number;
+  /** Rows whose codes share a checksum, and are read together if one of them differs. */
+  readonly bucketRows: number;
+  /** The most values of a side that are held in memory to be paired with each other. */
+  readonly pairedValues: number;
   readonly batchColumns: number;
   /** Tables up to this many cells get exact medians and distinct counts. Larger ones, a sample of a quarter as many. */
   readonly exactCells: number;
@@ -31,15 +41,19 @@ export type Limits = {
 };
 
 const LOCAL: Limits = {
-  sampleLeads: 1000,
-  exactLeads: 5000,
-  leadBudget: 50_000,
+  ways: ['checksum', 'join', 'stream'],
+  exactRows: 1_000_000,
+  sampleKeys: 1000,
+  fewKeys: 5000,
+  mostListedKeys: 50_000,
   fetchRows: 200_000,
   sketchKeys: 1_000_000,
   exactKeys: 2_000_000,
   listedKeys: 1_000_000,
   repeatedKeys: 1000,
-  pageRows: 2_000_000,
+  pageBytes: 64_000_000,
+  bucketRows: 1000,
+  pairedValues: 8_000_000,
   batchColumns: 24,
   exactCells: 400_000,
   medianRows: 1000,
@@ -48,8 +62,8 @@ const LOCAL: Limits = {
 
 const REMOTE: Limits = {
   ...LOCAL,
-  exactLeads: 1500,
-  leadBudget: 12_000,
+  fewKeys: 1500,
+  mostListedKeys: 12_000,
   fetchRows: 30_000,
   batchColumns: 80,
   guessRows: 5000,

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { isProblem, Problem, SideProblem } from '../model/errors.ts';
 import { formatBytes } from '../model/format.ts';
 import type { Cost } from '../model/result.ts';
@@ -6,6 +7,7 @@ import type { TableSpec } from '../model/spec.ts';
 import type { Statement } from '../queries/sql.ts';
 import type { Driver, QueryContext, TableSource } from './driver.ts';
 import type { Listener, QueryRecord } from './events.ts';
+import { askJoined, canJoin } from './joining.ts';
 import type { Limits } from './limits.ts';
 
 /** What a step of the method needs to put its questions to the two sides. */
@@ -15,8 +17,15 @@ export type QuerySession = {
   describe(side: Side, table: string): Promise<TableSource>;
   ask<Answer>(side: Side, statement: Statement<Answer>): Promise<Answer>;
   askBoth<Answer>(statement: (side: Side) => Statement<Answer>): Promise<Both<Answer>>;
+  /** Whether one engine can read both sides. */
+  readonly joins: boolean;
+  /** Asks the old side a statement over a query of each side. It is given what to put after FROM for them. */
+  askJoined<Answer>(selects: Both<string>, statement: (relations: Both<string>) => Statement<Answer>): Promise<Answer>;
+  /** For long work between statements: lets key presses and timers through, and throws once it is cancelled. */
+  pause(): Promise<void>;
 };
 
+const LONGEST_BUSY_MS = 15;
 const LOGGED_CHARACTERS = 300_000;
 let statementsSent = 0;
 
@@ -72,6 +81,7 @@ export class Runner {
       return call.finally(() => running.delete(call));
     };
     const ask: QuerySession['ask'] = (side, statement) => watched(this.#send(side, statement, stop));
+    let paused = performance.now();
     try {
       return await work({
         limits: this.#limits,
@@ -79,6 +89,14 @@ export class Runner {
         describe: (side, table) => watched(this.#describe(side, table, stop.signal)),
         ask,
         askBoth: (statement) => onBoth((side) => ask(side, statement(side))),
+        joins: canJoin(this.#drivers, this.#spec),
+        askJoined: (selects, statement) => askJoined(this.#drivers, ask, selects, statement),
+        async pause() {
+          if (performance.now() - paused < LONGEST_BUSY_MS) return;
+          await setImmediate();
+          stop.signal.throwIfAborted();
+          paused = performance.now();
+        },
       });
     } catch (error) {
       throw stop.signal.aborted ? stop.signal.reason : error;

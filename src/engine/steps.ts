@@ -1,128 +1,103 @@
-import { messageOf, Problem } from '../model/errors.ts';
-import type { TableResult } from '../model/result.ts';
-import { both, SIDES } from '../model/sides.ts';
-import { DEFAULT_TRIM } from '../model/spec.ts';
-import { keysDiffer, provenDifferent } from '../model/verdicts.ts';
+// A comparison from start to end. Each step takes what the earlier ones returned, and yields what it found.
+import type { KeyResult } from '../model/result.ts';
+import { type Both, SIDES } from '../model/sides.ts';
+import { DEFAULT_TRIM, type TableSpec } from '../model/spec.ts';
 import type { Column } from '../queries/scan.ts';
 import type { ComparisonCache } from './comparison-cache.ts';
-import type { SegmentSample } from './explain/segment-sample.ts';
-import { type KeyCounts, keyResult } from './keys/key-counts.ts';
-import { comparedColumns, type Entry, type Plan, whyNotComparable } from './plan/plan.ts';
-import type { ResultBuilder } from './result-builder.ts';
-import { changedMeanwhile, type QuerySession, type Runner } from './runner.ts';
-import { compareColumns } from './statistics/measure.ts';
-import { uncomparedError } from './verdict/notes.ts';
-import { bareResult, columnResult, type Evidence, gapsOf } from './verdict/verdict.ts';
+import type { Explanation } from './explain/explain.ts';
+import type { KeyCounts } from './keys/key-counts.ts';
+import { comparedColumns, type Plan } from './plan/plan.ts';
+import { type ColumnFinding, firstFindings, furtherFindings, type SearchSettings } from './rows/find-differences.ts';
+import { largestGapSeen, measureLargestGap } from './rows/largest-gap.ts';
+import { sharedRows } from './rows/shared-rows.ts';
+import { changedMeanwhile, type QuerySession } from './runner.ts';
+import { type MeasuredBatch, measureColumns } from './statistics/measure.ts';
+import type { Evidence } from './verdict/verdict.ts';
 
-/** What a run leaves for the drill-down, even if it did not finish. */
-export type Findings = {
-  plan?: Plan;
-  keys?: KeyCounts;
-  segmentSample?: SegmentSample;
-  readonly evidence: Map<Column, Evidence>;
-  /** Why a side could not read a column, by the column's name. */
-  readonly refusals: Map<string, Problem>;
-  /** What ended the run early. */
-  failure?: unknown;
-};
+export type Step =
+  | { readonly kind: 'planned'; readonly plan: Plan }
+  | { readonly kind: 'keys'; readonly keys: KeyCounts; readonly origin: Pick<KeyResult, 'source' | 'rule'> }
+  | ({ readonly kind: 'measured' } & MeasuredBatch)
+  /** May come again for a column, with more. */
+  | { readonly kind: 'found'; readonly evidence: Evidence }
+  | { readonly kind: 'explained'; readonly explanation: Explanation };
 
-export type Run = {
-  readonly cache: ComparisonCache;
-  readonly runner: Runner;
-  readonly builder: ResultBuilder;
-  readonly findings: Findings;
+export type Watcher = {
+  /** The column that the user is looking at. */
   priority(): string | undefined;
+  onProgress(step: string, fraction: number): void;
+  onRowCounts(rows: Both<number>): void;
 };
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-export async function runComparison(run: Run, signal: AbortSignal): Promise<TableResult> {
-  const { timeoutSeconds } = run.cache.spec;
-  const late = new AbortController();
-  const timer = timeoutSeconds && setTimeout(() => late.abort(), Math.min(LONGEST_TIMER_MS, timeoutSeconds * 1000));
-  try {
-    await run.runner.session(AbortSignal.any([signal, late.signal]), (session) => compare(session, run));
-    return run.builder.close(endingOf(run.builder.result, run.findings));
-  } catch (error) {
-    if (signal.aborted) return stopped(run, 'ERROR', new Problem('limit', 'Cancelled.'));
-    if (late.signal.aborted)
-      return stopped(run, 'TIMEOUT', new Problem('limit', `Not finished within ${timeoutSeconds} s.`));
-    return stopped(run, 'ERROR', error);
-  } finally {
-    clearTimeout(timer);
-  }
-}
-
-function stopped({ builder, findings }: Run, status: 'ERROR' | 'TIMEOUT', failure: unknown): TableResult {
-  findings.failure = failure;
-  return builder.close({ status, error: messageOf(failure) });
-}
-
-/**
- * Types that do not go together are a difference. Two sides with no rows prove nothing. A column that the engine could
- * not read is unfinished work.
- */
-function endingOf(result: TableResult, { plan }: Findings): Pick<TableResult, 'status' | 'error'> {
-  if (provenDifferent(result) || plan?.entries.some(({ column, ignored }) => !column && !ignored))
-    return { status: 'FAIL' };
-  if (result.rows?.old === 0) return { status: 'WARN' };
-  const error = uncomparedError(result.columns);
-  return error ? { status: 'ERROR', error } : { status: 'PASS' };
-}
-
-async function compare(session: QuerySession, { cache, builder, findings, priority }: Run): Promise<void> {
+export async function* takeSteps(session: QuerySession, cache: ComparisonCache, watcher: Watcher): AsyncIterable<Step> {
   const { spec } = cache;
-  builder.step('reading the schemas', 0);
+  watcher.onProgress('reading the schemas', 0);
   const plan = await cache.plan(session);
-  findings.plan = plan;
-  builder.update({ filters: [...plan.filters], notes: SIDES.flatMap((side) => plan.sources[side].notes ?? []) });
-  const entries = new Map<Column | undefined, Entry>(plan.entries.map((entry) => [entry.column, entry]));
-  const entryOf = (column: Column) => entries.get(column) as Entry;
-  for (const entry of plan.entries.filter(({ ignored }) => !ignored)) {
-    builder.plan(entry);
-    const verdict = entry.sides.old && entry.sides.new ? 'not_compared' : 'missing';
-    if (!entry.column) builder.judge(bareResult(entry, verdict, whyNotComparable(entry)));
-  }
+  yield { kind: 'planned', plan };
 
-  builder.step(spec.key ? 'counting keys' : 'guessing a key', 0.02);
-  const { columns, ...origin } = await cache.key(session);
-  builder.step('counting keys', 0.05);
-  const keys = await cache.counts(session, columns, (rows) => builder.update({ rows }));
-  findings.keys = keys;
-  const key = keyResult(keys, origin);
-  builder.update({ rows: both((side) => keys.summary[side].rows), key });
+  watcher.onProgress(spec.key ? 'counting keys' : 'guessing a key', 0.02);
+  const { columns: keyColumns, ...origin } = await cache.key(session);
+  watcher.onProgress('counting keys', 0.05);
+  const keys = await cache.counts(session, keyColumns, watcher.onRowCounts);
+  yield { kind: 'keys', keys, origin };
 
-  await compareColumns(session, {
-    keys,
-    columns: comparedColumns(plan),
-    trim: spec.trim ?? DEFAULT_TRIM,
-    exhaustive: spec.exactKeys ?? false,
-    maxGaps: spec.maxGaps ?? [],
-    priority,
-    onStep: (step, done) => builder.step(step, 0.15 + 0.8 * done),
-    onProfiled: ({ column, totals }) => builder.plan(entryOf(column), gapsOf(totals)),
-    onRefused(column, side, problem) {
-      findings.refusals.set(column.name, problem);
-      const reason = `The ${side} side could not read it: ${problem.message}`;
-      builder.judge(bareResult(entryOf(column), 'not_compared', reason));
-    },
-    onJudged(evidence) {
-      findings.evidence.set(evidence.column, evidence);
-      builder.judge(columnResult(entryOf(evidence.column), evidence, { ...keys, sameRows: !keysDiffer(key) }));
-    },
-  });
+  const evidence = yield* compareColumns(session, spec, keys, comparedColumns(plan), watcher);
 
-  const evidence = comparedColumns(plan).flatMap((column) => findings.evidence.get(column) ?? []);
-  if (keysDiffer(key) || key.duplicates_old > 0 || evidence.some(({ finding }) => finding.count > 0)) {
-    builder.step('looking for causes', 0.96);
-    const { explain, causesOf } = await import('./explain/explain.ts');
-    for (const each of evidence) builder.amend(each.column.name, { causes: causesOf(each) });
-    const explanation = await explain(session, plan, spec, keys, evidence);
-    findings.segmentSample = explanation.segmentSample;
-    for (const [column, segments] of explanation.segments) builder.amend(column.name, { segments });
-    builder.update({ key: { ...key, findings: explanation.findings }, causes: explanation.causes });
+  const keysToShow = SIDES.some((side) => keys.duplicates[side].surplus > 0 || keys.only[side] > 0);
+  if (keysToShow || evidence.some(({ finding }) => finding.count > 0)) {
+    watcher.onProgress('looking for causes', 0.96);
+    const { explain } = await import('./explain/explain.ts');
+    yield { kind: 'explained', explanation: await explain(session, plan, spec, keys, evidence) };
   }
 
   const changed = await Promise.all(SIDES.map((side) => plan.sources[side].changed?.()));
   if (changed.includes(true)) throw changedMeanwhile();
+}
+
+/** Measures the columns and finds their differing rows. Returns what is known of each, in their order. */
+async function* compareColumns(
+  session: QuerySession,
+  spec: TableSpec,
+  keys: KeyCounts,
+  columns: readonly Column[],
+  { priority, onProgress }: Watcher,
+): AsyncGenerator<Step, Evidence[]> {
+  const { limits, remote } = session;
+  const shared = sharedRows(keys, limits);
+  const exact = spec.exact || SIDES.every((side) => keys.summary[side].rows < limits.exactRows);
+  const search: SearchSettings = {
+    session,
+    keys,
+    shared,
+    exact,
+    onProgress: (step, done) => onProgress(step, 0.75 + 0.2 * done),
+  };
+  const known = new Map<Column, Evidence>();
+  function found(each: ColumnFinding, largestGap = largestGapSeen(each)): Step {
+    const bounds = spec.maxGaps?.filter(({ column }) => column.toLowerCase() === each.column.name.toLowerCase());
+    const evidence = { ...each, largestGap, maxGaps: bounds?.map(({ gap }) => gap) ?? [] };
+    known.set(each.column, evidence);
+    return { kind: 'found', evidence };
+  }
+  const inOrder = () => columns.flatMap((column) => known.get(column) ?? []);
+
+  onProgress('comparing columns', 0.15);
+  const pass = { keys, shared, trim: spec.trim ?? DEFAULT_TRIM, columnCount: columns.length, limits, remote };
+  const open: ColumnFinding[] = [];
+  for await (const batch of measureColumns(session, pass, columns, priority)) {
+    yield { kind: 'measured', ...batch };
+    const first = await firstFindings({ ...search, onProgress() {} }, batch.measured);
+    for (const each of first.settled) yield found(each);
+    open.push(...first.open);
+    onProgress('comparing columns', 0.15 + (0.6 * (known.size + open.length)) / columns.length);
+  }
+
+  for await (const each of furtherFindings(search, { settled: inOrder(), open })) yield found(each);
+
+  for (const each of inOrder().filter(({ maxGaps, largestGap }) => maxGaps.length && largestGap?.exact === false)) {
+    onProgress('holding every row against max_gap', 0.95);
+    const largestGap = await measureLargestGap({ ...search, onProgress() {} }, inOrder(), each, each.maxGaps);
+    if (largestGap) yield found(each, largestGap);
+  }
+  return inOrder();
 }

@@ -1,5 +1,6 @@
-// The contract's rules for when two values agree. Checksums only find leads: every difference is decided here.
+// The contract's rules for when two values agree. Whatever SQL cannot settle for sure is decided here.
 
+import { halfUnitOf } from './allowed-gap.ts';
 import { isInteger, ticksPerDay } from './column-type.ts';
 import { Decimal } from './decimal.ts';
 import { dropsDigits, hasFloat, MONEY, type NumberRule, type Rule, type TimeRule } from './rule.ts';
@@ -64,7 +65,7 @@ function numberAgreement(rule: NumberRule, old: string, next: string, floor: num
 
   // A float on a tie is exactly half a unit away in decimal, and a hair more in binary.
   const hair = hasFloat(rule) ? error / 2 : 0;
-  const halfUnit = rule.places === undefined ? 0 : Number(`5e-${rule.places + 1}`) + hair;
+  const halfUnit = rule.places === undefined ? 0 : halfUnitOf(rule) + hair;
   const isNoise = tolerated || compareGap(Math.max(floor, halfUnit)) <= 0;
   return isNoise && (compareGap(MONEY) < 0 || compareGap(rule.typeNoise * larger) <= 0) ? 'close' : 'different';
 }

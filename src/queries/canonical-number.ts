@@ -1,11 +1,11 @@
-// A number on a grid, as SQL. Whatever shares a cell must agree by the rules in engine/agreement.ts.
+// A number rounded into its cell, as SQL. Whatever shares a cell must agree by the rules in model/agreement.ts.
 import { isInteger } from '../model/column-type.ts';
 import { hasFloat, MONEY, type NumberRule } from '../model/rule.ts';
 import type { Canonical } from './hashing.ts';
 import {
   exactTypes,
   fitsBigint,
-  isOnFinestGrid,
+  keepsValuesApart,
   narrowsToSingle,
   type Quantization,
   SINGLE_BITS,
@@ -19,30 +19,34 @@ type Context = OnSide & { readonly bind: Bind };
 const MOST_BITS = 48;
 /** Keeps round numbers, which real data is full of, off the borders between cells. */
 const SKEW = Math.PI / 4;
-/** The widest cell near zero, and the widest after that. Together, and with the skew undone, they are under `MONEY`. */
-const FLOOR_CELL = 0.2 * MONEY;
+/** The widest cell that, with the skew undone, is under `MONEY`. */
 const MONEY_CELL = 0.4 * MONEY;
 /** From this many digits before the point, arithmetic on DOUBLEs is too rough to be trusted with `MONEY`. */
 const LARGE_DIGITS = 11;
 const BIGINT_RANGE = 9_200_000_000_000_000_000n;
 
-export function canonicalNumber(on: Context, rule: NumberRule, stored: string, grid: Quantization): Canonical[] {
-  if (rule.whole || (!hasFloat(rule) && grid.coarseness === 0)) return [exactNumber(on, rule, stored)];
-  if (fitsBigint(rule) && grid.coarseness === 0 && isOnFinestGrid(rule, on.side)) {
+export function canonicalNumber(
+  on: Context,
+  rule: NumberRule,
+  stored: string,
+  quantization: Quantization,
+): Canonical[] {
+  if (rule.whole || (!hasFloat(rule) && quantization.cells === 'finest')) return [exactNumber(on, rule, stored)];
+  if (fitsBigint(rule) && quantization.cells === 'finest' && keepsValuesApart(rule, on.side)) {
     const scale = rule.places ?? 0;
     return [{ as: 'decimal', sql: on.bind(`CAST(${stored} AS DECIMAL(18, ${scale}))`), precision: 18, scale }];
   }
   const value = on.bind(asDouble(stored));
-  const cell = cellOf(on, rule, value, grid);
+  const cell = cellOf(on, rule, value, quantization);
   const large = exactTypes(rule).some(({ precision, scale }) => precision - scale > LARGE_DIGITS);
-  const everyDigitCounts = rule.typeNoise === 0 && grid.coarseness <= (rule.asWritten ? 0 : 1);
+  const everyDigitCounts = rule.typeNoise === 0 && (quantization.cells === 'finest' || !rule.asWritten);
   return large && everyDigitCounts ? [cell, digitsIfLarge(on, rule, stored, value)] : [cell];
 }
 
-export function numberHiddenByGrid(on: Context, rule: NumberRule, stored: string): string | undefined {
+export function numberRoundedAway(on: Context, rule: NumberRule, stored: string): string | undefined {
   const flag = (condition: string) => `CASE WHEN ${condition} THEN 1 ELSE 0 END`;
-  if (isOnFinestGrid(rule, on.side)) return undefined;
-  if (rule.types[on.side].family === 'exact') {
+  if (keepsValuesApart(rule, on.side)) return undefined;
+  if (rule.types[on.side].family === 'exact' && !narrowsToSingle(rule)) {
     const common = hasFloat(rule) ? undefined : exactNumber(on, rule, stored);
     return common?.as === 'decimal' ? flag(`${common.sql} <> ${stored}`) : undefined;
   }
@@ -87,31 +91,28 @@ function roundToBits(value: string, bits: number, bind: Bind): string {
 const bitsFor = (share: number) => Math.max(2, Math.ceil(2 - Math.log2(share)));
 
 /** Cells that grow with the value, but past `MONEY` only as far as the rule lets them. `value` counts 1 / `perUnit`s. */
-function tolerantCell(rule: NumberRule, value: string, perUnit: number, times: number, bind: Bind): string {
-  const bits = bitsFor(rule.tolerance * times);
+function tolerantCell(rule: NumberRule, value: string, perUnit: number, bind: Bind): string {
+  const bits = bitsFor(rule.tolerance);
   if (bits > MOST_BITS) return value;
   const skewed = `(${value} * ${double(SKEW)})`;
   if (rule.asWritten || rule.typeNoise >= rule.tolerance) return roundToBits(skewed, bits, bind);
 
   // Adding a large number and taking it away again rounds to that number's last place, alike on every engine.
   const keeping = (cellBits: number) => `abs(${skewed}) * ${double(2 ** (53 - cellBits))}`;
-  const money = double(MONEY_CELL * perUnit * times * 2 ** 52);
-  const cap = rule.typeNoise === 0 ? money : `${money} + ${keeping(1 + bitsFor(rule.typeNoise * times))}`;
+  const money = double(MONEY_CELL * perUnit * 2 ** 52);
+  const cap = rule.typeNoise === 0 ? money : `${money} + ${keeping(1 + bitsFor(rule.typeNoise))}`;
   // Repeated rather than bound: Spark then gives it a method of its own, and compiles no method of over 8,000 bytes.
   const large = `least(${keeping(bits)}, ${cap})`;
   return bind(`(${skewed} + ${large}) - ${large}`);
 }
 
-function cellOf(on: Context, rule: NumberRule, value: string, grid: Quantization): Canonical {
+function cellOf(on: Context, rule: NumberRule, value: string, quantization: Quantization): Canonical {
   const { dialect, bind } = on;
-  const times = Math.max(1, grid.coarseness);
-  const narrowed = narrowsToSingle(rule) ? roundToBits(value, SINGLE_BITS, bind) : value;
-
-  const floorCell = Math.min(grid.floor / 2, rule.typeNoise === Infinity ? Infinity : FLOOR_CELL);
-  const perUnit = Math.min(rule.places === undefined ? Infinity : 10 ** rule.places, 1 / floorCell) / times;
-  const rounds = perUnit < 1e40;
-  const units = rounds ? bind(dialect.round(`${narrowed} * ${double(perUnit)}`)) : narrowed;
-  const snapped = grid.coarseness > 0 ? tolerantCell(rule, units, rounds ? perUnit : 1, times, bind) : units;
+  const single = quantization.cells === 'single' || narrowsToSingle(rule);
+  const narrowed = single ? roundToBits(value, SINGLE_BITS, bind) : value;
+  const perUnit = 10 ** (rule.places ?? 0);
+  const units = rule.places === undefined ? narrowed : bind(dialect.round(`${narrowed} * ${double(perUnit)}`));
+  const snapped = quantization.cells === 'tolerance' ? tolerantCell(rule, units, perUnit, bind) : units;
 
   if (fitsBigint(rule)) {
     // No DECIMAL of 18 digits reaches the stand-in for what is too large or not finite.

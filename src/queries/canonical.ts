@@ -1,9 +1,9 @@
-// A value on a grid, as SQL: the form in which it enters a hash.
+// A value rounded into its cell, as SQL: the form in which it enters a hash.
 
 import { INFINITE_TICKS, ticksPerDay } from '../model/column-type.ts';
 import { dropsDigits, type Rule, type TimeRule } from '../model/rule.ts';
 import { otherSide } from '../model/sides.ts';
-import { canonicalNumber, numberHiddenByGrid } from './canonical-number.ts';
+import { canonicalNumber, numberRoundedAway } from './canonical-number.ts';
 import type { Canonical, Hashing } from './hashing.ts';
 import type { Quantization } from './quantization.ts';
 import { type Bind, inline } from './select.ts';
@@ -13,20 +13,20 @@ import { nestedText, type OnSide, plainValue } from './values.ts';
 type Context = OnSide & { readonly hashing: Hashing; readonly bind: Bind };
 
 /** Two values agree if all their parts are equal. The first part is NULL only for NULL. */
-export function canonical(on: Context, rule: Rule, stored: string, grid: Quantization): Canonical[] {
+export function canonical(on: Context, rule: Rule, stored: string, quantization: Quantization): Canonical[] {
   const plain = () => on.bind(plainValue(on, rule, stored));
   switch (rule.kind) {
     case 'number':
-      return canonicalNumber(on, rule, stored, grid);
+      return canonicalNumber(on, rule, stored, quantization);
     case 'time':
-      return [{ as: 'bigint', sql: commonTicks(on, rule, plain(), grid) }];
+      return [{ as: 'bigint', sql: commonTicks(on, rule, plain(), quantization) }];
     case 'boolean':
       return [{ as: 'bigint', sql: on.bind(asBigint(plain())) }];
     case 'text':
       return [{ as: 'text', sql: plain() }];
     default: {
       const leafText = (leaf: Rule, sql: string) => {
-        const texts = canonical({ ...on, bind: inline }, leaf, sql, grid).map((part) =>
+        const texts = canonical({ ...on, bind: inline }, leaf, sql, quantization).map((part) =>
           on.hashing.asText(part, inline),
         );
         return commaJoined(texts.map((text, index) => (index ? `coalesce(${text}, '')` : text)));
@@ -36,9 +36,9 @@ export function canonical(on: Context, rule: Rule, stored: string, grid: Quantiz
   }
 }
 
-/** A number that is not zero in a row whose value the finest grid changes; none if it changes no value on this side. */
-export function hiddenByGrid(on: Context, rule: Rule, stored: string): string | undefined {
-  if (rule.kind === 'number') return numberHiddenByGrid(on, rule, stored);
+/** A number that is not zero in a row whose value the finest cells change; none if they change no value on this side. */
+export function roundedAway(on: Context, rule: Rule, stored: string): string | undefined {
+  if (rule.kind === 'number') return numberRoundedAway(on, rule, stored);
   if (rule.kind !== 'time' || !dropsDigits(rule)) return undefined;
   return `abs(sign(${on.bind(plainValue(on, rule, stored))} % ${ticksPerCommonTick(on, rule)}))`;
 }
@@ -48,7 +48,7 @@ function ticksPerCommonTick({ side }: OnSide, rule: TimeRule): bigint {
   return ratio > 1n ? ratio : 1n;
 }
 
-function commonTicks(on: Context, rule: TimeRule, ticks: string, grid: Quantization): string {
+function commonTicks(on: Context, rule: TimeRule, ticks: string, quantization: Quantization): string {
   const { dialect, side, bind } = on;
   if (!dropsDigits(rule)) {
     // A date is midnight in the other side's ticks.
@@ -59,9 +59,8 @@ function commonTicks(on: Context, rule: TimeRule, ticks: string, grid: Quantizat
     return bind(`CASE WHEN abs(${ticks}) <= ${2n ** 63n / factor} THEN ${ticks} * ${factor} ELSE ${beyond} END`);
   }
   const unit = ticksPerCommonTick(on, rule);
-  const divisor = unit * BigInt(Math.max(1, grid.coarseness));
-  if (divisor === 1n) return ticks;
-  const shifted = bind(`${ticks} + ${grid.cut ? 0n : unit / 2n}`);
-  const common = floorDivide(dialect, shifted, divisor);
+  if (unit === 1n) return ticks;
+  const shifted = bind(`${ticks} + ${quantization.cut ? 0n : unit / 2n}`);
+  const common = floorDivide(dialect, shifted, unit);
   return bind(`CASE WHEN abs(${ticks}) = ${INFINITE_TICKS.timestamp} THEN ${ticks} ELSE ${common} END`);
 }

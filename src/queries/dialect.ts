@@ -14,6 +14,8 @@ export interface Dialect {
   string(text: string): string;
   /** Casts a scalar to the engine's text type. */
   text(sql: string): string;
+  /** The ASCII character with this code. */
+  character(code: string): string;
   lowerHex(binary: string): string;
   trimTrailingSpaces(text: string): string;
   /** Removes the first match. */
@@ -39,6 +41,8 @@ export interface Dialect {
   collect(value: string, condition?: string): string;
   /** Aggregates the non-null texts into one, with commas between them. */
   collectText(text: string): string;
+  /** Aggregates texts into one, with nothing between them, in the order of an integer. */
+  concatInOrder(text: string, order: string): string;
   /** An aggregate that counts distinct integers in a known range far faster than sorting them would. */
   distinctBetween?(integer: string, min: bigint, max: bigint): string;
   /** Whether `min(x, k)` and `max(x, k)` give the k most extreme values, and up to which k. */

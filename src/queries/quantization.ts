@@ -1,43 +1,44 @@
-// A checksum knows only "same" and "different". To let it forgive what the rules forgive, values are first moved to a
-// grid whose cells are no wider than the tolerance: two values in one cell agree, and two in different cells are a
-// lead that is fetched and judged.
-
+// A checksum knows only "same" and "different". To let it forgive what the rules forgive, values are first rounded into
+// cells that are no wider than the tolerance: two values in one cell agree, and two in different cells may or may not.
 import { type ExactType, ticksPerDay } from '../model/column-type.ts';
 import { dropsDigits, hasFloat, type NumberRule, type Rule, someLeaf } from '../model/rule.ts';
 import { SIDES, type Side } from '../model/sides.ts';
 
 export type Quantization = {
-  /** 0: as fine as the two types allow. 1: the tolerance. An odd number above: that many times the tolerance. */
-  readonly coarseness: number;
+  /**
+   * `finest`: as fine as the two types allow. `tolerance`: as wide as is safe. `single`: a 32-bit FLOAT's digits, which
+   * can match keys but does not show that they agree.
+   */
+  readonly cells: 'finest' | 'tolerance' | 'single';
   /** Whether the coarser side is taken to have cut timestamps, rather than rounded them. */
   readonly cut: boolean;
-  /** An absolute difference that is forgiven near zero. */
-  readonly floor: number;
 };
 
-export const FINEST_GRID: Quantization = { coarseness: 0, cut: false, floor: 0 };
+export const FINEST: Quantization = { cells: 'finest', cut: false };
 
 /** A second candidate covers timestamps, since nothing tells whether they were rounded or cut. */
-export function withCutVariant(rules: readonly Rule[], grid: Quantization): Quantization[] {
-  return rules.some((rule) => someLeaf(rule, dropsDigits)) ? [grid, { ...grid, cut: true }] : [grid];
+export function withCutVariant(rules: readonly Rule[], quantization: Quantization): Quantization[] {
+  return rules.some((rule) => someLeaf(rule, dropsDigits))
+    ? [quantization, { ...quantization, cut: true }]
+    : [quantization];
 }
 
-const TOLERANT_GRID: Quantization = { ...FINEST_GRID, coarseness: 1 };
+const TOLERANT: Quantization = { cells: 'tolerance', cut: false };
 
 /**
- * The grids of the main pass, finest first. Two engines seldom agree on a float's last bits, so floats get a second
+ * Finest first. Two engines seldom agree on a float's last bits, so floats get a second
  * checksum at the tolerance. One stored as a DECIMAL nearly always matches on the finest, and gets the second only
  * where another scan would cost money.
  */
-export function passGrids(rule: Rule, remote: boolean): Quantization[] {
+export function mainPassQuantizations(rule: Rule, remote: boolean): Quantization[] {
   const tolerant = rule.kind === 'number' && hasFloat(rule) && (remote || !fitsBigint(rule));
-  return tolerant ? [FINEST_GRID, TOLERANT_GRID] : withCutVariant([rule], FINEST_GRID);
+  return tolerant ? [FINEST, TOLERANT] : withCutVariant([rule], FINEST);
 }
 
-/** The grids on which to search for the rows behind checksums that differ: the coarsest that were tried. */
-export function searchGrids(rule: Rule, remote: boolean): Quantization[] {
-  const grids = passGrids(rule, remote);
-  return grids.includes(TOLERANT_GRID) ? [TOLERANT_GRID] : grids;
+/** How to search for the rows behind checksums that differ: the coarsest that were tried. */
+export function searchQuantizations(rule: Rule, remote: boolean): Quantization[] {
+  const quantizations = mainPassQuantizations(rule, remote);
+  return quantizations.includes(TOLERANT) ? [TOLERANT] : quantizations;
 }
 
 export function exactTypes(rule: NumberRule): ExactType[] {
@@ -51,17 +52,15 @@ export function fitsBigint(rule: NumberRule): boolean {
 
 export const SINGLE_BITS = 24;
 
+/** One side is a 32-bit FLOAT, and whatever the other side's value rounds to in one agrees with it. */
 export function narrowsToSingle(rule: NumberRule): boolean {
-  const types = SIDES.map((side) => rule.types[side]);
-  return (
-    rule.tolerance >= 2 ** (3 - SINGLE_BITS) &&
-    types.every((type) => type.family === 'float') &&
-    types.filter((type) => type.single).length === 1
-  );
+  const singles = SIDES.map((side) => rule.types[side]).filter((type) => type.family === 'float' && type.single);
+  const forgiven = rule.tolerance >= 2 ** (3 - SINGLE_BITS) && rule.typeNoise === Infinity;
+  return forgiven && singles.length === 1 && rule.places === undefined;
 }
 
-/** Whether the finest grid keeps all of this side's values apart, so that a match on it tells what they are. */
-export function isOnFinestGrid(rule: Rule, side: Side): boolean {
+/** Whether the finest cells keep all of this side's values apart, so that a match on them tells what they are. */
+export function keepsValuesApart(rule: Rule, side: Side): boolean {
   if (rule.kind === 'time') return ticksPerDay(rule.types.old) === ticksPerDay(rule.types.new);
   if (rule.kind !== 'number') return true;
   const type = rule.types[side];

@@ -1,18 +1,19 @@
 import type { Rule } from '../model/rule.ts';
 import { type Both, otherSide, type Side } from '../model/sides.ts';
-import { canonical, hiddenByGrid } from './canonical.ts';
+import { canonical, roundedAway } from './canonical.ts';
 import type { Dialect } from './dialect.ts';
-import { HALF_RANGE, type Hashing, type KeyHash } from './hashing.ts';
+import { type Canonical, HALF_RANGE, type Hashing, type KeyHash } from './hashing.ts';
 import { combineDigests } from './mixing.ts';
 import { portableHashing } from './portable-hashing.ts';
 import type { Quantization } from './quantization.ts';
 import { type Bind, LayeredSelect } from './select.ts';
+import { isIn } from './sql.ts';
 import { plainValue } from './values.ts';
 
 /** A column that both sides have and that can be compared. `sql` reads it from each side's relation. */
 export type Column = { readonly name: string; readonly rule: Rule; readonly sql: Both<string> };
 
-export type Key = { readonly columns: readonly Column[]; readonly grid: Quantization };
+export type Key = { readonly columns: readonly Column[]; readonly quantization: Quantization };
 
 export type Table = {
   readonly dialects: Both<Dialect>;
@@ -26,8 +27,14 @@ export type KeyedTable = Table & {
   readonly sample?: number;
 };
 
-/** Columns that are checksummed as one, each on its grid. */
-export type Track = readonly { readonly column: Column; readonly grid: Quantization }[];
+/** Columns that are checksummed as one, each with its own quantization. */
+export type ChecksumColumns = readonly { readonly column: Column; readonly quantization: Quantization }[];
+
+/** Key hashes from `from` up to, but not including, `to`. */
+export type HashRange = { readonly from: bigint; readonly to: bigint };
+
+export const HASH_BITS = 60;
+export const ALL_HASHES: HashRange = { from: 0n, to: 2n ** BigInt(HASH_BITS) };
 
 const SAMPLE_STEPS = 1_000_003;
 
@@ -71,12 +78,16 @@ export class Scan {
     return this.bind(plainValue(this, column.rule, this.stored(column)));
   }
 
-  hiddenByGrid(column: Column): string | undefined {
-    return hiddenByGrid(this, column.rule, this.stored(column));
+  roundedAway(column: Column): string | undefined {
+    return roundedAway(this, column.rule, this.stored(column));
   }
 
-  hashOf({ columns, grid }: Key): KeyHash {
-    const parts = columns.flatMap((column) => canonical(this, column.rule, this.stored(column), grid));
+  parts(column: Column, quantization: Quantization): Canonical[] {
+    return canonical(this, column.rule, this.stored(column), quantization);
+  }
+
+  hashOf({ columns, quantization }: Key): KeyHash {
+    const parts = columns.flatMap((column) => this.parts(column, quantization));
     const identity = this.hashing.identify(parts, this.bind);
     const id = this.bind(identity.id);
     const hash = this.bind(identity.hashOf(id));
@@ -115,16 +126,25 @@ export class KeyedScan extends Scan {
     return share >= 1 ? 'TRUE' : `${this.key.high} < ${highLimit(share)}`;
   }
 
-  digest(track: Track): string {
-    const digests = track.map(({ column, grid }) =>
-      this.hashing.digest(this.key, canonical(this, column.rule, this.stored(column), grid), this.bind),
+  within({ from, to }: HashRange): void {
+    if (from > ALL_HASHES.from) this.where(`${this.key.hash} >= ${from}`);
+    if (to < ALL_HASHES.to) this.where(`${this.key.hash} < ${to}`);
+  }
+
+  without(hashes: readonly string[]): void {
+    if (hashes.length) this.where(`NOT (${isIn(this.dialect, this.key.hash, hashes)})`);
+  }
+
+  digest(columns: ChecksumColumns): string {
+    const digests = columns.map(({ column, quantization }) =>
+      this.hashing.digest(this.key, this.parts(column, quantization), this.bind),
     );
     return combineDigests(this.dialect, digests, this.bind);
   }
 
   /** An aggregate over all rows but those where `kept` is 0. */
-  checksum(column: Column, grid: Quantization, unique: boolean, kept?: string): string {
-    const parts = canonical(this, column.rule, this.stored(column), grid);
+  checksum(column: Column, quantization: Quantization, unique: boolean, kept?: string): string {
+    const parts = this.parts(column, quantization);
     if (unique) return this.hashing.checksumOfUnique(this.key, parts, kept, this.bind);
     return `sum(${this.hashing.digest(this.key, parts, this.bind)}${kept ? ` * ${kept}` : ''})`;
   }

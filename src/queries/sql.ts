@@ -6,6 +6,8 @@ export type Statement<Answer> = {
   readonly purpose: string;
   readonly sql: string;
   read(rows: readonly (readonly (string | null)[])[]): Answer;
+  /** For a dry run: the answer of a table with this many rows whose sides agree. Unset, it is what no rows read as. */
+  ifAgreeing?(rows: number): Answer;
 };
 
 export const doubleQuoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;

@@ -32,6 +32,7 @@ test('398,000 phantom rows are counted exactly and blame no column', async () =>
 test.each([
   ['listed', {}],
   ['too many to list', { listedKeys: 1000 }],
+  ['too many to list, with no join', { listedKeys: 1000, ways: ['checksum'] }],
 ])('one wrong cent is found beside phantoms that are %s', async (_, limits) => {
   const result = await compare(table(AMOUNT), table(stored(`${AMOUNT} + ${CENT}`), '340000'), { limits });
   expect(columnOf(result, 'amount')).toMatchObject({
@@ -42,9 +43,10 @@ test.each([
 });
 
 test.each([1000, 1001, 6000, 8910, 150_000, 300_000])(
-  '%i differing rows are counted, exactly up to 1,000',
+  'on a table that counts as large, %i differing rows are counted exactly up to 1,000',
   async (count) => {
-    const result = await compare(table(AMOUNT), table(`${AMOUNT} + (i < ${count})::INT`));
+    const options = { limits: { exactRows: 0, ways: ['checksum'] } };
+    const result = await compare(table(AMOUNT), table(`${AMOUNT} + (i < ${count})::INT`), options);
     const { differing_rows, estimated } = columnOf(result, 'amount');
     if (count <= 1000) expect(estimated).toBe(false);
     expect(Math.abs(differing_rows / count - 1)).toBeLessThanOrEqual(estimated ? 0.15 : 0);
@@ -52,13 +54,12 @@ test.each([1000, 1001, 6000, 8910, 150_000, 300_000])(
 );
 
 test.each([
-  ['the last bits', `${AMOUNT} * (1 + 1e-15 * (${noise(2)} - 0.5))`, false],
-  ['a billionth', `${AMOUNT} * (1 + 1e-9 * (${noise(2)} - 0.5))`, false],
-  ['nearly the tolerance', `${AMOUNT} * (1 + 9e-7)`, true],
-])('noise of %s in every row is rounding, and does not hide a wrong row', async (_, noisy, coarse) => {
+  ['the last bits', `${AMOUNT} * (1 + 1e-15 * (${noise(2)} - 0.5))`],
+  ['a billionth', `${AMOUNT} * (1 + 1e-9 * (${noise(2)} - 0.5))`],
+  ['nearly the tolerance', `${AMOUNT} * (1 + 9e-7)`],
+])('noise of %s in every row is rounding, and does not hide a wrong row', async (_, noisy) => {
   const agreeing = columnOf(await compare(table(AMOUNT), table(noisy)), 'amount');
   expect(agreeing.verdict).toBe('rounding');
-  expect(agreeing.resolution !== undefined).toBe(coarse);
   const wrong = columnOf(await compare(table(AMOUNT), table(`${noisy} + ${CENT} * 10`)), 'amount');
   expect(wrong).toMatchObject({ differing_rows: 1, examples: [{ key: ['4242'] }] });
 });
@@ -73,7 +74,7 @@ test('a wide tolerance forgives drift in every row and still finds a wrong one',
 test('a ledger that nets to zero and dust in place of zeros do not alarm', async () => {
   const ledger = `CASE WHEN i % 3 = 0 THEN 0 ELSE (i // 3 + 1) * (i % 3 * 2 - 3) / 7 END`;
   const result = await compare(table(ledger), table(`${ledger} + 1e-12 * ${noise(3)}`));
-  expect([result.status, columnOf(result, 'amount').resolution]).toEqual(['PASS', undefined]);
+  expect(result.status).toBe('PASS');
 });
 
 test('a vast outlier hides neither a small difference nor the trimmed sum', async () => {
@@ -111,19 +112,19 @@ test('a join that doubles a third of the rows blames no column, and a changed ro
   expect(result.columns.map(({ differing_rows }) => differing_rows)).toEqual([0, 0, 1]);
 });
 
-test('under a key that repeats too much to fetch, equal tables pass and unequal ones never do', async () => {
-  const options = { ...pinned('office'), limits: { fetchRows: 100 } };
+test('under a key that repeats too much to fetch at once, equal tables pass and one wrong row is found', async () => {
+  const options = { ...pinned('office'), limits: { fetchRows: 100, pageBytes: 20_000 } };
   expect((await compare(table('i', '5000'), table('i', '5000'), options)).status).toBe('PASS');
   const result = await compare(table('i', '5000'), table('i + (i = 9)::INT', '5000'), options);
-  expect([result.status, columnOf(result, 'amount').verdict]).toEqual(['ERROR', 'not_compared']);
+  expect(columnOf(result, 'amount')).toMatchObject({ differing_rows: 1, examples: [{ old: '9', new: '10' }] });
 });
 
 test('sides that share almost nothing get an estimate, and the exact count on request', async () => {
   const sides = [table('1', '50000'), table('1', '49000, 99000')] as const;
-  const limits = { exactKeys: 5000, sketchKeys: 40_000 };
+  const limits = { exactKeys: 5000, sketchKeys: 40_000, exactRows: 0, ways: ['checksum'] };
   const rough = await compare(...sides, { limits });
   expect(rough.key?.estimated).toBe(true);
-  expect(rough.notes.join()).toContain('--exact-keys');
+  expect(rough.notes.join()).toContain('--exact');
   expect((await compare(...sides, { limits, exactKeys: true })).key).toMatchObject({
     matched: 1000,
     only_old: 49_000,

@@ -32,7 +32,7 @@ describe.each(['native', 'portable'] as const)('with %s hashes', (hashes) => {
   ])('among large %s, noise passes and one wrong cent is found', async (_, old, next) => {
     const cents = (wrong: number) => table(`${next} + CASE WHEN i = 4242 THEN ${wrong} ELSE 0.00 END`, 80_000);
     const agreeing = await compare(table(old, 80_000), cents(0), { hashes });
-    expect([agreeing.status, columnOf(agreeing, 'v').resolution]).toEqual(['PASS', undefined]);
+    expect(agreeing.status).toBe('PASS');
     const wrong = await compare(table(old, 80_000), cents(0.01), { hashes });
     expect(columnOf(wrong, 'v')).toMatchObject({ differing_rows: 1, examples: [{ key: ['4242'] }] });
   });

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import { afterEach } from 'vitest';
 import { openDriver } from '../../src/adapters/open.ts';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { type Comparison, createComparison } from '../../src/engine/comparison.ts';
 import type { Driver } from '../../src/engine/driver.ts';
 import type { Listener } from '../../src/engine/events.ts';
 import { type Limits, limitsFor } from '../../src/engine/limits.ts';
+import type { DifferenceLine, Subject } from '../../src/model/drill.ts';
 import type { ColumnResult, TableResult } from '../../src/model/result.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import type { TableSpec } from '../../src/model/spec.ts';
@@ -64,6 +65,13 @@ export async function localComparison(old: string, next: string, options: Option
 
 export async function compareSelects(old: string, next: string, options: Options = {}) {
   return (await localComparison(old, next, options)).run(never);
+}
+
+export async function exportOf(comparison: Comparison, subject?: Subject) {
+  const lines: DifferenceLine[] = [];
+  const write = async (page: readonly DifferenceLine[]) => page.forEach((line) => void lines.push(line));
+  await comparison.exportDifferences({ subject, write }, never);
+  return lines;
 }
 
 export function columnOf(result: TableResult, name: string) {

@@ -2,6 +2,7 @@
 import { expect } from 'vitest';
 import { type Case, columnOf, differingOf, noise, pinned, values, verdictsOf } from './compare.ts';
 import { FALSE_PASSES } from './false-passes.ts';
+import { LOOSE_KEYS } from './loose-keys.ts';
 
 const same = (select: string) => ({ old: select, new: select });
 
@@ -225,6 +226,7 @@ export const CASES: Case[] = [
     },
   },
   ...FALSE_PASSES,
+  ...LOOSE_KEYS,
 ];
 
 export const specOf = (each: Case) => ({ ...pinned('k'), ...each.spec });

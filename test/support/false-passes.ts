@@ -164,9 +164,9 @@ const TOLERANCE: Case[] = [
     old: 'SELECT i AS k, 10.004::DOUBLE + i AS cut, 10.004::DOUBLE + i AS spoilt FROM range(3000) r(i)',
     new: 'SELECT i AS k, (10 + i)::DECIMAL(18,2) AS cut, (10 + i + (i = 1234)::INT)::DECIMAL(18,2) AS spoilt FROM range(3000) r(i)',
     spec: { maxGaps: ['cut', 'SPOILT'].map((column) => ({ column, gap: 0.004 })) },
-    limits: { sampleLeads: 20, exactLeads: 30, pageRows: 2000 },
+    limits: { sampleKeys: 20, fewKeys: 30, exactRows: 0, pageBytes: 200_000 },
     check(result) {
-      expect(columnOf(result, 'cut')).toMatchObject({ estimated: true, largest_gap: '0.004', gap_within: 0.004 });
+      expect(columnOf(result, 'cut')).toMatchObject({ largest_gap: '0.004', gap_within: 0.004 });
       expect(columnOf(result, 'spoilt').largest_gap).toMatch(/^≈?0.996$/);
       expect(columnOf(result, 'spoilt').gap_within).toBeUndefined();
     },

@@ -15,6 +15,7 @@ export function createAthenaDriver(connection: AthenaConnection): Driver {
   const calls = new Calls(max_concurrent_queries);
   return {
     label: `athena ${database}`,
+    server: JSON.stringify(['athena', connection.region, connection.profile, connection.endpoint]),
     dialect: trino,
     remote: true,
     priceUsd: (bytes) => (Math.max(MINIMUM_MB, Math.ceil(bytes / 1e6)) / 1e6) * usd_per_tb,

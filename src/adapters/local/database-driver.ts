@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import type { Driver, QueryContext, QueryResult, Row, TableSource } from '../../engine/driver.ts';
+import type { Driver, QueryContext, QueryResult, Row, StagingFile, TableSource } from '../../engine/driver.ts';
 import type { DuckdbConnection } from '../../model/connection.ts';
 import { isProblem, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb.ts';
@@ -70,6 +70,10 @@ export class DatabaseDriver implements Driver {
   async query(sql: string, { signal }: QueryContext): Promise<QueryResult> {
     if (!this.#current) await this.#tables(signal);
     return { rows: await (this.#current ?? this.#open()).session.rows(sql, signal) };
+  }
+
+  stagingFile(): StagingFile {
+    return (this.#current ?? this.#open()).session.stagingFile();
   }
 
   async close(): Promise<void> {

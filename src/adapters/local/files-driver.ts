@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Driver, QueryContext, QueryResult, TableSource } from '../../engine/driver.ts';
+import type { Driver, QueryContext, QueryResult, StagingFile, TableSource } from '../../engine/driver.ts';
 import type { FilesConnection } from '../../model/connection.ts';
 import { isProblem, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb.ts';
@@ -32,6 +32,8 @@ const changedProblem = (root: string) =>
 
 export class FilesDriver implements Driver {
   readonly label: string;
+  /** All files with one memory limit are read by one DuckDB. */
+  readonly server: string;
   readonly dialect = duckdb;
   readonly remote = false;
   readonly #connection: FilesConnection;
@@ -44,6 +46,7 @@ export class FilesDriver implements Driver {
 
   constructor(connection: FilesConnection, memoryLimit?: number) {
     this.#session = new Session({ memoryLimit });
+    this.server = `files ${memoryLimit}`;
     this.#connection = connection;
     this.#catalogue = new Catalogue(connection.path);
     this.label = shown(connection.path);
@@ -86,6 +89,10 @@ export class FilesDriver implements Driver {
         (isReadFailure(error) ? badFile(table.root, `cannot be read: ${error.message}`, error) : error)
       );
     }
+  }
+
+  stagingFile(): StagingFile {
+    return this.#session.stagingFile();
   }
 
   async close(): Promise<void> {

@@ -1,10 +1,12 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { DuckDBConnection, DuckDBMaterializedResult } from '@duckdb/node-api';
 import pLimit from 'p-limit';
-import type { Row, SourceColumn } from '../../engine/driver.ts';
+import type { Row, SourceColumn, StagingFile } from '../../engine/driver.ts';
 import { messageOf, Problem } from '../../model/errors.ts';
 import { IN_MEMORY, Instance } from './instance.ts';
 import { defaultMemoryLimit, outOfMemory } from './memory.ts';
-import { identifier } from './sql.ts';
+import { fileList, identifier, privateName, string } from './sql.ts';
 import { alone, inTurn } from './turns.ts';
 
 /** Runs a statement under a signal that is already chosen. */
@@ -101,6 +103,15 @@ export class Session {
 
   get scratchPath(): string {
     return this.#open().scratch.path;
+  }
+
+  stagingFile(): StagingFile {
+    const path = join(this.scratchPath, `${privateName()}.parquet`);
+    return {
+      write: (select) => `COPY (${select}) TO ${string(path)} (FORMAT parquet, COMPRESSION uncompressed)`,
+      relation: `read_parquet(${fileList([path])}, hive_partitioning = false)`,
+      remove: () => rmSync(path, { force: true }),
+    };
   }
 
   /** Runs `work` under a signal that `close` aborts too, and has `close` wait for it. */

@@ -13,13 +13,16 @@ import { dimensionsOf } from '../explain/dimensions.ts';
 import { columnSubject, keySubjects, readSegmentSample, type SubjectKeys } from '../explain/segment-sample.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import { columnIfAny, comparedColumns, type Plan } from '../plan/plan.ts';
-import { fetchRows, groupByKey, type KeyRows, lowestFirst, shownKey, valuesAt, withKey } from '../rows/fetch-rows.ts';
-import type { Difference } from '../rows/finding.ts';
+import { fetchRows, type KeyRows, shownKey, valuesAt, withKey } from '../rows/fetch-rows.ts';
+import { type Difference, listsAll } from '../rows/finding.ts';
+import { lowestFirst } from '../rows/hashes.ts';
 import { judgeValues } from '../rows/multisets.ts';
+import { sharedRows } from '../rows/shared-rows.ts';
+import type { Findings } from '../run.ts';
 import type { QuerySession } from '../runner.ts';
-import type { Findings } from '../steps.ts';
 import { clipped, type Evidence, largestGapFirst } from '../verdict/verdict.ts';
 import { breakdown } from './breakdown.ts';
+import { exportDifferences } from './export.ts';
 
 const LARGEST_VALUES = 200;
 const COPIES_SHOWN = 50;
@@ -74,18 +77,10 @@ export class Drill {
     return { rows: rows.sort((a, b) => most(b) - most(a)), total, sampled: rows.length < total };
   }
 
-  async exportDifferences(session: QuerySession, { subject, write }: ExportRequest): Promise<void> {
-    const all: Subject[] = [...this.#findings.evidence.keys()].map(({ name }) => ({ column: name }));
-    for (const each of subject ? [subject] : [...all, { keys: 'only_old' } as const, { keys: 'only_new' } as const]) {
-      const { rows } = await this.rows(session, each);
-      await write(
-        rows.map(({ key, copies, old = null, new: next = null }) =>
-          'column' in each
-            ? { kind: 'value', key, column: each.column, old, new: next }
-            : { kind: copies.old === 0 ? 'only_new' : copies.new === 0 ? 'only_old' : 'copies', key, copies },
-        ),
-      );
-    }
+  exportDifferences(session: QuerySession, request: ExportRequest): Promise<void> {
+    const keys = this.#keys;
+    const settings = { session, keys, shared: sharedRows(keys, session.limits), exact: true, onProgress() {} };
+    return exportDifferences(settings, [...this.#findings.evidence.values()], request);
   }
 
   async wholeRow(session: QuerySession, handle: string): Promise<WholeRow> {
@@ -94,9 +89,11 @@ export class Drill {
       table,
       comparedColumns(this.#plan).filter((column) => this.#findings.evidence.has(column)),
     );
-    const choice = { hashes: [String(BigInt(handle))], limit: session.limits.fetchRows };
-    const answers = await session.askBoth((side) => rowsStatement(table, side, columns, choice));
-    const rows: KeyRows = groupByKey(answers).get(handle) ?? both(() => []);
+    const hashes = { old: handle, new: this.#keys.near?.partners.get(handle) ?? handle };
+    const answers = await session.askBoth((side) =>
+      rowsStatement(table, side, columns, { hashes: [String(BigInt(hashes[side]))], limit: session.limits.fetchRows }),
+    );
+    const rows: KeyRows = both((side) => answers[side].map(({ values }) => values));
     const cells = columns.map((column, index) => {
       const values = valuesAt(rows, index);
       const floor = this.#findings.evidence.get(column)?.floor ?? 0;
@@ -169,7 +166,7 @@ export class Drill {
 
   /** A sample would miss the few largest gaps, and those are nearly always on the largest values. */
   async #amongLargest(session: QuerySession, { column, finding, floor }: Evidence): Promise<Difference[]> {
-    if (!finding.estimated || column.rule.kind !== 'number') return [];
+    if (listsAll(finding) || column.rule.kind !== 'number') return [];
     const { table } = this.#keys;
     const largest = await session.askBoth((side) => largestStatement(table, side, column, LARGEST_VALUES));
     const known = new Set(finding.differences.map(({ hash }) => hash));

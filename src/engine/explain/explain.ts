@@ -36,7 +36,7 @@ export function causesOf({ column: { name, rule }, finding }: Evidence): Cause[]
     old: show(rule, 'old', each.old),
     new: show(rule, 'new', each.new),
   }));
-  return columnCauses(rule.kind, pairs, { column: name, sampled: finding.estimated });
+  return columnCauses(rule.kind, pairs, { column: name, sampled: finding.coverage < 1 });
 }
 
 function segmentsFor(segmentSample: SegmentSample, subject: SubjectKeys): Segment[] {

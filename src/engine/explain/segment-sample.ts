@@ -7,8 +7,8 @@ import type { Column } from '../../queries/scan.ts';
 import { rowsStatement } from '../../queries/statements/rows.ts';
 import type { Dimension } from '../../queries/statements/slices.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
-import { placeOf } from '../rows/checksum/sketch.ts';
-import { groupByKey, type KeyRows, listableKeys, type RowValues, withKey } from '../rows/fetch-rows.ts';
+import { groupByKey, type KeyRows, type RowValues, withKey } from '../rows/fetch-rows.ts';
+import { listableKeys, placeOf } from '../rows/hashes.ts';
 import type { QuerySession } from '../runner.ts';
 import type { Evidence } from '../verdict/verdict.ts';
 import { tally } from './causes/pattern.ts';
@@ -126,7 +126,7 @@ export async function readSegmentSample(
   await Promise.all(
     SIDES.map(async (side) => {
       const own = subjects.filter((subject) => subject.side === side);
-      const room = Math.min(listableKeys(table.dialects[side], session.limits), session.limits.leadBudget / 2);
+      const room = Math.min(listableKeys(table.dialects[side], session.limits), session.limits.mostListedKeys / 2);
       const all = new Set(own.flatMap(({ hashes }) => hashes));
       const each = all.size <= room ? Infinity : Math.max(1, Math.floor(room / own.length));
       const hashes = [...new Set(own.flatMap((subject) => subject.hashes.slice(0, each)))];

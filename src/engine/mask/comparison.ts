@@ -5,7 +5,7 @@ import type { Slice, TableSpec } from '../../model/spec.ts';
 import type { Comparison } from '../comparison-api.ts';
 import type { Driver } from '../driver.ts';
 import type { Listener } from '../events.ts';
-import type { Findings } from '../steps.ts';
+import type { Findings } from '../run.ts';
 import { maskedBreakdown, maskedCandidate, maskedRows, maskedWholeRow, StandIns } from './drill.ts';
 import { maskedError } from './errors.ts';
 import { maskedProgress, maskedQuery } from './events.ts';

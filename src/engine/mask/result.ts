@@ -4,7 +4,7 @@ import type { ColumnResult, KeyResult, TableResult } from '../../model/result.ts
 import type { TableSpec } from '../../model/spec.ts';
 import { filtersInWords } from '../plan/filters.ts';
 import { snapshotNote } from '../plan/snapshot/sources.ts';
-import type { Findings } from '../steps.ts';
+import type { Findings } from '../run.ts';
 import { notesOn, uncomparedError } from '../verdict/notes.ts';
 import { maskedCause, maskedSegment } from './causes.ts';
 import { maskedColumn } from './columns.ts';

@@ -1,16 +1,16 @@
 // Judges the rows that the two sides hold under one key. They are multisets: order never counts, and a side's
 // surplus rows are a finding about the key, not about any column.
 
-import { type Agreement, agreement, ascending, orderOf, worstOf } from '../../model/agreement.ts';
-import { forgives, type Rule } from '../../model/rule.ts';
+import { type Agreement, agreement, ascending, orderOf } from '../../model/agreement.ts';
 import { type Both, both, otherSide } from '../../model/sides.ts';
 import type { Raw } from '../../model/values.ts';
+import { type PairedColumn, pairRows, unpaired } from './pair-rows.ts';
 
 /** A `blamed` column is known to differ elsewhere, so it is the likelier one to have moved between rows. */
-export type Judged = { readonly rule: Rule; readonly floor: number; readonly blamed?: boolean };
+export type Judged = PairedColumn & { readonly blamed?: boolean };
 export type Judgement = Both<Raw> & { readonly agreement: Agreement };
 
-/** Beyond this many leftovers, trying every pair would cost more than it could find. */
+/** The rows among which to look for the one most like a row that has no partner. */
 const MOST_LEFTOVERS = 300;
 
 /** One column. Where it differs, gives a value of each side that has no partner. */
@@ -43,24 +43,16 @@ export function judgeValues({ rule, floor }: Judged, values: Both<readonly Raw[]
     }
   }
 
-  const rest = withoutPairs(left, (old, next) => {
-    const found = compare(old, next);
-    note(old, next, found);
-    return found !== 'different';
-  });
+  // Sorting cannot line up nested values, nor numbers that are one as DOUBLEs.
+  const asRows = both((side) => left[side].map((raw) => [raw]));
+  const partners = pairRows([{ rule, floor }], asRows);
+  for (const [index, old] of left.old.entries()) {
+    const next = left.new[partners.old[index] as number];
+    if (next !== undefined) note(old, next, compare(old, next));
+  }
+  const rest = unpaired(left, partners);
   const [old, next] = [rest.old[0], rest.new[0]];
   return old === undefined || next === undefined ? best : { old, new: next, agreement: 'different' };
-}
-
-function withoutPairs<T>(items: Both<readonly T[]>, pairs: (old: T, next: T) => boolean): Both<readonly T[]> {
-  if (Math.min(items.old.length, items.new.length) > MOST_LEFTOVERS) return items;
-  const unpaired = [...items.new];
-  const old = items.old.filter((item) => {
-    const index = unpaired.findIndex((other) => pairs(item, other));
-    if (index >= 0) unpaired.splice(index, 1);
-    return index < 0;
-  });
-  return { old, new: unpaired };
 }
 
 type Row = readonly Raw[];
@@ -72,23 +64,7 @@ type Row = readonly Raw[];
 export function judgeRows(columns: readonly Judged[], rows: Both<readonly Row[]>): Judgement[] {
   const cells = (old: Row, next: Row) =>
     columns.map((column, index) => judgeValues(column, { old: [old[index] ?? null], new: [next[index] ?? null] }));
-  const overall = (old: Row, next: Row) =>
-    cells(old, next).reduce<Agreement>((a, b) => worstOf(a, b.agreement), 'equal');
-
-  // Noise can put two rows in another order on each side, so the columns that may have some count last.
-  const sortedBy = [...columns.entries()].sort(([, a], [, b]) => Number(forgives(a.rule)) - Number(forgives(b.rule)));
-  const sorted = both((side) =>
-    rows[side]
-      .map((row) => ({ row, orders: sortedBy.map(([index, { rule }]) => orderOf(rule, side, row[index] ?? null)) }))
-      .sort((a, b) =>
-        a.orders.reduce<number>((sign, order, index) => sign || ascending(order, b.orders[index] ?? null), 0),
-      )
-      .map(({ row }) => row),
-  );
-  const paired = sorted.old.map((row, index) => sorted.new[index] && overall(row, sorted.new[index]) !== 'different');
-  const unlike = both((side) => sorted[side].filter((_, index) => !paired[index]));
-  const unequal = withoutPairs(unlike, (old, next) => overall(old, next) === 'equal');
-  const rest = withoutPairs(unequal, (old, next) => overall(old, next) !== 'different');
+  const rest = unpaired(rows, pairRows(columns, rows));
 
   // The side with more rows left has surplus ones among them, which need be like nothing on the other.
   const fewer = rest.old.length <= rest.new.length ? 'old' : 'new';

@@ -1,43 +1,81 @@
 import { type Both, both, SIDES } from '../../model/sides.ts';
-import type { Narrowing } from '../../queries/statements/checksums.ts';
-import type { Duplicates } from '../../queries/statements/keys.ts';
+import type { CellLayout } from '../../queries/statements/checksums.ts';
+import { duplicatesStatement } from '../../queries/statements/keys.ts';
+import type { KeySet } from '../../queries/statements/value-pages.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { Limits } from '../limits.ts';
-import { listableKeys, lowestFirst } from './fetch-rows.ts';
+import type { QuerySession } from '../runner.ts';
+import { ALL_KEYS, keySetOf, listableKeys, lowestFirst } from './hashes.ts';
 
 /** How to tell the rows that both sides hold from the rest, so that a lost or phantom row blames no column. */
 export type SharedRows = {
-  readonly narrowing: Both<Narrowing>;
-  /** Sums over cells need rows folded only where a key has more of them on one side. */
-  readonly surveying: Both<Narrowing>;
-  /** Repeated keys that are left out of the checksums, and must be fetched and judged instead. */
+  /** The keys whose hash both sides have. */
+  readonly matched: number;
+  readonly layout: Both<CellLayout>;
+  /** Sums over cells need rows grouped by key only where a key has more of them on one side. */
+  readonly estimating: Both<CellLayout>;
+  /** Repeated keys that every way leaves out, since they are read and judged outright. */
   readonly repeated: readonly string[];
-  /** One-sided keys too many to name in a statement. Sketches carry them along. */
+  /** Some other keys repeat. */
+  readonly keysRepeat: boolean;
+  /** One-sided keys too many to name in a statement. */
   readonly unlisted: number;
   /** The rows that remain pair up one to one, so a column's checksum is equal when it agrees. */
   readonly paired: boolean;
 };
 
-export function canFetchAll({ keys, hashes, surplus }: Duplicates, limits: Limits): boolean {
-  return keys === hashes.length && surplus < limits.fetchRows / 4;
+/** Each side's repeated keys are all known, and hold few rows. */
+export function fewRepeats({ duplicates }: Pick<KeyCounts, 'duplicates'>, limits: Limits): boolean {
+  return SIDES.map((side) => duplicates[side]).every(
+    ({ keys, hashes, surplus }) => keys === hashes.length && surplus < limits.fetchRows / 4,
+  );
 }
 
 export function sharedRows(keys: KeyCounts, limits: Limits): SharedRows {
-  const { duplicates, onlyHashes, only, table, levels, uneven } = keys;
-  const fewRepeats = SIDES.every((side) => canFetchAll(duplicates[side], limits));
-  const repeated = uneven && fewRepeats ? lowestFirst(SIDES.flatMap((side) => duplicates[side].hashes)) : [];
-  const listed = both((side) => keys.listedShare === 1 && only[side] <= listableKeys(table.dialects[side], limits));
+  const { duplicates, table, levels } = keys;
+  const { matched, only, onlyHashes, uneven } = keys.near?.byHash ?? keys;
+  const few = fewRepeats(keys, limits);
+  const repeated = uneven && few ? lowestFirst(SIDES.flatMap((side) => duplicates[side].hashes)) : [];
+  const listed = both(
+    (side) =>
+      !keys.estimated &&
+      onlyHashes[side].length === only[side] &&
+      only[side] <= listableKeys(table.dialects[side], limits),
+  );
   const unlisted = SIDES.reduce((sum, side) => sum + (listed[side] ? 0 : only[side]), 0);
-  const narrowing = both((side) => ({
+  const layout = both((side) => ({
     levels,
-    aside: listed[side] ? [...repeated, ...Array.from(onlyHashes[side], String)] : repeated,
-    fold: duplicates[side].surplus > 0 && repeated.length === 0,
+    excluded: listed[side] ? [...repeated, ...Array.from(onlyHashes[side], String)] : repeated,
+    groupByKey: duplicates[side].surplus > 0 && repeated.length === 0,
   }));
   return {
-    narrowing,
-    surveying: both((side) => ({ ...narrowing[side], fold: narrowing[side].fold && (uneven || keys.listedShare < 1) })),
+    matched,
+    layout,
+    estimating: both((side) => ({
+      ...layout[side],
+      groupByKey: layout[side].groupByKey && (uneven || keys.estimated),
+    })),
     repeated,
+    keysRepeat: SIDES.some((side) => layout[side].groupByKey),
     unlisted,
-    paired: unlisted === 0 && (!uneven || fewRepeats),
+    paired: unlisted === 0 && (!uneven || few),
   };
+}
+
+/** What one cell of an answer can list. */
+const MOST_REPEATED = 500_000;
+
+/** The keys that repeat on either side, or all keys if they are too many to list. */
+export async function repeatedKeys(
+  session: QuerySession,
+  { table, duplicates }: Pick<KeyCounts, 'table' | 'duplicates'>,
+): Promise<KeySet> {
+  if (SIDES.some((side) => duplicates[side].keys > MOST_REPEATED)) return ALL_KEYS;
+  const lists = await Promise.all(
+    SIDES.map((side) => {
+      const { keys, hashes } = duplicates[side];
+      return keys === hashes.length ? { hashes } : session.ask(side, duplicatesStatement(table, side, keys));
+    }),
+  );
+  return keySetOf(lists.flatMap(({ hashes }) => hashes));
 }

@@ -1,86 +1,130 @@
-// Turns fetched rows into a suspect's differences, and a settled suspect into findings.
-
-import { agreement } from '../../model/agreement.ts';
-import { both, SIDES, type Side } from '../../model/sides.ts';
-import type { Column, KeyedTable, Track } from '../../queries/scan.ts';
-import type { QuerySession } from '../runner.ts';
-import { placeOf } from './checksum/sketch.ts';
-import { type Fetched, lowestFirst, shownKey, valuesAt } from './fetch-rows.ts';
-import type { Difference, Finding, Suspect } from './finding.ts';
+// Judges rows that were read, and keeps count. Every difference that is shown to anyone was judged here.
+import { both, type Side } from '../../model/sides.ts';
+import type { Column } from '../../queries/scan.ts';
+import type { KeySet } from '../../queries/statements/value-pages.ts';
+import { shownKey, valuesAt } from './fetch-rows.ts';
+import type { Difference, Finding } from './finding.ts';
+import { byHash, placeOf } from './hashes.ts';
 import { type Judgement, judgeRows, judgeValues } from './multisets.ts';
-import type { SharedRows } from './shared-rows.ts';
+import { type RowsPart, readRows } from './read-rows.ts';
+import { columnsOf, floorIn, type RowSearch, type Settled, type Target } from './search.ts';
 
-export type Search = {
-  readonly session: QuerySession;
-  readonly table: KeyedTable;
-  readonly shared: SharedRows;
-  /** Spare no sketch to cover every shared row, however many keys are on one side only. */
-  readonly exhaustive: boolean;
-  floorOf(column: Column): number;
-  onFinding(column: Column, finding: Finding): void;
-};
+type Counted = { count: number; rounded: boolean; kept: Difference[]; coverage: number };
 
-/** Records the differences among the fetched keys, and counts those within `share`. */
-export function judgeFetched(
-  { table, floorOf }: Search,
-  suspect: Suspect,
-  track: Track,
-  fetched: Fetched,
-  share: number,
-) {
-  const columns = track.map(({ column }) => ({
-    column,
-    rule: column.rule,
-    floor: floorOf(column),
-    index: fetched.columns.indexOf(column),
-    blamed: suspect.blamed?.includes(column),
-  }));
-  const counts = { different: 0, close: 0, nearZero: 0 };
-  for (const [hash, rows] of fetched.rows) {
-    const place = placeOf(hash);
-    if (place >= fetched.completeBelow || SIDES.some((side) => rows[side].length === 0)) continue;
-    const alone = columns.map((column) => judgeValues(column, valuesAt(rows, column.index)));
-    const agreeing = columns.filter((_, at) => alone[at]?.agreement !== 'different');
-    const repeated = SIDES.some((side) => rows[side].length > 1);
-    const valuesOf = (side: Side) => rows[side].map((row) => agreeing.map(({ index }) => row[index] ?? null));
-    const crossed = repeated && agreeing.length > 1 ? judgeRows(agreeing, both(valuesOf)) : [];
+export class Tally {
+  readonly target: Target;
+  /** The shared keys that were judged. */
+  judged = 0;
+  readonly #search: RowSearch;
+  readonly #wanted: (hash: string) => boolean;
+  readonly #counted: Map<Column, Counted>;
 
-    const seen = { different: 0, close: 0, nearZero: 0 };
-    for (const [at, judged] of columns.entries()) {
-      const { column } = judged;
-      const inRow = crossed[agreeing.indexOf(judged)];
-      const traded = inRow?.agreement === 'different';
-      const { agreement: found, old, new: next } = traded ? inRow : (alone[at] as Judgement);
-      if (found !== 'equal') seen[found] = 1;
-      if (found === 'close' && agreement(column.rule, old, next, 0) === 'different') seen.nearZero = 1;
-      if (found !== 'different') continue;
-      const differences = suspect.found.get(column) ?? new Map<string, Difference>();
-      const copies = both((side) => rows[side].length);
-      differences.set(hash, { hash, key: shownKey(table, rows), old, new: next, copies, traded });
-      suspect.found.set(column, differences);
-    }
-    if (place >= share) continue;
-    for (const name of ['different', 'close', 'nearZero'] as const) counts[name] += seen[name];
+  /** Keys that are not `wanted` are passed over. */
+  constructor(search: RowSearch, target: Target, wanted: (hash: string) => boolean = () => true) {
+    this.target = target;
+    this.#search = search;
+    this.#wanted = wanted;
+    const columns = target.tradesIn ?? target.columns;
+    this.#counted = new Map(columns.map((column) => [column, { count: 0, rounded: false, kept: [], coverage: 1 }]));
   }
-  return counts;
+
+  /** The count of the column that differs most. */
+  get most(): number {
+    return Math.max(...Array.from(this.#counted.values(), ({ count }) => count));
+  }
+
+  async add(part: RowsPart): Promise<void> {
+    const found = this.target.tradesIn ? this.#trades(part) : this.#differences(part);
+    const { mostListedKeys } = this.#search.session.limits;
+    for (const [column, differences] of found) {
+      const counted = this.#counted.get(column) as Counted;
+      counted.count += differences.length;
+      for (const difference of counted.coverage < 1 ? [] : differences.sort((a, b) => byHash(a.hash, b.hash))) {
+        if (counted.kept.length < mostListedKeys) counted.kept.push(difference);
+        else counted.coverage = Math.min(counted.coverage, placeOf(difference.hash));
+      }
+      if (differences.length) await this.#search.onDifferences?.(column, differences);
+    }
+  }
+
+  /** If only a `share` of the hash range was searched, the counts are scaled up from it. */
+  settled(share = 1): Settled {
+    const findings = [...this.#counted].map(([column, { count, rounded, kept, coverage }]): [Column, Finding] => [
+      column,
+      {
+        differences: kept,
+        count: count && Math.round(count / share),
+        estimated: share < 1,
+        rounded,
+        coverage: Math.min(coverage, share),
+      },
+    ]);
+    return { target: this.target, findings: new Map(findings) };
+  }
+
+  *#sharedKeys({ rows }: RowsPart) {
+    for (const entry of rows) {
+      if (entry[1].old.length === 0 || entry[1].new.length === 0 || !this.#wanted(entry[0])) continue;
+      this.judged++;
+      yield entry;
+    }
+  }
+
+  #difference(hash: string, part: RowsPart, { old, new: next }: Judgement): Difference {
+    const rows = part.rows.get(hash) ?? both(() => []);
+    const key = shownKey(this.#search.keys.table, rows);
+    return { hash, key, old, new: next, copies: both((side) => rows[side].length) };
+  }
+
+  #differences(part: RowsPart): Map<Column, Difference[]> {
+    const [column] = this.target.columns as [Column];
+    const judged = { rule: column.rule, floor: floorIn(this.#search, column) };
+    const index = part.columns.indexOf(column);
+    const differences = [];
+    for (const [hash, rows] of this.#sharedKeys(part)) {
+      const judgement = judgeValues(judged, valuesAt(rows, index));
+      if (judgement.agreement === 'different') differences.push(this.#difference(hash, part, judgement));
+      if (judgement.agreement === 'close') (this.#counted.get(column) as Counted).rounded = true;
+    }
+    return new Map([[column, differences]]);
+  }
+
+  #trades(part: RowsPart): Map<Column, Difference[]> {
+    const columns = this.target.columns.map((column) => ({
+      column,
+      rule: column.rule,
+      floor: floorIn(this.#search, column),
+      index: part.columns.indexOf(column),
+      blamed: this.#counted.has(column),
+    }));
+    const found = new Map([...this.#counted.keys()].map((column): [Column, Difference[]] => [column, []]));
+    for (const [hash, rows] of this.#sharedKeys(part)) {
+      if (rows.old.length + rows.new.length === 2) continue;
+      const agreeing = columns.filter(
+        (each) => judgeValues(each, valuesAt(rows, each.index)).agreement !== 'different',
+      );
+      if (agreeing.length < 2) continue;
+      const valuesOf = (side: Side) => rows[side].map((row) => agreeing.map(({ index }) => row[index] ?? null));
+      for (const [at, judgement] of judgeRows(agreeing, both(valuesOf)).entries()) {
+        const differences = judgement.agreement === 'different' && found.get(agreeing[at]?.column as Column);
+        if (differences) differences.push({ ...this.#difference(hash, part, judgement), traded: true });
+      }
+    }
+    return found;
+  }
 }
 
-export function settle({ onFinding }: Search, suspect: Suspect, track: Track, coverage: number): void {
-  const coarse = track.some(({ grid }) => grid.coarseness > 1);
-  const mostFound = Math.max(1, ...Array.from(suspect.found.values(), (found) => found.size));
-  for (const { column } of track) {
-    const found = suspect.found.get(column) ?? new Map<string, Difference>();
-    const estimated = found.size > 0 && (coverage < 1 || coarse);
-    onFinding(column, {
-      differences: lowestFirst(found.keys()).map((hash) => found.get(hash) as Difference),
-      count: Math.max(
-        found.size,
-        estimated ? suspect.known + Math.round((suspect.projected * found.size) / mostFound) : 0,
-      ),
-      estimated,
-      rounded: suspect.rounded,
-      coverage,
-      track,
-    });
+/** Reads these keys and judges them. Gives the share of the hash range that it read before it had `enough`. */
+export async function judgeKeys(
+  { session, keys: source, onProgress }: RowSearch,
+  tallies: readonly Tally[],
+  keys: KeySet,
+  enough = () => false,
+): Promise<number> {
+  for await (const part of readRows(session, source, keys, columnsOf(tallies.map(({ target }) => target)))) {
+    for (const tally of tallies) await tally.add(part);
+    if (enough()) return part.done;
+    onProgress('reading the rows that may differ', part.done);
   }
+  return 1;
 }

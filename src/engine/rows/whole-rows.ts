@@ -1,85 +1,86 @@
 // Rows under one key may have traded values, which no column shows by itself.
 import { SIDES } from '../../model/sides.ts';
-import type { Column, Track } from '../../queries/scan.ts';
-import type { KeyCounts } from '../keys/key-counts.ts';
-import type { QuerySession } from '../runner.ts';
-import { locate } from './checksum/checksum.ts';
-import { placeOf } from './checksum/sketch.ts';
-import { type Fetched, fetchRows, lowestFirst } from './fetch-rows.ts';
-import { type Finding, suspectOf } from './finding.ts';
-import { canFetchAll } from './shared-rows.ts';
-import { judgeFetched, type Search, settle } from './tally.ts';
+import type { Column } from '../../queries/scan.ts';
+import { type Finding, mergeFindings } from './finding.ts';
+import { keySetOf, lowestFirst, placeOf } from './hashes.ts';
+import { type RowsPart, readRows } from './read-rows.ts';
+import type { RowSearch, Target } from './search.ts';
+import { fewRepeats } from './shared-rows.ts';
+import { judgeKeys, Tally } from './tally.ts';
+import { settle } from './ways.ts';
 
-/** What the column showed alone, and the keys under which only whole rows show that it differs. */
-function withTrades(alone: Finding, wholeRows: Finding): Finding {
-  const traded = wholeRows.differences.filter((difference) => difference.traded);
-  const inSample = traded.filter(({ hash }) => placeOf(hash) < wholeRows.coverage).length;
-  const differences = new Map([...traded, ...alone.differences].map((difference) => [difference.hash, difference]));
-  return {
-    differences: lowestFirst(differences.keys()).flatMap((hash) => differences.get(hash) ?? []),
-    count: alone.count + Math.max(traded.length, inSample && Math.round(inSample / wholeRows.coverage)),
-    estimated: alone.estimated || (traded.length > 0 && wholeRows.estimated),
-    rounded: alone.rounded,
-    ...(alone.count > 0
-      ? { coverage: alone.coverage, track: alone.track }
-      : { coverage: Math.min(alone.coverage, wholeRows.coverage), track: wholeRows.track }),
-  };
+type Findings = ReadonlyMap<Column, Finding>;
+
+/** What a sample of whole rows may hold. */
+const SAMPLED_VALUES = 1_000_000;
+
+/** Rows that were read once and are judged for each target: those of a few repeated keys, and of keys that nearly match. */
+async function rowsAtHand({ session, keys }: RowSearch, columns: readonly Column[]): Promise<RowsPart[]> {
+  const parts: RowsPart[] = keys.near ? [keys.near.rows] : [];
+  if (!fewRepeats(keys, session.limits)) return parts;
+  const repeated = keySetOf(SIDES.flatMap((side) => keys.duplicates[side].hashes));
+  for await (const part of readRows(session, keys, repeated, columns)) parts.push(part);
+  return parts;
 }
 
-/** Rows of very many columns come in smaller numbers, where a sample of them will do. */
-function fetchingFewer(session: QuerySession, columns: number): QuerySession {
-  const { fetchRows: rows, batchColumns } = session.limits;
-  return {
-    ...session,
-    limits: { ...session.limits, fetchRows: Math.ceil(rows * Math.min(1, batchColumns / columns)) },
-  };
+/** Judges the repeated keys with the lowest hashes, which are a fair sample of them. */
+async function sampleTrades(search: RowSearch, target: Target): Promise<Findings> {
+  const repeats = SIDES.map((side) => search.keys.duplicates[side]);
+  const hashes = lowestFirst(repeats.flatMap((each) => each.hashes));
+  const most = SAMPLED_VALUES / target.columns.length / Math.max(...repeats.map(({ mostCopies }) => mostCopies));
+  const ends = [
+    hashes[Math.floor(most)],
+    ...repeats.map((each) => (each.keys > each.hashes.length ? lowestFirst(each.hashes).at(-1) : undefined)),
+  ];
+  const share = Math.min(1, ...ends.flatMap((hash) => (hash ? placeOf(hash) : [])));
+  const tally = new Tally(search, target);
+  await judgeKeys(search, [tally], keySetOf(hashes.filter((hash) => placeOf(hash) < share)));
+  return tally.settled(share).findings;
 }
 
-/** `byItself` holds what each column outside the key showed alone. */
-export async function compareWholeRows(
-  search: Search,
-  { duplicates, matched }: KeyCounts,
-  byItself: ReadonlyMap<Column, Finding>,
-): Promise<void> {
-  const { session, table } = search;
-  // A column that could not be settled would leave all the others unsettled too.
-  const alone = new Map([...byItself].filter(([, { count, coverage }]) => count > 0 || coverage === 1));
-  if (alone.size < 2 || matched === 0 || SIDES.every((side) => duplicates[side].surplus === 0)) return;
-  let repeated: Fetched | undefined;
-  if (SIDES.every((side) => canFetchAll(duplicates[side], session.limits))) {
-    const hashes = lowestFirst(SIDES.flatMap((side) => duplicates[side].hashes));
-    repeated = await fetchRows(session, table, [...alone.keys()], hashes);
-  }
+/** `counts` holds the keys that each column outside the key differs under by itself. Yields the trades beyond those. */
+export async function* findTrades(
+  search: RowSearch,
+  counts: ReadonlyMap<Column, number>,
+): AsyncIterable<[Column, Finding]> {
+  const { session, keys, exact } = search;
+  const repeats = SIDES.some((side) => keys.duplicates[side].surplus > 0);
+  // Where a column differs under every key, there is no more to find in it.
+  const columns = [...counts].flatMap(([column, count]) => (count < keys.matched ? [column] : []));
+  if (columns.length < 2 || !repeats) return;
+  search.onProgress('comparing whole rows under repeated keys', 0);
+  const atHand = await rowsAtHand(search, columns);
+  const allAtHand = fewRepeats(keys, session.limits);
 
-  async function findTrades(columns: readonly Column[], blamed: readonly Column[] = []) {
-    const findings = new Map<Column, Finding>();
-    const own: Search = {
-      ...search,
-      session: blamed.length ? fetchingFewer(session, columns.length) : session,
-      onFinding: (column, finding) => findings.set(column, withTrades(alone.get(column) as Finding, finding)),
-    };
-    const track: Track = columns.flatMap((column) => alone.get(column)?.track ?? []);
-    const suspect = { ...suspectOf([track]), blamed };
-    if (repeated) {
-      judgeFetched(own, suspect, track, repeated, 1);
-      settle(own, suspect, track, repeated.completeBelow);
-    } else await locate(own, [suspect]);
-    return [...findings];
+  async function tradesOf(target: Target): Promise<Findings> {
+    const tally = new Tally(search, target);
+    for (const part of atHand) await tally.add(part);
+    const found = new Map(tally.settled().findings);
+    for await (const { findings } of settle(search, allAtHand ? [] : [target])) {
+      for (const [column, finding] of findings) found.set(column, mergeFindings(found.get(column) as Finding, finding));
+    }
+    return found;
   }
 
   // The columns that agree go first and by themselves, so that no known difference can crowd a new one out.
-  const differing = [...alone].flatMap(([column, { count }]) => (count > 0 ? [column] : []));
-  let agreeing = [...alone.keys()].filter((column) => !differing.includes(column));
+  const countOf = (column: Column) => counts.get(column) ?? 0;
+  let agreeing = columns.filter((column) => countOf(column) === 0);
   while (agreeing.length > 1) {
-    const findings = await findTrades(agreeing);
-    const traded = findings.filter(([, { count }]) => count > 0);
-    for (const [column, finding] of traded.length ? traded : findings) search.onFinding(column, finding);
-    if (traded.length === 0) break;
-    agreeing = findings.flatMap(([column, { count }]) => (count > 0 ? [] : [column]));
+    const traded = new Map(
+      [...(await tradesOf({ columns: agreeing, tradesIn: agreeing }))].filter(([, { count }]) => count),
+    );
+    if (traded.size === 0) break;
+    yield* traded;
+    agreeing = agreeing.filter((column) => !traded.has(column));
   }
 
-  if (differing.length === 0 || agreeing.length + differing.length < 2) return;
-  for (const [column, finding] of await findTrades([...agreeing, ...differing], differing)) {
-    if (differing.includes(column)) search.onFinding(column, finding);
+  const differing = columns.filter((column) => countOf(column) > 0);
+  const sampled = exact || allAtHand ? [] : differing.filter((column) => countOf(column) > session.limits.fewKeys);
+  const counted = differing.filter((column) => !sampled.includes(column));
+  if (counted.length && agreeing.length + counted.length > 1) {
+    yield* await tradesOf({ columns: [...agreeing, ...counted], tradesIn: counted });
+  }
+  if (sampled.length && agreeing.length + differing.length > 1) {
+    yield* await sampleTrades(search, { columns: [...agreeing, ...differing], tradesIn: sampled });
   }
 }

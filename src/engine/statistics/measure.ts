@@ -1,44 +1,40 @@
+// The main pass: each column's statistics and checksums, a batch of columns at a time.
 import type { Problem } from '../../model/errors.ts';
-import { SIDES, type Side } from '../../model/sides.ts';
-import type { TableSpec } from '../../model/spec.ts';
-import { searchGrids } from '../../queries/quantization.ts';
-import type { Column, Track } from '../../queries/scan.ts';
-import type { KeyCounts } from '../keys/key-counts.ts';
-import { locate } from '../rows/checksum/checksum.ts';
-import { type Fetched, fetchRows } from '../rows/fetch-rows.ts';
-import { type Suspect, suspectOf } from '../rows/finding.ts';
-import { largestGapSeen, measureLargestGap } from '../rows/largest-gap.ts';
-import { sharedRows } from '../rows/shared-rows.ts';
-import { judgeFetched, type Search, settle } from '../rows/tally.ts';
-import { compareWholeRows } from '../rows/whole-rows.ts';
-import { type QuerySession, splitting } from '../runner.ts';
-import type { Evidence, Profiled } from '../verdict/verdict.ts';
-import { type Pass, trimmedCount } from './profile.ts';
-import { firstAsk, profileBoth } from './reuse.ts';
-import { floorOf, totalsOf } from './totals.ts';
+import { type Both, SIDES, type Side } from '../../model/sides.ts';
+import type { Quantization } from '../../queries/quantization.ts';
+import type { Column } from '../../queries/scan.ts';
+import type { QuerySession } from '../runner.ts';
+import { type Pass, type SideProfile, trimmedCount } from './profile.ts';
+import { checkedQuantizations, profileBoth } from './reuse.ts';
+import { floorOf, type Totals, totalsOf } from './totals.ts';
 
-export type ColumnWork = {
-  readonly keys: KeyCounts;
-  readonly columns: readonly Column[];
-  readonly trim: number;
-  readonly exhaustive: boolean;
-  readonly maxGaps: NonNullable<TableSpec['maxGaps']>;
-  /** The column that the user is looking at. */
-  priority(): string | undefined;
-  onStep(step: string, done: number): void;
-  /** Statistics are in, and the verdict waits for a closer look. */
-  onProfiled(evidence: Profiled): void;
-  /** May come again for a column, if whole rows show what it did not show alone. */
-  onJudged(evidence: Evidence): void;
-  onRefused(column: Column, side: Side, problem: Problem): void;
+export type MeasuredColumn = {
+  readonly column: Column;
+  readonly profiles: Both<SideProfile>;
+  readonly totals?: Totals;
+  /** The absolute difference that is forgiven near zero. */
+  readonly floor: number;
+  /** For the row search alone. There are none if the rows do not pair up one to one. */
+  readonly checksums: {
+    /** The first on which they are equal, so that every row in them agrees. */
+    readonly matching?: Quantization;
+    /** They were taken, and none is equal. */
+    readonly differ: boolean;
+    /** Some values are not equal, though they may agree. */
+    readonly rounded: boolean;
+  };
 };
+
+/** A column that a side could not read. */
+export type RefusedColumn = { readonly column: Column; readonly side: Side; readonly problem: Problem };
+export type MeasuredBatch = { readonly measured: MeasuredColumn[]; readonly refused: RefusedColumn[] };
 
 const SMALL_TABLE_CELLS = 3_000_000;
 /** Tail values that one statement may bring back. */
 const MOST_EXTREMES = 1_000_000;
 
 /** Even batches; on a large local table that someone is watching, a small one goes first. */
-export function batchSizes(pass: Pass, watched = false): number[] {
+function batchSizes(pass: Pass, watched: boolean): number[] {
   const { columnCount, limits, keys, trim, remote } = pass;
   const rows = Math.max(keys.summary.old.rows, keys.summary.new.rows);
   const opening = watched && !remote && rows * columnCount > SMALL_TABLE_CELLS && columnCount > 4 ? 2 : 0;
@@ -48,112 +44,62 @@ export function batchSizes(pass: Pass, watched = false): number[] {
   return opening ? [opening, ...even] : even;
 }
 
-export async function compareColumns(session: QuerySession, work: ColumnWork): Promise<void> {
-  const { keys, columns, trim } = work;
-  const { table } = keys;
-  const shared = sharedRows(keys, session.limits);
-  const pass: Pass = {
-    keys,
-    shared,
-    trim,
-    columnCount: columns.length,
-    limits: session.limits,
-    remote: session.remote,
-  };
-  const profiled = new Map<Column, Profiled>();
-  const judged = new Map<Column, Evidence>();
-  const suspects: Suspect[] = [];
-  const search: Search = {
-    session,
-    table,
-    shared,
-    exhaustive: work.exhaustive,
-    floorOf: (column) => profiled.get(column)?.floor ?? 0,
-    onFinding(column, finding) {
-      const known = profiled.get(column);
-      if (!known) return;
-      const maxGaps = work.maxGaps.filter((each) => each.column.toLowerCase() === column.name.toLowerCase());
-      const largestGap = largestGapSeen(column, known.floor, finding);
-      const evidence = { ...known, finding, largestGap, maxGaps: maxGaps.map(({ gap }) => gap) };
-      judged.set(column, evidence);
-      work.onJudged(evidence);
-    },
-  };
+function checksumsOf(pass: Pass, column: Column, profiles: Both<SideProfile>): MeasuredColumn['checksums'] {
+  const checked = checkedQuantizations(pass, column);
+  const matching = checked.find((_, index) => profiles.old[`checksum${index}`] === profiles.new[`checksum${index}`]);
+  const roundedAway = SIDES.some((side) => Number(profiles[side].hidden ?? 0) !== 0);
+  const rounded = roundedAway || (checked.length > 0 && matching?.cells !== 'finest');
+  return { matching, differ: checked.length > 0 && !matching, rounded };
+}
 
-  function triage(column: Column, profiles: Evidence['profiles'], repeated: Fetched | undefined): void {
-    const tracks = searchGrids(column.rule, session.remote).map((grid): Track => [{ column, grid }]);
-    const [first] = tracks as [Track];
-    const checked = firstAsk(pass, 'old', [column])[0]?.grids ?? [];
-    const matching = checked.find((_, index) => profiles.old[`checksum${index}`] === profiles.new[`checksum${index}`]);
-    const suspect = suspectOf(tracks);
-    const hidden = SIDES.some((side) => Number(profiles[side].hidden ?? 0) !== 0);
-    suspect.rounded = hidden || (checked.length > 0 && matching?.coarseness !== 0);
-    if (repeated && judgeFetched(search, suspect, first, repeated, 1).close > 0) suspect.rounded = true;
-    suspect.known = suspect.found.get(column)?.size ?? 0;
+async function measureBatch(session: QuerySession, pass: Pass, batch: readonly Column[]): Promise<MeasuredBatch> {
+  const answers = await profileBoth(session, pass, batch);
+  const refused: RefusedColumn[] = [];
+  const usable = batch.flatMap((column, index) => {
+    const answer = answers[index] as (typeof answers)[number];
+    const side = SIDES.find((each) => answer[each] instanceof Error);
+    if (side) refused.push({ column, side, problem: answer[side] as Problem });
+    return side ? [] : [{ column, profiles: answer as Both<SideProfile> }];
+  });
+  const numbers = usable.flatMap((each) =>
+    each.column.rule.kind === 'number' ? [{ ...each, rule: each.column.rule }] : [],
+  );
+  const totals = await totalsOf(session, pass.keys.table, numbers, pass.trim);
+  const measured = usable.map(({ column, profiles }) => ({
+    column,
+    profiles,
+    totals: totals[numbers.findIndex((each) => each.column === column)],
+    floor: floorOf(column, profiles),
+    checksums: checksumsOf(pass, column, profiles),
+  }));
+  return { measured, refused };
+}
 
-    if (keys.matched === 0) settle(search, suspect, first, keys.estimated ? keys.listedShare : 1);
-    else if (table.key.columns.includes(column)) settle(search, suspect, first, 1);
-    else if (matching) settle(search, suspect, tracks.find(([part]) => part?.grid.cut === matching.cut) ?? first, 1);
-    else suspects.push({ ...suspect, proven: shared.paired && !SIDES.some((side) => shared.surveying[side].fold) });
-  }
-
-  async function runBatch(batch: readonly Column[]): Promise<void> {
-    const answers = await profileBoth(session, pass, batch);
-    const usable = batch.flatMap((column, index) => {
-      const answer = answers[index] as (typeof answers)[number];
-      const side = SIDES.find((each) => answer[each] instanceof Error);
-      if (!side) return [{ column, profiles: answer as Evidence['profiles'] }];
-      work.onRefused(column, side, answer[side] as Problem);
-      return [];
-    });
-    const numbers = usable.flatMap((each) =>
-      each.column.rule.kind === 'number' ? [{ ...each, rule: each.column.rule }] : [],
-    );
-    const totals = await totalsOf(session, table, numbers, trim);
-    const readable = shared.repeated.length ? usable.map(({ column }) => column) : [];
-    const repeated = await splitting(readable, async (part) => {
-      const fetched = await fetchRows(session, table, part, shared.repeated);
-      return part.map(() => fetched);
-    });
-    for (const [index, { column, profiles }] of usable.entries()) {
-      const evidence = {
-        column,
-        profiles,
-        floor: floorOf(column, profiles),
-        totals: totals[numbers.findIndex((each) => each.column === column)],
-      };
-      profiled.set(column, evidence);
-      work.onProfiled(evidence);
-      triage(column, profiles, repeated[index]);
-    }
-    work.onStep('comparing columns', (0.85 * profiled.size) / columns.length);
-  }
-
+/** `priority` names the column that the user is looking at, if anyone is watching. */
+export async function* measureColumns(
+  session: QuerySession,
+  pass: Pass,
+  columns: readonly Column[],
+  priority: () => string | undefined,
+): AsyncIterable<MeasuredBatch> {
   const waiting = [...columns];
-  const sizes = batchSizes(pass, work.priority() !== undefined);
-  async function runBatches(most: number): Promise<void> {
-    for (let done = 0; done < most && waiting.length; done++) {
-      const wanted = waiting.findIndex(({ name }) => name === work.priority());
+  const watched = priority() !== undefined;
+  const sizes = batchSizes(pass, watched);
+  const running = new Map<number, Promise<[number, MeasuredBatch]>>();
+  // Two at a time, so that the engines work while answers are being read. A watcher's first batch has them to itself.
+  for (let most = watched && !session.remote ? 1 : 2; waiting.length || running.size; most = 2) {
+    while (waiting.length && running.size < most) {
+      const wanted = waiting.findIndex(({ name }) => name === priority());
       if (wanted > 0) waiting.unshift(...waiting.splice(wanted, 1));
-      await runBatch(waiting.splice(0, sizes.shift()));
+      const id = waiting.length;
+      const batch = measureBatch(session, pass, waiting.splice(0, sizes.shift()));
+      running.set(
+        id,
+        batch.then((done) => [id, done]),
+      );
     }
-  }
-  work.onStep('comparing columns', 0);
-  if (!session.remote && work.priority() !== undefined) await runBatches(1);
-  // Two at a time, so that the engines work while answers are being read.
-  await Promise.all([runBatches(Infinity), runBatches(Infinity)]);
-
-  if (suspects.length) work.onStep('finding the differing rows', 0.85);
-  await locate(search, suspects);
-
-  const outsideKey = () => [...judged.values()].filter(({ column }) => !table.key.columns.includes(column));
-  await compareWholeRows(search, keys, new Map(outsideKey().map(({ column, finding }) => [column, finding])));
-
-  const agreeing = outsideKey().flatMap(({ column, finding }) => (finding.count === 0 ? [column] : []));
-  for (const evidence of outsideKey()) {
-    if (evidence.maxGaps.length === 0 || evidence.largestGap?.exact !== false) continue;
-    work.onStep('holding every row against max_gap', 0.95);
-    const largestGap = await measureLargestGap(session, keys, { ...evidence, agreeing });
-    if (largestGap) work.onJudged({ ...evidence, largestGap });
+    const [id, batch] = await Promise.race(running.values());
+    running.delete(id);
+    yield batch;
   }
 }

@@ -28,7 +28,7 @@ export type SideProfile = Omit<Profile, 'sample'> & {
 
 export type Pass = {
   readonly keys: Pick<KeyCounts, 'table' | 'summary' | 'duplicates'>;
-  readonly shared: Pick<SharedRows, 'narrowing' | 'paired'>;
+  readonly shared: Pick<SharedRows, 'layout' | 'paired'>;
   readonly trim: number;
   readonly columnCount: number;
   readonly limits: Limits;
@@ -52,7 +52,7 @@ function keyFence({ keys }: Pass, side: Side, extremes: number): ProfileRequest[
     : undefined;
 }
 
-export function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn[]): ProfileRequest {
+function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn[]): ProfileRequest {
   const { keys, shared, trim, limits, columnCount } = pass;
   const rows = Math.max(keys.summary.old.rows, keys.summary.new.rows);
   const sampleRows = Math.max(limits.medianRows, limits.exactCells / 4 / columnCount);
@@ -61,7 +61,7 @@ export function profileRequest(pass: Pass, side: Side, columns: readonly Profile
   return {
     columns,
     uniqueKeys: keys.duplicates.old.surplus + keys.duplicates.new.surplus === 0,
-    aside: columns.some(({ grids }) => grids.length) ? shared.narrowing[side].aside : [],
+    excluded: columns.some(({ quantizations }) => quantizations.length) ? shared.layout[side].excluded : [],
     sample: { share, byKey: share === 1 || keys.duplicates[side].mostCopies < sampleRows / 50 },
     extremes,
     keyFence: keyFence(pass, side, extremes),

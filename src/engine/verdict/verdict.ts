@@ -7,21 +7,12 @@ import { type Raw, show } from '../../model/values.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { Entry } from '../plan/plan.ts';
-import type { Finding } from '../rows/finding.ts';
+import type { ColumnFinding } from '../rows/find-differences.ts';
 import type { LargestGap } from '../rows/largest-gap.ts';
-import type { SideProfile } from '../statistics/profile.ts';
 import { statisticsOf } from '../statistics/statistics.ts';
 import { gapLessOutliers, gapOf, type Totals } from '../statistics/totals.ts';
 
-export type Profiled = {
-  readonly column: Column;
-  readonly profiles: Both<SideProfile>;
-  readonly totals?: Totals;
-  readonly floor: number;
-};
-
-export type Evidence = Profiled & {
-  readonly finding: Finding;
+export type Evidence = ColumnFinding & {
   readonly largestGap?: LargestGap;
   /** The bounds that the column's waivers put on it. */
   readonly maxGaps: readonly number[];
@@ -61,16 +52,14 @@ export function columnResult(entry: Entry, evidence: Evidence, keys: KeyFacts): 
   // Identical floats add up to the same sum; any gap comes from the order of adding.
   const identical = verdict === 'equal' && keys.sameRows && rule.kind === 'number' && rule.types.new.family === 'float';
   const totals = identical && evidence.totals ? oldTotalsOnBoth(evidence.totals) : evidence.totals;
-  const resolution = resolutionOf(evidence);
   return {
-    ...bareResult(entry, verdict, explain(verdict, evidence, keys, resolution)),
+    ...bareResult(entry, verdict, explain(verdict, evidence, keys)),
     differing_rows: Math.min(finding.count, keys.matched),
-    estimated: finding.estimated || finding.coverage < 1,
+    estimated: finding.estimated,
     ...both((side) => statisticsOf(rule, side, profiles[side], totals)),
     ...gapsOf(totals),
     trim_bounds: totals?.bounds && { low: String(totals.bounds.low), high: String(totals.bounds.high) },
     ...gapFields(evidence),
-    resolution,
     examples: largestGapFirst(column, finding.differences)
       .slice(0, EXAMPLES)
       .map(({ key, old, new: next }) => ({
@@ -99,8 +88,6 @@ function exceedsTolerance({ rule }: Column, gap: number): boolean {
 function verdictOf(evidence: Evidence, keys: KeyFacts): Verdict {
   const { column, profiles, totals, finding } = evidence;
   const rowsAgree = finding.count === 0;
-  // With the same rows on both sides, nothing else would stop a table from passing on a sample.
-  if (rowsAgree && finding.coverage < 1 && keys.sameRows) return 'not_compared';
   const { sum_gap = 0, trimmed_gap = 0 } = gapsOf(totals);
   const differs = (gap: number) => exceedsTolerance(column, gap);
   const totalsDiffer = differs(sum_gap) || differs(trimmed_gap);
@@ -119,25 +106,13 @@ function verdictOf(evidence: Evidence, keys: KeyFacts): Verdict {
   return differs(trimmed_gap) ? 'systemic' : 'values';
 }
 
-/** What a single row could still hide when rounding forced a grid coarser than the tolerance. */
-function resolutionOf({ column, finding }: Evidence): string | undefined {
-  const grid = finding.track.find((part) => part.column === column)?.grid;
-  const { rule } = column;
-  if (!grid || grid.coarseness <= 1) return undefined;
-  if (rule.kind !== 'number') return `${formatCount(grid.coarseness)} times the tolerance`;
-  if (rule.whole) return undefined;
-  const absolute = Math.max(rule.places === undefined ? 0 : 10 ** -rule.places, grid.floor) * grid.coarseness;
-  const relative = rule.tolerance ? `${formatShare(rule.tolerance * grid.coarseness)} of its value or ` : '';
-  return `${relative}${Number(absolute.toPrecision(2))}`;
-}
-
 function explain(verdict: Verdict, { column, totals, finding }: Evidence, keys: KeyFacts, resolution?: string): string {
   const { sum_gap = 0, trimmed_gap = 0 } = gapsOf(totals);
   const shared = `${keys.estimated ? '≈' : ''}${plural(keys.matched, 'shared key')}`;
   const count = Math.min(finding.count, keys.matched);
   const differing = `${finding.estimated ? 'about ' : ''}${formatCount(count)} of ${shared} (${formatShare(count / keys.matched)})`;
   const differ = `${differing} ${count === 1 ? 'differs' : 'differ'}`;
-  const checked = finding.coverage < 1 ? `a ${formatShare(finding.coverage)} sample of the ${shared}` : `all ${shared}`;
+  const checked = finding.estimated ? `a ${formatShare(finding.coverage)} sample of the ${shared}` : `all ${shared}`;
   const unseen = resolution
     ? `; rounding is so widespread that one row could be off by up to ${resolution} unseen`
     : '';

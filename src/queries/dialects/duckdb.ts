@@ -54,6 +54,7 @@ export const duckdb: Dialect = {
   identifier: doubleQuoted,
   string: (text) => singleQuoted(text).replaceAll('\0', "' || chr(0) || '"),
   text: (sql) => `CAST(${sql} AS VARCHAR)`,
+  character: (code) => `chr(CAST(${code} AS INTEGER))`,
   lowerHex: (binary) => `lower(hex(${binary}))`,
   trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)}, '')`,
@@ -77,6 +78,7 @@ export const duckdb: Dialect = {
   approxDistinct: (value) => `approx_count_distinct(${value})`,
   collect: (value, condition = 'TRUE') => `list(${value}) FILTER (WHERE ${condition} AND ${value} IS NOT NULL)`,
   collectText: (text) => `string_agg(${text}, ',')`,
+  concatInOrder: (text, order) => `string_agg(${text}, '' ORDER BY ${order})`,
   distinctBetween: (integer, min, max) =>
     `bit_count(bitstring_agg(${integer}, ${asBigint(`'${min}'`)}, ${asBigint(`'${max}'`)}))`,
   maxExtremes: 999_999,

@@ -20,6 +20,7 @@ export const spark: Dialect = {
   // Spark fills in `${name}` even inside a literal, so the dollar sign goes as an escape.
   string: (text) => `'${text.replace(/['\\]/g, '\\$&').replace(/\$(?=\{)/g, '\\u0024')}'`,
   text: (sql) => `CAST(${sql} AS STRING)`,
+  character: (code) => `chr(${code})`,
   lowerHex: (binary) => `lower(hex(${binary}))`,
   trimTrailingSpaces: (text) => `rtrim(${text})`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${spark.string(pattern)}, '')`,
@@ -38,6 +39,8 @@ export const spark: Dialect = {
   approxDistinct: (value) => `approx_count_distinct(${value})`,
   collect: (value, condition) => `collect_list(${value})${condition ? ` FILTER (WHERE ${condition})` : ''}`,
   collectText: (text) => `array_join(collect_list(${text}), ',')`,
+  concatInOrder: (text, order) =>
+    `array_join(sort_array(collect_list(named_struct('place', ${order}, 'text', ${text}))).text, '')`,
   maxExtremes: 0,
 
   array: {

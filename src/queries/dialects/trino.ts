@@ -11,6 +11,7 @@ export const trino: Dialect = {
   identifier: doubleQuoted,
   string: singleQuoted,
   text: (sql) => `CAST(${sql} AS VARCHAR)`,
+  character: (code) => `chr(${code})`,
   lowerHex: (binary) => `lower(to_hex(${binary}))`,
   trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)})`,
@@ -36,6 +37,7 @@ export const trino: Dialect = {
   approxDistinct: (value) => `approx_distinct(${value})`,
   collect: (value, condition = 'TRUE') => `array_agg(${value}) FILTER (WHERE ${condition} AND ${value} IS NOT NULL)`,
   collectText: (text) => `array_join(${trino.collect(text)}, ',')`,
+  concatInOrder: (text, order) => `array_join(array_agg(${text} ORDER BY ${order}), '')`,
   maxExtremes: 10_000,
 
   array: {

@@ -3,29 +3,25 @@ import { cellOf } from '../cells.ts';
 import type { Dialect } from '../dialect.ts';
 import { PRIME } from '../hashing.ts';
 import { combineDigests, meanDigest } from '../mixing.ts';
-import { highLimit, KeyedScan, type KeyedTable, type Track } from '../scan.ts';
+import { type ChecksumColumns, highLimit, KeyedScan, type KeyedTable } from '../scan.ts';
 import { asBigint, isIn, packed, type Statement, selectText } from '../sql.ts';
 
-export type Narrowing = {
+export type CellLayout = {
   readonly levels: number;
   /** Key hashes to leave out. */
-  readonly aside: readonly string[];
-  /** Keys repeat, so rows are first folded into one per key. */
-  readonly fold: boolean;
+  readonly excluded: readonly string[];
+  /** Keys repeat, so each key's rows are first made one. */
+  readonly groupByKey: boolean;
 };
 
-function openScan(table: KeyedTable, side: Side, aside: readonly string[]): KeyedScan {
-  const scan = new KeyedScan(table, side);
-  if (aside.length) scan.where(`NOT (${isIn(scan.dialect, scan.key.hash, aside)})`);
-  return scan;
-}
-
 /** One row a key, as `high`, `low` and `d0`… */
-function keyRows(scan: KeyedScan, digests: readonly string[], fold: boolean): string {
+function keyRows(scan: KeyedScan, digests: readonly string[], groupByKey: boolean): string {
   const { high, low } = scan.key;
-  const values = digests.map((digest, index) => `${fold ? meanDigest(scan.dialect, digest) : digest} AS d${index}`);
+  const values = digests.map(
+    (digest, index) => `${groupByKey ? meanDigest(scan.dialect, digest) : digest} AS d${index}`,
+  );
   const select = [`${high} AS high`, `${low} AS low`, ...values].join(', ');
-  return `(SELECT ${select}\nFROM ${scan.from()}${fold ? ` GROUP BY ${high}, ${low}` : ''}) key_rows`;
+  return `(SELECT ${select}\nFROM ${scan.from()}${groupByKey ? ` GROUP BY ${high}, ${low}` : ''}) key_rows`;
 }
 
 /** Groups `rows` by `cell`; the answer is a flat list of each cell's number, row count and sums. */
@@ -40,26 +36,33 @@ function cellSums(dialect: Dialect, purpose: string, rows: string, sums: readonl
   } satisfies Statement<number[][]>;
 }
 
-/** Per cell: its number, its keys, a checksum of them, and a checksum for each track. */
-export function surveyStatement(
+/** Per cell: its number, its keys, a checksum of them, and a checksum for each of `checked`. */
+export function cellChecksumsStatement(
   table: KeyedTable,
   side: Side,
-  { levels, aside, fold }: Narrowing,
-  tracks: readonly Track[],
+  { levels, excluded, groupByKey }: CellLayout,
+  checked: readonly ChecksumColumns[],
 ): Statement<number[][]> {
-  const scan = openScan(table, side, aside);
-  const digests = tracks.map((track) => scan.digest(track));
+  const scan = new KeyedScan(table, side);
+  scan.without(excluded);
+  const digests = checked.map((columns) => scan.digest(columns));
   const cell = cellOf(scan.dialect, { high: 'high', low: 'low' }, levels);
-  const rows = `(SELECT *, ${cell} AS cell FROM ${keyRows(scan, digests, fold)}) placed`;
+  const rows = `(SELECT *, ${cell} AS cell FROM ${keyRows(scan, digests, groupByKey)}) placed`;
   const sums = ['high + low', ...digests.map((_, index) => `d${index}`)];
-  return cellSums(scan.dialect, tracks.length ? 'survey differing rows' : 'survey differing keys', rows, sums, 64);
+  return cellSums(
+    scan.dialect,
+    checked.length ? 'estimate the differing rows' : 'estimate the differing keys',
+    rows,
+    sums,
+    64,
+  );
 }
 
 export type SketchRequest = {
   /** Each counts only for the keys in its share of the hash range. With none, the sketch holds keys alone. */
-  readonly tracks: readonly { readonly track: Track; readonly share: number }[];
+  readonly checked: readonly { readonly columns: ChecksumColumns; readonly share: number }[];
   readonly range: { readonly from: number; readonly to: number };
-  /** Look only in these cells of the survey. */
+  /** Look only in these cells. */
   readonly cells?: readonly number[];
   /** Slots in each of the sketch's three tables. */
   readonly slots: number;
@@ -82,23 +85,26 @@ export const CHECK_SQUARE_PRIME = 1_073_741_789;
 export function sketchStatement(
   table: KeyedTable,
   side: Side,
-  { levels, aside, fold }: Narrowing,
-  { tracks, range, cells, slots }: SketchRequest,
+  { levels, excluded, groupByKey }: CellLayout,
+  { checked, range, cells, slots }: SketchRequest,
 ): Statement<number[][]> {
-  const scan = openScan(table, side, aside);
+  const scan = new KeyedScan(table, side);
+  scan.without(excluded);
   if (range.from > 0) scan.where(`${scan.key.high} >= ${highLimit(range.from)}`);
   if (range.to < 1) scan.where(scan.inShare(range.to));
   if (cells) scan.where(isIn(scan.dialect, asBigint(cellOf(scan.dialect, scan.key, levels)), cells));
-  const digests = tracks.map(({ track, share }) =>
-    share < range.to ? `CASE WHEN ${scan.inShare(share)} THEN ${scan.digest(track)} ELSE 0 END` : scan.digest(track),
+  const digests = checked.map(({ columns, share }) =>
+    share < range.to
+      ? `CASE WHEN ${scan.inShare(share)} THEN ${scan.digest(columns)} ELSE 0 END`
+      : scan.digest(columns),
   );
   const digest = combineDigests(scan.dialect, digests, scan.bind);
 
   const mix = ([a, b, c]: readonly number[]) => `(high * ${a} + low * ${b} + d0 * ${c})`;
   const slot = SLOT_FACTORS.map((factors, t) => `WHEN ${t} THEN ${mix(factors)} % ${PRIME} % ${slots} + ${t * slots}`);
-  const checked = `(SELECT *, ${mix(CHECK_FACTORS)} % ${CHECK_PRIME} AS mixed FROM ${keyRows(scan, [digest], fold)}) entries`;
-  const rows = `(SELECT *, CASE copy ${slot.join(' ')} END AS cell FROM ${checked} CROSS JOIN (VALUES (0), (1), (2)) AS copies (copy)) placed`;
+  const entries = `(SELECT *, ${mix(CHECK_FACTORS)} % ${CHECK_PRIME} AS mixed FROM ${keyRows(scan, [digest], groupByKey)}) entries`;
+  const rows = `(SELECT *, CASE copy ${slot.join(' ')} END AS cell FROM ${entries} CROSS JOIN (VALUES (0), (1), (2)) AS copies (copy)) placed`;
   const perRow = Math.max(64, Math.ceil((3 * slots) / 20_000));
-  const purpose = tracks.length ? 'list differing rows' : 'list differing keys';
+  const purpose = checked.length ? 'list differing rows' : 'list differing keys';
   return cellSums(scan.dialect, purpose, rows, ['high', 'low', 'd0', `mixed * mixed % ${CHECK_SQUARE_PRIME}`], perRow);
 }

@@ -1,9 +1,9 @@
 import type { Side } from '../../model/sides.ts';
-import { FINEST_GRID } from '../quantization.ts';
+import { FINEST } from '../quantization.ts';
 import { type Column, fromClause, highLimit, Scan, type Table } from '../scan.ts';
 import { balanced, isIn, packed, type Statement, selectText, unpacked } from '../sql.ts';
 
-const hashOf = (scan: Scan, columns: readonly Column[]) => scan.hashOf({ columns, grid: FINEST_GRID });
+const hashOf = (scan: Scan, columns: readonly Column[]) => scan.hashOf({ columns, quantization: FINEST });
 
 /** Each cell as 50 bits of its hash: enough to tell values apart, exact in a JavaScript number, and small. */
 function cellHashes(scan: Scan, columns: readonly Column[], limit: number, purpose: string): Statement<number[]> {
@@ -17,6 +17,7 @@ function cellHashes(scan: Scan, columns: readonly Column[], limit: number, purpo
     purpose,
     sql: `${selectText(scan.dialect, [text])}\nFROM (${rows}) picked`,
     read: ([row]) => JSON.parse(`[${row?.[0] ?? ''}]`) as number[],
+    ifAgreeing: () => Array.from({ length: limit * columns.length }, (_, cell) => cell),
   };
 }
 
@@ -67,6 +68,7 @@ export function probeStatement(
     purpose: 'try candidate keys',
     sql: `${selectText(dialect, lists)}\nFROM ${scan.from()}`,
     read: ([row = []]) => row.map(unpacked),
+    ifAgreeing: (rows) => lists.map(() => Array.from({ length: share * rows }, (_, hash) => String(hash))),
   };
 }
 

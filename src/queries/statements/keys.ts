@@ -44,6 +44,7 @@ export function keySummaryStatement(table: KeyedTable, side: Side): Statement<Ke
       nullKeys: Number(row[3]),
       range: row[4] && row[5] ? { min: BigInt(row[4]), max: BigInt(row[5]) } : undefined,
     }),
+    ifAgreeing: (rows) => ({ rows, highSum: 0n, lowSum: 0n, nullKeys: 0 }),
   };
 }
 
@@ -53,6 +54,7 @@ export function countStatement(table: Table, side: Side): Statement<number> {
     purpose: 'count rows',
     sql: `${selectText(scan.dialect, ['count(*)'])} FROM ${scan.from()}`,
     read: ([row]) => Number(row?.[0]),
+    ifAgreeing: (rows) => rows,
   };
 }
 

@@ -14,7 +14,7 @@ const OF_NO_ROWS: Profile = { present: '0', lowest: [], highest: [], sample: [] 
 export type ProfiledColumn = {
   readonly column: Column;
   /** A checksum for each. */
-  readonly grids: readonly Quantization[];
+  readonly quantizations: readonly Quantization[];
   readonly statistics: boolean;
 };
 
@@ -22,7 +22,7 @@ export type ProfileRequest = {
   readonly columns: readonly ProfiledColumn[];
   readonly uniqueKeys: boolean;
   /** Key hashes left out of the checksums, though not out of the statistics. */
-  readonly aside: readonly string[];
+  readonly excluded: readonly string[];
   /** The rows behind medians and small distinct counts: by key hash, or at random when keys repeat heavily. */
   readonly sample: { readonly share: number; readonly byKey: boolean };
   /** How many values to bring from each end, where the engine can and the sample is not the whole table. */
@@ -53,7 +53,7 @@ export type Profiles = { readonly rows: number; readonly lowSum: bigint; readonl
 function stacksOf(columns: readonly ProfiledColumn[], width = Infinity): ProfiledColumn[][] {
   const kinds = new Map<string, ProfiledColumn[]>();
   for (const each of columns) {
-    const kind = JSON.stringify([each.column.rule, each.grids, each.statistics]);
+    const kind = JSON.stringify([each.column.rule, each.quantizations, each.statistics]);
     kinds.set(kind, [...(kinds.get(kind) ?? []), each]);
   }
   const atHeight = (height: number) =>
@@ -71,16 +71,16 @@ function stacksOf(columns: readonly ProfiledColumn[], width = Infinity): Profile
 export function profileStatement(table: KeyedTable, side: Side, request: ProfileRequest): Statement<Profiles> {
   const scan = new KeyedScan(table, side);
   const { dialect } = scan;
-  const { columns, aside, sample, uniqueKeys } = request;
-  const kept = aside.length
-    ? scan.bind(`CASE WHEN ${isIn(dialect, scan.key.hash, aside)} THEN 0 ELSE 1 END`)
+  const { columns, excluded, sample, uniqueKeys } = request;
+  const kept = excluded.length
+    ? scan.bind(`CASE WHEN ${isIn(dialect, scan.key.hash, excluded)} THEN 0 ELSE 1 END`)
     : undefined;
   const stacks = stacksOf(columns, dialect.stacking?.width);
   const stacked = stacks.length < columns.length;
   const level = stacked ? scan.unstack(stacks.map((stack) => stack.map(({ column }) => column))) : '1';
   const firsts = stacks.map(([first]) => first as ProfiledColumn);
 
-  const perStack = firsts.map(({ column, grids, statistics }) => {
+  const perStack = firsts.map(({ column, quantizations, statistics }) => {
     const { rule } = column;
     const figures: Figures =
       rule.kind === 'number'
@@ -88,10 +88,10 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
         : statistics
           ? otherFigures(scan, column, sample.share)
           : {};
-    const hidden = scan.hiddenByGrid(column);
+    const hidden = scan.roundedAway(column);
     if (hidden) figures.hidden = `sum(${hidden}${kept ? ` * ${kept}` : ''})`;
-    for (const [index, grid] of grids.entries())
-      figures[`checksum${index}`] = scan.checksum(column, grid, uniqueKeys, kept);
+    for (const [index, quantization] of quantizations.entries())
+      figures[`checksum${index}`] = scan.checksum(column, quantization, uniqueKeys, kept);
     return Object.entries(figures) as [keyof Figures, string][];
   });
 
@@ -130,7 +130,21 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
         profiles: columns.map((column) => profiles.get(column) ?? OF_NO_ROWS),
       };
     },
+    ifAgreeing: (rows) => ({
+      rows,
+      lowSum: 0n,
+      profiles: columns.map(() => ({
+        ...OF_NO_ROWS,
+        ...(request.extremes <= dialect.maxExtremes && zeroTails(request.extremes)),
+        present: String(rows),
+      })),
+    }),
   };
+}
+
+export function zeroTails(extremes: number) {
+  const zeros = Array<string>(extremes).fill('0');
+  return { lowest: zeros, highest: zeros };
 }
 
 export function finiteValue(scan: Scan, column: Column, type: NumberType): string {

@@ -2,7 +2,7 @@ import type { NumberType } from '../../model/column-type.ts';
 import type { Side } from '../../model/sides.ts';
 import { type Column, KeyedScan, type KeyedTable } from '../scan.ts';
 import { asDouble, numberLiteral, type Statement, selectText, unpacked } from '../sql.ts';
-import { finiteValue, sumOf } from './profile.ts';
+import { finiteValue, sumOf, zeroTails } from './profile.ts';
 
 /** A numeric column with two numbers that its own type on this side can hold. */
 export type Bounded = {
@@ -49,6 +49,7 @@ export function tailsStatement(
       };
       return fenced.map(({ low, high }, index) => ({ lowest: end(4 * index, low), highest: end(4 * index + 2, high) }));
     },
+    ifAgreeing: () => fenced.map(() => zeroTails(extremes)),
   };
 }
 

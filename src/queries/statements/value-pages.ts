@@ -1,38 +1,99 @@
+// Many rows' values, packed into few cells, since Athena hands over only 1,000 rows a call.
+import { isNested } from '../../model/rule.ts';
 import type { Side } from '../../model/sides.ts';
-import { FINEST_GRID } from '../quantization.ts';
-import { type Column, highLimit, KeyedScan, type KeyedTable } from '../scan.ts';
-import { commaJoined, isIn, type Statement, selectText } from '../sql.ts';
+import type { Raw } from '../../model/values.ts';
+import { FINEST } from '../quantization.ts';
+import { type Column, fromClause, type HashRange, KeyedScan, type KeyedTable, Scan } from '../scan.ts';
+import { asBigint, balanced, commaJoined, isIn, type Statement, selectText } from '../sql.ts';
+import { quotedText } from '../values.ts';
+
+/** The keys whose hash, without its lowest `dropBits` bits, is one of `ids`. These go lowest first. */
+export type KeySet = { readonly dropBits: number; readonly ids: readonly string[] };
 
 export type Page = {
-  /** The keys to read: these hashes, or this part of the hash range. */
-  readonly keys: { readonly hashes: readonly string[] } | { readonly from: number; readonly to: number };
-  /** Columns that tell a repeated key's rows apart. */
-  readonly pairedBy: readonly Column[];
-  /** The rows come in this many groups, the same on both sides. */
-  readonly groups: number;
+  readonly range: HashRange;
+  /** Narrows the range further. */
+  readonly keys?: KeySet;
+  /** The range is cut into groups this wide, each of which is packed apart. */
+  readonly groupWidth: bigint;
+  /** A group comes in this many cells, so that one key's rows need not fit in one. */
+  readonly pieces: number;
+  /** These columns come as one more value, a hash of them all. */
+  readonly hashed: readonly Column[];
 };
 
-/** A number or time column's values. By group: each row's hash and value, all joined by commas. NULL is empty. */
+export const isTextual = ({ rule }: Column): boolean => rule.kind === 'text' || isNested(rule);
+
+/** By group, packed texts for `unpackValues`: each row's key hash, then its values. */
 export function valuePageStatement(
   table: KeyedTable,
   side: Side,
-  column: Column,
-  { keys, pairedBy, groups }: Page,
-): Statement<Map<string, string>> {
+  columns: readonly Column[],
+  { range, keys, groupWidth, pieces, hashed }: Page,
+): Statement<Map<number, string[]>> {
   const scan = new KeyedScan(table, side);
   const { dialect, key } = scan;
-  scan.where(
-    'hashes' in keys
-      ? isIn(dialect, key.hash, keys.hashes)
-      : `${key.high} >= ${highLimit(keys.from)} AND ${scan.inShare(keys.to)}`,
-  );
-  const twin = pairedBy.length ? scan.hashOf({ columns: pairedBy, grid: FINEST_GRID }).hash : undefined;
-  const row = twin ? `concat(${dialect.text(key.hash)}, '-', ${dialect.text(twin)})` : dialect.text(key.hash);
-  const cells = dialect.collectText(commaJoined([row, `coalesce(${dialect.text(scan.value(column))}, '')`]));
-  const group = scan.bind(`${twin ? dialect.xor(key.low, twin) : key.low} % ${groups}`);
+  scan.within(range);
+  if (keys) scan.where(isIn(dialect, keys.dropBits ? dialect.shiftRight(key.hash, keys.dropBits) : key.hash, keys.ids));
+  const values = columns.map((column) => {
+    const text = dialect.text(scan.value(column));
+    return `coalesce(${isTextual(column) ? quotedText(dialect, text) : text}, '')`;
+  });
+  if (hashed.length) values.push(dialect.text(scan.hashOf({ columns: hashed, quantization: FINEST }).hash));
+  const cells = dialect.collectText(scan.bind(commaJoined([dialect.text(key.hash), ...values])));
+  const group = scan.bind(dialect.divide(`${key.hash} - ${range.from}`, String(groupWidth)));
+  const piece = pieces > 1 ? [scan.bind(asBigint(`floor(random() * ${pieces})`))] : [];
   return {
-    purpose: `measure the gaps in ${column.name}`,
-    sql: `${selectText(dialect, [group, cells])}\nFROM ${scan.from()} GROUP BY ${group}`,
-    read: (rows) => new Map(rows.map(([number, text]) => [number ?? '', text ?? ''])),
+    purpose: 'read the rows that may differ',
+    sql: `${selectText(dialect, [group, cells])}\nFROM ${scan.from()} GROUP BY ${[group, ...piece].join(', ')}`,
+    read(rows) {
+      const groups = new Map<number, string[]>();
+      for (const [number, text] of rows)
+        groups.set(Number(number), [...(groups.get(Number(number)) ?? []), text ?? '']);
+      return groups;
+    },
+  };
+}
+
+/** Values lie between commas. Text is in quotes, and NULL is nothing at all. */
+export function unpackValues(packed: string): Raw[] {
+  if (!packed.includes('"')) return packed.split(',').map((value) => value || null);
+  const values: Raw[] = [];
+  for (let start = 0; start <= packed.length; ) {
+    let end = start;
+    if (packed[start] === '"') {
+      for (end++; end < packed.length && packed[end] !== '"'; ) end += packed[end] === '\\' ? 2 : 1;
+      values.push(packed.slice(start + 1, end++).replace(/\\(["\\])/g, '$1'));
+    } else {
+      while (end < packed.length && packed[end] !== ',') end++;
+      values.push(packed.slice(start, end) || null);
+    }
+    start = end + 1;
+  }
+  return values;
+}
+
+const MEASURED_ROWS = 10_000;
+
+/** The mean length of these columns' texts together, in whichever rows come first. */
+export function textLengthStatement(table: KeyedTable, side: Side, columns: readonly Column[]): Statement<number> {
+  const first = `(SELECT * FROM ${fromClause(table.relations[side], table.conditions[side])} LIMIT ${MEASURED_ROWS})`;
+  const scan = new Scan({ ...table, relations: { old: first, new: first }, conditions: { old: [], new: [] } }, side);
+  const lengths = columns.map((column) => `coalesce(length(${scan.value(column)}), 0)`);
+  return {
+    purpose: 'measure the length of texts',
+    sql: `${selectText(scan.dialect, [`avg(${balanced(lengths, '+')})`])}\nFROM ${scan.from()}`,
+    read: ([row]) => Number(row?.[0] ?? 0),
+  };
+}
+
+/** How many rows each key has that has more than `least`, by its hash. */
+export function largeKeysStatement(table: KeyedTable, side: Side, least: number): Statement<Map<string, number>> {
+  const scan = new KeyedScan(table, side);
+  const { hash } = scan.key;
+  return {
+    purpose: 'find the keys with the most rows',
+    sql: `${selectText(scan.dialect, [hash, 'count(*)'])}\nFROM ${scan.from()} GROUP BY ${hash} HAVING count(*) > ${least}`,
+    read: (rows) => new Map(rows.map(([id, count]) => [id ?? '', Number(count)])),
   };
 }

@@ -1,4 +1,5 @@
 import { expect } from 'vitest';
+import type { DifferenceLine } from '../../../src/model/drill.ts';
 import type { ColumnResult, TableResult } from '../../../src/model/result.ts';
 import { Decimal } from './columns.ts';
 import { isFloat, oracle } from './oracle.ts';
@@ -35,34 +36,50 @@ function expectTotals(found: ColumnResult, { totals }: Column, types: string[]):
   }
 }
 
-/** The status must be right for every pair. With `starved` limits a count may be an estimate, if it says so. */
-export function expectAsOracle(result: TableResult, pair: Pair, starved = false): void {
+/** The status must be right for every pair. With `estimates`, a count may be one if it says so. */
+export function expectAsOracle(result: TableResult, pair: Pair, { way = '', estimates = false } = {}): void {
   const truth = oracle(pair);
-  expect([result.status, result.error]).toEqual([truth.status, undefined]);
+  expect([result.status, result.error], way).toEqual([truth.status, undefined]);
   expect(result.rows).toEqual({ old: pair.old.length, new: pair.new.length });
-  if (!(starved && result.key?.estimated)) expect(result.key).toMatchObject(truth.key);
+  if (!(estimates && result.key?.estimated)) expect(result.key, way).toMatchObject(truth.key);
 
   const found = truth.columns.map(
     (_, index) => result.columns.find(({ name }) => name === `c${index}`) as ColumnResult,
   );
   for (const [index, column] of truth.columns.entries()) {
     const own = found[index] as ColumnResult;
-    const about = `${own.name}: ${own.explanation}`;
+    const about = `${way} ${own.name}: ${own.explanation}`;
     expectTotals(own, column, pair.kinds[index]?.types ?? []);
     // Where rows under one key traded values, nothing tells which of the columns moved.
     const traded = truth.unlike.filter(
       (rows) => rows.old.length + rows.new.length > 2 && !column.differing.includes(rows),
     );
     const most = column.differing.length + traded.length;
-    if (starved && (own.estimated || result.key?.estimated) && most > 0) continue;
+    if (estimates && (own.estimated || result.key?.estimated) && most > 0) continue;
     expect(own.differing_rows, about).toBeGreaterThanOrEqual(column.differing.length);
     expect(own.differing_rows, about).toBeLessThanOrEqual(most);
-    expect(own.estimated && !starved, about).toBe(false);
+    expect(own.estimated && !estimates, about).toBe(false);
     if (!result.key?.estimated)
       expect(verdictsFor(column, own.differing_rows > 0, truth, pair), about).toContain(own.verdict);
   }
   if (found.every(({ estimated }) => !estimated)) {
     const blamed = found.reduce((sum, { differing_rows }) => sum + differing_rows, 0);
     expect(blamed, 'keys blamed on some column').toBeGreaterThanOrEqual(truth.unlike.length);
+  }
+}
+
+/** An export lacks no difference and repeats none, even where the counts were estimates. */
+export function expectLinesAsOracle(lines: DifferenceLine[], pair: Pair, way: string): void {
+  const truth = oracle(pair);
+  const named = lines.map((line) => JSON.stringify([line.key, line.kind === 'value' ? line.column : line.kind]));
+  expect(new Set(named).size, way).toBe(lines.length);
+  for (const kind of ['only_old', 'only_new'] as const) {
+    expect(lines.filter((line) => line.kind === kind).length, `${way} ${kind}`).toBe(truth.key[kind]);
+  }
+  for (const [index, { differing }] of truth.columns.entries()) {
+    const count = lines.filter((line) => line.kind === 'value' && line.column === `c${index}`).length;
+    const traded = truth.unlike.filter((rows) => rows.old.length + rows.new.length > 2 && !differing.includes(rows));
+    expect(count, `${way} c${index}`).toBeGreaterThanOrEqual(differing.length);
+    expect(count, `${way} c${index}`).toBeLessThanOrEqual(differing.length + traded.length);
   }
 }

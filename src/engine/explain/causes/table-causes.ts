@@ -7,7 +7,7 @@ import { otherSide, SIDES, type Side } from '../../../model/sides.ts';
 import { type Raw, show } from '../../../model/values.ts';
 import type { Column } from '../../../queries/scan.ts';
 import type { KeyCounts } from '../../keys/key-counts.ts';
-import { placeOf } from '../../rows/checksum/sketch.ts';
+import { placeOf } from '../../rows/hashes.ts';
 import type { Evidence } from '../../verdict/verdict.ts';
 import { keySubjects, type SegmentSample } from '../segment-sample.ts';
 import { FAN_OUT_ADVICE, loadBehind, neverClosed, onSameRows } from './table-wording.ts';
@@ -77,7 +77,7 @@ function closedOnOneSideOnly(facts: TableFacts): Cause[] {
     const share = open.length / finding.differences.length;
     // Rows that were closed because they changed have a successor, which the side that is behind lacks.
     if (!(share >= MOSTLY) || 2 * keys.only[other] >= finding.count) return [];
-    const about = { side, columns: [validTo.name], sampled: finding.estimated || undefined };
+    const about = { side, columns: [validTo.name], sampled: finding.coverage < 1 || undefined };
     return { kind: 'snapshot_hard_deletes', share, ...neverClosed(share, side, validTo.name), ...about };
   });
 }
@@ -147,7 +147,7 @@ function differOnSameRows({ evidence, keys }: TableFacts): Cause[] {
         share,
         ...onSameRows(names),
         columns: names,
-        sampled: members.some(({ finding }) => finding.estimated) || undefined,
+        sampled: members.some(({ finding }) => finding.coverage < 1) || undefined,
       };
     });
 }

@@ -4,7 +4,7 @@ import { both } from '../../../model/sides.ts';
 import type { Column, Table } from '../../../queries/scan.ts';
 import { distinctStatement } from '../../../queries/statements/guess.ts';
 import type { QuerySession } from '../../runner.ts';
-import type { KeySummaries } from '../key-counts.ts';
+import type { KeySummaries } from '../key-summary.ts';
 import { hasIdWord, LABEL_OR_DATE, likeness, MEASURE, mayBeKey, NAMED_LIKE_A_KEY, TIMESTAMP } from './names.ts';
 import { type Combination, type Trial, Trials } from './trials.ts';
 

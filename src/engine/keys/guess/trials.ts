@@ -5,7 +5,7 @@ import type { Column, Table } from '../../../queries/scan.ts';
 import { firstRowsStatement, probeStatement, repeatedRowsStatement } from '../../../queries/statements/guess.ts';
 import { countStatement } from '../../../queries/statements/keys.ts';
 import { type QuerySession, splitting } from '../../runner.ts';
-import type { KeySummaries } from '../key-counts.ts';
+import type { KeySummaries } from '../key-summary.ts';
 import { SeenRows } from './seen-rows.ts';
 
 /** Positions in the list of columns that may be part of a key. */

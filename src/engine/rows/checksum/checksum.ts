@@ -1,121 +1,128 @@
-// From "this checksum differs" to the rows: survey how many leads there are, list all or a sample of them through a
-// sketch, then fetch and judge them.
-import { SIDES } from '../../../model/sides.ts';
+// From "this checksum differs" to the rows: estimate how many keys may differ, list all or a sample of them through a
+// sketch, then read and judge them. It settles a column in which few keys may differ, or most of a sample does.
 import { levelRange } from '../../../queries/cells.ts';
-import type { Track } from '../../../queries/scan.ts';
+import { searchQuantizations } from '../../../queries/quantization.ts';
+import type { ChecksumColumns } from '../../../queries/scan.ts';
+import { ALWAYS_EXACT } from '../../limits.ts';
 import { changedMeanwhile, splitting } from '../../runner.ts';
-import { type Fetched, fetchRows } from '../fetch-rows.ts';
-import { budgetFor, needsAnotherLook, type Suspect } from '../finding.ts';
-import { judgeFetched, type Search, settle } from '../tally.ts';
-import { type Survey, survey } from './estimate.ts';
-import { listDifferences, placeOf } from './sketch.ts';
+import { keySetOf, placeOf } from '../hashes.ts';
+import { inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
+import { judgeKeys, Tally } from '../tally.ts';
+import { type Estimate, estimateDifferences } from './estimate.ts';
+import { listDifferences } from './sketch.ts';
 
-type Lead = { readonly suspect: Suspect; readonly track: Track; readonly survey: Survey; readonly share: number };
+type Mismatch = { readonly target: Target; readonly columns: ChecksumColumns; readonly estimate: Estimate };
+/** To be searched in this share of the hash range. */
+type Listing = Mismatch & { readonly share: number };
 
-export async function locate(search: Search, suspects: readonly Suspect[]): Promise<void> {
-  const { limits } = search.session;
-  const mostShare = search.exhaustive ? 1 : Math.min(1, limits.exactKeys / search.shared.unlisted);
-  let open = suspects;
-  while (open.length) {
-    const budget = Math.max(2 * limits.exactLeads, limits.leadBudget / open.length);
-    const leads = (await surveyAll(search, open)).flatMap((surveyed): Lead[] => {
-      const { suspect, track, survey: found } = surveyed;
-      if (found.dirty.length === 0) {
-        if (suspect.proven && suspect.looks === 0) throw changedMeanwhile();
-        settle(search, suspect, track, 1);
-        return [];
-      }
-      const wanted = suspect.wide ? budgetFor(track, budget) : limits.sampleLeads;
-      const few = found.least <= Math.max(limits.exactLeads, 1.5 * wanted);
-      return [{ ...surveyed, share: Math.min(mostShare, few ? 1 : wanted / found.least) }];
+export async function* byChecksums(search: RowSearch, targets: readonly Target[]): AsyncIterable<Settled> {
+  const { session, keys, shared, exact } = search;
+  const { fewKeys, sampleKeys, mostListedKeys, exactKeys } = session.limits;
+  search.onProgress('finding the differing rows', 0);
+  const budget = Math.max(2 * fewKeys, mostListedKeys / targets.length);
+  // A table whose key counts are estimates has failed, and shares too few keys to be worth more than a sample.
+  const mostShare = keys.estimated ? Math.min(1, exactKeys / shared.unlisted) : 1;
+
+  const first: Listing[] = [];
+  for (const mismatch of await estimateAll(search, targets)) {
+    const { target, estimate } = mismatch;
+    if (estimate.dirty.length === 0) yield nothingDiffers(search, target);
+    else if (estimate.least <= (exact ? budget : fewKeys)) first.push({ ...mismatch, share: mostShare });
+    else if (!exact) first.push({ ...mismatch, share: Math.min(mostShare, sampleKeys / estimate.least) });
+  }
+
+  const second: Listing[] = [];
+  for await (const [listing, tally] of judgeListings(search, first)) {
+    const { share, estimate } = listing;
+    const measured = tally.most >= 0.6 * sampleKeys && tally.most / share > 1.3 * Math.min(ALWAYS_EXACT, sampleKeys);
+    if (share === 1 || measured || keys.estimated) yield tally.settled(share);
+    else if (estimate.expected <= budget) second.push({ ...listing, share: 1 });
+  }
+  for await (const [, tally] of judgeListings(search, second)) yield tally.settled();
+}
+
+function nothingDiffers(search: RowSearch, target: Target): Settled {
+  const { measured, shared } = search;
+  const differedBefore = !target.tradesIn && target.columns.some((column) => measured.get(column)?.checksums.differ);
+  if (differedBefore && !shared.estimating.old.groupByKey && !shared.estimating.new.groupByKey)
+    throw changedMeanwhile();
+  return new Tally(search, target).settled();
+}
+
+/** A timestamp may have been rounded or cut, and the better fit is kept. Whole rows take what the main pass found. */
+function candidatesFor({ session, measured }: RowSearch, { columns }: Target): ChecksumColumns[] {
+  const options = columns.map((column) => {
+    const matching = measured.get(column)?.checksums.matching;
+    const quantizations = matching ? [matching] : searchQuantizations(column.rule, session.remote);
+    return quantizations.map((quantization) => ({ column, quantization }));
+  });
+  const variants = Math.max(...options.map(({ length }) => length));
+  return Array.from({ length: variants }, (_, at) => options.flatMap((each) => each[at] ?? each.slice(0, 1)));
+}
+
+async function estimateAll(search: RowSearch, targets: readonly Target[]): Promise<Mismatch[]> {
+  const { session, keys, shared } = search;
+  const candidates = targets.flatMap((target) => candidatesFor(search, target).map((columns) => ({ target, columns })));
+  const best = new Map<Target, Mismatch>();
+  for (const batch of inBatches(candidates, session.limits.batchColumns)) {
+    const mismatches = await splitting(batch, async (part) => {
+      const checked = part.map(({ columns }) => columns);
+      const { columns } = await estimateDifferences(session, keys.table, shared.estimating, checked);
+      return part.map((candidate, index) => ({ ...candidate, estimate: columns[index] as Estimate }));
     });
-
-    const again: Suspect[] = [];
-    // Unlisted keys make each sketch large, so there are as few as can be.
-    const mostColumns = search.shared.unlisted ? Infinity : limits.batchColumns;
-    for (const group of groupsWithin(leads, limits.leadBudget, mostColumns)) {
-      await splitting(group, async (part) => {
-        const fetched = await fetchLeads(search, part);
-        for (const { suspect, track, survey: found, share: wanted } of part) {
-          const share = Math.min(wanted, fetched.completeBelow);
-          const look = {
-            ...judgeFetched(search, suspect, track, fetched, share),
-            track,
-            share,
-            mostShare,
-            leads: found.expected,
-            budget: budgetFor(track, budget),
-            sampleLeads: limits.sampleLeads,
-            floorOf: search.floorOf,
-          };
-          if (needsAnotherLook(suspect, look)) again.push(suspect);
-          else settle(search, suspect, track, share);
-        }
-        return [];
-      });
+    for (const each of mismatches) {
+      if (each.estimate.expected < (best.get(each.target)?.estimate.expected ?? Infinity)) best.set(each.target, each);
     }
-    open = again;
   }
+  return [...best.values()];
 }
 
-async function surveyAll({ session, table, shared }: Search, suspects: readonly Suspect[]) {
-  const tracks = suspects.flatMap((suspect) => suspect.tracks);
-  const surveys: Survey[] = [];
-  for (let start = 0; start < tracks.length; start += session.limits.batchColumns) {
-    const batch = tracks.slice(start, start + session.limits.batchColumns);
-    surveys.push(
-      ...(await splitting(batch, async (part) => (await survey(session, table, shared.surveying, part)).tracks)),
-    );
-  }
-  return suspects.map((suspect) =>
-    suspect.tracks
-      .map((track) => ({ suspect, track, survey: surveys.shift() as Survey }))
-      .reduce((a, b) => (b.survey.expected < a.survey.expected ? b : a)),
-  );
-}
+const keysIn = ({ estimate, share }: Listing) => estimate.most * share;
 
-const leadsIn = ({ survey: found, share }: Lead) => found.most * share;
-
-function groupsWithin(leads: readonly Lead[], budget: number, mostColumns: number): Lead[][] {
-  const groups: Lead[][] = [];
+function groupsWithin(listings: readonly Listing[], mostKeys: number, mostColumns: number): Listing[][] {
+  const groups: Listing[][] = [];
   let load = Infinity;
-  for (const lead of leads) {
-    if (load + leadsIn(lead) > budget || (groups.at(-1)?.length ?? 0) >= mostColumns) {
+  for (const listing of listings) {
+    if (load + keysIn(listing) > mostKeys || (groups.at(-1)?.length ?? 0) >= mostColumns) {
       groups.push([]);
       load = 0;
     }
-    groups.at(-1)?.push(lead);
-    load += leadsIn(lead);
+    groups.at(-1)?.push(listing);
+    load += keysIn(listing);
   }
   return groups;
 }
 
-async function fetchLeads({ session, table, shared }: Search, group: readonly Lead[]): Promise<Fetched> {
-  const { narrowing, unlisted } = shared;
-  const share = Math.max(...group.map((lead) => lead.share));
-  const expected = group.reduce((sum, lead) => sum + leadsIn(lead), 0);
-  const dirtyCells = group.flatMap((lead) =>
-    lead.survey.dirty.filter((cell) => levelRange(cell, narrowing.old.levels).from < lead.share),
+async function* judgeListings(search: RowSearch, listings: readonly Listing[]) {
+  const { mostListedKeys, batchColumns } = search.session.limits;
+  // Unlisted keys make each sketch large, so there are as few as can be.
+  for (const group of groupsWithin(listings, mostListedKeys, search.shared.unlisted ? Infinity : batchColumns)) {
+    const lists = await splitting(group, async (part) => [{ part, hashes: await listKeys(search, part) }]);
+    for (const { part, hashes } of lists) {
+      const tallies = part.map(({ target, share }) => new Tally(search, target, (hash) => placeOf(hash) < share));
+      await judgeKeys(search, tallies, keySetOf(hashes));
+      if (Math.max(...tallies.map(({ judged }) => judged)) !== hashes.length) throw changedMeanwhile();
+      yield* part.map((listing, index) => [listing, tallies[index] as Tally] as const);
+    }
+  }
+}
+
+/** The shared keys whose checksums differ. */
+async function listKeys({ session, keys, shared }: RowSearch, group: readonly Listing[]): Promise<string[]> {
+  const { layout, unlisted } = shared;
+  const share = Math.max(...group.map((listing) => listing.share));
+  const expected = group.reduce((sum, listing) => sum + keysIn(listing), 0);
+  const dirtyCells = group.flatMap((listing) =>
+    listing.estimate.dirty.filter((cell) => levelRange(cell, layout.old.levels).from < listing.share),
   );
-  const listed = await listDifferences(session, table, narrowing, {
-    tracks: group,
+  const listed = await listDifferences(session, keys.table, layout, {
+    checked: group,
     share,
-    // Beside unlisted keys the survey is blind to a few leads, so there is room for them too.
+    // Beside unlisted keys the estimate is blind to a few that differ, so there is room for them too.
     entries: 2.2 * expected + 1.05 * unlisted * share + 8 * Math.sqrt(expected + unlisted * share),
     dirtyCells: [...new Set(dirtyCells)],
   });
-
   const inNew = new Set(listed.new);
-  const changed = listed.old.filter((hash) => inNew.has(hash));
-  const most = Math.ceil(Math.max(session.limits.leadBudget, 1.5 * expected));
-  const hashes = Array.from(changed.subarray(0, most), String);
-  const columns = group.flatMap(({ track }) => track.map(({ column }) => column));
-  const fetched = await fetchRows(session, table, columns, hashes);
-
-  const complete = hashes.filter((hash) => placeOf(hash) < fetched.completeBelow);
-  if (complete.some((hash) => SIDES.some((side) => !fetched.rows.get(hash)?.[side].length))) throw changedMeanwhile();
-  const leftOut = changed[most];
-  return leftOut === undefined
-    ? fetched
-    : { ...fetched, completeBelow: Math.min(fetched.completeBelow, placeOf(String(leftOut))) };
+  const inBoth = listed.old.filter((hash) => inNew.has(hash));
+  return Array.from(inBoth, String).filter((hash) => placeOf(hash) < share);
 }

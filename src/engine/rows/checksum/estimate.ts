@@ -1,11 +1,11 @@
 import { type Both, both, SIDES } from '../../../model/sides.ts';
 import { CELLS_PER_LEVEL, levelRange } from '../../../queries/cells.ts';
-import type { KeyedTable, Track } from '../../../queries/scan.ts';
-import { type Narrowing, surveyStatement } from '../../../queries/statements/checksums.ts';
+import type { ChecksumColumns, KeyedTable } from '../../../queries/scan.ts';
+import { type CellLayout, cellChecksumsStatement } from '../../../queries/statements/checksums.ts';
 import type { QuerySession } from '../../runner.ts';
 
 /** How many keys differ, and where to look for them. */
-export type Survey = {
+export type Estimate = {
   readonly expected: number;
   /** About two standard errors below and above. */
   readonly least: number;
@@ -14,20 +14,26 @@ export type Survey = {
   readonly dirty: readonly number[];
 };
 
+export type Estimates = {
+  readonly keys: Estimate;
+  readonly columns: readonly Estimate[];
+  readonly keysPerLevel: Both<number[]>;
+};
+
 export function cellShare(cell: number, levels: number): number {
   const { from, to } = levelRange(cell, levels);
   return (to - from) / CELLS_PER_LEVEL;
 }
 
-export async function survey(
+export async function estimateDifferences(
   session: QuerySession,
   table: KeyedTable,
-  narrowing: Both<Narrowing>,
-  tracks: readonly Track[],
-): Promise<{ readonly keys: Survey; readonly tracks: readonly Survey[]; readonly keysPerLevel: Both<number[]> }> {
-  const answers = await session.askBoth((side) => surveyStatement(table, side, narrowing[side], tracks));
-  const { levels } = narrowing.old;
-  const width = 2 + tracks.length;
+  layout: Both<CellLayout>,
+  checked: readonly ChecksumColumns[],
+): Promise<Estimates> {
+  const answers = await session.askBoth((side) => cellChecksumsStatement(table, side, layout[side], checked));
+  const { levels } = layout.old;
+  const width = 2 + checked.length;
   const cells = Array.from({ length: levels * CELLS_PER_LEVEL }, (_, cell) => cell);
 
   const gaps = new Float64Array(cells.length * width);
@@ -52,7 +58,7 @@ export async function survey(
   return {
     keysPerLevel,
     keys: { ...estimate(cells, keysDiffer, levels), dirty: cells.filter(keysDiffer) },
-    tracks: tracks.map((_, index) => {
+    columns: checked.map((_, index) => {
       const differs = (cell: number) => gaps[cell * width + 2 + index] !== 0;
       return {
         ...estimate(telling, differs, levels),

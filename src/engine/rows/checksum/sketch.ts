@@ -1,12 +1,12 @@
 import { type Both, both, SIDES } from '../../../model/sides.ts';
 import type { KeyedTable } from '../../../queries/scan.ts';
-import { type Narrowing, type SketchRequest, sketchStatement } from '../../../queries/statements/checksums.ts';
+import { type CellLayout, type SketchRequest, sketchStatement } from '../../../queries/statements/checksums.ts';
 import { changedMeanwhile, type QuerySession } from '../../runner.ts';
 import { decodeSketch } from './decode-sketch.ts';
 import { cellShare } from './estimate.ts';
 
 type SketchSearch = {
-  readonly tracks: SketchRequest['tracks'];
+  readonly checked: SketchRequest['checked'];
   /** Covers the lowest hashes, up to this share of the range. */
   readonly share: number;
   /** Entries that differ at most: one for a key on one side, two for a key whose digests differ. */
@@ -14,7 +14,7 @@ type SketchSearch = {
   readonly dirtyCells: readonly number[];
 };
 
-/** Peeling needs 1.23 slots an entry, and more in a small sketch. */
+/** Decoding needs 1.23 slots an entry, and more in a small sketch. */
 const SLOTS_PER_ENTRY = 1.3;
 const SPARE_SLOTS = 100;
 const ATTEMPTS = 5;
@@ -23,10 +23,10 @@ const ATTEMPTS = 5;
 export async function listDifferences(
   session: QuerySession,
   table: KeyedTable,
-  narrowing: Both<Narrowing>,
-  { tracks, share, entries, dirtyCells }: SketchSearch,
+  layout: Both<CellLayout>,
+  { checked, share, entries, dirtyCells }: SketchSearch,
 ): Promise<Both<BigInt64Array>> {
-  const dirtyShare = dirtyCells.reduce((sum, cell) => sum + cellShare(cell, narrowing.old.levels), 0);
+  const dirtyShare = dirtyCells.reduce((sum, cell) => sum + cellShare(cell, layout.old.levels), 0);
   const cells = dirtyShare < 0.7 * share ? dirtyCells : undefined;
   const slices = Math.max(1, Math.ceil(entries / session.limits.sketchKeys));
 
@@ -34,15 +34,15 @@ export async function listDifferences(
     const range = { from: (share * slice) / slices, to: (share * (slice + 1)) / slices };
     let slots = Math.ceil((SLOTS_PER_ENTRY * entries) / slices / 3) + SPARE_SLOTS;
     for (let attempt = 0; attempt < ATTEMPTS; attempt++, slots = 3 * slots + 1) {
-      const request = { tracks, range, cells, slots };
+      const request = { checked, range, cells, slots };
       const found = decodeSketch(
-        await session.askBoth((side) => sketchStatement(table, side, narrowing[side], request)),
+        await session.askBoth((side) => sketchStatement(table, side, layout[side], request)),
         slots,
       );
       if (found) return both((side) => BigInt64Array.from(found[side]).sort());
       if (slots > 2 * session.limits.sketchKeys + SPARE_SLOTS * 30) break;
     }
-    // Far more differs than the survey saw.
+    // Far more differs than was estimated.
     throw changedMeanwhile();
   }
 
@@ -57,9 +57,4 @@ export async function listDifferences(
     }
   }
   return whole;
-}
-
-/** Where a hash lies in the range, from 0 to 1, to the precision with which statements cut the range. */
-export function placeOf(hash: string): number {
-  return Number(BigInt(hash) >> 30n) / 2 ** 30;
 }

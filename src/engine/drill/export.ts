@@ -1,0 +1,58 @@
+// Every difference of a comparison that has ended, a page at a time.
+import type { DifferenceLine, ExportRequest } from '../../model/drill.ts';
+import type { KeyFinding } from '../../model/result.ts';
+import { type Both, both } from '../../model/sides.ts';
+import { show } from '../../model/values.ts';
+import { keysDiffer } from '../../model/verdicts.ts';
+import { keyResult } from '../keys/key-counts.ts';
+import { unequalKeys } from '../keys/near-keys.ts';
+import { shownKey } from '../rows/fetch-rows.ts';
+import { type ColumnFinding, listDifferences, type SearchSettings } from '../rows/find-differences.ts';
+import { readRows } from '../rows/read-rows.ts';
+import { repeatedKeys } from '../rows/shared-rows.ts';
+
+const BELONGS: Record<KeyFinding | 'all', (copies: Both<number>) => boolean> = {
+  all: (copies) => copies.old !== copies.new,
+  only_old: (copies) => copies.new === 0,
+  only_new: (copies) => copies.old === 0,
+  duplicates_old: (copies) => copies.old > 1,
+  duplicates_new: (copies) => copies.new > 1,
+};
+
+async function exportKeys({ session, keys }: SearchSettings, kind: KeyFinding | 'all', write: ExportRequest['write']) {
+  const repeats = kind.startsWith('duplicates');
+  if (!repeats && !keysDiffer(keyResult(keys, { source: 'pinned' }))) return;
+  const paired = new Set(repeats ? [] : [...(keys.near?.partners ?? [])].flat());
+  const keySet = await (repeats ? repeatedKeys(session, keys) : unequalKeys(session, keys));
+  for await (const part of readRows(session, keys, keySet, [])) {
+    const lines: DifferenceLine[] = [];
+    for (const [hash, rows] of part.rows) {
+      const copies = both((side) => rows[side].length);
+      if (!BELONGS[kind](copies) || paired.has(hash)) continue;
+      const own = copies.new === 0 ? 'only_old' : copies.old === 0 ? 'only_new' : 'copies';
+      lines.push({ kind: own, key: shownKey(keys.table, rows), copies });
+    }
+    if (lines.length) await write(lines);
+  }
+}
+
+export async function exportDifferences(
+  settings: SearchSettings,
+  findings: readonly ColumnFinding[],
+  { subject, write }: ExportRequest,
+): Promise<void> {
+  if (!subject || 'keys' in subject) await exportKeys(settings, subject?.keys ?? 'all', write);
+  const columns = findings.map(({ column }) => column);
+  const wanted = columns.filter(({ name }) => !subject || ('column' in subject && subject.column === name));
+  await listDifferences(settings, findings, wanted, ({ name, rule }, differences) =>
+    write(
+      differences.map(({ key, old, new: next }) => ({
+        kind: 'value',
+        key,
+        column: name,
+        old: show(rule, 'old', old),
+        new: show(rule, 'new', next),
+      })),
+    ),
+  );
+}

@@ -1,0 +1,75 @@
+// The first look at a key: each side's rows, a checksum of its key hashes, and its repeated keys.
+import { forgives } from '../../model/rule.ts';
+import { type Both, both, onBoth, SIDES, type Side } from '../../model/sides.ts';
+import { FINEST, type Quantization, withCutVariant } from '../../queries/quantization.ts';
+import type { Column, KeyedTable, Table } from '../../queries/scan.ts';
+import {
+  type Duplicates,
+  denseKeysStatement,
+  duplicatesStatement,
+  type KeySummary,
+  keySummaryStatement,
+} from '../../queries/statements/keys.ts';
+import type { QuerySession } from '../runner.ts';
+
+export type SummarisedTable = { readonly table: KeyedTable; readonly summary: Both<KeySummary> };
+
+export type KeySummaries = {
+  /** A variant for each way in which the coarser side may have shortened a timestamp in the key. */
+  readonly variants: readonly [SummarisedTable, ...SummarisedTable[]];
+  /** Under the first variant. */
+  readonly duplicates: Both<Duplicates>;
+};
+
+const NO_DUPLICATES: Duplicates = { surplus: 0, keys: 0, mostCopies: 1, hashes: [] };
+
+export const sameKeys = ({ old: a, new: b }: Both<KeySummary>): boolean =>
+  a.rows === b.rows && a.highSum === b.highSum && a.lowSum === b.lowSum;
+
+/** Rows whose key hashes match agree in this column. */
+export function provenByKey({ key }: KeyedTable, column: Column): boolean {
+  return key.columns.includes(column) && (key.quantization.cells === 'finest' || !forgives(column.rule));
+}
+
+/** The side to ask when either would do: one that needs a single pass for its tails. */
+export function leadingSide({ dialects }: Table): Side {
+  return dialects.old.maxExtremes > 0 || dialects.new.maxExtremes === 0 ? 'old' : 'new';
+}
+
+export async function findRepeats(session: QuerySession, { table, summary }: SummarisedTable, side: Side) {
+  const { rows } = summary[side];
+  const quick = denseKeysStatement(table, side, summary[side]);
+  if (rows <= 1 || (quick && (await session.ask(side, quick)) === rows)) return NO_DUPLICATES;
+  return session.ask(side, duplicatesStatement(table, side, session.limits.repeatedKeys));
+}
+
+/** When both sides hold the same keys, only one of them is searched for repeats. */
+export async function summariseKeys(
+  session: QuerySession,
+  unkeyed: Table & Pick<KeyedTable, 'sample'>,
+  columns: readonly Column[],
+  onRows?: (rows: Both<number>) => void,
+): Promise<KeySummaries> {
+  const rules = columns.map(({ rule }) => rule);
+  // A DOUBLE may have been through a FLOAT on its way. That is believed only if it makes every key match.
+  const floats = rules.some(
+    (rule) => rule.kind === 'number' && SIDES.some((side) => rule.types[side].family === 'float'),
+  );
+  const single: Quantization[] = floats ? [{ ...FINEST, cells: 'single' }] : [];
+
+  const variants: SummarisedTable[] = [];
+  for (const quantization of [...withCutVariant(rules, FINEST), ...single]) {
+    const known = variants[0]?.summary;
+    if (quantization.cells === 'single' && known?.old.rows !== known?.new.rows) break;
+    const table = { ...unkeyed, key: { columns, quantization } };
+    const variant = { table, summary: await session.askBoth((side) => keySummaryStatement(table, side)) };
+    onRows?.(both((side) => variant.summary[side].rows));
+    if (sameKeys(variant.summary)) {
+      const duplicates = await findRepeats(session, variant, leadingSide(table));
+      return { variants: [variant], duplicates: both(() => duplicates) };
+    }
+    if (quantization.cells === 'finest') variants.push(variant);
+  }
+  const [first, ...rest] = variants as [SummarisedTable];
+  return { variants: [first, ...rest], duplicates: await onBoth((side) => findRepeats(session, first, side)) };
+}

@@ -1,0 +1,89 @@
+// The step that finds which shared rows differ in each column.
+import type { Column } from '../../queries/scan.ts';
+import { provenByKey } from '../keys/key-summary.ts';
+import type { MeasuredColumn } from '../statistics/measure.ts';
+import { type Difference, type Finding, listsAll, mergeFindings, NOTHING_FOUND } from './finding.ts';
+import { keySetOf } from './hashes.ts';
+import type { RowSearch } from './search.ts';
+import { judgeKeys, Tally } from './tally.ts';
+import { settle } from './ways.ts';
+import { findTrades } from './whole-rows.ts';
+
+export type SearchSettings = Omit<RowSearch, 'measured'>;
+export type ColumnFinding = MeasuredColumn & { readonly finding: Finding };
+
+/** The `open` columns still need a search, which adds to their findings. */
+export type FirstFindings = { readonly settled: readonly ColumnFinding[]; readonly open: readonly ColumnFinding[] };
+
+const searchAmong = (settings: SearchSettings, columns: readonly MeasuredColumn[]): RowSearch => ({
+  ...settings,
+  measured: new Map(columns.map((each) => [each.column, each])),
+});
+
+/** What the main pass has shown, and the keys that no way sees: a few uneven ones, and those that only nearly match. */
+export async function firstFindings(
+  settings: SearchSettings,
+  batch: readonly MeasuredColumn[],
+): Promise<FirstFindings> {
+  const search = searchAmong(settings, batch);
+  const { keys, shared } = search;
+  const tallies = batch.map(({ column }) => new Tally(search, { columns: [column] }));
+  if (tallies.length) await judgeKeys(search, tallies, keySetOf(shared.repeated));
+  for (const tally of tallies) if (keys.near) await tally.add(keys.near.rows);
+
+  const found = batch.map((measured, index): ColumnFinding => {
+    const finding = tallies[index]?.settled().findings.get(measured.column) ?? NOTHING_FOUND;
+    return { ...measured, finding: { ...finding, rounded: finding.rounded || measured.checksums.rounded } };
+  });
+  const isSettled = ({ column, checksums }: MeasuredColumn) =>
+    shared.matched === 0 || provenByKey(keys.table, column) || checksums.matching !== undefined;
+  return { settled: found.filter(isSettled), open: found.filter((each) => !isSettled(each)) };
+}
+
+/** Yields each open column as it is settled, and any column again if whole rows show more than it did alone. */
+export async function* furtherFindings(
+  settings: SearchSettings,
+  { settled, open }: FirstFindings,
+): AsyncIterable<ColumnFinding> {
+  const search = searchAmong(settings, [...settled, ...open]);
+  const all = new Map([...settled, ...open].map((each) => [each.column, each]));
+  const added = (column: Column, finding: Finding): ColumnFinding => {
+    const known = all.get(column) as ColumnFinding;
+    const merged = { ...known, finding: mergeFindings(known.finding, finding) };
+    all.set(column, merged);
+    return merged;
+  };
+
+  const targets = open.map(({ column }) => ({ columns: [column] }));
+  for await (const { findings } of settle(search, targets)) {
+    for (const [column, finding] of findings) yield added(column, finding);
+  }
+  const outsideKey = [...all.values()].filter(({ column }) => !provenByKey(search.keys.table, column));
+  const counts = new Map(outsideKey.map(({ column, finding }) => [column, finding.count]));
+  for await (const [column, trades] of findTrades(search, counts)) yield added(column, trades);
+}
+
+/** Hands over every difference in the `wanted` columns, searching again where the findings hold only a sample. */
+export async function listDifferences(
+  settings: SearchSettings,
+  all: readonly ColumnFinding[],
+  wanted: readonly Column[],
+  take: (column: Column, differences: readonly Difference[]) => Promise<void>,
+): Promise<void> {
+  const again = all.filter(({ column, finding }) => wanted.includes(column) && !listsAll(finding));
+  const settled = all.filter((each) => !again.includes(each));
+  for (const { column, finding } of settled) {
+    if (wanted.includes(column) && finding.count > 0) await take(column, finding.differences);
+  }
+  if (again.length === 0) return;
+
+  const listing: SearchSettings = {
+    ...settings,
+    exact: true,
+    async onDifferences(column, differences) {
+      if (again.some((each) => each.column === column)) await take(column, differences);
+    },
+  };
+  const first = await firstFindings(listing, again);
+  for await (const _ of furtherFindings(listing, { ...first, settled: [...settled, ...first.settled] }));
+}

@@ -1,0 +1,112 @@
+// When one engine can read both sides: join them on the key, and count there whatever is plainly equal or different.
+import { SIDES } from '../../../model/sides.ts';
+import { ALL_HASHES, type Column, type HashRange } from '../../../queries/scan.ts';
+import type { Statement } from '../../../queries/sql.ts';
+import {
+  type JoinedKeys,
+  joinedKeysStatement,
+  joinOf,
+  type Outcomes,
+  outcomeCountsStatement,
+} from '../../../queries/statements/join.ts';
+import { unlessJoinRefused } from '../../joining.ts';
+import { changedMeanwhile, splitting } from '../../runner.ts';
+import type { Finding } from '../finding.ts';
+import { keySetOf } from '../hashes.ts';
+import { floorIn, inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
+import { judgeKeys, Tally } from '../tally.ts';
+
+/** Under a key with more rows, noise in one column would pair those of the next at random. */
+const MANY_COPIES = 1000;
+const BYTES_PER_HASH = 100;
+const HASHES_PER_CELL = 20_000;
+
+export async function* byJoin(search: RowSearch, targets: readonly Target[]): AsyncIterable<Settled> {
+  const { session, keys } = search;
+  const alone = SIDES.some((side) => keys.duplicates[side].mostCopies > MANY_COPIES);
+  const batches = inBatches(targets, alone ? 1 : session.limits.batchColumns);
+  for (const [index, batch] of batches.entries()) {
+    search.onProgress('joining the two sides', index / batches.length);
+    const counted = await unlessJoinRefused(() =>
+      splitting(batch, async (part) => [{ part, outcomes: await countOutcomes(search, part) }]),
+    );
+    for (const { part, outcomes } of counted ?? []) yield* await judgeOutcomes(search, part, outcomes);
+  }
+}
+
+async function askJoined<Answer>(
+  search: RowSearch,
+  targets: readonly Target[],
+  range: HashRange,
+  statement: (pairs: string) => Statement<Answer>,
+): Promise<Answer> {
+  const { session, keys, shared } = search;
+  const request = {
+    targets: targets.map(({ columns }) => columns),
+    floorOf: (column: Column) => floorIn(search, column),
+    keysRepeat: shared.keysRepeat,
+    excluded: shared.repeated,
+  };
+  const { selects, pairs } = joinOf(keys.table, request, range);
+  return session.askJoined(selects, (relations) => statement(pairs(relations)));
+}
+
+async function countOutcomes(search: RowSearch, targets: readonly Target[]): Promise<readonly Outcomes[]> {
+  const { keys, shared } = search;
+  const { pairs, outcomes } = await askJoined(search, targets, ALL_HASHES, (from) =>
+    outcomeCountsStatement(keys.table.dialects.old, from, targets.length),
+  );
+  const expected = shared.matched - shared.repeated.length;
+  const possible = pairs >= expected && (shared.keysRepeat || pairs <= shared.matched);
+  if (!possible && !keys.estimated) throw changedMeanwhile();
+  return outcomes;
+}
+
+/** Reads every row that SQL was unsure of, and enough of those that differ to show and to explain. */
+async function judgeOutcomes(search: RowSearch, targets: readonly Target[], outcomes: readonly Outcomes[]) {
+  const { sampleKeys, fewKeys, pageBytes } = search.session.limits;
+  const plans = targets.map((target, index) => {
+    const { different, unsure, close } = outcomes[index] as Outcomes;
+    const share = different <= fewKeys || search.onDifferences ? 1 : Math.min(1, (1.2 * sampleKeys) / different);
+    const wanted = new Set<string>();
+    const tally = new Tally(search, target, (hash) => wanted.has(hash));
+    return { target, tally, wanted, share, unsure, close, toRead: unsure + different * share, unread: different };
+  });
+  const open = plans.filter(({ toRead }) => toRead > 0);
+  const toRead = open.reduce((sum, plan) => sum + plan.toRead, 0);
+  const pages = Math.ceil((toRead * BYTES_PER_HASH) / pageBytes);
+  const boundOf = (share: number) => BigInt(Math.ceil(share * 2 ** 30)) << 30n;
+  const end = boundOf(Math.max(0, ...open.map(({ unsure, share }) => (unsure ? 1 : share))));
+
+  for (let page = 0n; page < pages; page++) {
+    const range = { from: (end * page) / BigInt(pages), to: (end * (page + 1n)) / BigInt(pages) };
+    const bounds = open.map(({ share }) => boundOf(share));
+    const groups = Math.ceil(toRead / pages / HASHES_PER_CELL);
+    const openTargets = open.map(({ target }) => target);
+    const lists = await askJoined(search, openTargets, range, (from) =>
+      joinedKeysStatement(search.keys.table.dialects.old, from, bounds, groups),
+    );
+    for (const [index, plan] of open.entries()) {
+      const { different, unsure } = lists[index] as JoinedKeys;
+      plan.unread -= different.length;
+      plan.wanted.clear();
+      for (const hash of [...different, ...unsure]) plan.wanted.add(hash);
+    }
+    const tallies = open.map(({ tally }) => tally);
+    await judgeKeys(search, tallies, keySetOf(open.flatMap(({ wanted }) => [...wanted])));
+  }
+
+  return plans.map(({ target, tally, share, unread, close }): Settled => {
+    if (unread < 0 || (share === 1 && unread > 0)) throw changedMeanwhile();
+    const findings = [...tally.settled().findings].map(([column, finding]): [Column, Finding] => [
+      column,
+      {
+        ...finding,
+        count: finding.count + unread,
+        rounded: finding.rounded || close > 0,
+        coverage: Math.min(finding.coverage, share),
+      },
+    ]);
+    return { target, findings: new Map(findings) };
+  });
+}

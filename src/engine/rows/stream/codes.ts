@@ -1,0 +1,108 @@
+// Streams one character a row for each column, and finds the buckets of keys in which a row may differ.
+import { allowedGaps } from '../../../model/allowed-gap.ts';
+import { isProblem } from '../../../model/errors.ts';
+import { type Both, both, SIDES } from '../../../model/sides.ts';
+import { PRIME } from '../../../queries/hashing.ts';
+import { HASH_BITS } from '../../../queries/scan.ts';
+import {
+  type Bucket,
+  CODE_BITS,
+  type CodedColumn,
+  codesStatement,
+  weightAt,
+} from '../../../queries/statements/codes.ts';
+import type { KeySet } from '../../../queries/statements/value-pages.ts';
+import { hasSteps, MOST_STEPS_APART } from '../../../queries/tolerance.ts';
+import { changedMeanwhile } from '../../runner.ts';
+import { lowestFirst } from '../hashes.ts';
+import { floorIn, type RowSearch, type Target } from '../search.ts';
+
+export type CodesResult = {
+  /** Every shared row outside these agrees. */
+  readonly open: KeySet;
+  /** Some row agrees without being equal. */
+  readonly rounded: boolean;
+};
+
+const CODES = 2 ** CODE_BITS;
+/** An engine that runs out of memory gets a page in halves, down to this part of it. */
+const SMALLEST_PART = 1 / 16;
+
+function bucketBits({ keys, session }: RowSearch): number {
+  const rows = Math.max(keys.summary.old.rows, keys.summary.new.rows, 1);
+  return Math.max(0, Math.round(Math.log2(rows / session.limits.bucketRows)));
+}
+
+/** Codes suit a fractional number, and need the rows of most buckets to line up. */
+export function codedColumn(search: RowSearch, { columns: [column], tradesIn }: Target): CodedColumn | undefined {
+  const { shared, keys, session } = search;
+  if (tradesIn || column?.rule.kind !== 'number' || column.rule.whole) return undefined;
+  const surplus = shared.keysRepeat && keys.uneven ? keys.duplicates.old.surplus + keys.duplicates.new.surplus : 0;
+  const largeKey = SIDES.some((side) => keys.duplicates[side].mostCopies > 10 * session.limits.bucketRows);
+  if (shared.unlisted + surplus > 2 ** bucketBits(search) || largeKey) return undefined;
+  const allowed = allowedGaps(column.rule, floorIn(search, column));
+  return hasSteps(allowed) ? { column, allowed } : undefined;
+}
+
+/**
+ * Two codes tell how far apart two steps are only if they are near. So the distances that the codes suggest must also
+ * add up to the difference between the sides' checksums of the whole steps, which a larger jump would spoil.
+ */
+export function judgeBucket(bucket: Both<Bucket | undefined>, column: number, columns: number) {
+  const { old, new: next } = bucket;
+  if (!old || !next) return 'equal';
+  if (old.rows !== next.rows || old.keyChecksum !== next.keyChecksum) return 'open';
+  let [sum, moved] = [0, false];
+  for (let row = 0, at = column; row < old.rows; row++, at += columns) {
+    const ahead = (next.codes.charCodeAt(at) - old.codes.charCodeAt(at) + CODES) % CODES;
+    if (ahead === 0) continue;
+    const distance = ahead < CODES / 2 ? ahead : ahead - CODES;
+    if (!(Math.abs(distance) <= MOST_STEPS_APART)) return 'open';
+    sum = (sum + distance * weightAt(row + 1)) % PRIME;
+    moved = true;
+  }
+  const gap = (next.checksums[column] as number) - (old.checksums[column] as number);
+  if ((gap - sum) % PRIME !== 0) return 'open';
+  return moved ? 'close' : 'equal';
+}
+
+export async function streamCodes(search: RowSearch, columns: readonly CodedColumn[]): Promise<CodesResult[]> {
+  const { session, keys, shared } = search;
+  const dropBits = HASH_BITS - bucketBits(search);
+  const buckets = 2 ** bucketBits(search);
+  const bytes = Math.max(keys.summary.old.rows, keys.summary.new.rows) * columns.length;
+  const perPage = Math.ceil(buckets / Math.ceil(bytes / session.limits.pageBytes));
+  const results = columns.map(() => ({ open: [] as string[], rounded: false }));
+  const seen = { old: 0, new: 0 };
+
+  for (let first = 0, size = perPage; first < buckets; ) {
+    search.onProgress('streaming a code for each row', first / buckets);
+    const last = Math.min(buckets, first + size);
+    const range = { from: BigInt(first) << BigInt(dropBits), to: BigInt(last) << BigInt(dropBits) };
+    const request = { columns, dropBits, range, keysRepeat: shared.keysRepeat };
+    const page = await session
+      .askBoth((side) => codesStatement(keys.table, side, { ...request, excluded: shared.layout[side].excluded }))
+      .catch((error: unknown) => {
+        if (!isProblem(error, 'too_wide') || size <= Math.max(1, perPage * SMALLEST_PART)) throw error;
+      });
+    if (!page) {
+      size = Math.ceil(size / 2);
+      continue;
+    }
+    for (const id of new Set([...page.old.keys(), ...page.new.keys()])) {
+      const bucket = both((side) => page[side].get(id));
+      for (const side of SIDES) seen[side] += bucket[side]?.rows ?? 0;
+      for (const [index, result] of results.entries()) {
+        const outcome = judgeBucket(bucket, index, columns.length);
+        if (outcome === 'open') result.open.push(id);
+        if (outcome === 'close') result.rounded = true;
+      }
+      await session.pause();
+    }
+    first = last;
+  }
+
+  const lost = SIDES.some((side) => seen[side] < shared.matched - shared.repeated.length);
+  if (lost && !keys.estimated) throw changedMeanwhile();
+  return results.map(({ open, rounded }) => ({ open: { dropBits, ids: lowestFirst(open) }, rounded }));
+}

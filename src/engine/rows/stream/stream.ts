@@ -1,0 +1,65 @@
+// Across two engines: see every row, by a code where that will do and by its value where not. It settles any target.
+import type { Column } from '../../../queries/scan.ts';
+import type { KeySet } from '../../../queries/statements/value-pages.ts';
+import { ALWAYS_EXACT } from '../../limits.ts';
+import { splitting } from '../../runner.ts';
+import type { Finding } from '../finding.ts';
+import { ALL_KEYS, lowestFirst } from '../hashes.ts';
+import { inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
+import { repeatedKeys } from '../shared-rows.ts';
+import { judgeKeys, Tally } from '../tally.ts';
+import { type CodesResult, codedColumn, streamCodes } from './codes.ts';
+
+type Open = CodesResult & { readonly target: Target };
+
+export async function* byStream(search: RowSearch, targets: readonly Target[]): AsyncIterable<Settled> {
+  const { session, keys } = search;
+  const { batchColumns } = session.limits;
+  const coded = targets.flatMap((target) => {
+    const column = codedColumn(search, target);
+    return column ? [{ ...column, target }] : [];
+  });
+  for (const batch of inBatches(coded, batchColumns)) {
+    const results = await splitting(batch, (part) => streamCodes(search, part));
+    const open = results.map((result, index): Open => ({ ...result, target: batch[index]?.target as Target }));
+    // A column that is open nearly everywhere would have the others read there too.
+    const most = Math.max(...open.map((each) => each.open.ids.length));
+    const kindOf = ({ open: { ids } }: Open) => (ids.length === 0 ? 'agrees' : ids.length < most / 8 ? 'few' : 'many');
+    for (const kind of ['agrees', 'few', 'many']) {
+      yield* await judgeOpen(
+        search,
+        open.filter((each) => kindOf(each) === kind),
+      );
+    }
+  }
+
+  const rest = targets.filter((target) => !coded.some((each) => each.target === target));
+  const within = rest.length && rest.every(({ tradesIn }) => tradesIn) ? await repeatedKeys(session, keys) : ALL_KEYS;
+  for (const batch of inBatches(rest, batchColumns)) {
+    yield* await judgeOpen(
+      search,
+      batch.map((target) => ({ target, open: within, rounded: false })),
+    );
+  }
+}
+
+async function judgeOpen(search: RowSearch, all: readonly Open[]): Promise<Settled[]> {
+  const [first] = all;
+  if (!first) return [];
+  const keys: KeySet = { ...first.open, ids: lowestFirst(all.flatMap(({ open }) => open.ids)) };
+  const judgedApart = new Set(search.shared.repeated);
+  const tallies = all.map(({ target }) => new Tally(search, target, (hash) => !judgedApart.has(hash)));
+  const sample = 1.2 * Math.min(ALWAYS_EXACT, search.session.limits.sampleKeys);
+  const share = await judgeKeys(
+    search,
+    tallies,
+    keys,
+    () => !search.exact && tallies.every(({ most }) => most > sample),
+  );
+  return all.map(({ target, rounded }, index) => {
+    const findings = [...(tallies[index] as Tally).settled(share).findings].map(
+      ([column, finding]): [Column, Finding] => [column, { ...finding, rounded: finding.rounded || rounded }],
+    );
+    return { target, findings: new Map(findings) };
+  });
+}

@@ -1,0 +1,68 @@
+// One character a row for each of some numeric columns: enough to tell, across two engines, that every row agrees.
+import type { Stretch } from '../../model/allowed-gap.ts';
+import type { Side } from '../../model/sides.ts';
+import { PRIME } from '../hashing.ts';
+import { type Column, type HashRange, KeyedScan, type KeyedTable } from '../scan.ts';
+import { asBigint, asDouble, concat, type Statement, selectText } from '../sql.ts';
+import { stepOf } from '../tolerance.ts';
+
+export const CODE_BITS = 6;
+const FIRST_CODE = '0'.charCodeAt(0);
+
+const WEIGHT_FACTOR = 41_471_563;
+const WEIGHT_PRIME = 67_108_859;
+
+/** What a row counts for in its bucket's checksums, by its position from 1. No two positions share a weight. */
+export const weightAt = (position: number): number => ((position * WEIGHT_FACTOR) % WEIGHT_PRIME) ** 2 % WEIGHT_PRIME;
+
+export type CodedColumn = { readonly column: Column; readonly allowed: readonly Stretch[] };
+
+export type CodesRequest = {
+  readonly columns: readonly CodedColumn[];
+  /** A key's bucket is its hash without this many of the lowest bits. */
+  readonly dropBits: number;
+  readonly range: HashRange;
+  /** Key hashes to leave out. */
+  readonly excluded: readonly string[];
+  readonly keysRepeat: boolean;
+};
+
+export type Bucket = {
+  readonly rows: number;
+  readonly keyChecksum: string;
+  /** Row after row in the order of their key hashes, the lowest bits of each column's step. */
+  readonly codes: string;
+  /** For each column, the sum of each row's whole step times its weight, modulo PRIME. */
+  readonly checksums: readonly number[];
+};
+
+export function codesStatement(table: KeyedTable, side: Side, request: CodesRequest): Statement<Map<string, Bucket>> {
+  const { columns, dropBits, range, excluded, keysRepeat } = request;
+  const scan = new KeyedScan(table, side);
+  const { dialect, key } = scan;
+  scan.within(range);
+  scan.without(excluded);
+  const steps = columns.map(({ column, allowed }) => stepOf(scan, allowed, scan.bind(asDouble(scan.stored(column)))));
+  const bucket = scan.bind(dialect.shiftRight(key.hash, dropBits));
+
+  const order = [key.hash, ...(keysRepeat ? steps : [])].join(', ');
+  const position = asBigint(`row_number() OVER (PARTITION BY ${bucket} ORDER BY ${order})`);
+  const numbered = `SELECT ${[bucket, key.low, ...new Set(steps)].join(', ')}, ${position} AS place\nFROM ${scan.from()}`;
+  const mixed = `(place * ${WEIGHT_FACTOR} % ${WEIGHT_PRIME})`;
+  const weighted = `SELECT *, ${mixed} * ${mixed} % ${WEIGHT_PRIME} AS weight FROM (${numbered}) numbered`;
+
+  const codes = concat(steps.map((step) => dialect.character(`${FIRST_CODE} + ${dialect.lowBits(step, CODE_BITS)}`)));
+  const checksums = steps.map((step) => `sum(${step} % ${PRIME} * weight % ${PRIME}) % ${PRIME}`);
+  const outputs = [bucket, 'count(*)', `sum(${key.low})`, dialect.concatInOrder(codes, 'place'), ...checksums];
+  return {
+    purpose: 'stream a code for each row',
+    sql: `${selectText(dialect, outputs)}\nFROM (${weighted}) weighted GROUP BY ${bucket}`,
+    read: (rows) =>
+      new Map(
+        rows.map(([id, count, keyChecksum, text, ...sums]) => [
+          id ?? '',
+          { rows: Number(count), keyChecksum: keyChecksum ?? '', codes: text ?? '', checksums: sums.map(Number) },
+        ]),
+      ),
+  };
+}

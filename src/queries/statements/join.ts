@@ -1,0 +1,207 @@
+// Statements that read both sides at once, for when one engine can.
+import { allowedGaps } from '../../model/allowed-gap.ts';
+import { forgives, hasFloat, isNested, type NumberRule } from '../../model/rule.ts';
+import { type Both, both, type Side } from '../../model/sides.ts';
+import type { Dialect } from '../dialect.ts';
+import { FINEST, withCutVariant } from '../quantization.ts';
+import { type Column, type HashRange, KeyedScan, type KeyedTable } from '../scan.ts';
+import { asDouble, balanced, double, packed, type Statement, selectText, unpacked } from '../sql.ts';
+import { allowedGapAt } from '../tolerance.ts';
+
+/** What a joined pair of values comes to. `unsure` is left for the rules in model/agreement.ts. */
+const OUTCOME = { equal: 0, close: 1, unsure: 2, different: 3 };
+
+export type JoinRequest = {
+  /** Each is judged as one: a single column, or whole rows, which count only under repeated keys. */
+  readonly targets: readonly (readonly Column[])[];
+  readonly floorOf: (column: Column) => number;
+  readonly keysRepeat: boolean;
+  /** Key hashes to leave out. */
+  readonly excluded: readonly string[];
+};
+
+export type Join = {
+  /** What each side brings to the join. */
+  readonly selects: Both<string>;
+  /** The joined rows, as `key_hash` and an outcome for each target, given where those selects can be read. */
+  pairs(relations: Both<string>): string;
+};
+
+/** A value in the forms in which it is compared: as a DOUBLE, and as parts that are all equal when it agrees. */
+type Forms = { readonly double?: string; readonly variants: readonly (readonly string[])[] };
+
+function formsOf(scan: KeyedScan, column: Column): Forms {
+  const { rule } = column;
+  const fractional = rule.kind === 'number' && !rule.whole;
+  const quantizations = fractional && hasFloat(rule) ? [] : withCutVariant([rule], FINEST);
+  return {
+    double: fractional ? scan.bind(asDouble(scan.stored(column))) : undefined,
+    // Hashed, so that no collation decides and the join holds no long text.
+    variants: quantizations.map((quantization) =>
+      scan
+        .parts(column, quantization)
+        .map(({ as, sql }) => (as === 'text' ? scan.bind(scan.hashing.textWord(sql)) : sql)),
+    ),
+  };
+}
+
+const namesIn = ({ double: value, variants }: Forms) => [...(value ? [value] : []), ...variants.flat()];
+const same = (a: string, b: string) => `(${a} IS NOT DISTINCT FROM ${b})`;
+
+function numberOutcome(dialect: Dialect, rule: NumberRule, floor: number, a: string, b: string): string {
+  const larger = `greatest(abs(${a}), abs(${b}))`;
+  const [gap, error] = [`abs(${a} - ${b})`, `${larger} * ${double(8 * Number.EPSILON)}`];
+  const allowed = allowedGapAt(allowedGaps(rule, floor), larger);
+  const finite = `coalesce(${dialect.isFinite(a)} AND ${dialect.isFinite(b)}, FALSE)`;
+  // An integer may have more digits than its DOUBLE shows.
+  const equal = rule.typeNoise > 0 ? `${a} = ${b}` : `${a} = ${b} AND abs(${a}) < ${double(2 ** 53)}`;
+  return [
+    ...(hasFloat(rule) ? [`WHEN ${equal} THEN ${OUTCOME.equal}`] : []),
+    `WHEN NOT ${finite} THEN CASE WHEN ${same(a, b)} THEN ${OUTCOME.equal} ELSE ${OUTCOME.different} END`,
+    `WHEN ${gap} + ${error} < ${allowed} THEN ${OUTCOME.close}`,
+    `WHEN ${gap} - ${error} > ${allowed} THEN ${OUTCOME.different}`,
+    `ELSE ${OUTCOME.unsure}`,
+  ].join(' ');
+}
+
+function outcomeOf(dialect: Dialect, { rule }: Column, floor: number, forms: Both<Forms>): string {
+  const equal = forms.old.variants.map((parts, variant) => {
+    const tests = parts.map((part, at) => same(`o.${part}`, `n.${forms.new.variants[variant]?.[at]}`));
+    return `WHEN ${tests.join(' AND ')} THEN ${OUTCOME.equal}`;
+  });
+  const otherwise =
+    rule.kind === 'number' && !rule.whole
+      ? numberOutcome(dialect, rule, floor, `o.${forms.old.double}`, `n.${forms.new.double}`)
+      : `ELSE ${isNested(rule) && forgives(rule) ? OUTCOME.unsure : OUTCOME.different}`;
+  return `CASE ${[...equal, otherwise].join(' ')} END`;
+}
+
+function sideOfJoin(table: KeyedTable, side: Side, request: JoinRequest, range: HashRange | undefined) {
+  const scan = new KeyedScan(table, side);
+  const { id, hash } = scan.key;
+  if (range) scan.within(range);
+  scan.without(request.excluded);
+  // Noise can put two rows in another order on each side, so the columns that may have some count last.
+  const columns = [...new Set(request.targets.flat())].sort((a, b) => +forgives(a.rule) - +forgives(b.rule));
+  const forms = new Map(columns.map((column) => [column, formsOf(scan, column)]));
+  const values = [...new Set([...forms.values()].flatMap(namesIn))];
+  const copies = [
+    `row_number() OVER (PARTITION BY ${id} ORDER BY ${values.join(', ')}) AS copy`,
+    `count(*) OVER (PARTITION BY ${id}) AS copies`,
+  ];
+  const outputs = [`${id} AS key_id`, `${hash} AS key_hash`, ...values, ...(request.keysRepeat ? copies : [])];
+  return { forms, sql: `SELECT ${outputs.join(', ')}\nFROM ${scan.from()}` };
+}
+
+/** The rows under a repeated key are paired in order. That can show that they agree, but never that they differ. */
+export function joinOf(table: KeyedTable, request: JoinRequest, range?: HashRange): Join {
+  const { targets, floorOf, keysRepeat } = request;
+  const sides = both((side) => sideOfJoin(table, side, request, range));
+  const outcomes = targets.map((columns, index) => {
+    const each = columns.map((column) =>
+      outcomeOf(
+        table.dialects.old,
+        column,
+        floorOf(column),
+        both((side) => sides[side].forms.get(column) as Forms),
+      ),
+    );
+    const single = 'o.copies + n.copies = 2';
+    if (each.length > 1) {
+      const open = balanced(
+        each.map((outcome) => `${outcome} >= ${OUTCOME.unsure}`),
+        'OR',
+      );
+      return `CASE WHEN NOT ${single} AND ${open} THEN ${OUTCOME.unsure} ELSE ${OUTCOME.equal} END AS t${index}`;
+    }
+    const most = `CASE WHEN ${single} THEN ${OUTCOME.different} ELSE ${OUTCOME.unsure} END`;
+    return `${keysRepeat ? `least(${each[0]}, ${most})` : each[0]} AS t${index}`;
+  });
+  const on = `o.key_id = n.key_id${keysRepeat ? ' AND o.copy = n.copy' : ''}`;
+  return {
+    selects: both((side) => sides[side].sql),
+    pairs: (relations) =>
+      `(SELECT o.key_hash, ${outcomes.join(', ')}\nFROM ${relations.old} o JOIN ${relations.new} n ON ${on}) pairs`,
+  };
+}
+
+export type Outcomes = { readonly different: number; readonly unsure: number; readonly close: number };
+
+export function outcomeCountsStatement(
+  dialect: Dialect,
+  pairs: string,
+  targets: number,
+): Statement<{ readonly pairs: number; readonly outcomes: readonly Outcomes[] }> {
+  const kinds = ['different', 'unsure', 'close'] as const;
+  const counts = Array.from({ length: targets }, (_, index) =>
+    kinds.map((kind) => `count(CASE WHEN t${index} = ${OUTCOME[kind]} THEN 1 END)`),
+  );
+  return {
+    purpose: 'join the two sides',
+    sql: `${selectText(dialect, ['count(*)', ...counts.flat()])}\nFROM ${pairs}`,
+    read: ([row = []]) => ({
+      pairs: Number(row[0]),
+      outcomes: counts.map((_, index) => {
+        const [different = 0, unsure = 0, close = 0] = row.slice(1 + 3 * index).map(Number);
+        return { different, unsure, close };
+      }),
+    }),
+  };
+}
+
+export type JoinedKeys = { readonly different: string[]; readonly unsure: string[] };
+
+/** For each target, the hashes of the keys that are unsure, and of those that differ below its bound. */
+export function joinedKeysStatement(
+  dialect: Dialect,
+  pairs: string,
+  bounds: readonly bigint[],
+  groups: number,
+): Statement<JoinedKeys[]> {
+  const tests = bounds.flatMap((bound, index) => [
+    `t${index} = ${OUTCOME.different} AND key_hash < ${bound}`,
+    `t${index} = ${OUTCOME.unsure}`,
+  ]);
+  const lists = tests.map((test) => packed(dialect, [`CASE WHEN ${test} THEN key_hash END`]));
+  return {
+    purpose: 'list differing rows',
+    sql: `${selectText(dialect, lists)}\nFROM ${pairs} GROUP BY key_hash % ${groups}`,
+    read: (rows) =>
+      bounds.map((_, index) => ({
+        different: rows.flatMap((row) => unpacked(row[2 * index])),
+        unsure: rows.flatMap((row) => unpacked(row[2 * index + 1])),
+      })),
+  };
+}
+
+export function keyHashesSelect(table: KeyedTable, side: Side): string {
+  const scan = new KeyedScan(table, side);
+  return `SELECT ${scan.key.id} AS key_id, ${scan.key.hash} AS key_hash\nFROM ${scan.from()}`;
+}
+
+/** The keys that only this side has, or for `uneven` that both have but not equally often. */
+export type UnequalKeys = Record<Side | 'uneven', { readonly count: number; readonly hashes: readonly string[] }>;
+
+/** Lists a kind of key whole if there are at most `listed.all` of it, and otherwise its lowest hashes. */
+export function unequalKeysStatement(
+  dialect: Dialect,
+  relations: Both<string>,
+  listed: { readonly all: number; readonly lowest: number },
+): Statement<UnequalKeys> {
+  const stacked = `SELECT key_id, key_hash, 1 AS on_old FROM ${relations.old} o UNION ALL SELECT key_id, key_hash, 0 FROM ${relations.new} n`;
+  const kind = "CASE WHEN min(on_old) = 1 THEN 'old' WHEN max(on_old) = 0 THEN 'new' ELSE 'uneven' END";
+  const unequal = `SELECT min(key_hash) AS h, ${kind} AS kind FROM (${stacked}) stacked GROUP BY key_id HAVING 2 * sum(on_old) <> count(*)`;
+  const ranked = `SELECT *, row_number() OVER (PARTITION BY kind ORDER BY h) AS place, count(*) OVER (PARTITION BY kind) AS total FROM (${unequal}) unequal`;
+  const chosen = `total <= ${listed.all} OR place <= ${listed.lowest}`;
+  return {
+    purpose: 'join the keys',
+    sql: `${selectText(dialect, ['kind', 'max(total)', packed(dialect, ['h'])])}\nFROM (${ranked}) ranked WHERE ${chosen} GROUP BY kind`,
+    read(rows) {
+      const of = (name: string) => {
+        const [, count, hashes] = rows.find(([each]) => each === name) ?? [];
+        return { count: Number(count ?? 0), hashes: unpacked(hashes) };
+      };
+      return { ...both(of), uneven: of('uneven') };
+    },
+  };
+}

@@ -1,0 +1,73 @@
+// Noise in every row, which no checksum can settle, on the real engines.
+import { expect, test } from 'vitest';
+import { createComparison } from '../../src/engine/comparison.ts';
+import { columnOf, differingOf, exportOf, never, pinned } from '../support/compare.ts';
+import { NOISY_COLUMNS, noisyTable } from '../support/noise.ts';
+import { useWarehouses } from './harness/fixture.ts';
+import { ENGINES } from './harness/warehouses.ts';
+
+const warehouses = await useWarehouses();
+const ROWS = 10_000_000;
+
+test('10 million rows of noise pass across Trino and Spark, and one wrong row is found', {
+  timeout: 1_200_000,
+}, async ({ annotate }) => {
+  await warehouses.load(['trino'], 'noisy', noisyTable(ROWS));
+  for (const wrongRow of [-1, 7_654_321]) {
+    await warehouses.load(['spark'], 'noisy', noisyTable(ROWS, 0.7, wrongRow));
+    const old = await warehouses.open('trino');
+    let bytes = 0;
+    const counting = {
+      ...old,
+      async query(sql, context) {
+        const answer = await old.query(sql, context);
+        for (const row of answer.rows) for (const cell of row) bytes += cell?.length ?? 0;
+        return answer;
+      },
+    };
+    const drivers = { old: counting, new: await warehouses.open('spark') };
+    const result = await createComparison(drivers, { name: 'noisy', ...pinned('id') }).run(never);
+    await annotate(`${result.seconds} s, ${JSON.stringify(result.cost)}, ${bytes} bytes from Trino`);
+    expect([result.status, result.error]).toEqual([wrongRow < 0 ? 'PASS' : 'FAIL', undefined]);
+    expect(differingOf(result)).toEqual(wrongRow < 0 ? {} : { c: 1 });
+    expect(columnOf(result, 'c').examples.map(({ key }) => key)).toEqual(wrongRow < 0 ? [] : [['7654321']]);
+    expect(bytes).toBeLessThan(1.15 * ROWS * NOISY_COLUMNS.length);
+  }
+});
+
+test.for(ENGINES)('two schemas of %s are joined there', async (engine) => {
+  const elsewhere = `${warehouses.schema}_new`;
+  await warehouses.load([engine], 'joined', noisyTable(50_000));
+  await warehouses.load([engine], 'joined_new', `${noisyTable(50_000, 0.7, 4242)} WHERE i >= 20000 OR i = 4242`);
+  await warehouses.execute(engine, `CREATE SCHEMA ${elsewhere}`);
+  await warehouses.execute(engine, `CREATE VIEW ${elsewhere}.joined AS SELECT * FROM ${warehouses.schema}.joined_new`);
+  const drivers = {
+    old: await warehouses.open(engine),
+    new: await warehouses.open(engine, engine === 'trino' ? { database: elsewhere } : { schema: elsewhere }),
+  };
+  const steps = new Set();
+  const listener = (event) => event.type === 'query' && steps.add(`${event.query.purpose} ${event.query.state}`);
+  const comparison = createComparison(drivers, { name: 'joined', ...pinned('id') }, listener);
+  const result = await comparison.run(never);
+  expect(result.key).toMatchObject({ matched: 30_001, only_old: 19_999, only_new: 0, estimated: false });
+  expect(differingOf(result)).toEqual({ c: 1 });
+  expect(steps).toContain('join the keys done');
+  expect(steps).toContain('join the two sides done');
+  expect(await exportOf(comparison)).toHaveLength(20_000);
+});
+
+test('max_scan stops a stream', async () => {
+  await warehouses.load(['trino'], 'budget', noisyTable(300_000));
+  await warehouses.load(['spark'], 'budget', noisyTable(300_000, 0.7));
+  const spec = { name: 'budget', ...pinned('id') };
+  let scanned = 0;
+  let streaming = false;
+  await warehouses.compare(spec, never, (event) => {
+    streaming ||= event.type === 'query' && event.query.purpose.startsWith('stream');
+    if (!streaming && event.type === 'progress') scanned = event.result.cost.bytes_scanned;
+  });
+  const result = await warehouses.compare({ ...spec, maxScanBytes: scanned + 1_000_000 });
+  expect(result).toMatchObject({ status: 'ERROR', error: expect.stringContaining('max_scan') });
+  expect(result.columns.map(({ name }) => name)).toEqual(['id']);
+  expect(await warehouses.running()).toEqual([]);
+});
