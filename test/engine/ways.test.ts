@@ -124,13 +124,39 @@ describe.each([
     },
   );
 
-  test('a key with more differing rows than can be held is an error that says so', async () => {
-    const rows = (factor: number) => `SELECT 1 AS id, i * ${factor} AS v FROM range(5000) r(i)`;
-    const result = await compare(rows(1), rows(2), { limits: { pageBytes: 10_000, pairedValues: 1000 } });
-    expect(result).toMatchObject({ status: 'ERROR', error: expect.stringMatching(/5,000 rows share one key/) });
+  describe('under a key with more rows than a page holds', () => {
+    const rows = (x: string, y: string, count = 20_000) =>
+      `SELECT 1 AS id, ${x} AS x, ${y} AS y FROM range(${count}) r(i)`;
+    const [X, Y] = [`(1e3 * ${noise(1)})`, `(1e3 * ${noise(2)})`];
+    const noisy = (value: string) => `${value} * (1 + 7e-7 * (2 * ${noise(3)} - 1))`;
+    const paged = (old: string, next: string) => compare(old, next, { limits: { pageBytes: 100_000 } });
+
+    test.each([
+      ['noise', noisy(X), noisy(Y), {}],
+      ['one wrong value', `${noisy(X)} + 100 * (i = 7)::INT`, noisy(Y), { x: 1 }],
+      ['a factor on every row', `${X} * 100`, Y, { x: 1 }],
+    ])('%s is judged rightly', async (_, x, y, differing) => {
+      const result = await paged(rows(X, Y), rows(x, y));
+      expect([result.error, differingOf(result)]).toEqual([undefined, differing]);
+    });
+
+    test('a lost row blames no column', async () => {
+      const result = await paged(rows(X, Y), rows(noisy(X), Y, 19_999));
+      expect([result.status, differingOf(result)]).toEqual(['FAIL', {}]);
+    });
+
+    test.each(['CASE WHEN i IN (3, 9000) THEN 9003 - i ELSE i END', '19999 - i'])('a trade shows: %s', async (y) => {
+      const result = await paged(rows('i', 'i'), rows('i', y));
+      expect([result.status, Object.values(differingOf(result)).at(0)]).toEqual(['FAIL', 1]);
+    });
+
+    test('fractions that all changed rows never pass', async () => {
+      const result = await paged(rows('i / 7', 'i / 7'), rows('i / 7', '(19999 - i) / 7'));
+      expect(result).toMatchObject({ status: 'ERROR', error: expect.stringMatching(/20,000 rows share one key/) });
+    });
   });
 
-  test('a timeout ends it, and leaves the column with no verdict', async () => {
+  test('cancelling ends it, and leaves the columns with no verdict', async () => {
     const stop = new AbortController();
     const step = way === 'join' ? 'joining' : 'streaming';
     const listener = (event) => event.type === 'progress' && event.progress.step.startsWith(step) && stop.abort();

@@ -102,7 +102,9 @@ export async function measureLargestGap(
   const telling = all.flatMap((other) =>
     other.finding.count === 0 && !forgives(other.column.rule) ? other.column : [],
   );
-  for await (const part of readRows(settings.session, settings.keys, keySetOf(repeated), [column], telling)) {
+  for await (const part of readRows(settings.session, settings.keys, keySetOf(repeated), [column], {
+    hashed: telling,
+  })) {
     const index = part.columns.indexOf(column);
     for (const rows of part.rows.values()) size = widest(rule, floor, pairsIn(rule, rows, index), size);
   }

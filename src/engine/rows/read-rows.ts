@@ -14,7 +14,7 @@ import {
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { QuerySession } from '../runner.ts';
 import { type KeyRows, type RowValues, withKey } from './fetch-rows.ts';
-import { listableKeys } from './hashes.ts';
+import { listableKeys, lowestFirst } from './hashes.ts';
 
 export type RowsPart = {
   /** By key hash, each key whole. A row holds a value for each of `columns`, and then the hash of `hashed`. */
@@ -23,6 +23,22 @@ export type RowsPart = {
   readonly columns: readonly Column[];
   /** The share of the hash range that has been read, this part included. */
   readonly done: number;
+  /** It is one large key, less the rows that have a partner. */
+  readonly unpairedOnly?: boolean;
+};
+
+/** A key with more rows than a page holds. A page of them comes in `pieces` cells. */
+export type LargeKey = {
+  readonly hash: string;
+  readonly copies: Both<number>;
+  readonly pageRows: number;
+  readonly pieces: number;
+};
+
+type Options = {
+  readonly hashed?: readonly Column[];
+  /** Takes each large key in place of a part. Without it they are held whole, up to a limit. */
+  onLargeKey?(key: LargeKey): Promise<void>;
 };
 
 type Source = Pick<KeyCounts, 'table' | 'summary' | 'duplicates'>;
@@ -59,7 +75,14 @@ async function bytesPerRow(session: QuerySession, source: Source, columns: reado
 }
 
 /** Halves the hash range until each part fits in a page, or holds one large key, which cannot be cut. */
-function planPages(session: QuerySession, source: Source, keys: KeySet, pageRows: number, large: Map<bigint, number>) {
+function planPages(
+  session: QuerySession,
+  source: Source,
+  keys: KeySet,
+  pageRows: number,
+  large: ReadonlyMap<bigint, number>,
+  excluded: readonly string[],
+) {
   const { table, summary, duplicates } = source;
   const listable = Math.min(...SIDES.map((side) => listableKeys(table.dialects[side], session.limits)));
   const copies = Math.min(
@@ -74,14 +97,13 @@ function planPages(session: QuerySession, source: Source, keys: KeySet, pageRows
     const ids = all.filter((id) => BigInt(id) >= range.from >> shift && BigInt(id) << shift < range.to);
     if (ids.length === 0) return [];
     const listed = ids.length <= listable;
-    const read = (hash: bigint) =>
-      hash >= range.from && hash < range.to && (!listed || ids.includes(`${hash >> shift}`));
+    const read = (hash: bigint) => hash >= range.from && hash < range.to && !excluded.includes(String(hash));
     const largeRows = [...large].flatMap(([hash, rows]) => (read(hash) ? [rows] : []));
     const inRange = total * widthOf(range);
     const inKeys = rowsIn(source, { ...keys, ids }, copies);
     const small = listed && keys.dropBits === 0 ? inKeys : smallShare * (listed ? Math.min(inRange, inKeys) : inRange);
     const rows = largeRows.reduce((sum, each) => sum + each, small);
-    const fits = rows <= pageRows || (listed && largeRows.length === 1 && small <= pageRows);
+    const fits = rows <= pageRows || (largeRows.length === 1 && small <= pageRows);
     if (fits || range.to - range.from === 1n) return [{ range, keys: { ...keys, ids }, listed, rows }];
     const middle = (range.from + range.to) / 2n;
     return [...pagesIn({ ...range, to: middle }, ids), ...pagesIn({ ...range, from: middle }, ids)];
@@ -89,17 +111,17 @@ function planPages(session: QuerySession, source: Source, keys: KeySet, pageRows
   return pagesIn(ALL_HASHES, keys.ids);
 }
 
-async function largeKeys(session: QuerySession, { table, duplicates }: Source, least: number) {
-  const large = new Map<bigint, number>();
-  for (const side of SIDES.filter((each) => duplicates[each].mostCopies > least)) {
-    for (const [hash, rows] of await session.ask(side, largeKeysStatement(table, side, least))) {
-      large.set(BigInt(hash), Math.max(rows, large.get(BigInt(hash)) ?? 0));
-    }
-  }
-  return large;
+/** The copies of each key that has more than `least` on a side. */
+async function manyCopies(session: QuerySession, { table, duplicates }: Source, least: number) {
+  if (SIDES.every((side) => duplicates[side].mostCopies <= least)) return new Map<string, Both<number>>();
+  const ask = (also: readonly string[]) => session.askBoth((side) => largeKeysStatement(table, side, least, also));
+  const first = await ask([]);
+  const hashes = lowestFirst([...first.old.keys(), ...first.new.keys()]);
+  const counts = SIDES.every((side) => first[side].size === hashes.length) ? first : await ask(hashes);
+  return new Map(hashes.map((hash) => [hash, both((side) => counts[side].get(hash) ?? 0)]));
 }
 
-function unpackGroup(cells: Both<readonly string[]>, width: number, wanted?: (hash: string) => boolean) {
+export function unpackGroup(cells: Both<readonly string[]>, width: number, wanted?: (hash: string) => boolean) {
   const rows = new Map<string, KeyRows>();
   for (const side of SIDES) {
     for (const values of cells[side].map(unpackValues)) {
@@ -116,11 +138,11 @@ function unpackGroup(cells: Both<readonly string[]>, width: number, wanted?: (ha
 }
 
 export function tooManyToPair(rows: number, why: string, advice: string): Problem {
-  return new Problem(
-    'limit',
-    `About ${formatCount(rows)} rows ${why}, which is too many to pair one by one. ${advice}`,
-  );
+  return new Problem('limit', `${formatCount(rows)} rows ${why}, which is too many to pair one by one. ${advice}`);
 }
+
+export const largeKeyProblem = (rows: number): Problem =>
+  tooManyToPair(rows, 'share one key and may differ', 'Pin a key that repeats less, or compare a slice.');
 
 /** The parts come in the order of their hashes. */
 export async function* readRows(
@@ -128,24 +150,32 @@ export async function* readRows(
   source: Source,
   keys: KeySet,
   others: readonly Column[],
-  hashed: readonly Column[] = [],
+  { hashed = [], onLargeKey }: Options = {},
 ): AsyncIterable<RowsPart> {
   if (keys.ids.length === 0) return;
   const { table, duplicates } = source;
   const columns = withKey(table, others);
   const mostCopies = mostOf((side) => duplicates[side].mostCopies);
   const bytes = await bytesPerRow(session, source, columns, rowsIn(source, keys, mostCopies));
-  const pageRows = Math.max(4, session.limits.pageBytes / bytes);
-  const large = await largeKeys(session, source, Math.floor(pageRows / 4));
+  const pageRows = Math.max(4, Math.floor(session.limits.pageBytes / bytes));
+  const piecesFor = (rows: number) => Math.ceil((Math.min(rows, mostCopies) * bytes) / LARGEST_CELL_BYTES);
 
-  for (const { range, keys: own, listed, rows } of planPages(session, source, keys, pageRows, large)) {
-    if (rows > 2 * pageRows && rows * columns.length > session.limits.pairedValues) {
-      throw tooManyToPair(rows, 'share one key and may differ', 'Pin a key that repeats less, or compare a slice.');
-    }
+  const weights = new Map<bigint, number>();
+  const excluded: string[] = [];
+  for (const [hash, copies] of await manyCopies(session, source, Math.floor(pageRows / 4))) {
+    const rows = mostOf((side) => copies[side]);
+    const wanted = keys.ids.includes(`${BigInt(hash) >> BigInt(keys.dropBits)}`);
+    if (!wanted || (onLargeKey && rows > pageRows)) {
+      excluded.push(hash);
+      if (wanted) await onLargeKey?.({ hash, copies, pageRows, pieces: piecesFor(pageRows) });
+    } else if (rows > pageRows && rows * columns.length > session.limits.pairedValues) throw largeKeyProblem(rows);
+    weights.set(BigInt(hash), rows);
+  }
+
+  for (const { range, keys: own, listed, rows } of planPages(session, source, keys, pageRows, weights, excluded)) {
     const groups = Math.ceil((rows * bytes) / CELL_BYTES) || 1;
     const groupWidth = (range.to - range.from) / BigInt(groups) + 1n;
-    const pieces = Math.ceil((Math.min(rows, mostCopies) * bytes) / LARGEST_CELL_BYTES);
-    const page = { range, keys: listed ? own : undefined, groupWidth, pieces, hashed };
+    const page = { range, keys: listed ? own : undefined, excluded, groupWidth, pieces: piecesFor(rows), hashed };
     const answers = await session.askBoth((side) => valuePageStatement(table, side, columns, page));
 
     const ids = new Set(listed ? [] : own.ids);

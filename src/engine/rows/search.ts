@@ -24,6 +24,8 @@ export type Target = {
   readonly columns: readonly Column[];
   /** Of several: the columns to find traded values in. Whatever a column shows by itself is then passed over. */
   readonly tradesIn?: readonly Column[];
+  /** Of several: each is known to agree by itself. */
+  readonly eachAgrees?: boolean;
 };
 
 export type Settled = { readonly target: Target; readonly findings: ReadonlyMap<Column, Finding> };

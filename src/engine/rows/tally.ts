@@ -5,8 +5,9 @@ import type { KeySet } from '../../queries/statements/value-pages.ts';
 import { shownKey, valuesAt } from './fetch-rows.ts';
 import type { Difference, Finding } from './finding.ts';
 import { byHash, placeOf } from './hashes.ts';
+import { unpairedRows } from './large-key.ts';
 import { type Judgement, judgeRows, judgeValues } from './multisets.ts';
-import { type RowsPart, readRows } from './read-rows.ts';
+import { type LargeKey, largeKeyProblem, type RowsPart, readRows } from './read-rows.ts';
 import { columnsOf, floorIn, type RowSearch, type Settled, type Target } from './search.ts';
 
 type Counted = { count: number; rounded: boolean; kept: Difference[]; coverage: number };
@@ -16,14 +17,14 @@ export class Tally {
   /** The shared keys that were judged. */
   judged = 0;
   readonly #search: RowSearch;
-  readonly #wanted: (hash: string) => boolean;
+  readonly wanted: (hash: string) => boolean;
   readonly #counted: Map<Column, Counted>;
 
   /** Keys that are not `wanted` are passed over. */
   constructor(search: RowSearch, target: Target, wanted: (hash: string) => boolean = () => true) {
     this.target = target;
     this.#search = search;
-    this.#wanted = wanted;
+    this.wanted = wanted;
     const columns = target.tradesIn ?? target.columns;
     this.#counted = new Map(columns.map((column) => [column, { count: 0, rounded: false, kept: [], coverage: 1 }]));
   }
@@ -62,11 +63,12 @@ export class Tally {
     return { target: this.target, findings: new Map(findings) };
   }
 
-  *#sharedKeys({ rows }: RowsPart) {
+  *#sharedKeys({ rows, unpairedOnly }: RowsPart) {
     for (const entry of rows) {
-      if (entry[1].old.length === 0 || entry[1].new.length === 0 || !this.#wanted(entry[0])) continue;
-      this.judged++;
-      yield entry;
+      const onBothSides = entry[1].old.length > 0 && entry[1].new.length > 0;
+      if (!this.wanted(entry[0])) continue;
+      if (onBothSides || unpairedOnly) this.judged++;
+      if (onBothSides) yield entry;
     }
   }
 
@@ -97,12 +99,13 @@ export class Tally {
       index: part.columns.indexOf(column),
       blamed: this.#counted.has(column),
     }));
+    const allAgree = this.target.eachAgrees;
     const found = new Map([...this.#counted.keys()].map((column): [Column, Difference[]] => [column, []]));
     for (const [hash, rows] of this.#sharedKeys(part)) {
-      if (rows.old.length + rows.new.length === 2) continue;
-      const agreeing = columns.filter(
-        (each) => judgeValues(each, valuesAt(rows, each.index)).agreement !== 'different',
-      );
+      if (rows.old.length + rows.new.length === 2 && !part.unpairedOnly) continue;
+      const agreeing = allAgree
+        ? columns
+        : columns.filter((each) => judgeValues(each, valuesAt(rows, each.index)).agreement !== 'different');
       if (agreeing.length < 2) continue;
       const valuesOf = (side: Side) => rows[side].map((row) => agreeing.map(({ index }) => row[index] ?? null));
       for (const [at, judgement] of judgeRows(agreeing, both(valuesOf)).entries()) {
@@ -114,17 +117,34 @@ export class Tally {
   }
 }
 
+async function judgeLargeKey(search: RowSearch, tally: Tally, key: LargeKey): Promise<void> {
+  const { columns, tradesIn, eachAgrees } = tally.target;
+  if (!tally.wanted(key.hash) || key.copies.old === 0 || key.copies.new === 0) return;
+  const compared = new Map(columns.map((column) => [column, { rule: column.rule, floor: floorIn(search, column) }]));
+  const part = await unpairedRows(search.session, search.keys.table, key, compared, (done) =>
+    search.onProgress('pairing the rows of a large key', done),
+  );
+  if (part) await tally.add(part);
+  // Among columns that already differ, a trade would add just one key to a count.
+  else if (tradesIn && !eachAgrees) tally.judged++;
+  else throw largeKeyProblem(Math.max(key.copies.old, key.copies.new));
+}
+
 /** Reads these keys and judges them. Gives the share of the hash range that it read before it had `enough`. */
 export async function judgeKeys(
-  { session, keys: source, onProgress }: RowSearch,
+  search: RowSearch,
   tallies: readonly Tally[],
   keys: KeySet,
   enough = () => false,
 ): Promise<number> {
-  for await (const part of readRows(session, source, keys, columnsOf(tallies.map(({ target }) => target)))) {
+  const columns = columnsOf(tallies.map(({ target }) => target));
+  async function onLargeKey(key: LargeKey) {
+    for (const tally of tallies) await judgeLargeKey(search, tally, key);
+  }
+  for await (const part of readRows(search.session, search.keys, keys, columns, { onLargeKey })) {
     for (const tally of tallies) await tally.add(part);
     if (enough()) return part.done;
-    onProgress('reading the rows that may differ', part.done);
+    search.onProgress('reading the rows that may differ', part.done);
   }
   return 1;
 }

@@ -67,7 +67,9 @@ export async function* findTrades(
   let agreeing = columns.filter((column) => countOf(column) === 0);
   while (agreeing.length > 1) {
     const traded = new Map(
-      [...(await tradesOf({ columns: agreeing, tradesIn: agreeing }))].filter(([, { count }]) => count),
+      [...(await tradesOf({ columns: agreeing, tradesIn: agreeing, eachAgrees: true }))].filter(
+        ([, { count }]) => count,
+      ),
     );
     if (traded.size === 0) break;
     yield* traded;

@@ -1,5 +1,5 @@
 // Many rows' values, packed into few cells, since Athena hands over only 1,000 rows a call.
-import { isNested } from '../../model/rule.ts';
+import { forgives, isNested } from '../../model/rule.ts';
 import type { Side } from '../../model/sides.ts';
 import type { Raw } from '../../model/values.ts';
 import { FINEST } from '../quantization.ts';
@@ -14,6 +14,8 @@ export type Page = {
   readonly range: HashRange;
   /** Narrows the range further. */
   readonly keys?: KeySet;
+  /** Key hashes to leave out. */
+  readonly excluded: readonly string[];
   /** The range is cut into groups this wide, each of which is packed apart. */
   readonly groupWidth: bigint;
   /** A group comes in this many cells, so that one key's rows need not fit in one. */
@@ -24,23 +26,29 @@ export type Page = {
 
 export const isTextual = ({ rule }: Column): boolean => rule.kind === 'text' || isNested(rule);
 
-/** By group, packed texts for `unpackValues`: each row's key hash, then its values. */
-export function valuePageStatement(
-  table: KeyedTable,
-  side: Side,
-  columns: readonly Column[],
-  { range, keys, groupWidth, pieces, hashed }: Page,
-): Statement<Map<number, string[]>> {
-  const scan = new KeyedScan(table, side);
+function packedRow(scan: KeyedScan, columns: readonly Column[], hashed: readonly Column[] = []): string {
   const { dialect, key } = scan;
-  scan.within(range);
-  if (keys) scan.where(isIn(dialect, keys.dropBits ? dialect.shiftRight(key.hash, keys.dropBits) : key.hash, keys.ids));
   const values = columns.map((column) => {
     const text = dialect.text(scan.value(column));
     return `coalesce(${isTextual(column) ? quotedText(dialect, text) : text}, '')`;
   });
   if (hashed.length) values.push(dialect.text(scan.hashOf({ columns: hashed, quantization: FINEST }).hash));
-  const cells = dialect.collectText(scan.bind(commaJoined([dialect.text(key.hash), ...values])));
+  return scan.bind(commaJoined([dialect.text(key.hash), ...values]));
+}
+
+/** By group, packed texts for `unpackValues`: each row's key hash, then its values. */
+export function valuePageStatement(
+  table: KeyedTable,
+  side: Side,
+  columns: readonly Column[],
+  { range, keys, excluded, groupWidth, pieces, hashed }: Page,
+): Statement<Map<number, string[]>> {
+  const scan = new KeyedScan(table, side);
+  const { dialect, key } = scan;
+  scan.within(range);
+  if (keys) scan.where(isIn(dialect, keys.dropBits ? dialect.shiftRight(key.hash, keys.dropBits) : key.hash, keys.ids));
+  scan.without(excluded);
+  const cells = dialect.collectText(packedRow(scan, columns, hashed));
   const group = scan.bind(dialect.divide(`${key.hash} - ${range.from}`, String(groupWidth)));
   const piece = pieces > 1 ? [scan.bind(asBigint(`floor(random() * ${pieces})`))] : [];
   return {
@@ -52,6 +60,40 @@ export function valuePageStatement(
         groups.set(Number(number), [...(groups.get(Number(number)) ?? []), text ?? '']);
       return groups;
     },
+  };
+}
+
+export type RankedRows = {
+  readonly hash: string;
+  readonly after: number;
+  readonly rows: number;
+  readonly pieces: number;
+};
+
+/** A stretch of one key's rows, packed in the same way, in an order that is all but the same on the two sides. */
+export function rankedRowsStatement(
+  table: KeyedTable,
+  side: Side,
+  columns: readonly Column[],
+  { hash, after, rows, pieces }: RankedRows,
+): Statement<string[]> {
+  const scan = new KeyedScan(table, side);
+  const { dialect } = scan;
+  scan.where(`${scan.key.hash} = ${hash}`);
+  const hashOf = (some: readonly Column[]) =>
+    some.length ? [scan.hashOf({ columns: some, quantization: FINEST }).hash] : [];
+  const order = new Set([
+    ...hashOf(columns.filter(({ rule }) => !forgives(rule))),
+    ...columns.filter(({ rule }) => forgives(rule) && !isNested(rule)).map((column) => scan.value(column)),
+    ...hashOf(columns),
+  ]);
+  const place = `row_number() OVER (ORDER BY ${[...order].map((name) => `${name} NULLS FIRST`).join(', ')})`;
+  const ranked = `SELECT ${packedRow(scan, columns)} AS packed_row, ${place} AS place\nFROM ${scan.from()}`;
+  const stretch = `place > ${after} AND place <= ${after + rows}`;
+  return {
+    purpose: 'read the rows of a large key in order',
+    sql: `${selectText(dialect, [dialect.collectText('packed_row')])}\nFROM (${ranked}) ranked WHERE ${stretch} GROUP BY place % ${pieces}`,
+    read: (answer) => answer.map(([text]) => text ?? ''),
   };
 }
 
@@ -87,13 +129,19 @@ export function textLengthStatement(table: KeyedTable, side: Side, columns: read
   };
 }
 
-/** How many rows each key has that has more than `least`, by its hash. */
-export function largeKeysStatement(table: KeyedTable, side: Side, least: number): Statement<Map<string, number>> {
+/** How many rows each key has that has more than `least` or is one of `also`, by its hash. */
+export function largeKeysStatement(
+  table: KeyedTable,
+  side: Side,
+  least: number,
+  also: readonly string[],
+): Statement<Map<string, number>> {
   const scan = new KeyedScan(table, side);
   const { hash } = scan.key;
+  const wanted = [`count(*) > ${least}`, ...(also.length ? [`${hash} IN (${also.join(', ')})`] : [])].join(' OR ');
   return {
     purpose: 'find the keys with the most rows',
-    sql: `${selectText(scan.dialect, [hash, 'count(*)'])}\nFROM ${scan.from()} GROUP BY ${hash} HAVING count(*) > ${least}`,
+    sql: `${selectText(scan.dialect, [hash, 'count(*)'])}\nFROM ${scan.from()} GROUP BY ${hash} HAVING ${wanted}`,
     read: (rows) => new Map(rows.map(([id, count]) => [id ?? '', Number(count)])),
   };
 }
