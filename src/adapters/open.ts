@@ -8,9 +8,9 @@ import type { Connection } from '../model/connection.ts';
 export async function openDriver(connection: Connection, memoryLimit?: number): Promise<Driver> {
   switch (connection.type) {
     case 'files':
-      return new (await import('./local/files-driver.ts')).FilesDriver(connection, memoryLimit);
+      return new (await import('./files/files-driver.ts')).FilesDriver(connection, memoryLimit);
     case 'duckdb':
-      return new (await import('./local/database-driver.ts')).DatabaseDriver(connection, memoryLimit);
+      return new (await import('./duckdb/database-driver.ts')).DatabaseDriver(connection, memoryLimit);
     case 'athena':
       return (await import('./athena/athena-driver.ts')).createAthenaDriver(connection);
     case 'databricks':

@@ -5,7 +5,7 @@ import { join, resolve } from 'node:path';
 import { Session } from '../adapters/local/session.ts';
 import { isProblem, messageOf, Problem } from '../model/errors.ts';
 import { SIDES } from '../model/sides.ts';
-import { duckdb } from '../queries/dialects/duckdb.ts';
+import { duckdb } from '../queries/dialects/duckdb/dialect.ts';
 import { configText } from './config.ts';
 import { DIMENSIONS } from './dimensions.ts';
 import { FACTS } from './facts.ts';

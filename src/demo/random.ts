@@ -1,6 +1,6 @@
 // Seeded SQL values. Each is a function of a row number and a seed alone, so thread count and row order never show.
 
-import { duckdb } from '../queries/dialects/duckdb.ts';
+import { duckdb } from '../queries/dialects/duckdb/dialect.ts';
 
 /** A whole number from 0 to `limit` − 1. */
 export function below(limit: number, seed: number, row = 'i'): string {

@@ -35,7 +35,7 @@ export async function withTextOptions(written: Both<Connection>, text: TextFileO
   });
   const connections = both((side) => laid(side, text));
   if (text.header !== false) return connections;
-  const headed = await (await import('../adapters/local/text/headed-side.ts')).headedSide(connections);
+  const headed = await (await import('../adapters/files/text/headed-side.ts')).headedSide(connections);
   return headed ? { ...connections, [headed]: laid(headed, { ...text, header: undefined }) } : connections;
 }
 

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll } from 'vitest';
-import { duckdb } from '../../src/queries/dialects/duckdb.ts';
+import { duckdb } from '../../src/queries/dialects/duckdb/dialect.ts';
 
 const made: string[] = [];
 afterAll(() => {

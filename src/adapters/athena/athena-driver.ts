@@ -1,6 +1,6 @@
 import type { Driver } from '../../engine/driver.ts';
 import type { AthenaConnection } from '../../model/connection.ts';
-import { trino } from '../../queries/dialects/trino.ts';
+import { trino } from '../../queries/dialects/trino/dialect.ts';
 import { Calls } from '../remote/calls.ts';
 import { AthenaApi } from './api.ts';
 import { describeTable, listTables } from './catalog.ts';

@@ -1,6 +1,6 @@
 import type { QueryContext, TableSource } from '../../engine/driver.ts';
 import { isProblem } from '../../model/errors.ts';
-import { trino } from '../../queries/dialects/trino.ts';
+import { trino } from '../../queries/dialects/trino/dialect.ts';
 import { resolveTable } from '../remote/table-name.ts';
 import { outlast } from '../remote/waiting.ts';
 import type { AthenaApi } from './api.ts';

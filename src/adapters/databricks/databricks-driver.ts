@@ -1,6 +1,6 @@
 import type { Driver, QueryContext, SourceColumn } from '../../engine/driver.ts';
 import type { DatabricksConnection } from '../../model/connection.ts';
-import { spark } from '../../queries/dialects/spark.ts';
+import { spark } from '../../queries/dialects/spark/dialect.ts';
 import { Calls } from '../remote/calls.ts';
 import { resolveTable } from '../remote/table-name.ts';
 import { Sessions } from './sessions.ts';

@@ -3,7 +3,7 @@ import { Problem } from '../../model/errors.ts';
 import { clip } from '../../model/format.ts';
 import { networkProblem, type Peer } from '../remote/network.ts';
 import { Setback } from '../remote/waiting.ts';
-import type { Credentials } from './settings.ts';
+import type { Credentials } from './credentials.ts';
 
 /** The client throws several shapes, one of which is not an Error. */
 type Thrown = { readonly name?: string; readonly message?: string; readonly statusCode?: number };

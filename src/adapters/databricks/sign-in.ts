@@ -8,7 +8,7 @@ import {
 import { defaultOAuthScopes } from '@databricks/sql/dist/connection/auth/DatabricksOAuth/OAuthScope.js';
 import { messageOf, Problem } from '../../model/errors.ts';
 import { codeOf } from '../remote/network.ts';
-import type { Settings } from './settings.ts';
+import type { Settings } from './credentials.ts';
 
 type Token = Awaited<ReturnType<DatabricksOAuthManager['getToken']>>;
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { DuckdbConnection, FilesConnection } from '../../model/connection.ts';
+import { readLayout } from '../files/layout.ts';
 import { formatOf } from './formats.ts';
-import { readLayout } from './layout.ts';
 
 export type PathTarget =
   | { readonly kind: 'database'; readonly connection: DuckdbConnection; readonly table?: undefined }

@@ -1,4 +1,4 @@
-import { duckdb } from '../../queries/dialects/duckdb.ts';
+import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
 
 export const { identifier, string } = duckdb;
 

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { Session } from '../../adapters/local/session.ts';
 import { type Both, SIDES, type Side } from '../../model/sides.ts';
-import { duckdb } from '../../queries/dialects/duckdb.ts';
+import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
 import type { ConfigEntry } from '../config.ts';
 import { manifestText, modelFile, SNAPSHOT_KEYS } from './manifest.ts';
 import { compiled, MODELS } from './models.ts';

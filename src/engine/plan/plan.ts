@@ -4,7 +4,7 @@ import { plural } from '../../model/format.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import { type ColumnSpec, DEFAULT_TOLERANCE, type TableSpec } from '../../model/spec.ts';
 import type { Dialect } from '../../queries/dialect.ts';
-import { parseType } from '../../queries/parse-type.ts';
+import { parseType } from '../../queries/dialects/type-grammar.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import { typesStatement } from '../../queries/statements/rows.ts';
 import type { SourceColumn, TableSource } from '../driver.ts';

@@ -4,7 +4,7 @@ import { isNumber, isTime } from '../../model/column-type.ts';
 import { Problem } from '../../model/errors.ts';
 import type { TableResult } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
-import { parseType } from '../../queries/parse-type.ts';
+import { parseType } from '../../queries/dialects/type-grammar.ts';
 import type { Explorer } from '../state/explorer.ts';
 import type { Question } from '../state/prompt.ts';
 import type { Session } from '../state/session.ts';

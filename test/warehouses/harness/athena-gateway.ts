@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { trino } from '../../../src/queries/dialects/trino.ts';
+import { trino } from '../../../src/queries/dialects/trino/dialect.ts';
 import {
   AthenaError,
   checkStart,

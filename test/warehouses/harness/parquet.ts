@@ -2,9 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { cp, readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DuckDBInstance, type DuckDBType, DuckDBTypeId } from '@duckdb/node-api';
-import { duckdb } from '../../../src/queries/dialects/duckdb.ts';
-import { spark } from '../../../src/queries/dialects/spark.ts';
-import { trino } from '../../../src/queries/dialects/trino.ts';
+import { duckdb } from '../../../src/queries/dialects/duckdb/dialect.ts';
+import { spark } from '../../../src/queries/dialects/spark/dialect.ts';
+import { trino } from '../../../src/queries/dialects/trino/dialect.ts';
 
 export type LoadOptions = {
   /** Trino only: make an Iceberg table, which keeps microseconds and zones where a Hive table has neither. */

@@ -1,6 +1,6 @@
 import { dirname, relative, sep } from 'node:path';
-import { badFile, shown } from './paths.ts';
-import { literalPattern, string } from './sql.ts';
+import { badFile, shown } from '../local/paths.ts';
+import { literalPattern, string } from '../local/sql.ts';
 import type { TextColumn } from './text/guess.ts';
 
 /** The column in which a reader gives each row's file. */

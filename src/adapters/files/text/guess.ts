@@ -3,8 +3,8 @@
 
 import type { TextFileOptions } from '../../../model/connection.ts';
 import { CellProblem, isProblem, type Problem } from '../../../model/errors.ts';
-import { shown } from '../paths.ts';
-import type { Run } from '../session.ts';
+import { shown } from '../../local/paths.ts';
+import type { Run } from '../../local/session.ts';
 import { givenMomentReadings, momentReadings } from './moments.ts';
 import { numberReadings } from './numbers.ts';
 import { type Convention, castTo, fitsAll, type Reading, strictSql } from './reading.ts';

@@ -1,12 +1,12 @@
 import type { SourceColumn, TableSource } from '../../engine/driver.ts';
 import { isProblem, messageOf } from '../../model/errors.ts';
+import { badFile, shown } from '../local/paths.ts';
+import { columnsOf, type Run } from '../local/session.ts';
+import { fileList, groupBy, identifier, string } from '../local/sql.ts';
 import { AS_DAY_AND_TIME, DAY_AND_TIME, type StoredColumn, withTimestamps, writtenBySpark } from './int96.ts';
 import type { OpenedTable, TableFiles, Workspace } from './opened-table.ts';
 import { encodingProblem, footerProblem } from './parquet-faults.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from './partitions.ts';
-import { badFile, shown } from './paths.ts';
-import { columnsOf, type Run } from './session.ts';
-import { fileList, groupBy, identifier, string } from './sql.ts';
 import type { TextColumn } from './text/guess.ts';
 
 /** A top-level column as the file declares it, which DuckDB's view of it does not always show. */

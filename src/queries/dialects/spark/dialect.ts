@@ -1,6 +1,6 @@
-import type { Dialect } from '../dialect.ts';
-import { asBigint, repeatedByGrouping } from '../sql.ts';
-import { trino } from './trino.ts';
+import type { Dialect } from '../../dialect.ts';
+import { asBigint, repeatedByGrouping } from '../../sql.ts';
+import { trino } from '../trino/dialect.ts';
 
 /** The one BIGINT whose XXH64 with seed 42 is 0. */
 const HASHES_TO_ZERO = '-365884300664092260L';

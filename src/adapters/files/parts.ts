@@ -1,8 +1,8 @@
 import { readFileSync, statSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
+import { isBinaryTable, startOf } from '../local/formats.ts';
+import { onDisk, shown, stampOf, unusableFile } from '../local/paths.ts';
 import { type Entry, filesIn, isDocument, isHidden, isWorkFolder, listFolder, PART_NAME } from './entries.ts';
-import { isBinaryTable, startOf } from './formats.ts';
-import { onDisk, shown, stampOf, unusableFile } from './paths.ts';
 import { managedTableAround, managedTableAt, refuseManaged } from './table-formats.ts';
 
 export type Parts = {

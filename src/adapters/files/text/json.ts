@@ -1,9 +1,9 @@
 import { isProblem, messageOf, type Problem } from '../../../model/errors.ts';
+import { badFile } from '../../local/paths.ts';
+import { columnsOf, type Run } from '../../local/session.ts';
+import { fileList, groupBy, string } from '../../local/sql.ts';
 import type { TableFiles } from '../opened-table.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from '../partitions.ts';
-import { badFile } from '../paths.ts';
-import { columnsOf, type Run } from '../session.ts';
-import { fileList, groupBy, string } from '../sql.ts';
 import type { TextColumn } from './guess.ts';
 import { compressionOption, ENCODING_ADVICE, type TextFile } from './text-file.ts';
 import type { TextReader } from './text-reader.ts';

@@ -4,9 +4,9 @@
 import { parse } from 'csv-parse/sync';
 import type { TextFileOptions } from '../../../model/connection.ts';
 import { Problem } from '../../../model/errors.ts';
-import { DELIMITERS } from '../formats.ts';
-import { badFile } from '../paths.ts';
-import { literalPattern } from '../sql.ts';
+import { DELIMITERS } from '../../local/formats.ts';
+import { badFile } from '../../local/paths.ts';
+import { literalPattern } from '../../local/sql.ts';
 import { type FirstLine, judgeFirstLine } from './first-line.ts';
 import type { TextFile } from './text-file.ts';
 

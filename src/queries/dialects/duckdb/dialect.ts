@@ -1,6 +1,6 @@
-import type { Dialect } from '../dialect.ts';
-import type { Canonical, Hashing, KeyHash } from '../hashing.ts';
-import { asBigint, asDouble, doubleQuoted, singleQuoted } from '../sql.ts';
+import type { Dialect } from '../../dialect.ts';
+import type { Canonical, Hashing, KeyHash } from '../../hashing.ts';
+import { asBigint, asDouble, doubleQuoted, singleQuoted } from '../../sql.ts';
 
 /**
  * `hash` alone is too weak twice over. It maps a million 16-digit strings to 855,328 values, so text of over 12

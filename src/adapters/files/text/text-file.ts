@@ -4,8 +4,8 @@ import { basename, dirname, join, relative } from 'node:path';
 import { pipeline as connect, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, Problem } from '../../../model/errors.ts';
-import { formatOf } from '../formats.ts';
-import { badFile } from '../paths.ts';
+import { formatOf } from '../../local/formats.ts';
+import { badFile } from '../../local/paths.ts';
 
 export type TextFile = {
   /** The user's file. */

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Problem } from '../../model/errors.ts';
+import { badFile, onDisk, shown, stampOf } from '../local/paths.ts';
+import { groupBy } from '../local/sql.ts';
 import { leftOutNotes } from './entries.ts';
 import { type Layout, readLayout, type TableEntry, tableName } from './layout.ts';
-import { badFile, onDisk, shown, stampOf } from './paths.ts';
-import { groupBy } from './sql.ts';
 
 /** File systems keep times coarsely, so a folder that changed this recently may change again under the same stamp. */
 const SETTLED_MS = 2500;

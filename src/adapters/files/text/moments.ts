@@ -1,4 +1,4 @@
-import { literalPattern, string } from '../sql.ts';
+import { literalPattern, string } from '../../local/sql.ts';
 import { type Convention, castTo, fitsAll, printsBack, type Reading } from './reading.ts';
 
 const ZONE = '(?:Z| ?[-+]\\d\\d(?::?\\d\\d)?| UTC| GMT| [A-Z][a-z]+/[A-Za-z_/]+)';

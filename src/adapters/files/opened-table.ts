@@ -1,7 +1,7 @@
 import type { TableSource } from '../../engine/driver.ts';
 import type { TextFileOptions } from '../../model/connection.ts';
 import type { Problem } from '../../model/errors.ts';
-import type { Run } from './session.ts';
+import type { Run } from '../local/session.ts';
 
 export type TableFiles = {
   /** The table's file or folder. */

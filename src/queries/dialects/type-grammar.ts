@@ -1,5 +1,5 @@
-import type { ColumnType } from '../model/column-type.ts';
-import type { Dialect } from './dialect.ts';
+import type { ColumnType } from '../../model/column-type.ts';
+import type { Dialect } from '../dialect.ts';
 
 const INTEGER_DIGITS: Record<string, number> = {
   tinyint: 3,

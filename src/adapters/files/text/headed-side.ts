@@ -1,7 +1,7 @@
 import type { Connection, FilesConnection } from '../../../model/connection.ts';
 import { isProblem } from '../../../model/errors.ts';
 import { type Both, onBoth, otherSide, SIDES, type Side } from '../../../model/sides.ts';
-import { formatOf } from '../formats.ts';
+import { formatOf } from '../../local/formats.ts';
 import { readLayout } from '../layout.ts';
 import { partsOf } from '../parts.ts';
 import { firstLineOf, readHeader } from './csv-header.ts';

@@ -1,8 +1,8 @@
 // What lies in a folder, sorted into data and what writers and people leave beside it.
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { startOf } from './formats.ts';
-import { shown } from './paths.ts';
+import { startOf } from '../local/formats.ts';
+import { shown } from '../local/paths.ts';
 
 export type Entry = {
   readonly name: string;

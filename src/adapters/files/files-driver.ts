@@ -4,15 +4,15 @@ import pLimit, { type LimitFunction } from 'p-limit';
 import type { Driver, QueryContext, QueryResult, TableSource } from '../../engine/driver.ts';
 import type { FilesConnection } from '../../model/connection.ts';
 import { isProblem, Problem } from '../../model/errors.ts';
-import { duckdb } from '../../queries/dialects/duckdb.ts';
+import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
+import { badFile, changedSince, shown } from '../local/paths.ts';
+import { Session } from '../local/session.ts';
+import { privateName } from '../local/sql.ts';
+import { inTurn } from '../local/turns.ts';
 import { Catalogue } from './catalogue.ts';
 import { openTable } from './open-table.ts';
 import type { OpenedTable } from './opened-table.ts';
 import { partsOf, stampOfParts } from './parts.ts';
-import { badFile, changedSince, shown } from './paths.ts';
-import { Session } from './session.ts';
-import { privateName } from './sql.ts';
-import { inTurn } from './turns.ts';
 
 type Described = OpenedTable & {
   readonly root: string;

@@ -1,10 +1,10 @@
 // Tells a valid Parquet file that DuckDB cannot read from a damaged one.
 import { Problem } from '../../model/errors.ts';
-import { ENCRYPTED } from './formats.ts';
+import { ENCRYPTED } from '../local/formats.ts';
+import { badFile, shown, unusableFile } from '../local/paths.ts';
+import type { Run } from '../local/session.ts';
+import { fileList } from '../local/sql.ts';
 import type { TableFiles } from './opened-table.ts';
-import { badFile, shown, unusableFile } from './paths.ts';
-import type { Run } from './session.ts';
-import { fileList } from './sql.ts';
 
 const UNSUPPORTED = /^Not implemented|unsupported|not (yet |currently )?supported|only supported/i;
 

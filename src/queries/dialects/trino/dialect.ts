@@ -1,5 +1,5 @@
-import type { Dialect } from '../dialect.ts';
-import { asBigint, doubleQuoted, repeatedByGrouping, singleQuoted } from '../sql.ts';
+import type { Dialect } from '../../dialect.ts';
+import { asBigint, doubleQuoted, repeatedByGrouping, singleQuoted } from '../../sql.ts';
 
 const EPOCH = "TIMESTAMP '1970-01-01 00:00:00'";
 

@@ -1,5 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, extname } from 'node:path';
+import { DATA_EXTENSION, isBinaryTable, isTextTable, startOf } from '../local/formats.ts';
+import { onDisk } from '../local/paths.ts';
 import {
   type Entry,
   filesIn,
@@ -11,8 +13,6 @@ import {
   PART_NAME,
   TABLE_MARKER,
 } from './entries.ts';
-import { DATA_EXTENSION, isBinaryTable, isTextTable, startOf } from './formats.ts';
-import { onDisk } from './paths.ts';
 import { managedTableAround } from './table-formats.ts';
 
 export type TableEntry = { readonly name: string; readonly path: string };

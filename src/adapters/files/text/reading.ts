@@ -1,4 +1,4 @@
-import { string } from '../sql.ts';
+import { string } from '../../local/sql.ts';
 
 /** A habit of writing that holds for a whole file, and that its values do not always give away. */
 export type Convention = 'day first' | 'month first' | 'decimal point' | 'decimal comma';

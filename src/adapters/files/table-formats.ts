@@ -1,7 +1,7 @@
 // Delta, Iceberg and Hudi: tables whose log, rather than the listing, says which rows are current.
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { onDisk, shown, unusableFile } from './paths.ts';
+import { onDisk, shown, unusableFile } from '../local/paths.ts';
 
 type ManagedTable = { readonly root: string; readonly format: string };
 

@@ -2,10 +2,10 @@
 // they are read as a day and a time, and each column becomes whichever type loses none of its values.
 import type { SourceColumn } from '../../engine/driver.ts';
 import type { ColumnType } from '../../model/column-type.ts';
-import { duckdb } from '../../queries/dialects/duckdb.ts';
-import { parseType } from '../../queries/parse-type.ts';
-import type { Run } from './session.ts';
-import { fileList, identifier } from './sql.ts';
+import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
+import { parseType } from '../../queries/dialects/type-grammar.ts';
+import type { Run } from '../local/session.ts';
+import { fileList, identifier } from '../local/sql.ts';
 
 export const AS_DAY_AND_TIME = ", int96_as = 'struct'";
 const AS_NANOS = ", int96_as = 'timestamp_ns'";
