@@ -3,7 +3,7 @@ import assert from 'node:assert';
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
-import { openDriver } from '../src/adapters/open.ts';
+import { openDriver } from '../src/adapters/registry.ts';
 import { createComparison } from '../src/engine/comparison.ts';
 import { onBoth } from '../src/model/sides.ts';
 import { TerminalSession } from '../test/support/terminal.ts';

@@ -3,7 +3,7 @@
 import assert from 'node:assert';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { openDriver } from '../src/adapters/open.ts';
+import { openDriver } from '../src/adapters/registry.ts';
 import { openWarehouses } from '../test/warehouses/harness/warehouses.ts';
 import { setup } from '../test/warehouses/setup.ts';
 import { columnsOf, FOLDER, fileOf, tall } from './data.ts';

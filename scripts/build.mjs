@@ -1,9 +1,11 @@
 import { chmod, readFile, rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { tsImport } from 'tsx/esm/api';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const { version } = JSON.parse(await readFile(`${root}package.json`, 'utf8'));
+const { ADAPTERS } = await tsImport('../src/adapters/registry.ts', import.meta.url);
 
 // Ink imports its debugger only under DEV=true, but the bundler must still resolve it.
 const withoutDevtools = {
@@ -43,7 +45,7 @@ await build({
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
-  external: ['@duckdb/node-bindings', '@databricks/sql', '@aws-sdk/*'],
+  external: ADAPTERS.flatMap(({ externalPackages }) => externalPackages),
   define: { 'process.env.NODE_ENV': '"production"', DRIFTSCOPE_VERSION: JSON.stringify(version) },
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",

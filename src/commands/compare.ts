@@ -1,3 +1,4 @@
+import { soleTable } from '../adapters/local/connection-for-path.ts';
 import { compareTables, withUsableDates } from '../engine/gate/batch.ts';
 import { withWaivers } from '../engine/gate/waivers.ts';
 import { Problem } from '../model/errors.ts';
@@ -5,7 +6,6 @@ import type { GateTable } from '../model/gate.ts';
 import type { TableResult } from '../model/result.ts';
 import { SIDES } from '../model/sides.ts';
 import { noTableHadRows } from '../model/verdicts.ts';
-import { soleTable } from '../project/create-project.ts';
 import { openPaths, openProject } from '../project/open.ts';
 import type { Project, ProjectTable } from '../project/project.ts';
 import { reportOf } from '../project/report.ts';

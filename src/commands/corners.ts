@@ -10,6 +10,7 @@ import { Problem } from '../model/errors.ts';
 import { both } from '../model/sides.ts';
 import { noManifest } from '../project/dbt-tables.ts';
 import { NoConfig, openProject } from '../project/open.ts';
+import { isUsualMove } from '../queries/corners/catalogue.ts';
 import { jsonReport } from '../reports/json.ts';
 import { markdownOutline } from '../reports/markdown.ts';
 import { cornersOutline, hazardsOutline } from '../reports/outline/corners.ts';
@@ -41,7 +42,8 @@ async function askEngines(options: Options, signal: AbortSignal): Promise<ExitCo
       engines: both((side) => drivers[side].dialect.name),
       corners: await runCorners(drivers, { signal, onWaiting }),
     };
-    const text = formatOf(options) === 'json' ? jsonReport(report) : await markdownOutline(cornersOutline(report));
+    const markdown = () => markdownOutline(cornersOutline(report, isUsualMove(report.engines)));
+    const text = formatOf(options) === 'json' ? jsonReport(report) : await markdown();
     await writeOutput(text, options);
     if (report.engines.old === report.engines.new) {
       say(`Both sides run on ${report.engines.old}. Corners show between two kinds of engine; try --models.`);

@@ -1,7 +1,7 @@
 // Options that several commands share, in groups: `withOptions(command, projectOptions, outputOptions)`.
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { TextFileOptions } from '../adapters/files/settings.ts';
 import { parseSize, SIZE_HINT } from '../config/size.ts';
-import type { TextFileOptions } from '../model/connection.ts';
 import { Problem } from '../model/errors.ts';
 import type { GateTable } from '../model/gate.ts';
 import type { ProjectOverrides } from '../project/create-project.ts';

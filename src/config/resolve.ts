@@ -1,7 +1,7 @@
 // From the config as written to the values in use: variables filled in, paths made absolute.
 import { homedir } from 'node:os';
 import { dirname, resolve } from 'node:path';
-import type { Connection } from '../model/connection.ts';
+import { adapterOf, type Connection } from '../adapters/registry.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { LoadedConfig } from './load.ts';
 import type { EnvironmentConfig } from './schema.ts';
@@ -37,9 +37,13 @@ export function connectionsOf(loaded: LoadedConfig, environment: string): Both<C
   const written = loaded.config.environments[environment] as EnvironmentConfig;
   return both((side): Connection => {
     const connection = withVariables(loaded, ['environments', environment, side], written[side]);
-    if ('path' in connection) return { ...connection, path: absolute(loaded, connection.path) };
-    if (connection.type !== 'databricks' || !connection.ca_file) return connection;
-    return { ...connection, ca_file: absolute(loaded, connection.ca_file) };
+    const { settings } = adapterOf(connection.type);
+    const entries = Object.entries(connection).map(([name, value]) => {
+      // An optional path that a variable left empty counts as not set.
+      const isPath = settings[name]?.kind === 'path' && (value || settings[name].required);
+      return [name, isPath ? absolute(loaded, String(value)) : value];
+    });
+    return Object.fromEntries(entries);
   });
 }
 

@@ -1,72 +1,19 @@
 // driftscope.yml. The descriptions become the editor's hints in the published JSON Schema.
 import * as z from 'zod';
+import { values } from '../adapters/setting-values.ts';
+import { connectionSchema } from './connection-schema.ts';
 import { SIZE_HINT, SIZE_PATTERN } from './size.ts';
 
-const text = z.string().min(1, 'must not be empty');
+const { text, positiveInteger } = values;
 const names = z.array(text);
 const perSide = z.strictObject({ old: text.optional(), new: text.optional() });
 const sqlPerSide = z.union([text, perSide], 'must be SQL for both sides, or { old: …, new: … }');
-const positiveInteger = z.int().min(1);
 const seconds = z.number().positive().max(604_800);
-const address = text.regex(/^[^@]*$/, 'must not hold a user name or password');
-const secret = z
-  .string()
-  .regex(/^\$\{[A-Za-z_]\w*\}$/, `must not be written in the file. Name a variable instead, as in "\${MY_SECRET}"`);
 const size = z.union([positiveInteger, z.string().regex(SIZE_PATTERN, `must be ${SIZE_HINT}`)], `must be ${SIZE_HINT}`);
-const maxConcurrentQueries = positiveInteger.optional().describe('The most queries in flight at once.');
-
-const files = z.strictObject({
-  type: z.literal('files'),
-  path: text.describe('One data file, or a folder in which each file or sub-folder is a table. Relative to this file.'),
-  delimiter: text.optional().describe('What separates the fields of a CSV file. Detected by default.'),
-  decimal_separator: z.enum(['.', ',']).optional().describe('The decimal mark in a CSV file.'),
-  date_format: text.optional().describe('How text files write dates, such as %d/%m/%Y.'),
-  encoding: text.optional().describe('The encoding of text files. UTF-8 by default.'),
-  header: z.boolean().optional().describe("Whether a CSV file's first line holds the column names."),
-});
-
-const duckdb = z.strictObject({
-  type: z.literal('duckdb'),
-  path: text.describe('The database file, opened read-only. Relative to this file.'),
-  schema: text.optional().describe('main by default.'),
-});
-
-const athena = z.strictObject({
-  type: z.literal('athena'),
-  database: text.describe('The Glue database that holds the tables.'),
-  region: text.optional().describe("By default, the AWS profile's or AWS_REGION."),
-  profile: text.optional().describe('An AWS profile. By default, the standard credential chain.'),
-  workgroup: text.optional().describe('primary by default.'),
-  catalog: text.optional().describe('AwsDataCatalog by default.'),
-  output_location: text.optional().describe('An s3:// folder for results, if the workgroup sets none.'),
-  endpoint: address.optional().describe("A URL to use in place of the region's endpoint."),
-  max_concurrent_queries: maxConcurrentQueries,
-  usd_per_tb: z.number().min(0).optional().describe('The price of a terabyte scanned, for the cost shown.'),
-});
-
-const databricks = z.strictObject({
-  type: z.literal('databricks'),
-  schema: text.describe('The schema that holds the tables.'),
-  catalog: text.optional().describe("By default, the workspace's default catalog."),
-  host: address.optional().describe('The workspace host. DATABRICKS_HOST by default.'),
-  http_path: text.optional().describe("The SQL warehouse's HTTP path. DATABRICKS_HTTP_PATH by default."),
-  auth: z.enum(['token', 'oauth-m2m', 'browser']).optional().describe('By default, whichever has its secret set.'),
-  token: secret.optional().describe('A variable that holds the token. DATABRICKS_TOKEN by default.'),
-  client_id: text.optional().describe("The service principal's id. DATABRICKS_CLIENT_ID by default."),
-  client_secret: secret.optional().describe('A variable that holds its secret. DATABRICKS_CLIENT_SECRET by default.'),
-  ca_file: text.optional().describe('A PEM file with a certificate authority to trust. Relative to this file.'),
-  max_concurrent_queries: maxConcurrentQueries,
-});
-
-const connection = z.discriminatedUnion(
-  'type',
-  [files, duckdb, athena, databricks],
-  'must be files, duckdb, athena or databricks',
-);
 
 const environment = z.strictObject({
-  old: connection.describe('Where the tables were.'),
-  new: connection.describe('Where they moved to.'),
+  old: connectionSchema.describe('Where the tables were.'),
+  new: connectionSchema.describe('Where they moved to.'),
 });
 
 const tolerance = z.number().min(0).lt(1).optional().describe('The relative gap at which fractions still agree.');

@@ -1,11 +1,13 @@
 // dbt's targets as driftscope connections. Only named settings are copied, and a secret only as a variable's name.
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Connection } from '../model/connection.ts';
+import type { DbtTarget } from '../adapters/adapter.ts';
+import { ADAPTERS, type Connection } from '../adapters/registry.ts';
 import { Problem } from '../model/errors.ts';
 import { findProfiles, readSettings, type Settings, settingsOf } from './profile-file.ts';
 
-export const SUPPORTED_ADAPTERS = ['athena', 'databricks', 'duckdb'];
+/** The adapter that reads targets of this dbt type, if there is one. */
+export const adapterOfTarget = (type: string) => ADAPTERS.find(({ dbt }) => dbt?.types[0] === type);
 
 export type DbtFolder = { readonly folder: string; readonly profile?: string; readonly manifestPath: string };
 
@@ -51,12 +53,14 @@ export async function readDbtProject(given: string): Promise<DbtFolder> {
 }
 
 /** Reads one target's settings, and gathers notes on what is not carried over. */
-class TargetReader {
+class TargetReader implements DbtTarget {
+  readonly projectFolder: string;
   readonly notes: string[] = [];
   readonly #settings: Settings;
   readonly #place: string;
 
-  constructor(settings: Settings, place: string) {
+  constructor(settings: Settings, place: string, projectFolder: string) {
+    this.projectFolder = projectFolder;
     this.#settings = settings;
     this.#place = place;
   }
@@ -69,7 +73,6 @@ class TargetReader {
     return Boolean(this.#settings[name]);
   }
 
-  /** The first of these names that is set. */
   text(...names: string[]): string | undefined {
     const name = names.find((each) => this.has(each));
     if (name === undefined) return undefined;
@@ -86,7 +89,6 @@ class TargetReader {
     return text;
   }
 
-  /** The variable that holds a secret, without its default. */
   secret(name: string, instead: string): string | undefined {
     if (!this.has(name)) return undefined;
     const value = this.#settings[name];
@@ -101,59 +103,11 @@ class TargetReader {
   }
 }
 
-function athena(target: TargetReader): Connection {
-  target.noteIfSet('aws_secret_access_key', 'Use an AWS profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.');
-  target.noteIfSet('assume_role_arn', 'Use an AWS profile that has it as role_arn.');
-  return {
-    type: 'athena',
-    region: target.text('region_name'),
-    // dbt's database is Athena's catalog, and dbt's schema is Athena's database.
-    catalog: target.text('database', 'catalog'),
-    database: target.required('schema'),
-    workgroup: target.text('work_group'),
-    profile: target.text('aws_profile_name'),
-    output_location: target.text('s3_staging_dir'),
-    endpoint: target.text('endpoint_url'),
-  };
-}
-
-function databricks(target: TargetReader): Connection {
-  target.noteIfSet(
-    'azure_client_secret',
-    'Set DATABRICKS_TOKEN, or DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET.',
-  );
-  const place = {
-    type: 'databricks',
-    host: target.text('host'),
-    http_path: target.text('http_path'),
-    catalog: target.text('catalog', 'database') ?? 'hive_metastore',
-    schema: target.required('schema'),
-  } as const;
-  if (target.has('token')) return { ...place, auth: 'token', token: target.secret('token', 'DATABRICKS_TOKEN') };
-  if (target.has('client_secret')) {
-    const client_secret = target.secret('client_secret', 'DATABRICKS_CLIENT_SECRET');
-    return { ...place, auth: 'oauth-m2m', client_id: target.text('client_id'), client_secret };
-  }
-  return { ...place, auth: target.has('auth_type') && !target.has('azure_client_secret') ? 'browser' : undefined };
-}
-
-function duckdb(target: TargetReader, projectFolder: string): Connection {
-  const path = target.text('path');
-  if (path === undefined || /^(:memory:|\w{2,}:)/.test(path.replace(/^\$\{\w+:-/, ''))) {
-    throw target.refuse('path must name a database file on this machine.');
-  }
-  return {
-    type: 'duckdb',
-    path: /^(~|\$\{)/.test(path) ? path : resolve(projectFolder, path),
-    schema: target.text('schema'),
-  };
-}
-
-function translate(adapter: string, target: TargetReader, projectFolder: string): Connection {
-  if (adapter === 'athena') return athena(target);
-  if (adapter === 'databricks') return databricks(target);
-  if (adapter === 'duckdb') return duckdb(target, projectFolder);
-  throw target.refuse(`its type is ${adapter}, and driftscope reads ${SUPPORTED_ADAPTERS.join(', ')}.`);
+function translate(type: string, target: DbtTarget): Connection {
+  const adapter = adapterOfTarget(type);
+  if (adapter?.dbt) return adapter.dbt.connection(target);
+  const known = ADAPTERS.flatMap(({ dbt }) => dbt?.types[0] ?? []);
+  throw target.refuse(`its type is ${type}, and driftscope reads ${known.join(', ')}.`);
 }
 
 /** The targets of every profile. Each is translated only when chosen, so that an odd one stops no other. */
@@ -167,8 +121,8 @@ export async function readTargets(project: DbtFolder, profilesFolder?: string): 
         name,
         adapter,
         translate() {
-          const reader = new TargetReader(settingsOf(output), `${path}, target ${name} of ${profile}`);
-          return { connection: translate(adapter, reader, project.folder), notes: reader.notes };
+          const reader = new TargetReader(settingsOf(output), `${path}, target ${name} of ${profile}`, project.folder);
+          return { connection: translate(adapter, reader), notes: reader.notes };
         },
       };
     }),

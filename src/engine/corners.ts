@@ -2,6 +2,7 @@ import type { Answer, CornerResult } from '../model/corners.ts';
 import { isProblem } from '../model/errors.ts';
 import { type Both, both, onBoth, SIDES } from '../model/sides.ts';
 import { CORNERS, type Corner } from '../queries/corners/catalogue.ts';
+import { type SpelledCorner, spelled } from '../queries/corners/corner.ts';
 import type { Dialect } from '../queries/dialect.ts';
 import type { Driver, QueryContext } from './driver.ts';
 
@@ -37,16 +38,10 @@ async function answers(driver: Driver, batches: readonly string[][], context: Qu
   return new Map(found.map((answer) => [answer.sql, answer]));
 }
 
-function askCorners(driver: Driver, corners: readonly Corner[], context: QueryContext): Promise<Answers> {
-  const engine = driver.dialect.name;
-  const refused = corners.filter(({ refusedBy }) => refusedBy?.includes(engine));
-  const others = corners.filter((corner) => !refused.includes(corner));
-  const batches = [others, ...refused.map((corner) => [corner])];
-  return answers(
-    driver,
-    batches.map((batch) => batch.map(({ sql }) => sql[engine])),
-    context,
-  );
+function askCorners(driver: Driver, corners: readonly SpelledCorner[], context: QueryContext): Promise<Answers> {
+  const taken = corners.filter(({ refused }) => !refused).map(({ sql }) => sql);
+  const refused = corners.filter(({ refused }) => refused).map(({ sql }) => [sql]);
+  return answers(driver, [taken, ...refused], context);
 }
 
 const numberIn = (text: string | null) => (text?.trim() ? Number(text.replace(/inf$/, 'Infinity')) : Number.NaN);
@@ -62,22 +57,24 @@ export async function runCorners(
   context: QueryContext,
   corners: readonly Corner[] = CORNERS,
 ): Promise<CornerResult[]> {
-  const engines = both((side) => drivers[side].dialect.name);
-  const given = await onBoth((side) => askCorners(drivers[side], corners, context));
-  const answersTo = (corner: Corner) => both((side) => given[side].get(corner.sql[engines[side]]) as Answer);
+  const own = await onBoth((side) => drivers[side].dialect.corners());
+  const on = both((side) => (corner: Corner) => spelled(corner, own[side]));
+  const given = await onBoth((side) => askCorners(drivers[side], corners.map(on[side]), context));
+  const answersTo = (corner: Corner) => both((side) => given[side].get(on[side](corner).sql) as Answer);
   // Where the old engine refuses, no working model relied on it and there is nothing to match.
   const needRewrite = corners.filter((corner) => {
     const answer = answersTo(corner);
     return 'value' in answer.old && !alike(answer.old, answer.new, corner);
   });
-  const rewritten = await answers(drivers.new, [needRewrite.flatMap(({ rewrites }) => rewrites[engines.new])], context);
+  const rewritten = await answers(drivers.new, [needRewrite.flatMap((corner) => on.new(corner).rewrites)], context);
 
   return corners.map((corner): CornerResult => {
-    const { id, group, title, advice, refusedBy, rewrites } = corner;
+    const { id, group, title, advice } = corner;
+    const { rewrites } = on.new(corner);
     const answer = answersTo(corner);
-    const unexplained = SIDES.every((side) => 'error' in answer[side] && !refusedBy?.includes(engines[side]));
+    const unexplained = SIDES.every((side) => 'error' in answer[side] && !on[side](corner).refused);
     const verdict = unexplained ? 'unknown' : alike(answer.old, answer.new, corner) ? 'same' : 'differs';
-    const tried = needRewrite.includes(corner) ? rewrites[engines.new].flatMap((sql) => rewritten.get(sql) ?? []) : [];
+    const tried = needRewrite.includes(corner) ? rewrites.flatMap((sql) => rewritten.get(sql) ?? []) : [];
     const rewrite = tried.find((candidate) => alike(answer.old, candidate, corner));
     return { id, group, title, verdict, ...answer, rewrite, advice };
   });

@@ -23,7 +23,7 @@ export const isNumber = (type: ColumnType): type is NumberType => type.family ==
 export const isTime = (type: ColumnType): type is TimeType => type.family === 'date' || type.family === 'timestamp';
 export const isInteger = (type: ColumnType): boolean => type.family === 'exact' && type.scale === 0;
 
-/** The ticks that stand for DuckDB's infinite timestamp and date. */
+/** The ticks that stand for an infinite timestamp and date, on the engines that have them. */
 export const INFINITE_TICKS = { timestamp: 9_000_000_000_000_000_000n, date: 2_147_483_647n };
 
 export function ticksPerDay(type: TimeType): bigint {

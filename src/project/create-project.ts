@@ -1,15 +1,16 @@
-import { existsSync } from 'node:fs';
-import { connectionForPath } from '../adapters/local/connection-for-path.ts';
-import { openDriver } from '../adapters/open.ts';
+import type { TextFileOptions } from '../adapters/files/settings.ts';
+import { withTextOptions } from '../adapters/files/text-options.ts';
+import { soleTable } from '../adapters/local/connection-for-path.ts';
+import type { Connection } from '../adapters/registry.ts';
+import { openDriver } from '../adapters/registry.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { connectionsOf, manifestPathOf } from '../config/resolve.ts';
 import { parseSize } from '../config/size.ts';
-import type { Connection, TextFileOptions } from '../model/connection.ts';
 import { Problem } from '../model/errors.ts';
-import { type Both, both, onBoth, type Side } from '../model/sides.ts';
+import { type Both, both, onBoth } from '../model/sides.ts';
 import { listTables } from './list-tables.ts';
 import type { Overrides, Project, ProjectTable } from './project.ts';
-import { projectTable, tableEntries, withoutUndefined } from './tables.ts';
+import { projectTable, tableEntries } from './tables.ts';
 
 const DEFAULT_CONCURRENCY = 4;
 const DEFAULT_KEEP_RUNS = 30;
@@ -27,18 +28,6 @@ export type ProjectSource = {
   readonly text?: TextFileOptions;
 };
 
-/** Lays the command line's options over each side of type `files`. */
-export async function withTextOptions(written: Both<Connection>, text: TextFileOptions): Promise<Both<Connection>> {
-  const laid = (side: Side, options: TextFileOptions) => ({
-    ...written[side],
-    ...(written[side].type === 'files' && withoutUndefined(options)),
-  });
-  const connections = both((side) => laid(side, text));
-  if (text.header !== false) return connections;
-  const headed = await (await import('../adapters/files/text/headed-side.ts')).headedSide(connections);
-  return headed ? { ...connections, [headed]: laid(headed, { ...text, header: undefined }) } : connections;
-}
-
 export async function projectIn(
   loaded: LoadedConfig,
   environment: string,
@@ -50,12 +39,6 @@ export async function projectIn(
   }
   const connections = await withTextOptions(connectionsOf(loaded, environment), text);
   return createProject({ configPath: loaded.path, loaded, environment, connections, overrides, text });
-}
-
-/** The table's name, if this side is one table rather than a place with several. */
-export function soleTable(connection: Connection): string | undefined {
-  if (connection.type !== 'files' || !existsSync(connection.path)) return undefined;
-  return connectionForPath(connection.path).table;
 }
 
 export async function createProject(source: ProjectSource): Promise<Project> {
@@ -94,7 +77,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
     environments: [...new Set([...Object.keys(loaded?.config.environments ?? {}), environment])],
     environment,
     connections,
-    drivers,
+    drivers: dbt?.drivers ?? drivers,
     concurrency: loaded?.config.defaults?.concurrency ?? DEFAULT_CONCURRENCY,
     keepRuns: loaded?.config.defaults?.keep_runs ?? DEFAULT_KEEP_RUNS,
     manifestPath,

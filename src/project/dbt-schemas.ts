@@ -1,19 +1,12 @@
 // Finds the tables that dbt keeps outside the connection's own schema.
+
+import { type Connection, homeOf } from '../adapters/registry.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
 import type { Driver } from '../engine/driver.ts';
-import type { Connection } from '../model/connection.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import type { Both, Side } from '../model/sides.ts';
 
-function ownSchema(connection: Connection): string | undefined {
-  if (connection.type === 'files') return undefined;
-  if (connection.type === 'athena') return connection.database;
-  return connection.schema ?? (connection.type === 'duckdb' ? 'main' : 'default');
-}
-
-function catalogOf(connection: Connection): string {
-  return `${connection.type} ${'path' in connection ? connection.path : (connection.catalog ?? '').toLowerCase()}`;
-}
+const catalogOf = (connection: Connection) => `${connection.type} ${homeOf(connection)?.catalog}`;
 
 function qualifiedName(
   node: DbtNode,
@@ -21,7 +14,7 @@ function qualifiedName(
   connections: Both<Connection>,
   side: Side,
 ): string | undefined {
-  const own = ownSchema(connections[side]);
+  const own = homeOf(connections[side])?.schema;
   if (!own || !node.schema || node.schema === target) return undefined;
   if (node.kind !== 'source' && node.schema.startsWith(`${target}_`)) {
     return `${own}${node.schema.slice(target?.length)}.${node.alias}`;
@@ -32,7 +25,7 @@ function qualifiedName(
 }
 
 /**
- * Makes the driver look for a dbt table in the manifest's schema when it is not in the connection's.
+ * A driver that looks for a dbt table in the manifest's schema when it is not in the connection's.
  * `asWritten` holds the config's own `names`, whose schemas stand.
  */
 export function followSchemas(
@@ -41,10 +34,10 @@ export function followSchemas(
   connections: Both<Connection>,
   side: Side,
   asWritten: ReadonlySet<string | undefined>,
-): void {
-  if (connections[side].type === 'files') return;
+): Driver {
+  if (!homeOf(connections[side])) return driver;
   const describe = driver.describe.bind(driver);
-  driver.describe = async (table, context) => {
+  return withDescribe(driver, async (table, context) => {
     const node = manifest.nodeOf(table);
     if (!node) return describe(table, context);
     const elsewhere = qualifiedName(node, manifest.targetSchema, connections, side);
@@ -61,5 +54,16 @@ export function followSchemas(
       if (!elsewhere || !isProblem(error, 'no_such_table')) throw error;
       return describe(elsewhere, context);
     });
-  };
+  });
+}
+
+/** Every other member is the driver's own, optional ones included, so none can be left out here. */
+function withDescribe(driver: Driver, describe: Driver['describe']): Driver {
+  return new Proxy(driver, {
+    get(target, name) {
+      if (name === 'describe') return describe;
+      const member: unknown = Reflect.get(target, name);
+      return typeof member === 'function' ? member.bind(target) : member;
+    },
+  });
 }

@@ -1,15 +1,18 @@
 // What a dbt manifest adds to a project: keys, snapshots, and tables in other schemas.
+
+import type { Connection } from '../adapters/registry.ts';
 import type { Config } from '../config/schema.ts';
 import { builtTables, type DbtNode, type Manifest, readManifest } from '../dbt/manifest.ts';
 import type { Driver } from '../engine/driver.ts';
-import type { Connection } from '../model/connection.ts';
-import { type Both, both, SIDES } from '../model/sides.ts';
+import { type Both, both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import { followSchemas } from './dbt-schemas.ts';
 import { currentRowsSpec, historySpec } from './dbt-snapshot.ts';
 
 export type DbtProject = {
   readonly manifest: Manifest;
+  /** The project's drivers, which also find the tables that dbt keeps in other schemas. */
+  readonly drivers: Both<Driver>;
   /** What dbt builds and the config does not mention, for any environment. Empty under `only_listed`. */
   readonly unlisted: readonly DbtNode[];
   /** The node behind a table, under its name in the config or on either side. */
@@ -27,10 +30,10 @@ export async function attachDbt(
   drivers: Both<Driver>,
 ): Promise<DbtProject> {
   const manifest = await readManifest(path);
-  for (const side of SIDES) {
+  const following = both((side) => {
     const named = Object.values(config?.tables ?? {}).map((table) => table?.names?.[side]);
-    followSchemas(drivers[side], manifest, connections, side, new Set(named));
-  }
+    return followSchemas(drivers[side], manifest, connections, side, new Set(named));
+  });
   const nodeFor: DbtProject['nodeFor'] = ({ name, names }) =>
     [name, names?.new, names?.old].map((each) => (each ? manifest.nodeOf(each) : undefined)).find(Boolean);
   const listed = new Set(
@@ -38,6 +41,7 @@ export async function attachDbt(
   );
   return {
     manifest,
+    drivers: following,
     unlisted: config?.dbt?.only_listed ? [] : builtTables(manifest).filter((node) => !listed.has(node)),
     nodeFor,
     isElsewhere: (table) => (manifest.nodeOf(table)?.schema ?? manifest.targetSchema) !== manifest.targetSchema,

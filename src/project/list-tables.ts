@@ -1,3 +1,4 @@
+import { homeOf } from '../adapters/registry.ts';
 import { type Both, both, onBoth, SIDES } from '../model/sides.ts';
 import type { Project } from './project.ts';
 
@@ -16,7 +17,8 @@ export async function listTables(project: Project, signal: AbortSignal): Promise
       // A table in another schema is not in the list; comparing it will tell.
       return (
         has[side].has(name) ||
-        ((name.includes('.') || project.dbt?.isElsewhere(name) === true) && project.connections[side].type !== 'files')
+        ((name.includes('.') || project.dbt?.isElsewhere(name) === true) &&
+          homeOf(project.connections[side]) !== undefined)
       );
     });
     listed.set(spec.name.toLowerCase(), { name: spec.name, present });

@@ -1,13 +1,15 @@
 // The two ways to start. Neither loads the YAML and validation libraries until there is a config to read.
 import { basename, dirname, resolve } from 'node:path';
+import type { TextFileOptions } from '../adapters/files/settings.ts';
+import { withTextOptions } from '../adapters/files/text-options.ts';
 import { connectionForPath } from '../adapters/local/connection-for-path.ts';
+import type { Connection } from '../adapters/registry.ts';
 import { CONFIG_NAME, findConfig } from '../config/find.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { connectionsOf } from '../config/resolve.ts';
-import type { Connection, TextFileOptions } from '../model/connection.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { type Both, both, SIDES } from '../model/sides.ts';
-import { createProject, type ProjectOverrides, projectIn, withTextOptions } from './create-project.ts';
+import { createProject, type ProjectOverrides, projectIn } from './create-project.ts';
 import type { Project } from './project.ts';
 
 /** There is no driftscope.yml here or above. */

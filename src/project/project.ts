@@ -1,5 +1,5 @@
+import type { Connection } from '../adapters/registry.ts';
 import type { Driver } from '../engine/driver.ts';
-import type { Connection } from '../model/connection.ts';
 import type { GateTable, Waiver } from '../model/gate.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';

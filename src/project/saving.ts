@@ -1,11 +1,11 @@
 // Loaded only to save, as it brings the YAML and validation libraries.
 import { dirname, relative, sep } from 'node:path';
+import type { Connection } from '../adapters/registry.ts';
 import { editConfigText, newConfigText } from '../config/edit.ts';
 import { replaceFile } from '../config/files.ts';
 import { readConfigText } from '../config/load.ts';
 import { escapeVariables } from '../config/resolve.ts';
 import type { Config, TableConfig } from '../config/schema.ts';
-import type { Connection } from '../model/connection.ts';
 import { Problem } from '../model/errors.ts';
 import { both } from '../model/sides.ts';
 import type { ConfigEdit, Project, SavePreview, Waiver } from './project.ts';

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { adapterOf, type Connection, settingsOfKind } from '../adapters/registry.ts';
 import { withUsableDates } from '../engine/gate/batch.ts';
 import { todayUtc } from '../engine/gate/waivers.ts';
 import type { GateTable } from '../model/gate.ts';
@@ -8,27 +9,24 @@ import type { Project } from './project.ts';
 /** Raise it when a release fails what an earlier one passed: saved results then stop counting as passes. */
 const RULES_VERSION = 2;
 
-/** These can point the same config at another warehouse. */
-const PLACE_VARIABLES: Record<string, readonly string[]> = {
-  athena: ['AWS_PROFILE', 'AWS_REGION', 'AWS_DEFAULT_REGION', 'AWS_ENDPOINT_URL', 'AWS_ENDPOINT_URL_ATHENA'],
-  databricks: ['DATABRICKS_HOST'],
-};
-
 /** The order in which settings were merged is no setting. */
 function sortedKeys(_: string, value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
+function placeOf(connection: Connection): object {
+  const secrets = settingsOfKind(connection.type, 'secret');
+  return {
+    ...Object.fromEntries(Object.entries(connection).filter(([name]) => !secrets.includes(name))),
+    variables: adapterOf(connection.type).placeVariables?.map((name) => process.env[name]),
+  };
+}
+
 /** Everything but the data that shapes a finished result. Limits of time and cost do not, and secrets stay out. */
 export function settingsHash({ connections }: Project, table: GateTable): string {
   const { spec, tier, blocking, waivers } = withUsableDates(table);
-  const places = both((side) => ({
-    ...connections[side],
-    token: undefined,
-    client_secret: undefined,
-    variables: PLACE_VARIABLES[connections[side].type]?.map((name) => process.env[name]),
-  }));
+  const places = both((side) => placeOf(connections[side]));
   const inForce = waivers.map((waiver) => ({ ...waiver, expired: waiver.expires < todayUtc() }));
   const shaping = { ...spec, timeoutSeconds: undefined, maxScanBytes: undefined };
   return createHash('sha256')

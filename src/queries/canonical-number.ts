@@ -11,7 +11,7 @@ import {
   SINGLE_BITS,
 } from './quantization.ts';
 import type { Bind } from './select.ts';
-import { asBigint, asDouble, double } from './sql.ts';
+import { asBigint, double } from './sql.ts';
 import { type OnSide, withoutTrailingZeros } from './values.ts';
 
 type Context = OnSide & { readonly bind: Bind };
@@ -32,7 +32,7 @@ export function canonicalNumber(on: Context, rule: NumberRule, stored: string, g
     const scale = rule.places ?? 0;
     return [{ as: 'decimal', sql: on.bind(`CAST(${stored} AS DECIMAL(18, ${scale}))`), precision: 18, scale }];
   }
-  const value = on.bind(asDouble(stored));
+  const value = on.bind(on.dialect.asDouble(stored));
   const cell = cellOf(on, rule, value, grid);
   const large = exactTypes(rule).some(({ precision, scale }) => precision - scale > LARGE_DIGITS);
   const everyDigitCounts = rule.typeNoise === 0 && grid.coarseness <= (rule.asWritten ? 0 : 1);
@@ -46,7 +46,7 @@ export function numberHiddenByGrid(on: Context, rule: NumberRule, stored: string
     const common = hasFloat(rule) ? undefined : exactNumber(on, rule, stored);
     return common?.as === 'decimal' ? flag(`${common.sql} <> ${stored}`) : undefined;
   }
-  const value = on.bind(asDouble(stored));
+  const value = on.bind(on.dialect.asDouble(stored));
   if (rule.places === undefined)
     return flag(`abs(${value}) < 1e250 AND ${roundToBits(value, SINGLE_BITS, on.bind)} <> ${value}`);
   const unit = double(10 ** rule.places);
@@ -74,7 +74,10 @@ function digitsIfLarge(on: Context, rule: NumberRule, stored: string, value: str
     on.bind(`CASE WHEN abs(${value}) >= 1e${LARGE_DIGITS} AND ${condition} THEN ${sql} END`);
   if (!hasFloat(rule)) return exactNumber(on, rule, ifLarge(stored));
   if (isInteger(rule.types[on.side])) return { as: 'bigint', sql: ifLarge(asBigint(`${stored} % ${BIGINT_RANGE}`)) };
-  return { as: 'bigint', sql: ifLarge(asBigint(value), `abs(${value}) < ${BIGINT_RANGE} AND ${value} % 1 = 0`) };
+  return {
+    as: 'bigint',
+    sql: ifLarge(asBigint(value), `abs(${value}) < ${BIGINT_RANGE} AND ${on.dialect.isWhole(value)}`),
+  };
 }
 
 /** Rounds a DOUBLE to `bits` significant bits with IEEE operations only (Veltkamp's split), so engines agree. */
@@ -118,7 +121,7 @@ function cellOf(on: Context, rule: NumberRule, value: string, grid: Quantization
     const otherwise = `WHEN ${value} IS NOT NULL THEN 9000000000000000000 END`;
     const whole =
       snapped === units
-        ? `coalesce(TRY_CAST(${units} AS BIGINT), CASE ${otherwise})`
+        ? `coalesce(${dialect.tryBigint(units)}, CASE ${otherwise})`
         : `CASE WHEN abs(${units}) <= 1e18 THEN ${asBigint(`floor(${snapped} * 4)`)} ${otherwise}`;
     return { as: 'bigint', sql: bind(whole) };
   }

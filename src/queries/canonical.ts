@@ -29,7 +29,10 @@ export function canonical(on: Context, rule: Rule, stored: string, grid: Quantiz
         const texts = canonical({ ...on, bind: inline }, leaf, sql, grid).map((part) =>
           on.hashing.asText(part, inline),
         );
-        return commaJoined(texts.map((text, index) => (index ? `coalesce(${text}, '')` : text)));
+        return commaJoined(
+          on.dialect,
+          texts.map((text, index) => (index ? `coalesce(${text}, '')` : text)),
+        );
       };
       return [{ as: 'text', sql: on.bind(nestedText(on, rule, stored, leafText)) }];
     }

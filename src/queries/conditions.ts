@@ -2,7 +2,7 @@ import { type ColumnType, isNumber, type NumberType } from '../model/column-type
 import type { Side } from '../model/sides.ts';
 import type { Dialect } from './dialect.ts';
 import type { Column } from './scan.ts';
-import { numberLiteral, type Statement, selectText } from './sql.ts';
+import { type Statement, selectText } from './sql.ts';
 import { plainValue } from './values.ts';
 
 const USUAL = {
@@ -42,6 +42,7 @@ const SORTABLE =
  * `YYYY-MM-DD hh:mm:ss[.f]` in UTC. A day stands for its midnight. Text and numbers are taken to be written like `example`.
  */
 export function timeBound(
+  dialect: Dialect,
   column: string,
   type: ColumnType,
   operator: '>=' | '<',
@@ -51,7 +52,7 @@ export function timeBound(
   const [day, clock] = [moment.slice(0, 10), moment.slice(11)];
   const midnight = /^[0:.]*$/.test(clock);
   const dayOperator = midnight ? operator : { '>=': '>', '<': '<=' }[operator];
-  if (type.family === 'timestamp') return `${column} ${operator} ${timestampLiteral(moment, type.zoned)}`;
+  if (type.family === 'timestamp') return `${column} ${operator} ${dialect.timestampLiteral(moment, type.zoned)}`;
   if (type.family === 'date') return `${column} ${dayOperator} DATE '${day}'`;
 
   const [, dash, beforeClock] = SORTABLE.exec(example) ?? [];
@@ -64,17 +65,14 @@ export function timeBound(
   return `${column} ${operator} '${writtenDay}${beforeClock}${clock.replace(/:00$/, '')}'`;
 }
 
-function timestampLiteral(moment: string, zoned: boolean): string {
-  return `TIMESTAMP '${moment}${zoned ? ' UTC' : ''}'`;
-}
-
 const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const MOMENT = /^\d{4}-\d\d-\d\d( \d\d:\d\d(:\d\d(\.\d+)?)?)?$/;
 
-function numberEquals(column: string, type: NumberType, value: string): string | undefined {
+function numberEquals(dialect: Dialect, column: string, type: NumberType, value: string): string | undefined {
   if (!NUMBER.test(value)) return undefined;
   if (type.family === 'exact' && !/e/i.test(value)) return `${column} = ${value}`;
-  return `${column} = ${type.family === 'float' && type.single ? `CAST('${value}' AS REAL)` : numberLiteral(value, { family: 'float', single: false })}`;
+  const single = type.family === 'float' && type.single;
+  return `${column} = ${single ? dialect.asSingle(`'${value}'`) : dialect.asDouble(`'${value}'`)}`;
 }
 
 /** The rows whose value is shown as `value`; `undefined` if the column's type has no such value. */
@@ -86,12 +84,12 @@ export function equals(dialect: Dialect, side: Side, column: Column, value: stri
     case 'number':
     case 'time': {
       const type = rule.types[side];
-      if (isNumber(type)) return numberEquals(stored, type, value);
+      if (isNumber(type)) return numberEquals(dialect, stored, type, value);
       if (!MOMENT.test(value)) return undefined;
       const moment = value + '0000-00-00 00:00:00'.slice(value.length);
       return type.family === 'date' && value.length === 10
         ? `${stored} = DATE '${value}'`
-        : `${stored} = ${timestampLiteral(moment, type.family === 'timestamp' && type.zoned)}`;
+        : `${stored} = ${dialect.timestampLiteral(moment, type.family === 'timestamp' && type.zoned)}`;
     }
     case 'boolean':
       return /^(true|false)$/i.test(value) ? `${stored} = ${value.toUpperCase()}` : undefined;

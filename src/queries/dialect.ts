@@ -1,23 +1,45 @@
-import type { ExactType, TimeType } from '../model/column-type.ts';
+import type { ColumnType, ExactType, TimeType } from '../model/column-type.ts';
+import type { OwnCorners } from './corners/corner.ts';
 import type { Hashing } from './hashing.ts';
-
-export type EngineName = 'duckdb' | 'trino' | 'spark';
 
 /** What differs between engines. Arguments and results are SQL text. */
 export interface Dialect {
-  readonly name: EngineName;
+  readonly name: string;
   readonly maxStatementBytes: number;
-  /** The type names that mean something else here than in standard SQL, with the standard spelling. */
-  readonly typeAliases: Readonly<Record<string, string>>;
+  /** Its own spellings and rewrites of the corners. Only `driftscope corners` loads them. */
+  corners(): Promise<OwnCorners>;
+
+  /** Reads a type as the engine prints it. */
+  parseType(spelling: string): ColumnType;
+  /** The value's type, as text that `parseType` reads. */
+  typeOf(value: string): string;
+  /** Whether an error's message says that a number outgrew its type. */
+  isOverflow(message: string): boolean;
 
   identifier(name: string): string;
   string(text: string): string;
   /** Casts a scalar to the engine's text type. */
   text(sql: string): string;
+  /** Joins any number of texts. What a NULL among them gives is the engine's own affair. */
+  concat(texts: readonly string[]): string;
   lowerHex(binary: string): string;
   trimTrailingSpaces(text: string): string;
   /** Removes the first match. */
   regexRemove(text: string, pattern: string): string;
+  /** For an engine that reads text files: a cell as engines print the type that the other side declares. */
+  respelled?(text: string, declared: ColumnType): string;
+
+  asDouble(number: string): string;
+  /** Casts to a float of 32 bits. */
+  asSingle(number: string): string;
+  /** NULL for a DOUBLE that no BIGINT holds. */
+  tryBigint(double: string): string;
+  exactLiteral(digits: string, type: ExactType): string;
+  /** `moment` is `YYYY-MM-DD hh:mm:ss[.f]` in UTC. */
+  timestampLiteral(moment: string, zoned: boolean): string;
+  readonly infinity: string;
+  /** A DOUBLE from 0 up to 1, new for each row. */
+  readonly random: string;
 
   xor(a: string, b: string): string;
   lowBits(integer: string, bits: number): string;
@@ -27,9 +49,12 @@ export interface Dialect {
   /** DOUBLE to a whole DOUBLE, breaking ties as the engine's cast to DECIMAL does. */
   round(double: string): string;
   isFinite(double: string): string;
+  isWhole(double: string): string;
+  /** An exact DOUBLE. */
+  powerOfTwo(exponent: string): string;
   /** The digits of a DECIMAL of up to 18 digits, as a BIGINT. */
   unscaled(decimal: string, scale: number): string;
-  /** A BIGINT count since 1970 UTC: days for a date, else units of the type's last digit. */
+  /** A BIGINT count since 1970 UTC: days for a date, else units of the type's last digit. An infinity is ±`INFINITE_TICKS`. */
   ticks(time: string, type: TimeType): string;
 
   /** An aggregate that does not overflow at 64 bits. */
@@ -41,7 +66,9 @@ export interface Dialect {
   collectText(text: string): string;
   /** An aggregate that counts distinct integers in a known range far faster than sorting them would. */
   distinctBetween?(integer: string, min: bigint, max: bigint): string;
-  /** Whether `min(x, k)` and `max(x, k)` give the k most extreme values, and up to which k. */
+  /** An aggregate: an array of the `count` lowest or highest values, the most extreme first. */
+  extremes?(end: 'min' | 'max', value: string, count: number): string;
+  /** The highest `count` that `extremes` takes; 0 without it. */
   readonly maxExtremes: number;
 
   readonly array: {
@@ -54,7 +81,9 @@ export interface Dialect {
     numbersText(numbers: string): string;
   };
   field(struct: string, name: string): string;
-  /** The key and the value of an element of `map_entries`. */
+  /** A map as an array. */
+  mapEntries(map: string): string;
+  /** The key and the value of an element of `mapEntries`. */
   mapEntry(entry: string): readonly [string, string];
 
   /**
@@ -64,6 +93,8 @@ export interface Dialect {
   readonly stacking?: {
     /** How many stacks to aim for. */
     readonly width: number;
+    /** The tallest stack that it compiles. */
+    readonly maxLevels: number;
     /** A clause after FROM that gives `names`: the level, from 1, and each stack's value on it or NULL. */
     unstack(stacks: readonly (readonly string[])[], names: readonly string[]): string;
   };

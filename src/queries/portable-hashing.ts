@@ -74,7 +74,12 @@ export function portableHashing(dialect: Dialect, other: Dialect): Hashing {
       }
       const texts = parts.map((part) => (part.as === 'text' ? quotedText(dialect, part.sql) : asText(part, bind)));
       return {
-        id: dialect.md5(commaJoined(texts.map((text) => `coalesce(${text}, 'null')`))),
+        id: dialect.md5(
+          commaJoined(
+            dialect,
+            texts.map((text) => `coalesce(${text}, 'null')`),
+          ),
+        ),
         hashOf: dialect.leadingBits,
       };
     },
@@ -83,16 +88,16 @@ export function portableHashing(dialect: Dialect, other: Dialect): Hashing {
   };
 }
 
-/** Spark cannot read a DOUBLE's bits, so this takes it apart by arithmetic, exactly. */
+/** Not every engine can read a DOUBLE's bits, so this takes it apart by arithmetic, exactly. */
 function doubleWord(dialect: Dialect, value: string, bind: Bind): string {
   const ordinary = `${value} <> 0 AND ${dialect.isFinite(value)}`;
   // The offset moves the steps away from powers of two, where engines' logarithms could round apart.
   const exponent = bind(
     `CASE WHEN ${ordinary} THEN greatest(-1023, ${asBigint(`floor(ln(abs(${value})) * ${double(Math.LOG2E)} + 3.183e-1)`)}) END`,
   );
-  const mantissa = asBigint(`${value} * power(2e0, -${exponent}) * ${double(2 ** 54)}`);
+  const mantissa = asBigint(`${value} * ${dialect.powerOfTwo(`-${exponent}`)} * ${double(2 ** 54)}`);
   return bind(
     `CASE WHEN ${exponent} IS NOT NULL THEN ${mantissa} + ${exponent} * 3141592653589793 WHEN ${value} = 0 THEN 0 ` +
-      `WHEN ${value} = -power(2e0, 2000) THEN 1 WHEN ${value} = power(2e0, 2000) THEN 2 WHEN ${value} IS NOT NULL THEN 3 END`,
+      `WHEN ${value} = -${dialect.infinity} THEN 1 WHEN ${value} = ${dialect.infinity} THEN 2 WHEN ${value} IS NOT NULL THEN 3 END`,
   );
 }

@@ -13,26 +13,14 @@ export const singleQuoted = (text: string): string => `'${text.replaceAll("'", "
 
 /** With an exponent, a literal is a DOUBLE on every engine. */
 export const double = (value: number): string => value.toExponential();
-export const asDouble = (sql: string): string => `CAST(${sql} AS DOUBLE)`;
 export const asBigint = (sql: string): string => `CAST(${sql} AS BIGINT)`;
 
-export function numberLiteral(digits: string, type: NumberType): string {
-  if (type.family === 'float') return asDouble(`'${digits}'`);
-  if (type.machine) return `CAST('${digits}' AS BIGINT)`;
-  return `CAST('${digits}' AS ${type.precision > 38 ? 'BIGNUM' : `DECIMAL(${type.precision}, ${type.scale})`})`;
+export function numberLiteral(dialect: Dialect, digits: string, type: NumberType): string {
+  return type.family === 'float' ? dialect.asDouble(`'${digits}'`) : dialect.exactLiteral(digits, type);
 }
 
-/** Athena allows a function 127 arguments. */
-const MAX_ARGUMENTS = 100;
-
-export function concat(parts: readonly string[]): string {
-  if (parts.length <= 1) return parts[0] ?? "''";
-  if (parts.length <= MAX_ARGUMENTS) return `concat(${parts.join(', ')})`;
-  return concat([concat(parts.slice(0, MAX_ARGUMENTS)), concat(parts.slice(MAX_ARGUMENTS))]);
-}
-
-export function commaJoined(texts: readonly string[]): string {
-  return concat(texts.flatMap((text, index) => (index ? ["','", text] : [text])));
+export function commaJoined(dialect: Dialect, texts: readonly string[]): string {
+  return dialect.concat(texts.flatMap((text, index) => (index ? ["','", text] : [text])));
 }
 
 /** Joins terms as a balanced tree: parsers run out of stack on a chain of hundreds. */
@@ -55,9 +43,14 @@ export function selectText(dialect: Dialect, outputs: readonly string[]): string
   return `SELECT ${outputs.map((sql, index) => `${dialect.text(sql)} AS c${index}`).join(', ')}`;
 }
 
-/** An aggregate that joins rows of integers into one cell, since Athena hands over only 1,000 rows a call. */
+/** An aggregate that joins rows of integers into one cell, since a service may hand over only 1,000 rows a call. */
 export function packed(dialect: Dialect, integers: readonly string[]): string {
-  return dialect.collectText(commaJoined(integers.map((sql) => dialect.text(sql))));
+  return dialect.collectText(
+    commaJoined(
+      dialect,
+      integers.map((sql) => dialect.text(sql)),
+    ),
+  );
 }
 
 /** Reads `1,2` or `[1, 2]`. */

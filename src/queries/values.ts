@@ -1,8 +1,7 @@
-import type { ColumnType } from '../model/column-type.ts';
 import { isNested, type Rule, type TextRule } from '../model/rule.ts';
 import { SIDES, type Side } from '../model/sides.ts';
 import type { Dialect } from './dialect.ts';
-import { asBigint, asDouble, commaJoined, concat } from './sql.ts';
+import { asBigint, commaJoined } from './sql.ts';
 
 export type OnSide = { readonly dialect: Dialect; readonly side: Side };
 
@@ -14,7 +13,7 @@ export function plainValue(on: OnSide, rule: Rule, stored: string): string {
   const { dialect, side } = on;
   switch (rule.kind) {
     case 'number':
-      return rule.types[side].family === 'float' ? asDouble(stored) : stored;
+      return rule.types[side].family === 'float' ? dialect.asDouble(stored) : stored;
     case 'time':
       return asBigint(dialect.ticks(stored, rule.types[side]));
     case 'boolean':
@@ -39,17 +38,6 @@ export function withoutTrailingZeros(dialect: Dialect, text: string): string {
   return `CASE WHEN ${isFraction} THEN ${dialect.regexRemove(text, '\\.?0*$')} ELSE ${text} END`;
 }
 
-/** A text file's cell as engines print the type that the other side declares. Only DuckDB reads text files. */
-export function respelled(text: string, declared: ColumnType): string {
-  if (declared.family === 'boolean') {
-    const spellings = (word: string, digit: number) =>
-      `WHEN lower(${text}) IN ('${word[0]}', '${word}', '${digit}') THEN '${word}'`;
-    return `CASE ${spellings('true', 1)} ${spellings('false', 0)} ELSE ${text} END`;
-  }
-  const isClock = declared.family === 'other' && declared.name === 'time';
-  return isClock ? `regexp_replace(${text}, '(\\.\\d*[1-9])0+$|\\.0+$', '\\1')` : text;
-}
-
 /** In double quotes, with JSON's escapes for the two characters that could end it. */
 export function quotedText(dialect: Dialect, text: string): string {
   const escaped = ['\\', '"'].reduce(
@@ -67,7 +55,7 @@ export function nestedText(
   leafText: (leaf: Rule, sql: string) => string,
 ): string {
   const { dialect, side } = on;
-  const list = (inside: string) => concat(["'['", inside, "']'"]);
+  const list = (inside: string) => dialect.concat(["'['", inside, "']'"]);
   const listOf = (texts: string) => list(`coalesce(${dialect.array.join(texts, "','")}, '')`);
 
   function part(rule: Rule, sql: string, depth: number): string {
@@ -79,11 +67,16 @@ export function nestedText(
     if (rule.kind === 'array') return listOf(dialect.array.map(sql, item, part(rule.element, item, depth + 1)));
     if (rule.kind === 'map') {
       const [key, value] = dialect.mapEntry(item);
-      const pair = list(commaJoined([part(rule.key, key, depth + 1), part(rule.value, value, depth + 1)]));
-      return listOf(dialect.array.sort(dialect.array.map(`map_entries(${sql})`, item, pair)));
+      const pair = list(commaJoined(dialect, [part(rule.key, key, depth + 1), part(rule.value, value, depth + 1)]));
+      return listOf(dialect.array.sort(dialect.array.map(dialect.mapEntries(sql), item, pair)));
     }
     const fields = rule.kind === 'struct' ? rule.fields : [];
-    return list(commaJoined(fields.map((field) => part(field.rule, dialect.field(sql, field.names[side]), depth))));
+    return list(
+      commaJoined(
+        dialect,
+        fields.map((field) => part(field.rule, dialect.field(sql, field.names[side]), depth)),
+      ),
+    );
   }
 
   function whole(rule: Rule, sql: string, depth: number): string {

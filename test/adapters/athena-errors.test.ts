@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { tempDir } from '../support/duck.ts';
 import { listen, shutDown } from '../warehouses/harness/loopback.ts';
 

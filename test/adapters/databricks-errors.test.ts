@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import { inspect } from 'node:util';
 import { afterAll, afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { explainRefusal } from '../../src/adapters/databricks/errors.ts';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { tempDir } from '../support/duck.ts';
 import { HTTP_PATH, startDatabricksGateway, TOKEN } from '../warehouses/harness/databricks-gateway.ts';
 import { makeCertificate } from '../warehouses/harness/engines.ts';

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from 'vitest';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { runCorners } from '../../src/engine/corners.ts';
 import { Problem } from '../../src/model/errors.ts';
 import { CORNERS } from '../../src/queries/corners/catalogue.ts';
@@ -11,20 +11,26 @@ const context = { signal: new AbortController().signal };
 describe('asking two engines', async () => {
   const local = await openDriver({ type: 'files', path: scratch() });
   afterAll(() => local.close());
-  // DuckDB answers for both sides; the name picks which of a corner's expressions it is given.
-  const side = (name: string, query = (sql) => local.query(sql, context)) => ({
-    dialect: { ...local.dialect, name },
+  // DuckDB answers for both sides. The old one is given the catalogue's expressions, and the new one its own.
+  const side = (own = {}, query = (sql) => local.query(sql, context)) => ({
+    dialect: { ...local.dialect, corners: async () => own },
     query,
   });
-  const drivers = { old: side('trino'), new: side('spark') };
-  const corner = (trino: string, spark: string, rewrites: string[] = [], more = {}) => ({
-    sql: { trino, spark },
-    rewrites: { spark: rewrites },
+  const corner = (sql: string, onNew: string, rewrites: string[] = [], more = {}) => ({
+    id: JSON.stringify([sql, onNew, more]),
+    sql,
+    own: { sql: onNew, rewrites },
     ...more,
   });
+  const compared = (corners) =>
+    runCorners(
+      { old: side(), new: side(Object.fromEntries(corners.map(({ id, own }) => [id, own]))) },
+      context,
+      corners,
+    );
 
   it('tells answers apart, and shows only a rewrite that gave the old one', async () => {
-    const results = await runCorners(drivers, context, [
+    const results = await compared([
       corner('1.5', '1.500'),
       corner('1.5', '1.500', [], { spelling: true }),
       corner('NULL', "''", ["' '", 'nonsense(', "nullif('', '')"]),
@@ -43,9 +49,15 @@ describe('asking two engines', async () => {
     expect(results[4].new.error).toContain('refused');
   });
 
+  it('asks the whole catalogue of an engine that spells no corner its own way', async () => {
+    const results = await runCorners({ old: local, new: side() }, context);
+    expect(results.map((result) => result.new.sql)).toEqual(CORNERS.map(({ sql }) => sql));
+    expect(results.find(({ id }) => id === 'integer_division')).toMatchObject({ verdict: 'same' });
+  });
+
   it.each(['connection', 'query'])('does not take a %s failure of every statement for answers', async (kind) => {
-    const broken = side('spark', () => Promise.reject(new Problem(kind, 'down')));
-    await expect(runCorners({ ...drivers, new: broken }, context)).rejects.toThrow('down');
+    const broken = side({}, () => Promise.reject(new Problem(kind, 'down')));
+    await expect(runCorners({ old: side(), new: broken }, context)).rejects.toThrow('down');
   });
 });
 

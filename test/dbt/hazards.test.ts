@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { findHazards } from '../../src/dbt/hazards/find.ts';
 import { LONG_CHAIN } from '../../src/dbt/hazards/shapes.ts';
 import { CORNERS, cornersCausing } from '../../src/queries/corners/catalogue.ts';
+import { corners as onSpark } from '../../src/queries/dialects/spark/corners.ts';
 import { manifestOf, model } from './manifests.ts';
 
 async function spotted(raw_code: string, { others = [], ...options } = {}) {
@@ -12,7 +13,7 @@ async function spotted(raw_code: string, { others = [], ...options } = {}) {
 describe('the catalogue', () => {
   it('has at least 25 corners with ids of their own, in every group', () => {
     expect(new Set(CORNERS.map(({ id }) => id)).size).toBe(CORNERS.length);
-    expect(CORNERS.filter(({ duckdbOnly }) => !duckdbOnly).length).toBeGreaterThanOrEqual(25);
+    expect(CORNERS.filter(({ rare }) => !rare).length).toBeGreaterThanOrEqual(25);
     expect(new Set(CORNERS.map(({ group }) => group)).size).toBe(7);
     expect(cornersCausing('truncated_to_day')[0].advice).toContain('ts - INTERVAL 7 DAY');
   });
@@ -28,7 +29,9 @@ describe('the catalogue', () => {
   };
 
   it.each(CORNERS)('spots $id', async ({ id, sql }) => {
-    expect(await spotted(`select\n${inModels[id] ?? sql.spark}`, { adapter: 'duckdb' })).toContain(`${id}:2`);
+    expect(await spotted(`select\n${inModels[id] ?? onSpark[id]?.sql ?? sql}`, { adapter: 'duckdb' })).toContain(
+      `${id}:2`,
+    );
   });
 });
 

@@ -1,7 +1,7 @@
 import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { DEMO_TABLES, writeDemo } from '../../src/demo/demo.ts';
 import { createComparison } from '../../src/engine/comparison.ts';
 import { onBoth } from '../../src/model/sides.ts';

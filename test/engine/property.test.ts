@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll, test } from 'vitest';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { createComparison } from '../../src/engine/comparison.ts';
 import { limitsFor } from '../../src/engine/limits.ts';
 import { both, SIDES } from '../../src/model/sides.ts';

@@ -1,7 +1,7 @@
 // The same data as different tools write it, and differences that a guessed type could hide.
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { createComparison } from '../../src/engine/comparison.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import { pinned } from '../support/compare.ts';

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { duckdb } from '../../src/queries/dialects/duckdb/dialect.ts';
 import { runCli } from '../support/cli.ts';
 import { tempDir, writeParquet } from '../support/duck.ts';

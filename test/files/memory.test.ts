@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { runSql } from '../support/duck.ts';
 import { compareIn, context, fileOf, folderOf } from './helpers.ts';
 

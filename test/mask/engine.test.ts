@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { createComparison } from '../../src/engine/comparison.ts';
 import { aboutQuery, Problem } from '../../src/model/errors.ts';
 import { both, onBoth } from '../../src/model/sides.ts';

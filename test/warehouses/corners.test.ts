@@ -1,5 +1,8 @@
 import { afterAll, expect, it } from 'vitest';
 import { CORNERS } from '../../src/queries/corners/catalogue.ts';
+import { corners as onDuckdb } from '../../src/queries/dialects/duckdb/corners.ts';
+import { corners as onSpark } from '../../src/queries/dialects/spark/corners.ts';
+import { corners as onTrino } from '../../src/queries/dialects/trino/corners.ts';
 import { runCli, scratch } from '../support/cli.ts';
 import { openWarehouses } from './harness/warehouses.ts';
 
@@ -8,6 +11,7 @@ afterAll(() => warehouses.close());
 
 const { token, ...spark } = warehouses.connections.spark;
 const connections = { ...warehouses.connections, spark, duckdb: { type: 'files', path: '.' } };
+const OWN_CORNERS = { trino: onTrino, spark: onSpark, duckdb: onDuckdb };
 const engines = Object.keys(connections);
 const pairs = engines.flatMap((old) => engines.filter((other) => other !== old).map((other) => [old, other]));
 
@@ -29,7 +33,7 @@ it.each(pairs)(
     expect(differing.length).toBeGreaterThanOrEqual(15);
     expect(differing.filter((corner) => !corner.old.error && !corner.rewrite)).toEqual([]);
     const refusals = results.map((corner) => [corner.id, 'error' in corner.old, 'error' in corner.new]);
-    const refuses = (corner, engine) => corner.refusedBy?.includes(engine) ?? false;
+    const refuses = ({ id }, engine) => OWN_CORNERS[engine][id]?.refused ?? false;
     expect(refusals).toEqual(CORNERS.map((corner) => [corner.id, refuses(corner, old), refuses(corner, other)]));
   },
 );

@@ -1,8 +1,8 @@
 import { Athena } from '@aws-sdk/client-athena';
-import type { AthenaConnection } from '../../model/connection.ts';
 import type { Peer } from '../remote/network.ts';
 import { Setback, untilAborted } from '../remote/waiting.ts';
 import { explainCall, explainSignIn } from './call-errors.ts';
+import type { AthenaConnection } from './settings.ts';
 
 // The SDK would print this notice over the explorer.
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED ??= 'true';

@@ -1,10 +1,10 @@
 import type { Driver } from '../../engine/driver.ts';
-import type { AthenaConnection } from '../../model/connection.ts';
 import { trino } from '../../queries/dialects/trino/dialect.ts';
 import { Calls } from '../remote/calls.ts';
 import { AthenaApi } from './api.ts';
 import { describeTable, listTables } from './catalog.ts';
 import { runQuery } from './query.ts';
+import type { AthenaConnection } from './settings.ts';
 
 const USD_PER_TB = 5;
 const MINIMUM_MB = 10;

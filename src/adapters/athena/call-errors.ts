@@ -1,10 +1,10 @@
 // Errors thrown by a request. None is kept as a cause: they hold the signed request.
 import { AthenaServiceException } from '@aws-sdk/client-athena';
-import type { AthenaConnection } from '../../model/connection.ts';
 import { messageOf, Problem } from '../../model/errors.ts';
 import { codeOf, networkProblem, type Peer } from '../remote/network.ts';
 import { Setback } from '../remote/waiting.ts';
 import { DENIED, noPermission, notFound, tooWide } from './query-errors.ts';
+import type { AthenaConnection } from './settings.ts';
 
 const REJECTED_CREDENTIALS =
   /ExpiredToken|UnrecognizedClient|InvalidClientTokenId|Signature|MissingAuthenticationToken/;

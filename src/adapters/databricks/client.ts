@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { DBSQLClient } from '@databricks/sql';
-import type { DatabricksConnection } from '../../model/connection.ts';
 import { messageOf, Problem } from '../../model/errors.ts';
 import type { Peer } from '../remote/network.ts';
 import { Setback } from '../remote/waiting.ts';
 import { resolveSettings } from './credentials.ts';
 import { explainCall } from './errors.ts';
+import type { DatabricksConnection } from './settings.ts';
 import { createSignIn } from './sign-in.ts';
 
 export type VendorSession = Awaited<ReturnType<DBSQLClient['openSession']>>;

@@ -1,5 +1,5 @@
-import type { DatabricksConnection } from '../../model/connection.ts';
 import { Problem } from '../../model/errors.ts';
+import type { DatabricksConnection } from './settings.ts';
 
 export type Credentials =
   | { readonly auth: 'token'; readonly token: string }

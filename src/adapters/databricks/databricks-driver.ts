@@ -1,9 +1,9 @@
 import type { Driver, QueryContext, SourceColumn } from '../../engine/driver.ts';
-import type { DatabricksConnection } from '../../model/connection.ts';
 import { spark } from '../../queries/dialects/spark/dialect.ts';
 import { Calls } from '../remote/calls.ts';
 import { resolveTable } from '../remote/table-name.ts';
 import { Sessions } from './sessions.ts';
+import type { DatabricksConnection } from './settings.ts';
 
 const qualified = (...parts: (string | undefined)[]) =>
   parts.flatMap((part) => (part ? spark.identifier(part) : [])).join('.');

@@ -1,9 +1,9 @@
 import type { QueryContext, QueryResult } from '../../engine/driver.ts';
-import type { DatabricksConnection } from '../../model/connection.ts';
 import { isProblem, Problem } from '../../model/errors.ts';
 import { cleanUp, outlast, untilAborted, waitFor } from '../remote/waiting.ts';
 import { type Client, createClient, type VendorSession } from './client.ts';
 import { SessionLost } from './errors.ts';
+import type { DatabricksConnection } from './settings.ts';
 import { type OpenSession, runStatement } from './statement.ts';
 
 const SIGN_IN_WITHIN_MS = 300_000;

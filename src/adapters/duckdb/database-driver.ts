@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from 'node:fs';
 import type { Driver, QueryContext, QueryResult, Row, TableSource } from '../../engine/driver.ts';
-import type { DuckdbConnection } from '../../model/connection.ts';
 import { isProblem, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
 import { formatOf } from '../local/formats.ts';
 import { badFile, changedSince, shown, stampOf } from '../local/paths.ts';
 import { columnsOf, Session } from '../local/session.ts';
 import { identifier } from '../local/sql.ts';
+import type { DuckdbConnection } from './settings.ts';
 
 const TABLES = `SELECT schema_name, table_name, database_name FROM duckdb_tables() WHERE database_name = current_database()
   UNION ALL SELECT schema_name, view_name, database_name FROM duckdb_views()

@@ -2,7 +2,6 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
 import type { Driver, QueryContext, QueryResult, TableSource } from '../../engine/driver.ts';
-import type { FilesConnection } from '../../model/connection.ts';
 import { isProblem, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
 import { badFile, changedSince, shown } from '../local/paths.ts';
@@ -13,6 +12,7 @@ import { Catalogue } from './catalogue.ts';
 import { openTable } from './open-table.ts';
 import type { OpenedTable } from './opened-table.ts';
 import { partsOf, stampOfParts } from './parts.ts';
+import type { FilesConnection } from './settings.ts';
 
 type Described = OpenedTable & {
   readonly root: string;

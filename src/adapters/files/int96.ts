@@ -3,7 +3,6 @@
 import type { SourceColumn } from '../../engine/driver.ts';
 import type { ColumnType } from '../../model/column-type.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
-import { parseType } from '../../queries/dialects/type-grammar.ts';
 import type { Run } from '../local/session.ts';
 import { fileList, identifier } from '../local/sql.ts';
 
@@ -23,7 +22,7 @@ const asMicros: Convert = (value) => `make_timestamp(${days(value)} * 8640000000
 const lastDigits: Convert = (value) => `${nanosOfDay(value)} % 1000`;
 const isFar: Convert = (value) => `(${value}.date NOT BETWEEN DATE '1677-09-22' AND DATE '2262-04-10')`;
 
-const LEAF = JSON.stringify(parseType(DAY_AND_TIME, duckdb));
+const LEAF = JSON.stringify(duckdb.parseType(DAY_AND_TIME));
 
 /** SQL for a value with every timestamp in it converted. Where `convert` could make two keys of a map one, pass `keys`. */
 function converted(type: ColumnType, sql: string, convert: Convert, keys = convert, depth = 0): string {
@@ -45,7 +44,7 @@ function converted(type: ColumnType, sql: string, convert: Convert, keys = conve
 }
 
 const columnSql = ({ type, readAs }: StoredColumn, convert: Convert, keys?: Convert) =>
-  converted(parseType(type, duckdb), identifier(readAs), convert, keys);
+  converted(duckdb.parseType(type), identifier(readAs), convert, keys);
 
 /** An aggregate that says whether `test` is true of any timestamp in the column. */
 function anyIn(column: StoredColumn, test: Convert): string {

@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
-import type { TextFileOptions } from '../../model/connection.ts';
 import { formatOf } from '../local/formats.ts';
 import { badFile, shown } from '../local/paths.ts';
 import { leftOutNotes } from './entries.ts';
 import type { OpenedTable, Workspace } from './opened-table.ts';
 import { openParquet } from './parquet.ts';
 import type { Parts } from './parts.ts';
+import type { TextFileOptions } from './settings.ts';
 
 /** Hands a table's files to the reader of their format. */
 export async function openTable(

@@ -1,7 +1,7 @@
 import type { TableSource } from '../../engine/driver.ts';
-import type { TextFileOptions } from '../../model/connection.ts';
 import type { Problem } from '../../model/errors.ts';
 import type { Run } from '../local/session.ts';
+import type { TextFileOptions } from './settings.ts';
 
 export type TableFiles = {
   /** The table's file or folder. */

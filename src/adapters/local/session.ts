@@ -14,10 +14,21 @@ export type Run = (sql: string) => Promise<Row[]>;
 const statements = pLimit(3);
 
 const running = new Set<DuckDBConnection>();
-// Node waits for its threads before it exits.
-process.on('exit', () => {
+
+function interruptAll(): void {
   for (const connection of running) connection.interrupt();
-});
+}
+
+/** Node waits for its threads before it exits, so a statement is interrupted then. Returns the way to call that off. */
+function interruptAtExit(connection: DuckDBConnection): () => void {
+  // Ahead of the listeners that remove the folders in which the statement may be writing.
+  if (running.size === 0) process.prependListener('exit', interruptAll);
+  running.add(connection);
+  return () => {
+    running.delete(connection);
+    if (running.size === 0) process.off('exit', interruptAll);
+  };
+}
 
 const isOutOfMemory = (error: unknown) =>
   /^(Out of Memory Error|[\w ]+ Error: (Failed to commit: )?(failed to (allocate|pin)|could not allocate))/.test(
@@ -54,7 +65,7 @@ async function execute(instance: Instance, sql: string, signal: AbortSignal): Pr
     interrupting = setTimeout(interrupt, 10);
   };
   signal.addEventListener('abort', interrupt);
-  running.add(connection);
+  const forget = interruptAtExit(connection);
   let result: DuckDBMaterializedResult | undefined;
   try {
     signal.throwIfAborted();
@@ -64,7 +75,7 @@ async function execute(instance: Instance, sql: string, signal: AbortSignal): Pr
   } finally {
     signal.removeEventListener('abort', interrupt);
     clearTimeout(interrupting);
-    running.delete(connection);
+    forget();
     result?.closeSync();
     connection.closeSync();
   }

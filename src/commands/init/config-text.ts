@@ -1,5 +1,6 @@
 import { dirname, relative, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
+import { settingsOfKind } from '../../adapters/registry.ts';
 import { flowItems, flowText } from '../../config/yaml-text.ts';
 import { printable } from '../../model/format.ts';
 import { type Both, SIDES } from '../../model/sides.ts';
@@ -14,8 +15,6 @@ export type Draft = {
   /** Tables that are not on both sides, which are written as comments. */
   readonly absent: readonly string[];
 };
-
-const PATH_SETTINGS = ['path', 'ca_file'];
 
 const SETTINGS_GUIDE = `defaults:
   tolerance: 1e-6 # fractional numbers agree within this share
@@ -39,10 +38,9 @@ function schemaAddress(configPath: string): string {
 }
 
 function sideLines(draft: Draft, side: DraftSide): string[] {
+  const paths = side.type ? settingsOfKind(side.type, 'path') : [];
   const settings = Object.entries(side).flatMap(([name, value]) =>
-    value === undefined
-      ? []
-      : [flowItems({ [name]: PATH_SETTINGS.includes(name) ? fromConfig(draft.path, value) : value })],
+    value === undefined ? [] : [flowItems({ [name]: paths.includes(name) ? fromConfig(draft.path, value) : value })],
   );
   return settings.map((setting) => `      ${setting}`);
 }

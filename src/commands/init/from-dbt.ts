@@ -1,5 +1,5 @@
 import { builtTables, readManifest } from '../../dbt/manifest.ts';
-import { readDbtProject, readTargets, SUPPORTED_ADAPTERS, type Target } from '../../dbt/profiles.ts';
+import { adapterOfTarget, readDbtProject, readTargets, type Target } from '../../dbt/profiles.ts';
 import { Problem } from '../../model/errors.ts';
 import { otherSide, SIDES, type Side } from '../../model/sides.ts';
 import type { Asker } from './questions.ts';
@@ -12,8 +12,6 @@ export type DbtStart = {
   readonly sides: Partial<Record<Side, DraftSide>>;
   readonly notes: readonly string[];
 };
-
-const USUAL_ADAPTER = { old: 'athena', new: 'databricks' };
 
 const fullName = ({ profile, name }: Target) => `${profile}.${name}`;
 const only = (targets: readonly Target[]) => (targets.length === 1 ? targets[0] : undefined);
@@ -32,7 +30,11 @@ function named(name: string, own: readonly Target[], all: readonly Target[]): Ta
 function evident(side: Side, candidates: readonly Target[]): Target | undefined {
   return (
     only(candidates.filter(({ name }) => name === side)) ??
-    only(candidates.filter(({ adapter, name }) => adapter === USUAL_ADAPTER[side] && name !== otherSide(side)))
+    only(
+      candidates.filter(
+        ({ adapter, name }) => adapterOfTarget(adapter)?.init.usualSide === side && name !== otherSide(side),
+      ),
+    )
   );
 }
 
@@ -46,7 +48,7 @@ async function chooseTargets(
   const own = all.some((target) => target.profile === profile) ? all.filter((each) => each.profile === profile) : all;
   const chosen: Partial<Record<Side, Target>> = {};
   const free = (targets: readonly Target[]) =>
-    targets.filter((target) => SUPPORTED_ADAPTERS.includes(target.adapter) && !Object.values(chosen).includes(target));
+    targets.filter((target) => adapterOfTarget(target.adapter) && !Object.values(chosen).includes(target));
   for (const side of sides) {
     const name = flagValue(options, side, 'target');
     if (name !== undefined) chosen[side] = named(name, own, all);

@@ -1,10 +1,9 @@
 import { isCancel, select, text } from '@clack/prompts';
+import type { Choice } from '../../adapters/settings.ts';
 import { printable } from '../../model/format.ts';
 
 /** The user left a question with Esc or Ctrl+C. */
 export class Cancelled extends Error {}
-
-export type Choice<T> = { readonly value: T; readonly label: string; readonly hint?: string };
 
 export interface Asker {
   choose<T>(message: string, choices: readonly Choice<T>[], initial?: T): Promise<T>;

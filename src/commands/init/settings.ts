@@ -1,52 +1,18 @@
 // The connection settings that init takes, each as a flag for either side and some as a question.
 import { type Command, Option } from 'commander';
-import type { Connection } from '../../model/connection.ts';
+import { ADAPTERS, adapterOf, CONNECTION_TYPES, type ConnectionType } from '../../adapters/registry.ts';
+import type { InitSetting } from '../../adapters/settings.ts';
 import { SIDES, type Side } from '../../model/sides.ts';
 
-export type ConnectionType = Connection['type'];
+type NamedSetting = InitSetting & { readonly name: string };
 
-export type Setting = {
-  readonly name: string;
-  /** Settings without one are taken as flags only. */
-  readonly question?: string;
-  /** What applies when it is left out. A question without it needs an answer. */
-  readonly otherwise?: string;
-  /** An environment variable that can stand in for it. */
-  readonly variable?: string;
-};
+export function initSettings(type: ConnectionType): NamedSetting[] {
+  return Object.entries(adapterOf(type).settings).flatMap(([name, { init }]) => (init ? { name, ...init } : []));
+}
 
-const flagsOnly = (...names: string[]) => names.map((name) => ({ name, otherwise: 'the default' }));
+export const SETTING_NAMES = [...new Set(CONNECTION_TYPES.flatMap(initSettings).map(({ name }) => name))];
 
-export const SETTINGS: Record<ConnectionType, readonly Setting[]> = {
-  athena: [
-    { name: 'database', question: 'Athena database' },
-    { name: 'region', question: 'AWS region', otherwise: "the AWS profile's, or AWS_REGION" },
-    { name: 'workgroup', question: 'Workgroup', otherwise: 'primary' },
-    { name: 'profile', question: 'AWS profile', otherwise: 'the standard credential chain' },
-    { name: 'output_location', question: 'S3 folder for query results', otherwise: "the workgroup's" },
-    ...flagsOnly('catalog', 'endpoint'),
-  ],
-  databricks: [
-    { name: 'host', question: 'Workspace host', variable: 'DATABRICKS_HOST' },
-    { name: 'http_path', question: "The SQL warehouse's HTTP path", variable: 'DATABRICKS_HTTP_PATH' },
-    { name: 'catalog', question: 'Catalog', otherwise: "the workspace's default" },
-    { name: 'schema', question: 'Schema' },
-    ...flagsOnly('auth', 'client_id', 'ca_file'),
-  ],
-  files: [
-    { name: 'path', question: 'Folder in which each file or sub-folder is a table' },
-    ...flagsOnly('delimiter', 'decimal_separator', 'date_format', 'encoding'),
-  ],
-  duckdb: [
-    { name: 'path', question: 'Database file' },
-    { name: 'schema', question: 'Schema', otherwise: 'main' },
-  ],
-};
-
-export const CONNECTION_TYPES = Object.keys(SETTINGS) as ConnectionType[];
-export const SETTING_NAMES = [...new Set(Object.values(SETTINGS).flatMap((each) => each.map(({ name }) => name)))];
-
-export function fallbackOf({ otherwise, variable }: Setting): string | undefined {
+export function fallbackOf({ otherwise, variable }: InitSetting): string | undefined {
   return variable && process.env[variable] ? variable : otherwise;
 }
 
@@ -60,13 +26,16 @@ export function flagValue(options: object, side: Side, setting: string): string 
 
 function settingsHelp(): string {
   const lines = CONNECTION_TYPES.map((type) => {
-    const names = SETTINGS[type].map(({ name, otherwise }) => `${name.replaceAll('_', '-')}${otherwise ? '' : '*'}`);
+    const names = initSettings(type).map(
+      ({ name, otherwise }) => `${name.replaceAll('_', '-')}${otherwise ? '' : '*'}`,
+    );
     return `  ${type.padEnd(12)}${names.join(' ')}`;
   });
+  const stores = new Intl.ListFormat('en-GB').format(ADAPTERS.flatMap(({ init }) => init.secretsFrom ?? []));
   return [
     '\nEach setting is a flag for either side, as in --old-database or --new-http-path (* is needed):',
     ...lines,
-    '\nSecrets are never taken or written. They come from the AWS credential chain and the DATABRICKS_* variables.',
+    `\nSecrets are never taken or written. They come from ${stores}.`,
   ].join('\n');
 }
 

@@ -1,3 +1,4 @@
+import { ADAPTERS } from '../../adapters/registry.ts';
 import { clip } from '../../model/format.ts';
 import type { Hazard } from '../../model/trace.ts';
 import { CORNERS } from '../../queries/corners/catalogue.ts';
@@ -8,13 +9,13 @@ import { shapesIn } from './shapes.ts';
 import { isFromPackage, type SqlSource, sqlSourceOf } from './sources.ts';
 import { linesOf } from './spots.ts';
 
-const ESCAPING_ADAPTERS = ['databricks', 'spark', 'glue'];
 const LONGEST_CODE = 200;
 
 /** Hazards in these models and in the project's own macros that they call, by file and line. */
 export function findHazards(manifest: Manifest, nodes: Iterable<DbtNode> = manifest.nodes.values()): Hazard[] {
-  const corners = CORNERS.filter(({ duckdbOnly }) => !duckdbOnly || manifest.adapter === 'duckdb');
-  const scan = (sql: string) => scanSql(sql, ESCAPING_ADAPTERS.includes(manifest.adapter ?? ''));
+  const engine = ADAPTERS.find(({ dbt }) => dbt?.types.includes(manifest.adapter ?? ''))?.dbt;
+  const corners = CORNERS.filter(({ id, rare }) => !rare || engine?.rareHazards?.includes(id));
+  const scan = (sql: string) => scanSql(sql, engine?.backslashEscapes ?? false);
   const sourceOf = ({ raw }: DbtNode) => sqlSourceOf(raw, raw.raw_code ?? raw.raw_sql, manifest);
   const referable = [...manifest.nodes.values()].filter(({ kind }) => kind !== 'source');
   const byName = new Map(referable.map((node) => [node.name.toLowerCase(), node]));

@@ -42,7 +42,8 @@ export async function tableFilters(
       if (written === undefined) continue;
       for (const side of SIDES) {
         const column = entry.sides[side];
-        const condition = column && timeBound(column.sql, column.parsed, operator, utcMoment(written), examples[side]);
+        const condition =
+          column && timeBound(dialects[side], column.sql, column.parsed, operator, utcMoment(written), examples[side]);
         if (!condition) throw notDates(entry.name, side);
         conditions[side].push(condition);
       }

@@ -5,7 +5,6 @@ import { type RuleOptions, ruleFor, TEXT_RULE } from '../../model/rule.ts';
 import { type Both, both, otherSide, SIDES } from '../../model/sides.ts';
 import type { Dialect } from '../../queries/dialect.ts';
 import type { Column } from '../../queries/scan.ts';
-import { respelled } from '../../queries/values.ts';
 import type { SourceColumn } from '../driver.ts';
 
 export type SideColumn = SourceColumn & { readonly sql: string; readonly parsed: ColumnType };
@@ -50,17 +49,18 @@ export function pair(
   }
   if (guessed.length === 0 || SIDES.some((side) => isContainer(sides[side]))) return undefined;
   const note = `Read as ${sides.old.type} on the old side and ${sides.new.type} on the new, so compared as text.`;
-  return { column: asWritten(name, sides), notes: blank ? [] : [note] };
+  return { column: asWritten(name, sides, dialects), notes: blank ? [] : [note] };
 }
 
-function asWritten(name: string, sides: Both<SideColumn>): Column {
+function asWritten(name: string, sides: Both<SideColumn>, dialects: Both<Dialect>): Column {
   // Against a declared VARCHAR, 1.10 and 1.1 are two values, however much they look like numbers.
   const numeric =
     SIDES.some((side) => isNumber(sides[side].parsed) && !isInteger(sides[side].parsed)) &&
     SIDES.every((side) => isNumber(sides[side].parsed) || isGuessed(sides[side]));
   const sql = both((side) => {
     const [{ textSql, sql }, other] = [sides[side], sides[otherSide(side)]];
-    return textSql === undefined || isGuessed(other) ? (textSql ?? sql) : respelled(textSql, other.parsed);
+    if (textSql === undefined || isGuessed(other)) return textSql ?? sql;
+    return dialects[side].respelled?.(textSql, other.parsed) ?? textSql;
   });
   return { name, rule: { ...TEXT_RULE, numeric }, sql };
 }

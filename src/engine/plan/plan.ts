@@ -4,7 +4,6 @@ import { plural } from '../../model/format.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import { type ColumnSpec, DEFAULT_TOLERANCE, type TableSpec } from '../../model/spec.ts';
 import type { Dialect } from '../../queries/dialect.ts';
-import { parseType } from '../../queries/dialects/type-grammar.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import { typesStatement } from '../../queries/statements/rows.ts';
 import type { SourceColumn, TableSource } from '../driver.ts';
@@ -101,7 +100,7 @@ async function sideColumns(
   );
   const columns = new Map<string, SideColumn>();
   const add = (column: SourceColumn, sql: string) =>
-    columns.set(idOf(column.name), { ...column, sql, parsed: parseType(column.type, dialect) });
+    columns.set(idOf(column.name), { ...column, sql, parsed: dialect.parseType(column.type) });
 
   for (const column of source.columns) {
     const name = commonNames.get(folded(column.name)) ?? column.name;

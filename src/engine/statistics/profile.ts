@@ -112,7 +112,7 @@ export async function profileSide(
   }
 
   async function alone(column: ProfiledColumn, problem: Problem): Promise<SideProfile | Problem> {
-    if (column.column.rule.kind !== 'number' || !/overflow|out of range/i.test(problem.message)) return problem;
+    if (column.column.rule.kind !== 'number' || !table.dialects[side].isOverflow(problem.message)) return problem;
     try {
       return (await ask([column], { roughSums: true }))[0] ?? problem;
     } catch (error) {

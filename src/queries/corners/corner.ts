@@ -1,5 +1,3 @@
-import type { EngineName } from '../dialect.ts';
-
 /** How a corner shows in a model's SQL. Comments and Jinja are never looked at. */
 export type Spot =
   /** A call to one of these functions, whose arguments (in lower case, counted from 0) fit the patterns. */
@@ -12,24 +10,35 @@ export type Corner = {
   readonly id: string;
   readonly group: 'dates' | 'division' | 'casts' | 'rounding' | 'nulls' | 'strings' | 'arrays';
   readonly title: string;
-  readonly sql: Readonly<Record<EngineName, string>>;
-  /** What to write on an engine to get another's answer: one entry for each other answer there is. */
-  readonly rewrites: Readonly<Record<EngineName, readonly string[]>>;
-  /** One sentence, for the usual move from Trino to Spark. */
+  /** For every engine that has no spelling of its own. */
+  readonly sql: string;
+  /** What to write to get another engine's answer, for every engine that has no rewrites of its own. */
+  readonly rewrites?: readonly string[];
+  /** One sentence, for the usual move: see `isUsualMove`. */
   readonly advice: string;
   readonly spots: readonly Spot[];
   /** The cause kinds that it typically produces. */
   readonly causes: readonly string[];
   /** The spelling of a number is the point, so `1.0E7` and `10000000.0` are two answers. */
   readonly spelling?: boolean;
-  /** Trino and Spark agree, so it is no hazard to a project that never runs on DuckDB. */
-  readonly duckdbOnly?: boolean;
-  /** Engines that are known to refuse it, where it is sent in a statement of its own. */
-  readonly refusedBy?: readonly EngineName[];
+  /** Most engines agree, so it is a hazard only to a project on an engine whose adapter lists it. */
+  readonly rare?: boolean;
 };
 
-export function everywhere<T>(value: T): Record<EngineName, T> {
-  return { trino: value, spark: value, duckdb: value };
+/** A corner as one engine is asked it. */
+export type SpelledCorner = {
+  readonly sql: string;
+  /** One entry for each other answer there is. */
+  readonly rewrites: readonly string[];
+  /** The engine is known to refuse it, so it is sent in a statement of its own. */
+  readonly refused: boolean;
+};
+
+/** Where an engine departs from the catalogue, by the corner's id. */
+export type OwnCorners = Readonly<Record<string, Partial<SpelledCorner>>>;
+
+export function spelled({ id, sql, rewrites = [] }: Corner, own: OwnCorners): SpelledCorner {
+  return { sql, rewrites, refused: false, ...own[id] };
 }
 
 /** An expression over a few rows of one column, `x`. */

@@ -1,80 +1,65 @@
+// What the dialects' type parsers share: the shape of a type's spelling, and the names of standard SQL.
 import type { ColumnType } from '../../model/column-type.ts';
-import type { Dialect } from '../dialect.ts';
 
-const INTEGER_DIGITS: Record<string, number> = {
-  tinyint: 3,
-  utinyint: 3,
-  smallint: 5,
-  usmallint: 5,
-  int: 10,
-  integer: 10,
-  uinteger: 10,
-  bigint: 19,
-  ubigint: 20,
-  hugeint: 39,
-  uhugeint: 39,
-};
+/** `DECIMAL(18, 2)` has the name `decimal` and two arguments; `array<int>` has one. */
+export type Spelling = { readonly text: string; readonly name: string; readonly args: readonly string[] };
 
-/** Reads the spellings of DuckDB, Trino and Hive or Spark: `INT[]`, `array(int)` and `array<int>` are one type. */
-export function parseType(spelling: string, dialect: Dialect): ColumnType {
-  const written = spelling.trim().replace(/\s+(not null|collate [\w.]+)$/i, '');
-  const text = dialect.typeAliases[written.toLowerCase()] ?? written;
-  const element = /^(.*)\[\d*\]$/s.exec(text)?.[1];
-  if (element) return { family: 'array', element: parseType(element, dialect) };
+export function readSpelling(written: string): Spelling {
+  const text = written.trim().replace(/\s+(not null|collate [\w.]+)$/i, '');
+  const [, word = '', inside] = /^(\w+)\s*(?:[(<](.*)[)>])?/s.exec(text) ?? [];
+  return { text, name: word.toLowerCase(), args: inside === undefined ? [] : splitArguments(inside) };
+}
 
-  const [, word = '', inside = ''] = /^(\w+)\s*(?:[(<](.*)[)>])?/s.exec(text) ?? [];
-  const name = word.toLowerCase();
-  const [first = '', second = ''] = splitArguments(inside);
-  const digits = INTEGER_DIGITS[name];
-  if (digits) return { family: 'exact', precision: digits, scale: 0, machine: digits <= 19 };
+export const TEXT: ColumnType = { family: 'text', padded: false };
+
+export function integerType(digits: number): ColumnType {
+  return { family: 'exact', precision: digits, scale: 0, machine: digits <= 19 };
+}
+
+/** A type that no rule is known for is `other`. So is a DECIMAL with no precision, which each engine reads its own way. */
+export function standardType({ text, name, args: [first, second = '0'] }: Spelling): ColumnType {
   switch (name) {
+    case 'smallint':
+      return integerType(5);
+    case 'int':
+    case 'integer':
+      return integerType(10);
+    case 'bigint':
+      return integerType(19);
     case 'decimal':
     case 'numeric':
-      return { family: 'exact', precision: Number(first || 38), scale: Number(second), machine: false };
+      if (!first) break;
+      return { family: 'exact', precision: Number(first), scale: Number(second), machine: false };
     case 'double':
-    case 'float':
     case 'real':
-      return { family: 'float', single: name !== 'double' };
+      return { family: 'float', single: name === 'real' };
     case 'char':
     case 'varchar':
-    case 'string':
-    case 'uuid':
-    case 'enum':
       return { family: 'text', padded: name === 'char' };
     case 'boolean':
+      return { family: 'boolean' };
     case 'date':
-      return name === 'date' ? { family: 'date' } : { family: 'boolean' };
-    case 'binary':
-    case 'varbinary':
-    case 'blob':
-      return { family: 'binary' };
+      return { family: 'date' };
     case 'timestamp':
       if (Number(first) > 9) break;
-      return { family: 'timestamp', precision: Number(first || 6), zoned: /with time zone/i.test(text) };
-    case 'array':
-      return { family: 'array', element: parseType(first, dialect) };
-    case 'map':
-      return { family: 'map', key: parseType(first, dialect), value: parseType(second, dialect) };
-    case 'struct':
-    case 'row':
-      return { family: 'struct', fields: splitArguments(inside).map((field) => parseField(field, dialect)) };
+      return { family: 'timestamp', precision: Number(first ?? 6), zoned: /with time zone/i.test(text) };
   }
   return { family: 'other', name: text.toLowerCase() };
 }
 
-/** `"a b" INT`, `a b:int`, or Trino's `a b integer`, where only the shape of a type tells where the name ends. */
-const FIELD_SPELLINGS = [
-  /^(?<quote>["`])(?<name>(?:\1\1|(?!\1).)*)\1\s*:?(?<type>.*)$/s,
-  /^(?<name>[^:(<]+):(?<type>.*)$/s,
-  /^(?<name>.*?)\s+(?<type>\w+(?:\(.*\))?(?: with time zone)?(?:\[\d*\])*)$/is,
-];
+const QUOTED_FIELD = /^(?<quote>["`])(?<name>(?:\1\1|(?!\1).)*)\1\s*:?(?<type>.*)$/s;
 
-function parseField(field: string, dialect: Dialect): { name: string; type: ColumnType } {
-  const { quote, name = '', type = '' } = FIELD_SPELLINGS.map((each) => each.exec(field)).find(Boolean)?.groups ?? {};
-  return {
-    name: quote ? name.replaceAll(quote + quote, quote) : name.trim(),
-    type: parseType(type.replace(/\s+comment '.*'$/is, ''), dialect),
+/** `unquoted` finds the groups `name` and `type` in a field whose name is not in quotes. */
+export function structType(
+  fields: readonly string[],
+  unquoted: RegExp,
+  parseType: (spelling: string) => ColumnType,
+): ColumnType {
+  const parseField = (field: string) => {
+    const { quote, name = '', type = '' } = (QUOTED_FIELD.exec(field) ?? unquoted.exec(field))?.groups ?? {};
+    return { name: quote ? name.replaceAll(quote + quote, quote) : name.trim(), type: parseType(type) };
   };
+  return { family: 'struct', fields: fields.map(parseField) };
 }
 
 function splitArguments(inside: string): string[] {

@@ -4,11 +4,9 @@ import type { Side } from '../../model/sides.ts';
 import type { Dialect } from '../dialect.ts';
 import type { Quantization } from '../quantization.ts';
 import { type Column, KeyedScan, type KeyedTable, type Scan } from '../scan.ts';
-import { asDouble, commaJoined, double, isIn, type Statement, selectText, unpacked } from '../sql.ts';
+import { commaJoined, double, isIn, type Statement, selectText, unpacked } from '../sql.ts';
 
 const LONGEST_TEXT = 2000;
-/** Spark compiles no taller stack. */
-const MOST_LEVELS = 50;
 const OF_NO_ROWS: Profile = { present: '0', lowest: [], highest: [], sample: [] };
 
 export type ProfiledColumn = {
@@ -50,7 +48,10 @@ export type Profile = Omit<Figures, 'lowest' | 'highest'> & {
 export type Profiles = { readonly rows: number; readonly lowSum: bigint; readonly profiles: readonly Profile[] };
 
 /** Stacks of columns that take the same SQL, as low as they can be while there are about `width` of them. */
-function stacksOf(columns: readonly ProfiledColumn[], width = Infinity): ProfiledColumn[][] {
+function stacksOf(
+  columns: readonly ProfiledColumn[],
+  { width, maxLevels } = { width: Infinity, maxLevels: 1 },
+): ProfiledColumn[][] {
   const kinds = new Map<string, ProfiledColumn[]>();
   for (const each of columns) {
     const kind = JSON.stringify([each.column.rule, each.grids, each.statistics]);
@@ -63,7 +64,7 @@ function stacksOf(columns: readonly ProfiledColumn[], width = Infinity): Profile
       ),
     );
   let height = 1;
-  while (height < MOST_LEVELS && atHeight(height).length > Math.max(width, kinds.size + width / 2)) height++;
+  while (height < maxLevels && atHeight(height).length > Math.max(width, kinds.size + width / 2)) height++;
   return atHeight(height);
 }
 
@@ -75,7 +76,7 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
   const kept = aside.length
     ? scan.bind(`CASE WHEN ${isIn(dialect, scan.key.hash, aside)} THEN 0 ELSE 1 END`)
     : undefined;
-  const stacks = stacksOf(columns, dialect.stacking?.width);
+  const stacks = stacksOf(columns, dialect.stacking);
   const stacked = stacks.length < columns.length;
   const level = stacked ? scan.unstack(stacks.map((stack) => stack.map(({ column }) => column))) : '1';
   const firsts = stacks.map(([first]) => first as ProfiledColumn);
@@ -98,8 +99,10 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
   // One aggregate for the whole sample: a filtered one for each column costs more than all the rest together.
   const sampled = firsts.filter(({ statistics }) => statistics);
   const cells = sampled.map(({ column }) => `coalesce(${dialect.text(sampleValue(scan, column))}, '')`);
-  const chosen = sample.byKey ? scan.inShare(sample.share) : scan.bind(`random() < ${double(sample.share)}`);
-  const sampleRows = cells.length ? dialect.collectText(`CASE WHEN ${chosen} THEN ${commaJoined(cells)} END`) : "''";
+  const chosen = sample.byKey ? scan.inShare(sample.share) : scan.bind(`${dialect.random} < ${double(sample.share)}`);
+  const sampleRows = cells.length
+    ? dialect.collectText(`CASE WHEN ${chosen} THEN ${commaJoined(dialect, cells)} END`)
+    : "''";
 
   const outputs = [level, 'count(*)', `sum(${scan.key.low})`, sampleRows, ...perStack.flat().map(([, sql]) => sql)];
   return {
@@ -139,7 +142,7 @@ export function finiteValue(scan: Scan, column: Column, type: NumberType): strin
 }
 
 export function sumOf(dialect: Dialect, value: string, type: NumberType, rough: boolean): string {
-  return type.family === 'exact' && !rough ? dialect.exactSum(value, type) : `sum(${asDouble(value)})`;
+  return type.family === 'exact' && !rough ? dialect.exactSum(value, type) : `sum(${dialect.asDouble(value)})`;
 }
 
 function sampleValue(scan: Scan, column: Column): string {
@@ -169,12 +172,13 @@ function numberFigures(
   return {
     present: `count(${scan.stored(column)})`,
     sum: sumOf(dialect, value, type, roughSums),
-    absoluteSum: `sum(abs(${asDouble(value)}))`,
+    absoluteSum: `sum(abs(${dialect.asDouble(value)}))`,
     ...(value !== scan.value(column) && { finite: `count(${value})` }),
     ...(sample.share < 1 &&
+      dialect.extremes &&
       extremes <= dialect.maxExtremes && {
-        lowest: dialect.array.numbersText(`min(${value}, ${extremes})`),
-        highest: dialect.array.numbersText(`max(${highCandidates}, ${extremes})`),
+        lowest: dialect.array.numbersText(dialect.extremes('min', value, extremes)),
+        highest: dialect.array.numbersText(dialect.extremes('max', highCandidates, extremes)),
       }),
   };
 }

@@ -49,7 +49,7 @@ export function rowsStatement(
 export function largestStatement(table: KeyedTable, side: Side, column: Column, count: number): Statement<string[]> {
   const scan = new KeyedScan(table, side);
   const value = scan.value(column);
-  const largest = `SELECT ${scan.key.hash} AS h FROM ${scan.from()} ORDER BY abs(CAST(${value} AS DOUBLE)) DESC NULLS LAST LIMIT ${count}`;
+  const largest = `SELECT ${scan.key.hash} AS h FROM ${scan.from()} ORDER BY abs(${scan.dialect.asDouble(value)}) DESC NULLS LAST LIMIT ${count}`;
   return {
     purpose: 'find the largest values',
     sql: `${selectText(scan.dialect, [packed(scan.dialect, ['h'])])}\nFROM (${largest}) largest`,
@@ -57,7 +57,7 @@ export function largestStatement(table: KeyedTable, side: Side, column: Column, 
   };
 }
 
-/** The outer join yields one row without reading any, so that `typeof` has something to describe. */
+/** The outer join yields one row without reading any, so that `typeOf` has something to describe. */
 export function typesStatement(
   dialect: Dialect,
   relation: string,
@@ -66,7 +66,7 @@ export function typesStatement(
   const named = expressions.map((sql, index) => `${sql} AS e${index}`).join(', ');
   const select = selectText(
     dialect,
-    expressions.map((_, index) => `typeof(e${index})`),
+    expressions.map((_, index) => dialect.typeOf(`e${index}`)),
   );
   return {
     purpose: 'find the types of expressions',

@@ -1,7 +1,7 @@
 import { ticksPerDay } from '../../model/column-type.ts';
 import type { Side } from '../../model/sides.ts';
 import { type Column, KeyedScan, type KeyedTable, type Scan } from '../scan.ts';
-import { asDouble, floorDivide, type Statement, selectText } from '../sql.ts';
+import { floorDivide, type Statement, selectText } from '../sql.ts';
 import { finiteValue } from './profile.ts';
 
 /** A column to slice by: by its values, or by the day that they fall on. */
@@ -35,7 +35,9 @@ export function sliceTotalsStatement(
   const { dialect } = scan;
   const groups = dimensions.map((dimension) => groupValue(scan, dimension));
   const sum =
-    measure?.rule.kind === 'number' ? `sum(${asDouble(finiteValue(scan, measure, measure.rule.types[side]))})` : '0';
+    measure?.rule.kind === 'number'
+      ? `sum(${dialect.asDouble(finiteValue(scan, measure, measure.rule.types[side]))})`
+      : '0';
   const pick = (then: (group: string, index: number) => string) =>
     `CASE ${groups.map((group, index) => `WHEN grouping(${group}) = 0 THEN ${then(group, index)}`).join(' ')} END`;
   const outputs = [pick((_, index) => String(index)), pick((group) => dialect.text(group)), 'count(*)', sum];

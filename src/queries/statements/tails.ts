@@ -1,7 +1,7 @@
 import type { NumberType } from '../../model/column-type.ts';
 import type { Side } from '../../model/sides.ts';
 import { type Column, KeyedScan, type KeyedTable } from '../scan.ts';
-import { asDouble, numberLiteral, type Statement, selectText, unpacked } from '../sql.ts';
+import { numberLiteral, type Statement, selectText, unpacked } from '../sql.ts';
 import { finiteValue, sumOf } from './profile.ts';
 
 /** A numeric column with two numbers that its own type on this side can hold. */
@@ -15,7 +15,7 @@ export type Bounded = {
 export type Tails = { readonly lowest: string[]; readonly highest: string[] };
 
 /**
- * The extreme values, for an engine without `min(x, k)`: it sorts only what lies beyond a fence. Values on the fence
+ * The extreme values, for an engine without `extremes`: it sorts only what lies beyond a fence. Values on the fence
  * are counted instead, since half the column may be there.
  */
 export function tailsStatement(
@@ -30,7 +30,7 @@ export function tailsStatement(
   const outputs = fenced.flatMap(({ column, type, low, high }) => {
     const value = finiteValue(scan, column, type);
     const end = (fence: string | undefined, beyond: '<' | '>') => {
-      const literal = fence && numberLiteral(fence, type);
+      const literal = fence && numberLiteral(dialect, fence, type);
       const sorted = array.sort(dialect.collect(value, literal && `${value} ${beyond} ${literal}`));
       return [
         array.numbersText(array.first(beyond === '<' ? sorted : array.reverse(sorted), extremes)),
@@ -63,9 +63,9 @@ export function trimmedStatement(
   const scan = new KeyedScan(table, side);
   const outputs = bounded.flatMap(({ column, type, low, high, rough }) => {
     const value = finiteValue(scan, column, type);
-    const inside = `${value} BETWEEN ${numberLiteral(low, type)} AND ${numberLiteral(high, type)}`;
+    const inside = `${value} BETWEEN ${numberLiteral(scan.dialect, low, type)} AND ${numberLiteral(scan.dialect, high, type)}`;
     const kept = scan.bind(`CASE WHEN ${inside} THEN ${value} END`);
-    return [sumOf(scan.dialect, kept, type, rough), `sum(abs(${asDouble(kept)}))`];
+    return [sumOf(scan.dialect, kept, type, rough), `sum(abs(${scan.dialect.asDouble(kept)}))`];
   });
   return {
     purpose: 'sum between the trim bounds',

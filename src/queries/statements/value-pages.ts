@@ -27,8 +27,8 @@ export function valuePageStatement(
       : `${key.high} >= ${highLimit(keys.from)} AND ${scan.inShare(keys.to)}`,
   );
   const twin = pairedBy.length ? scan.hashOf({ columns: pairedBy, grid: FINEST_GRID }).hash : undefined;
-  const row = twin ? `concat(${dialect.text(key.hash)}, '-', ${dialect.text(twin)})` : dialect.text(key.hash);
-  const cells = dialect.collectText(commaJoined([row, `coalesce(${dialect.text(scan.value(column))}, '')`]));
+  const row = twin ? dialect.concat([dialect.text(key.hash), "'-'", dialect.text(twin)]) : dialect.text(key.hash);
+  const cells = dialect.collectText(commaJoined(dialect, [row, `coalesce(${dialect.text(scan.value(column))}, '')`]));
   const group = scan.bind(`${twin ? dialect.xor(key.low, twin) : key.low} % ${groups}`);
   return {
     purpose: `measure the gaps in ${column.name}`,

@@ -4,7 +4,6 @@ import { isNumber, isTime } from '../../model/column-type.ts';
 import { Problem } from '../../model/errors.ts';
 import type { TableResult } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
-import { parseType } from '../../queries/dialects/type-grammar.ts';
 import type { Explorer } from '../state/explorer.ts';
 import type { Question } from '../state/prompt.ts';
 import type { Session } from '../state/session.ts';
@@ -38,7 +37,7 @@ function maxGapOf(answer: string): number | undefined {
 function gapQuestion({ project }: Session, result: TableResult, name?: string): Question[] {
   const column = result.columns.find((each) => each.name === name);
   if (!column || column.verdict === 'missing') return [];
-  const types = SIDES.map((side) => parseType(column.types[side] ?? '', project.drivers[side].dialect));
+  const types = SIDES.map((side) => project.drivers[side].dialect.parseType(column.types[side] ?? ''));
   if (!types.some((type) => isNumber(type) || isTime(type))) return [];
   const unit = types.some(isTime) ? 'seconds' : 'amount';
   const suggestion = result.masked ? undefined : suggestedMaxGap(column, result.sample)?.toString();

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, expect } from 'vitest';
-import { openDriver } from '../../../src/adapters/open.ts';
+import { openDriver } from '../../../src/adapters/registry.ts';
 import { createComparison } from '../../../src/engine/comparison.ts';
 import type { Driver } from '../../../src/engine/driver.ts';
 import type { Listener } from '../../../src/engine/events.ts';

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import type { AthenaConnection, DatabricksConnection } from '../../../src/model/connection.ts';
+import type { AthenaConnection } from '../../../src/adapters/athena/settings.ts';
+import type { DatabricksConnection } from '../../../src/adapters/databricks/settings.ts';
 import { startAthenaGateway } from './athena-gateway.ts';
 import { HTTP_PATH, startDatabricksGateway, TOKEN } from './databricks-gateway.ts';
 import type { EnginesState } from './engines.ts';

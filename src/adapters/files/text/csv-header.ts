@@ -2,11 +2,11 @@
 // which would hide them from the comparison, and it takes a spreadsheet's padded title row for the header.
 
 import { parse } from 'csv-parse/sync';
-import type { TextFileOptions } from '../../../model/connection.ts';
 import { Problem } from '../../../model/errors.ts';
 import { DELIMITERS } from '../../local/formats.ts';
 import { badFile } from '../../local/paths.ts';
 import { literalPattern } from '../../local/sql.ts';
+import type { TextFileOptions } from '../settings.ts';
 import { type FirstLine, judgeFirstLine } from './first-line.ts';
 import type { TextFile } from './text-file.ts';
 

@@ -1,10 +1,10 @@
 // Types are proposed from the first rows and then held against every row. A cell that does not fit joins the
 // evidence, and the proposal is made again. So the guess rests on all rows, and usually costs no pass of its own.
 
-import type { TextFileOptions } from '../../../model/connection.ts';
 import { CellProblem, isProblem, type Problem } from '../../../model/errors.ts';
 import { shown } from '../../local/paths.ts';
 import type { Run } from '../../local/session.ts';
+import type { TextFileOptions } from '../settings.ts';
 import { givenMomentReadings, momentReadings } from './moments.ts';
 import { numberReadings } from './numbers.ts';
 import { type Convention, castTo, fitsAll, type Reading, strictSql } from './reading.ts';

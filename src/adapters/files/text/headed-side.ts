@@ -1,9 +1,10 @@
-import type { Connection, FilesConnection } from '../../../model/connection.ts';
 import { isProblem } from '../../../model/errors.ts';
 import { type Both, onBoth, otherSide, SIDES, type Side } from '../../../model/sides.ts';
 import { formatOf } from '../../local/formats.ts';
+import type { Connection } from '../../registry.ts';
 import { readLayout } from '../layout.ts';
 import { partsOf } from '../parts.ts';
+import type { FilesConnection } from '../settings.ts';
 import { firstLineOf, readHeader } from './csv-header.ts';
 import type { FirstLine } from './first-line.ts';
 import { isJson, peek } from './text-file.ts';

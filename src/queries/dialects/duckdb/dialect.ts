@@ -1,6 +1,9 @@
+import type { ColumnType } from '../../../model/column-type.ts';
 import type { Dialect } from '../../dialect.ts';
 import type { Canonical, Hashing, KeyHash } from '../../hashing.ts';
-import { asBigint, asDouble, doubleQuoted, singleQuoted } from '../../sql.ts';
+import { asBigint, doubleQuoted, singleQuoted } from '../../sql.ts';
+import { common } from '../common.ts';
+import { parseType } from './types.ts';
 
 /**
  * `hash` alone is too weak twice over. It maps a million 16-digit strings to 855,328 values, so text of over 12
@@ -9,7 +12,7 @@ import { asBigint, asDouble, doubleQuoted, singleQuoted } from '../../sql.ts';
 function hashArguments(value: Canonical): string {
   if (value.as === 'text')
     return `${value.sql}, CASE WHEN strlen(${value.sql}) > 12 THEN hash('four' || ${value.sql}) END`;
-  return value.as === 'decimal' && value.precision > 18 ? `${value.sql}, ${asDouble(value.sql)}` : value.sql;
+  return value.as === 'decimal' && value.precision > 18 ? `${value.sql}, ${common.asDouble(value.sql)}` : value.sql;
 }
 
 const hashOfParts = (parts: readonly Canonical[]) => `hash(${parts.map(hashArguments).join(', ')})`;
@@ -38,18 +41,22 @@ const nativeHashing: Hashing = {
   },
 };
 
+function respelled(text: string, declared: ColumnType): string {
+  if (declared.family === 'boolean') {
+    const spellings = (word: string, digit: number) =>
+      `WHEN lower(${text}) IN ('${word[0]}', '${word}', '${digit}') THEN '${word}'`;
+    return `CASE ${spellings('true', 1)} ${spellings('false', 0)} ELSE ${text} END`;
+  }
+  const isClock = declared.family === 'other' && declared.name === 'time';
+  return isClock ? `regexp_replace(${text}, '(\\.\\d*[1-9])0+$|\\.0+$', '\\1')` : text;
+}
+
 export const duckdb: Dialect = {
+  ...common,
   name: 'duckdb',
   maxStatementBytes: 64_000_000,
-  typeAliases: {
-    json: 'varchar',
-    time_ns: 'time',
-    timestamp_s: 'timestamp(0)',
-    timestamp_ms: 'timestamp(3)',
-    timestamp_ns: 'timestamp(9)',
-    timestamptz: 'timestamp with time zone',
-    timestamptz_ns: 'timestamp(9) with time zone',
-  },
+  corners: async () => (await import('./corners.ts')).corners,
+  parseType,
 
   identifier: doubleQuoted,
   string: (text) => singleQuoted(text).replaceAll('\0', "' || chr(0) || '"),
@@ -57,6 +64,10 @@ export const duckdb: Dialect = {
   lowerHex: (binary) => `lower(hex(${binary}))`,
   trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)}, '')`,
+  respelled,
+
+  exactLiteral: (digits, type) =>
+    type.precision > 38 ? `CAST('${digits}' AS BIGNUM)` : common.exactLiteral(digits, type),
 
   xor: (a, b) => `xor(${a}, ${b})`,
   lowBits: (integer, bits) => `(${integer} & ${2n ** BigInt(bits) - 1n})`,
@@ -79,6 +90,7 @@ export const duckdb: Dialect = {
   collectText: (text) => `string_agg(${text}, ',')`,
   distinctBetween: (integer, min, max) =>
     `bit_count(bitstring_agg(${integer}, ${asBigint(`'${min}'`)}, ${asBigint(`'${max}'`)}))`,
+  extremes: (end, value, count) => `${end}(${value}, ${count})`,
   maxExtremes: 999_999,
 
   array: {

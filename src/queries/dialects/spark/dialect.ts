@@ -1,20 +1,18 @@
 import type { Dialect } from '../../dialect.ts';
 import { asBigint, repeatedByGrouping } from '../../sql.ts';
+import { common } from '../common.ts';
 import { trino } from '../trino/dialect.ts';
+import { parseType } from './types.ts';
 
 /** The one BIGINT whose XXH64 with seed 42 is 0. */
 const HASHES_TO_ZERO = '-365884300664092260L';
 
 export const spark: Dialect = {
+  ...common,
   name: 'spark',
   maxStatementBytes: 16_000_000,
-  typeAliases: {
-    timestamp_ntz: 'timestamp',
-    timestamp_ltz: 'timestamp',
-    long: 'bigint',
-    short: 'smallint',
-    byte: 'tinyint',
-  },
+  corners: async () => (await import('./corners.ts')).corners,
+  parseType,
 
   identifier: (name) => `\`${name.replaceAll('`', '``')}\``,
   // Spark fills in `${name}` even inside a literal, so the dollar sign goes as an escape.
@@ -50,6 +48,7 @@ export const spark: Dialect = {
 
   stacking: {
     width: 12,
+    maxLevels: 50,
     unstack(stacks, names) {
       const levels = Math.max(...stacks.map((stack) => stack.length));
       const cells = Array.from({ length: levels }, (_, level) => [

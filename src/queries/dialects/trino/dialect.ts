@@ -1,12 +1,16 @@
 import type { Dialect } from '../../dialect.ts';
 import { asBigint, doubleQuoted, repeatedByGrouping, singleQuoted } from '../../sql.ts';
+import { common } from '../common.ts';
+import { parseType } from './types.ts';
 
 const EPOCH = "TIMESTAMP '1970-01-01 00:00:00'";
 
 export const trino: Dialect = {
+  ...common,
   name: 'trino',
   maxStatementBytes: 262_144,
-  typeAliases: { timestamp: 'timestamp(3)', 'timestamp with time zone': 'timestamp(3) with time zone' },
+  corners: async () => (await import('./corners.ts')).corners,
+  parseType,
 
   identifier: doubleQuoted,
   string: singleQuoted,
@@ -36,6 +40,7 @@ export const trino: Dialect = {
   approxDistinct: (value) => `approx_distinct(${value})`,
   collect: (value, condition = 'TRUE') => `array_agg(${value}) FILTER (WHERE ${condition} AND ${value} IS NOT NULL)`,
   collectText: (text) => `array_join(${trino.collect(text)}, ',')`,
+  extremes: (end, value, count) => `${end}(${value}, ${count})`,
   maxExtremes: 10_000,
 
   array: {
@@ -51,6 +56,7 @@ export const trino: Dialect = {
 
   stacking: {
     width: 16,
+    maxLevels: 50,
     unstack: (stacks, [level, ...values]) =>
       `CROSS JOIN UNNEST(${stacks.map((stack) => `ARRAY[${stack.join(', ')}]`).join(', ')}) WITH ORDINALITY AS stacked (${[...values, level].join(', ')})`,
   },

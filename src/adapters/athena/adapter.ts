@@ -1,0 +1,29 @@
+import type { Adapter, DbtTarget } from '../adapter.ts';
+import { type AthenaConnection, settings } from './settings.ts';
+
+export const athena: Adapter<AthenaConnection> = {
+  type: 'athena',
+  settings,
+  open: async (connection) => (await import('./athena-driver.ts')).createAthenaDriver(connection),
+  home: ({ catalog = '', database }) => ({ catalog: catalog.toLowerCase(), schema: database }),
+  placeVariables: ['AWS_PROFILE', 'AWS_REGION', 'AWS_DEFAULT_REGION', 'AWS_ENDPOINT_URL', 'AWS_ENDPOINT_URL_ATHENA'],
+  externalPackages: ['@aws-sdk/*'],
+  init: { label: 'Athena', usualSide: 'old', secretsFrom: 'the AWS credential chain' },
+  dbt: { types: ['athena'], connection: fromDbt },
+};
+
+function fromDbt(target: DbtTarget): AthenaConnection {
+  target.noteIfSet('aws_secret_access_key', 'Use an AWS profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.');
+  target.noteIfSet('assume_role_arn', 'Use an AWS profile that has it as role_arn.');
+  return {
+    type: 'athena',
+    region: target.text('region_name'),
+    // dbt's database is Athena's catalog, and dbt's schema is Athena's database.
+    catalog: target.text('database', 'catalog'),
+    database: target.required('schema'),
+    workgroup: target.text('work_group'),
+    profile: target.text('aws_profile_name'),
+    output_location: target.text('s3_staging_dir'),
+    endpoint: target.text('endpoint_url'),
+  };
+}

@@ -1,0 +1,33 @@
+import { maxConcurrentQueries } from '../remote/settings.ts';
+import { type ConnectionOf, FLAG_ONLY, type Settings } from '../settings.ts';
+
+export const settings = {
+  database: {
+    required: true,
+    description: 'The Glue database that holds the tables.',
+    init: { question: 'Athena database' },
+  },
+  region: {
+    description: "By default, the AWS profile's or AWS_REGION.",
+    init: { question: 'AWS region', otherwise: "the AWS profile's, or AWS_REGION" },
+  },
+  workgroup: { description: 'primary by default.', init: { question: 'Workgroup', otherwise: 'primary' } },
+  profile: {
+    description: 'An AWS profile. By default, the standard credential chain.',
+    init: { question: 'AWS profile', otherwise: 'the standard credential chain' },
+  },
+  output_location: {
+    description: 'An s3:// folder for results, if the workgroup sets none.',
+    init: { question: 'S3 folder for query results', otherwise: "the workgroup's" },
+  },
+  catalog: { description: 'AwsDataCatalog by default.', init: FLAG_ONLY },
+  endpoint: {
+    description: "A URL to use in place of the region's endpoint.",
+    value: (is) => is.address,
+    init: FLAG_ONLY,
+  },
+  max_concurrent_queries: maxConcurrentQueries,
+  usd_per_tb: { description: 'The price of a terabyte scanned, for the cost shown.', value: (is) => is.number.min(0) },
+} satisfies Settings;
+
+export type AthenaConnection = ConnectionOf<'athena', typeof settings>;

@@ -1,0 +1,33 @@
+import type { Adapter, DbtTarget } from '../adapter.ts';
+import { type DatabricksConnection, settings } from './settings.ts';
+
+export const databricks: Adapter<DatabricksConnection> = {
+  type: 'databricks',
+  settings,
+  open: async (connection) => (await import('./databricks-driver.ts')).createDatabricksDriver(connection),
+  home: ({ catalog = '', schema }) => ({ catalog: catalog.toLowerCase(), schema }),
+  placeVariables: ['DATABRICKS_HOST'],
+  externalPackages: ['@databricks/sql'],
+  init: { label: 'Databricks', usualSide: 'new', secretsFrom: 'the DATABRICKS_* variables' },
+  dbt: { types: ['databricks', 'spark', 'glue'], connection: fromDbt, backslashEscapes: true },
+};
+
+function fromDbt(target: DbtTarget): DatabricksConnection {
+  target.noteIfSet(
+    'azure_client_secret',
+    'Set DATABRICKS_TOKEN, or DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET.',
+  );
+  const place = {
+    type: 'databricks',
+    host: target.text('host'),
+    http_path: target.text('http_path'),
+    catalog: target.text('catalog', 'database') ?? 'hive_metastore',
+    schema: target.required('schema'),
+  } as const;
+  if (target.has('token')) return { ...place, auth: 'token', token: target.secret('token', 'DATABRICKS_TOKEN') };
+  if (target.has('client_secret')) {
+    const client_secret = target.secret('client_secret', 'DATABRICKS_CLIENT_SECRET');
+    return { ...place, auth: 'oauth-m2m', client_id: target.text('client_id'), client_secret };
+  }
+  return { ...place, auth: target.has('auth_type') && !target.has('azure_client_secret') ? 'browser' : undefined };
+}

@@ -1,0 +1,60 @@
+import { type OwnCorners, over } from '../../corners/corner.ts';
+import {
+  DECIMAL,
+  EARLY,
+  FRACTION,
+  JANUARY,
+  LATE,
+  MARCH,
+  MICROS,
+  ONE,
+  STAMP,
+  SUNDAY,
+  TABBED,
+  TS,
+  WITH_NULL,
+  ZONED,
+} from '../../corners/operands.ts';
+
+export const corners: OwnCorners = {
+  date_sub: { sql: `${TS} - INTERVAL 7 DAY`, rewrites: [`CAST(${TS} AS DATE) - 7`] },
+  date_add: { sql: `date_add(${TS}, INTERVAL 7 DAY)`, rewrites: [`CAST(${TS} AS DATE) + 7`] },
+  add_months: { sql: `${TS} + INTERVAL 1 MONTH`, rewrites: [`CAST(${TS} + INTERVAL 1 MONTH AS DATE)`] },
+  days_between: { rewrites: [`date_sub('day', ${LATE}, ${EARLY})`] },
+  months_between: {
+    rewrites: [
+      `date_sub('month', ${JANUARY}, ${MARCH})`,
+      `round(date_diff('month', ${JANUARY}, ${MARCH}) + (day(${MARCH}) - day(${JANUARY})) / 31, 8)`,
+    ],
+  },
+  day_of_week: { rewrites: [`isodow(${SUNDAY})`, `dayofweek(${SUNDAY}) + 1`] },
+  date_trunc_type: { rewrites: [`CAST(date_trunc('month', ${SUNDAY}) AS DATE)`] },
+  time_zone: {
+    sql: `hour(TIMESTAMPTZ ${ZONED})`,
+    rewrites: [`hour(TIMESTAMPTZ ${ZONED} AT TIME ZONE 'Europe/Athens')`],
+  },
+  unix_time: { sql: `epoch(${FRACTION})`, rewrites: [`floor(epoch(${FRACTION}))`] },
+  timestamp_precision: {
+    rewrites: [`date_trunc('millisecond', CAST(${MICROS} AS TIMESTAMP) + INTERVAL 500 MICROSECOND)`],
+  },
+  date_format: { sql: `strftime(${TS}, '%m')`, rewrites: [`strftime(${TS}, '%%%-M')`] },
+  integer_division: { rewrites: ['7 // 2'] },
+  decimal_division: { rewrites: [`round(${ONE} / 3, 2)`, `round(${ONE} / 3, 6)`] },
+  decimal_to_integer: { rewrites: [`CAST(trunc(${DECIMAL}) AS INTEGER)`] },
+  bare_decimal: { rewrites: [`CAST(${DECIMAL} AS DECIMAL(38,0))`] },
+  double_as_text: { rewrites: ["regexp_replace(printf('%.1E', 1e7), 'E\\+0?', 'E')"] },
+  real_as_text: { rewrites: ["regexp_replace(printf('%.1E', CAST(0.1e0 AS REAL)), 'E(-?)[+]?0?', 'E\\1')"] },
+  timestamp_as_text: { rewrites: [`strftime(${STAMP}, '%Y-%m-%d %H:%M:%S.%g')`] },
+  double_to_decimal: { rewrites: ['CAST(CAST(1.005e0 AS VARCHAR) AS DECIMAL(10,2))'] },
+  split_part_past_end: { rewrites: ["split('a,b', ',')[3]"] },
+  concat_null: { rewrites: ["'a' || NULL"] },
+  substr_zero: { rewrites: ["substr('abc', 1, 0)", "substr('abc', 1, 2)"] },
+  split_pattern: { sql: "split('a.b', '.')[1]", rewrites: ["regexp_split_to_array('a.b', '.')[1]"] },
+  trim_tab: { rewrites: [`length(regexp_replace(${TABBED}, '^\\s+|\\s+$', '', 'g'))`] },
+  array_past_end: { sql: 'list_element([10, 20], 3)' },
+  array_agg_null: {
+    sql: over(WITH_NULL, 'len(array_agg(x))'),
+    rewrites: [over(WITH_NULL, 'len(array_agg(x) FILTER (WHERE x IS NOT NULL))')],
+  },
+  array_position: { rewrites: ['coalesce(array_position(ARRAY[10, 20], 30), 0)'] },
+};
