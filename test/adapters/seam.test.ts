@@ -1,0 +1,87 @@
+// An engine is its adapter's folder, its dialect's folder and its entry in the registry.
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join, sep } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { buildSync, transformSync } from 'esbuild';
+import { expect, it } from 'vitest';
+import { ADAPTERS, CONNECTION_TYPES } from '../../src/adapters/registry.ts';
+import { CORNERS } from '../../src/queries/corners/catalogue.ts';
+
+const root = fileURLToPath(new URL('../..', import.meta.url));
+const foldersIn = (path: string) =>
+  readdirSync(join(root, path), { withFileTypes: true }).flatMap((entry) => (entry.isDirectory() ? entry.name : []));
+const DIALECTS = foldersIn('src/queries/dialects');
+
+/** Every source file, without its comments and types. */
+const sources = readdirSync(join(root, 'src'), { recursive: true, encoding: 'utf8' })
+  .filter((path) => /\.tsx?$/.test(path))
+  .map((path) => {
+    const loader = path.endsWith('x') ? 'tsx' : 'ts';
+    const { code } = transformSync(readFileSync(join(root, 'src', path), 'utf8'), { loader, minifyWhitespace: true });
+    return { path: path.split(sep).join('/'), code };
+  });
+
+function found(pattern: RegExp, where: (path: string) => boolean): string[] {
+  const searched = sources.filter(({ path }) => where(path));
+  expect(searched.length).toBeGreaterThan(20);
+  return searched.flatMap(({ path, code }) => [...code.matchAll(pattern)].map(([text]) => `${path}: ${text}`));
+}
+
+it('names an engine only in the adapters, the dialects and the demo', () => {
+  // Code spells them in lower case, and prose for the user with a capital. `files` is also a plain word.
+  const names = [...CONNECTION_TYPES, ...DIALECTS].map((name) => (name === 'files' ? '(?<=")files(?=")' : name));
+  const pattern = new RegExp(`\\b(?:${names.join('|')})\\b`, 'g');
+  expect(found(pattern, (path) => !/^(adapters|queries\/dialects|demo)\//.test(path))).toEqual([
+    // The move that the corners' advice is written for.
+    'queries/corners/catalogue.ts: trino',
+    'queries/corners/catalogue.ts: spark',
+  ]);
+});
+
+it("keeps engines' own SQL and type names out of the shared statements", () => {
+  const types = /\bAS (?:DOUBLE|REAL|FLOAT|VARCHAR|STRING|BIGNUM|HUGEINT|UBIGINT)\b|\bTIMESTAMP '/;
+  const calls = /\bTRY_CAST\b|(?<![.\w])(?:random|concat|power|map_entries|regexp_\w+)\(|`typeof\(/;
+  const pattern = new RegExp(`${types.source}|${calls.source}`, 'g');
+  expect(found(pattern, (path) => /^(engine|model|queries)\/(?!dialects\/|corners\/)/.test(path))).toEqual([]);
+});
+
+it('has a registered adapter in each folder that is not shared', () => {
+  expect(foldersIn('src/adapters').sort()).toEqual([...CONNECTION_TYPES, 'local', 'remote'].sort());
+});
+
+it('spells and lists only corners that are in the catalogue', async () => {
+  const ids = CORNERS.map(({ id }) => id);
+  for (const name of DIALECTS) {
+    const dialect = (await import(`../../src/queries/dialects/${name}/dialect.ts`))[name];
+    expect(ids).toEqual(expect.arrayContaining(Object.keys(await dialect.corners())));
+  }
+  const rare = CORNERS.filter((corner) => corner.rare).map(({ id }) => id);
+  expect(new Set(ADAPTERS.flatMap(({ dbt }) => dbt?.rareHazards ?? []))).toEqual(new Set(rare));
+});
+
+it('loads no package and no driver with the registry', () => {
+  const entry = 'src/adapters/registry.ts';
+  const options = { bundle: true, write: false, metafile: true, platform: 'node', packages: 'external' } as const;
+  const { inputs } = buildSync({ ...options, absWorkingDir: root, entryPoints: [entry] }).metafile;
+  const loaded = new Set([entry]);
+  for (const path of loaded) {
+    for (const each of inputs[path]?.imports ?? []) if (each.kind === 'import-statement') loaded.add(each.path);
+  }
+  expect([...loaded].filter((path) => !/^(src\/|node:)/.test(path) || path.endsWith('driver.ts'))).toEqual([]);
+});
+
+it('listens for the exit only while a driver is in use', () => {
+  const script = `
+    const listeners = [process.listenerCount('exit')];
+    const { openDriver } = await import('./src/adapters/registry.ts');
+    const driver = await openDriver({ type: 'files', path: 'test/fixtures' });
+    listeners.push(process.listenerCount('exit'));
+    await driver.query('SELECT 1', { signal: new AbortController().signal });
+    listeners.push(process.listenerCount('exit'));
+    await driver.close();
+    listeners.push(process.listenerCount('exit'));
+    console.log(JSON.stringify(listeners.slice(1).map((count) => count > listeners[0])));`;
+  const output = execFileSync(process.execPath, ['--import=tsx', '--input-type=module', '-e', script], { cwd: root });
+  expect(JSON.parse(String(output))).toEqual([false, true, false]);
+});
