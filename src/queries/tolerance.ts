@@ -76,6 +76,6 @@ export function stepOf({ dialect, side, bind }: Context, allowed: readonly Stret
   return bind(
     `CASE WHEN ${steps} < ${double(MOST_STEPS)} THEN ${asBigint(`floor(${steps} * sign(${value}))`)} ` +
       `WHEN ${value} IS NULL THEN ${STAND_INS.null} WHEN ${dialect.isFinite(value)} THEN ${unknown} ` +
-      `WHEN ${size} = power(2e0, 2000) THEN ${asBigint(`sign(${value})`)} * ${STAND_INS.infinity} ELSE ${STAND_INS.nan} END`,
+      `WHEN ${size} = ${dialect.infinity} THEN ${asBigint(`sign(${value})`)} * ${STAND_INS.infinity} ELSE ${STAND_INS.nan} END`,
   );
 }

@@ -1,7 +1,7 @@
 // Tables that checksums cannot settle, through the join and through the stream.
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { openDriver } from '../../src/adapters/open.ts';
+import { openDriver } from '../../src/adapters/registry.ts';
 import { createComparison } from '../../src/engine/comparison.ts';
 import { Problem } from '../../src/model/errors.ts';
 import {

@@ -1,64 +1,52 @@
-import type { DatabricksConnection } from '../../model/connection.ts';
-import { Problem } from '../../model/errors.ts';
+import { maxConcurrentQueries } from '../remote/settings.ts';
+import { type ConnectionOf, FLAG_ONLY, type Settings } from '../settings.ts';
 
-export type Credentials =
-  | { readonly auth: 'token'; readonly token: string }
-  | { readonly auth: 'oauth-m2m' | 'browser'; readonly clientId?: string; readonly clientSecret?: string };
+const SIGN_INS = [
+  { value: 'token', label: 'With a token', hint: 'from DATABRICKS_TOKEN' },
+  {
+    value: 'oauth-m2m',
+    label: 'As a service principal',
+    hint: 'from DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET',
+  },
+  { value: 'browser', label: 'In the browser' },
+] as const;
 
-export type Settings = { readonly url: URL; readonly path: string; readonly credentials: Credentials };
+export const settings = {
+  host: {
+    description: 'The workspace host. DATABRICKS_HOST by default.',
+    value: (is) => is.address,
+    init: { question: 'Workspace host', variable: 'DATABRICKS_HOST' },
+  },
+  http_path: {
+    description: "The SQL warehouse's HTTP path. DATABRICKS_HTTP_PATH by default.",
+    init: { question: "The SQL warehouse's HTTP path", variable: 'DATABRICKS_HTTP_PATH' },
+  },
+  catalog: {
+    description: "By default, the workspace's default catalog.",
+    init: { question: 'Catalog', otherwise: "the workspace's default" },
+  },
+  schema: { required: true, description: 'The schema that holds the tables.', init: { question: 'Schema' } },
+  auth: {
+    description: 'By default, whichever has its secret set.',
+    value: (is) => is.oneOf(SIGN_INS.map(({ value }) => value)),
+    init: {
+      question: 'How do you sign in?',
+      otherwise: 'whichever has its secret set',
+      menu: { choices: SIGN_INS, likely: () => (process.env.DATABRICKS_CLIENT_SECRET ? 'oauth-m2m' : 'token') },
+    },
+  },
+  token: { kind: 'secret', description: 'A variable that holds the token. DATABRICKS_TOKEN by default.' },
+  client_id: { description: "The service principal's id. DATABRICKS_CLIENT_ID by default.", init: FLAG_ONLY },
+  client_secret: {
+    kind: 'secret',
+    description: 'A variable that holds its secret. DATABRICKS_CLIENT_SECRET by default.',
+  },
+  ca_file: {
+    kind: 'path',
+    description: 'A PEM file with a certificate authority to trust. Relative to this file.',
+    init: FLAG_ONLY,
+  },
+  max_concurrent_queries: maxConcurrentQueries,
+} satisfies Settings;
 
-const AUTH_TYPES: Readonly<Record<string, Credentials['auth']>> = {
-  pat: 'token',
-  'oauth-m2m': 'oauth-m2m',
-  'external-browser': 'browser',
-  'databricks-cli': 'browser',
-};
-
-const variable = (name: string) => process.env[`DATABRICKS_${name}`]?.trim() || undefined;
-
-function required(value: string | undefined, setting: string): string {
-  const text = value?.trim() || variable(setting.toUpperCase());
-  if (text) return text;
-  throw new Problem('input', `Databricks needs \`${setting}\`. Set it, or set DATABRICKS_${setting.toUpperCase()}.`);
-}
-
-/** What the config names comes before whatever happens to be in the environment. */
-function chooseAuth({ auth, token, client_id, client_secret }: DatabricksConnection): Credentials['auth'] {
-  if (auth) return auth;
-  if (token) return 'token';
-  if (client_id || client_secret) return 'oauth-m2m';
-  const named = AUTH_TYPES[variable('AUTH_TYPE') ?? ''];
-  if (named) return named;
-  if (variable('TOKEN')) return 'token';
-  if (variable('CLIENT_SECRET')) return 'oauth-m2m';
-  const ways = 'Set DATABRICKS_TOKEN, or DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET, or `auth: browser`.';
-  throw new Problem('connection', `No Databricks credentials were found. ${ways}`);
-}
-
-function credentialsOf(connection: DatabricksConnection): Credentials {
-  const auth = chooseAuth(connection);
-  if (auth === 'browser') return { auth, clientId: connection.client_id };
-  if (auth === 'oauth-m2m') {
-    const clientId = required(connection.client_id, 'client_id');
-    return { auth, clientId, clientSecret: required(connection.client_secret, 'client_secret') };
-  }
-  const token = required(connection.token, 'token');
-  // The HTTP client would quote a bad header in its error.
-  if (/[^!-~]/.test(token))
-    throw new Problem('input', 'The Databricks token holds a space or a stray character. Copy it again.');
-  return { auth, token };
-}
-
-function urlOf(host: string): URL {
-  const text = host.includes('://') ? host : `https://${host}`;
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (url?.protocol === 'https:' && !url.username && !url.password) return url;
-  throw new Problem('input', 'The Databricks `host` must be a host name or an https:// address, with no user name.');
-}
-
-export function resolveSettings(connection: DatabricksConnection): Settings {
-  const host = required(connection.host ?? variable('HOST') ?? variable('SERVER_HOSTNAME'), 'host');
-  const warehouse = variable('WAREHOUSE_ID');
-  const path = connection.http_path ?? variable('HTTP_PATH') ?? (warehouse && `/sql/1.0/warehouses/${warehouse}`);
-  return { url: urlOf(host), path: required(path, 'http_path'), credentials: credentialsOf(connection) };
-}
+export type DatabricksConnection = ConnectionOf<'databricks', typeof settings>;

@@ -3,7 +3,7 @@ import type { Stretch } from '../../model/allowed-gap.ts';
 import type { Side } from '../../model/sides.ts';
 import { PRIME } from '../hashing.ts';
 import { type Column, type HashRange, KeyedScan, type KeyedTable } from '../scan.ts';
-import { asBigint, asDouble, concat, type Statement, selectText } from '../sql.ts';
+import { asBigint, type Statement, selectText } from '../sql.ts';
 import { stepOf } from '../tolerance.ts';
 
 export const CODE_BITS = 6;
@@ -42,7 +42,9 @@ export function codesStatement(table: KeyedTable, side: Side, request: CodesRequ
   const { dialect, key } = scan;
   scan.within(range);
   scan.without(excluded);
-  const steps = columns.map(({ column, allowed }) => stepOf(scan, allowed, scan.bind(asDouble(scan.stored(column)))));
+  const steps = columns.map(({ column, allowed }) =>
+    stepOf(scan, allowed, scan.bind(dialect.asDouble(scan.stored(column)))),
+  );
   const bucket = scan.bind(dialect.shiftRight(key.hash, dropBits));
 
   const order = [key.hash, ...(keysRepeat ? steps : [])].join(', ');
@@ -51,7 +53,9 @@ export function codesStatement(table: KeyedTable, side: Side, request: CodesRequ
   const mixed = `(place * ${WEIGHT_FACTOR} % ${WEIGHT_PRIME})`;
   const weighted = `SELECT *, ${mixed} * ${mixed} % ${WEIGHT_PRIME} AS weight FROM (${numbered}) numbered`;
 
-  const codes = concat(steps.map((step) => dialect.character(`${FIRST_CODE} + ${dialect.lowBits(step, CODE_BITS)}`)));
+  const codes = dialect.concat(
+    steps.map((step) => dialect.character(`${FIRST_CODE} + ${dialect.lowBits(step, CODE_BITS)}`)),
+  );
   const checksums = steps.map((step) => `sum(${step} % ${PRIME} * weight % ${PRIME}) % ${PRIME}`);
   const outputs = [bucket, 'count(*)', `sum(${key.low})`, dialect.concatInOrder(codes, 'place'), ...checksums];
   return {

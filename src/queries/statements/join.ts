@@ -5,7 +5,7 @@ import { type Both, both, type Side } from '../../model/sides.ts';
 import type { Dialect } from '../dialect.ts';
 import { FINEST, withCutVariant } from '../quantization.ts';
 import { type Column, type HashRange, KeyedScan, type KeyedTable } from '../scan.ts';
-import { asDouble, balanced, double, packed, type Statement, selectText, unpacked } from '../sql.ts';
+import { balanced, double, packed, type Statement, selectText, unpacked } from '../sql.ts';
 import { allowedGapAt } from '../tolerance.ts';
 
 /** What a joined pair of values comes to. `unsure` is left for the rules in model/agreement.ts. */
@@ -35,7 +35,7 @@ function formsOf(scan: KeyedScan, column: Column): Forms {
   const fractional = rule.kind === 'number' && !rule.whole;
   const quantizations = fractional && hasFloat(rule) ? [] : withCutVariant([rule], FINEST);
   return {
-    double: fractional ? scan.bind(asDouble(scan.stored(column))) : undefined,
+    double: fractional ? scan.bind(scan.dialect.asDouble(scan.stored(column))) : undefined,
     // Hashed, so that no collation decides and the join holds no long text.
     variants: quantizations.map((quantization) =>
       scan

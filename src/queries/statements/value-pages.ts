@@ -33,7 +33,7 @@ function packedRow(scan: KeyedScan, columns: readonly Column[], hashed: readonly
     return `coalesce(${isTextual(column) ? quotedText(dialect, text) : text}, '')`;
   });
   if (hashed.length) values.push(dialect.text(scan.hashOf({ columns: hashed, quantization: FINEST }).hash));
-  return scan.bind(commaJoined([dialect.text(key.hash), ...values]));
+  return scan.bind(commaJoined(dialect, [dialect.text(key.hash), ...values]));
 }
 
 /** By group, packed texts for `unpackValues`: each row's key hash, then its values. */
@@ -50,7 +50,7 @@ export function valuePageStatement(
   scan.without(excluded);
   const cells = dialect.collectText(packedRow(scan, columns, hashed));
   const group = scan.bind(dialect.divide(`${key.hash} - ${range.from}`, String(groupWidth)));
-  const piece = pieces > 1 ? [scan.bind(asBigint(`floor(random() * ${pieces})`))] : [];
+  const piece = pieces > 1 ? [scan.bind(asBigint(`floor(${dialect.random} * ${pieces})`))] : [];
   return {
     purpose: 'read the rows that may differ',
     sql: `${selectText(dialect, [group, cells])}\nFROM ${scan.from()} GROUP BY ${[group, ...piece].join(', ')}`,

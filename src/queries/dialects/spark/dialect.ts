@@ -1,0 +1,74 @@
+import type { Dialect } from '../../dialect.ts';
+import { asBigint, repeatedByGrouping } from '../../sql.ts';
+import { common } from '../common.ts';
+import { trino } from '../trino/dialect.ts';
+import { parseType } from './types.ts';
+
+/** The one BIGINT whose XXH64 with seed 42 is 0. */
+const HASHES_TO_ZERO = '-365884300664092260L';
+
+export const spark: Dialect = {
+  ...common,
+  name: 'spark',
+  maxStatementBytes: 16_000_000,
+  corners: async () => (await import('./corners.ts')).corners,
+  parseType,
+
+  identifier: (name) => `\`${name.replaceAll('`', '``')}\``,
+  // Spark fills in `${name}` even inside a literal, so the dollar sign goes as an escape.
+  string: (text) => `'${text.replace(/['\\]/g, '\\$&').replace(/\$(?=\{)/g, '\\u0024')}'`,
+  text: (sql) => `CAST(${sql} AS STRING)`,
+  character: (code) => `chr(${code})`,
+  lowerHex: (binary) => `lower(hex(${binary}))`,
+  trimTrailingSpaces: (text) => `rtrim(${text})`,
+  regexRemove: (text, pattern) => `regexp_replace(${text}, ${spark.string(pattern)}, '')`,
+
+  xor: (a, b) => `((${a}) ^ ${b})`,
+  lowBits: (integer, bits) => `(${integer} & ${2n ** BigInt(bits) - 1n})`,
+  shiftRight: (integer, bits) => `shiftright(${integer}, ${bits})`,
+  divide: (a, b) => `((${a}) DIV ${b})`,
+  // `round` goes through BigDecimal for every row. `rint` sends ties to even, so they are nudged outward first.
+  round: (value) => `rint(${value} * 1.0000000000000002e0)`,
+  isFinite: (value) => `abs(${value}) <= 1.7976931348623157e308`,
+  unscaled: (decimal, scale) => asBigint(`${decimal} * ${10n ** BigInt(scale)}BD`),
+  ticks: (time, type) => (type.family === 'date' ? `unix_date(${time})` : `unix_micros(CAST(${time} AS TIMESTAMP))`),
+
+  exactSum: trino.exactSum,
+  approxDistinct: (value) => `approx_count_distinct(${value})`,
+  collect: (value, condition) => `collect_list(${value})${condition ? ` FILTER (WHERE ${condition})` : ''}`,
+  collectText: (text) => `array_join(collect_list(${text}), ',')`,
+  concatInOrder: (text, order) =>
+    `array_join(sort_array(collect_list(named_struct('place', ${order}, 'text', ${text}))).text, '')`,
+  maxExtremes: 0,
+
+  array: {
+    ...trino.array,
+    sort: (array) => `sort_array(${array})`,
+    numbersText: (numbers) => `array_join(CAST(${numbers} AS ARRAY<STRING>), ',')`,
+  },
+  field: (struct, name) => `${struct}.${spark.identifier(name)}`,
+  mapEntry: (entry) => [`${entry}.key`, `${entry}.value`],
+
+  stacking: {
+    width: 12,
+    maxLevels: 50,
+    unstack(stacks, names) {
+      const levels = Math.max(...stacks.map((stack) => stack.length));
+      const cells = Array.from({ length: levels }, (_, level) => [
+        level + 1,
+        ...stacks.map((stack) => stack[level] ?? 'NULL'),
+      ]);
+      return `LATERAL VIEW stack(${levels}, ${cells.flat().join(', ')}) stacked AS ${names.join(', ')}`;
+    },
+  },
+
+  opaque: (value) => `explode(array(${value}))`,
+
+  numbers: (commaSeparated) => `SELECT ${asBigint('n')} FROM explode(split('${commaSeparated}', ',')) AS listed (n)`,
+  repeated: repeatedByGrouping,
+
+  md5: (text) => `md5(${text})`,
+  leadingBits: (md5) => asBigint(`conv(substr(${md5}, 1, 15), 16, 10)`),
+  // Spark seeds with 42, and each further argument with the hash so far. It skips a NULL.
+  xxhash64: (text) => `CASE WHEN ${text} IS NOT NULL THEN xxhash64(${HASHES_TO_ZERO}, CAST(${text} AS BINARY)) END`,
+};

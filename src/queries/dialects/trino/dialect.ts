@@ -1,0 +1,72 @@
+import type { Dialect } from '../../dialect.ts';
+import { asBigint, doubleQuoted, repeatedByGrouping, singleQuoted } from '../../sql.ts';
+import { common } from '../common.ts';
+import { parseType } from './types.ts';
+
+const EPOCH = "TIMESTAMP '1970-01-01 00:00:00'";
+
+export const trino: Dialect = {
+  ...common,
+  name: 'trino',
+  maxStatementBytes: 262_144,
+  corners: async () => (await import('./corners.ts')).corners,
+  parseType,
+
+  identifier: doubleQuoted,
+  string: singleQuoted,
+  text: (sql) => `CAST(${sql} AS VARCHAR)`,
+  character: (code) => `chr(${code})`,
+  lowerHex: (binary) => `lower(to_hex(${binary}))`,
+  trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
+  regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)})`,
+
+  xor: (a, b) => `bitwise_xor(${a}, ${b})`,
+  lowBits: (integer, bits) => `bitwise_and(${integer}, ${2n ** BigInt(bits) - 1n})`,
+  shiftRight: (integer, bits) => `bitwise_right_shift(${integer}, ${bits})`,
+  divide: (a, b) => `((${a}) / ${b})`,
+  round: (value) => `round(${value})`,
+  isFinite: (value) => `is_finite(${value})`,
+  unscaled: (decimal, scale) => asBigint(`${decimal} * DECIMAL '${10n ** BigInt(scale)}'`),
+  ticks(time, type) {
+    if (type.family === 'date') return `date_diff('day', DATE '1970-01-01', ${time})`;
+    const { precision, zoned } = type;
+    const utc = `CAST(${zoned ? `${time} AT TIME ZONE 'UTC'` : time} AS TIMESTAMP(${precision}))`;
+    if (precision <= 3) return `date_diff('millisecond', ${EPOCH}, ${utc}) / ${10 ** (3 - precision)}`;
+    // Only its text shows the digits below a millisecond.
+    const fraction = asBigint(`substr(CAST(${utc} AS VARCHAR), -${precision})`);
+    return `date_diff('second', ${EPOCH}, date_trunc('second', ${utc})) * ${10 ** precision} + ${fraction}`;
+  },
+
+  exactSum: (value, type) => `sum(${type.machine && type.precision > 10 ? `CAST(${value} AS DECIMAL(19, 0))` : value})`,
+  approxDistinct: (value) => `approx_distinct(${value})`,
+  collect: (value, condition = 'TRUE') => `array_agg(${value}) FILTER (WHERE ${condition} AND ${value} IS NOT NULL)`,
+  collectText: (text) => `array_join(${trino.collect(text)}, ',')`,
+  concatInOrder: (text, order) => `array_join(array_agg(${text} ORDER BY ${order}), '')`,
+  extremes: (end, value, count) => `${end}(${value}, ${count})`,
+  maxExtremes: 10_000,
+
+  array: {
+    first: (array, count) => `slice(${array}, 1, ${count})`,
+    sort: (array) => `array_sort(${array})`,
+    reverse: (array) => `reverse(${array})`,
+    map: (array, variable, body) => `transform(${array}, ${variable} -> ${body})`,
+    join: (texts, separator) => `array_join(${texts}, ${separator})`,
+    numbersText: (numbers) => `array_join(${numbers}, ',')`,
+  },
+  field: (struct, name) => `${struct}.${doubleQuoted(name)}`,
+  mapEntry: (entry) => [`${entry}[1]`, `${entry}[2]`],
+
+  stacking: {
+    width: 16,
+    maxLevels: 50,
+    unstack: (stacks, [level, ...values]) =>
+      `CROSS JOIN UNNEST(${stacks.map((stack) => `ARRAY[${stack.join(', ')}]`).join(', ')}) WITH ORDINALITY AS stacked (${[...values, level].join(', ')})`,
+  },
+
+  numbers: (commaSeparated) => `SELECT ${asBigint('n')} FROM UNNEST(split('${commaSeparated}', ',')) AS listed (n)`,
+  repeated: repeatedByGrouping,
+
+  md5: (text) => `md5(to_utf8(${text}))`,
+  leadingBits: (md5) => `bitwise_right_shift(from_big_endian_64(substr(${md5}, 1, 8)), 4)`,
+  xxhash64: (text) => `from_big_endian_64(xxhash64(to_utf8(${text})))`,
+};
