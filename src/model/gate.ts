@@ -39,3 +39,8 @@ export type Drift = {
   /** The largest gap between those columns' sums, without its sign. */
   readonly gap: number;
 };
+
+/** What a watch has cost so far. */
+export type Spent = { readonly queries: number; readonly bytesScanned: number; readonly usd: number };
+
+export type WatchEnd = 'passed' | 'empty' | 'budget' | 'rounds' | 'stopped';

@@ -105,6 +105,7 @@ const table = z.object({
   name: z.string(),
   status: z.enum(['PASS', 'WARN', 'FAIL', 'TIMEOUT', 'ERROR']),
   error: z.string().optional().describe('Why it did not finish.'),
+  needs_pinned_key: z.boolean().optional().describe('It finished, and is an ERROR only because its key was guessed.'),
   tier: z.number().int().optional(),
   blocking: z.boolean().optional(),
   rows: bothSides(count).nullable(),

@@ -33,6 +33,20 @@ export function worstFirst(a: ColumnResult, b: ColumnResult): number {
   );
 }
 
+/** The columns that are at fault, worst first. */
+export function faultyColumns({ columns }: TableResult): ColumnResult[] {
+  return columns.filter(atFault).sort(worstFirst);
+}
+
+export function finished({ status }: TableResult): boolean {
+  return status !== 'ERROR' && status !== 'TIMEOUT';
+}
+
+/** Some count of keys or of differing rows is an estimate. */
+export function hasEstimates({ key, columns }: TableResult): boolean {
+  return Boolean(key?.estimated) || columns.some(({ estimated }) => estimated);
+}
+
 export function keysDiffer(key: KeyResult): boolean {
   return key.only_old > 0 || key.only_new > 0 || key.uneven;
 }

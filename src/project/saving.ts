@@ -7,6 +7,7 @@ import { escapeVariables } from '../config/resolve.ts';
 import type { Config, TableConfig } from '../config/schema.ts';
 import type { Connection } from '../model/connection.ts';
 import { Problem } from '../model/errors.ts';
+import { sameName } from '../model/names.ts';
 import { both } from '../model/sides.ts';
 import type { ConfigEdit, Project, SavePreview, Waiver } from './project.ts';
 
@@ -14,8 +15,6 @@ export type SaveTarget = Pick<Project, 'configPath' | 'environment' | 'connectio
   /** The environment stands for two paths from the command line and is not in the file yet. */
   readonly isNewEnvironment: boolean;
 };
-
-const sameName = (a?: string, b?: string) => a?.toLowerCase() === b?.toLowerCase();
 
 function asWritten(connection: Connection, configPath: string): Connection {
   if (!('path' in connection)) return connection;

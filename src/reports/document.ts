@@ -1,12 +1,14 @@
 // What a report says, free of markup. The outline builds it; Markdown, HTML and JUnit each escape and lay it out.
+
 import { clip, formatCount, printable } from '../model/format.ts';
-import type { Status, Verdict } from '../model/result.ts';
-import type { Both } from '../model/sides.ts';
+import type { ColumnResult, Status, Verdict } from '../model/result.ts';
+import type { Phrase } from '../present/display/sentence.ts';
+import { STATUS_TONES, type Tone, VERDICTS } from '../present/display/tones.ts';
 
 export type Span =
-  | string
-  | { readonly kind: 'code' | 'strong'; readonly text: string; readonly link?: string }
-  | { readonly kind: 'badge'; readonly text: Status | Verdict };
+  | Phrase
+  | { readonly kind: 'code'; readonly text: string; readonly link: string | undefined }
+  | { readonly kind: 'badge'; readonly text: Status | Verdict; readonly tone: Tone };
 
 export type Line = readonly Span[];
 
@@ -21,7 +23,7 @@ export type Grid = {
 };
 
 export type Chart =
-  | { readonly kind: 'distributions'; readonly quantiles: Both<readonly number[]>; readonly approximate: boolean }
+  | { readonly kind: 'distributions'; readonly column: ColumnResult }
   | {
       readonly kind: 'bars';
       readonly title: string;
@@ -62,9 +64,8 @@ export const UNLIMITED: Limits = {
 
 const LONGEST_TEXT = 2000;
 
-export const code = (text: string, link?: string): Span => ({ kind: 'code', text, link });
-export const strong = (text: string): Span => ({ kind: 'strong', text });
-export const badge = (text: Status | Verdict): Span => ({ kind: 'badge', text });
+export const statusBadge = (text: Status): Span => ({ kind: 'badge', text, tone: STATUS_TONES[text] });
+export const verdictBadge = (text: Verdict): Span => ({ kind: 'badge', text, tone: VERDICTS[text].tone });
 export const paragraph = (...line: Line): Block => ({ kind: 'paragraph', line });
 
 export function list(items: readonly Line[]): Block[] {
@@ -91,21 +92,6 @@ export function fold(title: string, blocks: readonly Block[]): Block[] {
 export function upTo<T>(limit: number, items: readonly T[], show: (items: T[]) => Block[]): Block[] {
   const rest = items.length - limit;
   return [...show(items.slice(0, limit)), ...(rest > 0 ? [paragraph(`${formatCount(rest)} more not shown.`)] : [])];
-}
-
-/** One of the product's own sentences, in which backticks mark SQL and settings. */
-export function prose(text: string): Span[] {
-  return text.split(/`([^`]+)`/).map((part, index) => (index % 2 ? code(part) : part));
-}
-
-export function commaSeparated(spans: readonly Span[]): Span[] {
-  return spans.flatMap((span, index) => (index > 0 ? [', ', span] : [span]));
-}
-
-/** `a`, `b` and 12 more. */
-export function someNames(names: readonly string[], most: number): Span[] {
-  const shown = commaSeparated(names.slice(0, most).map((name) => code(name)));
-  return names.length > most ? [...shown, ` and ${formatCount(names.length - most)} more`] : shown;
 }
 
 export function lineOf(cell: Cell): Line {

@@ -1,9 +1,9 @@
 import type { Report, Status, TableResult } from '../model/result.ts';
 import { hasNoRows, noTableHadRows } from '../model/verdicts.ts';
+import { findings } from '../present/display/table-findings.ts';
 import { alignCells, type Measure, measureFor } from './align.ts';
 import { type Block, type Limits, plainText, UNLIMITED } from './document.ts';
 import { escapeMarkup } from './escape.ts';
-import { findings } from './outline/findings.ts';
 import { tableDetail } from './outline/table.ts';
 
 /** CI systems cut or refuse very long failure texts. */

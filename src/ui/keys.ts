@@ -50,7 +50,7 @@ export const KEY_GROUPS = {
     },
     key: { keys: ['K'], label: 'key', help: 'Choose the key' },
     lookUp: { keys: ['f'], label: 'find key', help: 'Look up one key on both sides' },
-    exact: { keys: ['x'], label: 'count exactly', help: 'Replace estimated key counts with exact ones' },
+    exact: { keys: ['x'], label: 'count exactly', help: 'Replace estimated counts with exact ones' },
     waive: { keys: ['W'], label: 'waive', help: 'Put a known difference on record' },
   },
   Key: {

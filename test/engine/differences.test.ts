@@ -123,7 +123,7 @@ test('sides that share almost nothing get an estimate, and the exact count on re
   const limits = { exactKeys: 5000, sketchKeys: 40_000 };
   const rough = await compare(...sides, { limits });
   expect(rough.key?.estimated).toBe(true);
-  expect(rough.notes.join()).toContain('--exact-keys');
+  expect(rough.notes.join()).toContain('--exact counts');
   expect((await compare(...sides, { limits, exactKeys: true })).key).toMatchObject({
     matched: 1000,
     only_old: 49_000,

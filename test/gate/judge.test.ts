@@ -31,6 +31,13 @@ describe('status', () => {
     expect(judge(settings, found, TODAY).status).toBe(status);
   });
 
+  test('a table that lacks only a pinned key is settled, however its error is worded', () => {
+    const result = judge(table(), tableResult('t', guessed));
+    expect(isSettled({ ...result, error: 'Pin it.' })).toBe(true);
+    const unfinished = tableResult('t', { ...guessed, status: 'ERROR', error: result.error });
+    expect(isSettled(judge(table(), unfinished))).toBe(false);
+  });
+
   test('the guess is shown', () => {
     expect(judge(table(), tableResult('t', guessed)).error).toContain('[a, b]');
     expect(judge(table(), failing([off('x', 1)], guessed)).notes.join()).toContain('[a, b]');

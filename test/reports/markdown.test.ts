@@ -57,11 +57,11 @@ test('a run says everything that its results hold', async () => {
     '| keys on this side only | 0 | 2 |',
     'such as `9001`, `NULL`',
     '| `price` | systemic | ≈29,700 | +2.1% | +2% |',
-    '(constant factor, 100%, in a sample): New is 1.2 times old. Look for `* 1.2`.',
+    '(constant factor, in a sample): 100% of differing values are the old value times 1.2. Look for `* 1.2`.',
     'all in office = Lyon',
     '| trimmed sum | `990.00` | `1010.00` | +2% |',
     '| `17` | `10.00` | `12.00` |',
-    'price and fee differ on the same rows.',
+    '(same rows, 100% of the differences): price and fee differ on the same rows.',
     'The column load_id is ignored.',
     'It took over 60 s.',
   ]) {

@@ -76,7 +76,7 @@ export function driftingColumn(name: string, rest: Partial<ColumnResult> = {}) {
       {
         kind: 'constant_factor',
         share: 1,
-        evidence: 'New is 1.2 times old.',
+        evidence: '100% of differing values are the old value times 1.2.',
         advice: 'Look for `* 1.2`.',
         sampled: true,
       },
@@ -109,9 +109,7 @@ export function nightlyReport() {
         findings: { only_new: { examples: [['9001'], [null]], segments: [] } },
       }),
       columns: [columnResult('id'), fee, columnResult('tax', { verdict: 'rounding' }), driftingColumn('price')],
-      causes: [
-        { kind: 'shared_cause', share: 1, evidence: 'price and fee differ on the same rows.', advice: 'Fix one.' },
-      ],
+      causes: [{ kind: 'same_rows', share: 1, evidence: 'price and fee differ on the same rows.', advice: 'Fix one.' }],
       notes: ['The column load_id is ignored.'],
       change: { kind: 'better', text: '2.97% → 0.0003%' },
       cost,

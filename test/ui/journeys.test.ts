@@ -234,6 +234,14 @@ test('x replaces estimated key counts with exact ones', async () => {
   expect(exact).not.toContain('count exactly');
 });
 
+test("x is offered when only a column's count is an estimate", async () => {
+  const table = (value: string) => `SELECT i AS id, ${value} AS v FROM range(1300000) t(i)`;
+  const terminal = await pair(table('i'), table('i + if(i % 3 = 0, 1, 0)'), '--key', 'id');
+  await terminal.waitFor('FAIL', ' 1,300,000 matched', /v .* ≈[\d,]+/, 'x count exactly');
+  terminal.press('x');
+  expect(await terminal.waitFor('FAIL', /v .* 433,334/)).not.toContain('count exactly');
+});
+
 test('a negligible gap is spelled out only where the column differs', async () => {
   const table = (rounded: string, cent: string) =>
     `SELECT i AS id, (1e4 + i / 7)::${rounded} AS rounded, (if(i = 5, 1, 1e4 + i) + ${cent})::DECIMAL(9, 2) AS cent FROM range(1000) t(i)`;

@@ -2,6 +2,7 @@
 import { didYouMean } from '../../config/nearest.ts';
 import type { Driver, QueryContext } from '../../engine/driver.ts';
 import { messageOf } from '../../model/errors.ts';
+import { sameName } from '../../model/names.ts';
 import type { Side } from '../../model/sides.ts';
 import { type TableSpec, VERSIONS_AGO } from '../../model/spec.ts';
 import type { ProjectTable } from '../../project/project.ts';
@@ -9,8 +10,6 @@ import { emptyReadSql } from '../../queries/statements/access.ts';
 import type { Finding } from './finding.ts';
 
 export type Access = { readonly side: Side; readonly driver: Driver; readonly context: QueryContext };
-
-const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 
 /** Each column that the config names, with the setting that names it. */
 function namedColumns({ key, dateColumn, columns = {}, snapshot }: TableSpec): (readonly [string, string])[] {

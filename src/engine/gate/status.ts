@@ -5,11 +5,9 @@ import type { TableSpec } from '../../model/spec.ts';
 import { hasNoRows, sharesNoKey } from '../../model/verdicts.ts';
 import { allWaived, withWaivers } from './waivers.ts';
 
-const GUESSED = 'A blocking table cannot pass on a guessed key.';
-
 function guessAdvice({ key }: TableResult): string {
   const guess = `The guess is [${key?.columns.join(', ')}].`;
-  return `${GUESSED} ${guess} Pin it with composite_key, in the explorer or with \`driftscope run --pin\`.`;
+  return `A blocking table cannot pass on a guessed key. ${guess} Pin it with composite_key, in the explorer or with \`driftscope run --pin\`.`;
 }
 
 /** Beside a difference in keys, the engine lets a column agree on a sample of the shared rows. A waiver must not. */
@@ -37,13 +35,13 @@ export function judge({ tier, blocking, waivers }: GateTable, found: TableResult
   const unchecked = found.columns.filter(isUnchecked).map(({ name }) => name);
   if (unchecked.length > 0)
     return { ...result, status: 'ERROR', error: `Not compared in full: ${unchecked.join(', ')}.` };
-  if (onGuess) return { ...result, status: 'ERROR', error: guessAdvice(found) };
+  if (onGuess) return { ...result, status: 'ERROR', error: guessAdvice(found), needs_pinned_key: true };
   return { ...result, status: found.status === 'PASS' ? 'PASS' : 'WARN' };
 }
 
 /** The comparison ran to its end, whatever the gate made of it. */
-export function wasCompared({ status, error }: TableResult): boolean {
-  return status === 'ERROR' ? (error?.startsWith(GUESSED) ?? false) : status !== 'TIMEOUT';
+export function wasCompared({ status, needs_pinned_key }: TableResult): boolean {
+  return status === 'ERROR' ? needs_pinned_key === true : status !== 'TIMEOUT';
 }
 
 /** Nothing about its data is left to fix: its rows agree, or differ only under waivers. */

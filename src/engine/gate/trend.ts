@@ -1,4 +1,4 @@
-import { formatShare, plural } from '../../model/format.ts';
+import { formatShare, plural, pointText } from '../../model/format.ts';
 import type { Drift, TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
 import { isMerelyEmpty, sharesNoKey } from '../../model/verdicts.ts';
@@ -23,12 +23,6 @@ function driftOf(result: TableResult): Drift {
 export function trendPoint(result: TableResult, at = new Date().toISOString()): TrendPoint {
   if (isMerelyEmpty(result)) return { at, status: result.status, empty: true };
   return { at, status: result.status, drift: wasCompared(result) ? driftOf(result) : undefined };
-}
-
-/** A point in a word: `2.97%`, or the status when there is no difference to measure. */
-export function pointText({ status, drift, empty }: TrendPoint): string {
-  if (empty) return 'no rows';
-  return drift?.share ? formatShare(drift.share) : status;
 }
 
 const MEASURES: readonly { key: keyof Drift; label: string; show: (value: number) => string }[] = [

@@ -1,3 +1,4 @@
+import { readFigure } from '../../model/figure.ts';
 import { formatCount, formatShare, plural } from '../../model/format.ts';
 import type { Waiver } from '../../model/gate.ts';
 import type { ColumnResult, TableResult, WaiverResult } from '../../model/result.ts';
@@ -86,9 +87,10 @@ export function lowestCeiling(result: TableResult, column?: string): string | un
 
 /** A round `max_gap`, such as 0.01, 2 or 500, that covers the gaps that were seen. */
 export function suggestedMaxGap({ largest_gap }: ColumnResult, sample = 1): number | undefined {
-  const seen = Number(largest_gap?.replace('≈', ''));
+  const { digits, approximate } = readFigure(largest_gap ?? '');
+  const seen = Number(digits);
   if (!(seen > 0 && Number.isFinite(seen))) return undefined;
-  const needed = largest_gap?.startsWith('≈') || sample < 1 ? seen * SAMPLE_HEADROOM : seen;
+  const needed = approximate || sample < 1 ? seen * SAMPLE_HEADROOM : seen;
   const exponent = Math.floor(Math.log10(needed));
-  return [1, 2, 5, 10].map((digits) => Number(`${digits}e${exponent}`)).find((round) => round >= needed);
+  return [1, 2, 5, 10].map((lead) => Number(`${lead}e${exponent}`)).find((round) => round >= needed);
 }

@@ -1,6 +1,6 @@
 // Reruns the failing tables until they pass.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { GateTable, TrendPoint } from '../../model/gate.ts';
+import type { GateTable, Spent, TrendPoint, WatchEnd } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
 import { isMerelyEmpty } from '../../model/verdicts.ts';
 import { isSettled } from './status.ts';
@@ -16,9 +16,6 @@ export type WatchLimits = {
   readonly budgetBytes?: number;
   readonly maxRounds?: number;
 };
-
-export type Spent = { readonly queries: number; readonly bytesScanned: number; readonly usd: number };
-export type WatchEnd = 'passed' | 'empty' | 'budget' | 'rounds' | 'stopped';
 
 /** Where a watch stands after a round. */
 export type WatchState = {

@@ -84,6 +84,7 @@ export function maskedResult(result: TableResult, origin?: Origin): Decided<Tabl
     name: result.name,
     status: result.status,
     error: result.error === undefined ? undefined : errorOf(columns, origin),
+    needs_pinned_key: result.needs_pinned_key,
     tier: result.tier,
     blocking: result.blocking,
     rows: result.rows,

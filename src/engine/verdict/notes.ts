@@ -32,6 +32,6 @@ function keyNotes(key: KeyResult): (string | false)[] {
     null_keys.old + null_keys.new > 0 &&
       `The key holds a NULL in ${plural(null_keys.old, 'row')} on the old side and ${formatCount(null_keys.new)} on the new. NULL is matched like any other value.`,
     key.estimated &&
-      `The sides share about ${shared} of their keys, so the key counts are estimates. --exact-keys counts them exactly.`,
+      `The sides share about ${shared} of their keys, so the key counts are estimates. --exact counts them exactly.`,
   ];
 }

@@ -1,11 +1,10 @@
-import { histograms } from '../../model/distribution.ts';
-import { formatCount, formatShare } from '../../model/format.ts';
+import { formatShare } from '../../model/format.ts';
+import { distributionOf } from '../../present/display/distribution.ts';
 import { type Chart, textOf } from '../document.ts';
 import { escapeMarkup } from '../escape.ts';
 
 const SERIES = ['first', 'second'] as const;
 const BINS = 40;
-const AXIS_STOPS = [0, 0.25, 0.5, 0.75, 1];
 
 const percent = (share: number) => `${(share * 100).toFixed(2)}%`;
 
@@ -30,29 +29,19 @@ function bars({ title, series, rows }: Extract<Chart, { kind: 'bars' }>): string
   return `<figure>${caption(title, series)}<div class="bars" style="--zero:${percent(-low / span)}">${lines.join('\n')}</div></figure>`;
 }
 
-/** A number with just enough digits to tell it from one that is `step` away. */
-function tick(value: number, step: number): string {
-  if (step >= 10 && Math.abs(value) < 1e15) return formatCount(value);
-  const digits = Math.ceil(Math.log10(Math.max(Math.abs(value), step) / step)) + 2;
-  return String(Number(value.toPrecision(Math.min(digits, 17))));
-}
-
-function distributions({ quantiles, approximate }: Extract<Chart, { kind: 'distributions' }>): string {
-  const drawn = histograms(quantiles, BINS);
+function distributions({ column }: Extract<Chart, { kind: 'distributions' }>): string {
+  const drawn = distributionOf(column, BINS);
   if (!drawn) return '';
-  const { low, high, shares, cut } = drawn;
-  const tallest = Math.max(...shares.old, ...shares.new);
+  const { shares, tallest, ticks, basis } = drawn;
   const paths = [shares.old, shares.new].map((bins, index) => {
     const steps = bins.map((share) => `V${(100 - (share / tallest) * 98).toFixed(1)}h1`);
     return `<path class="${SERIES[index]}" d="M0 100${steps.join('')}V100"/>`;
   });
-  const ticks = AXIS_STOPS.map((stop) => tick(low + (high - low) * stop, (high - low) / 4));
   const label = `The old and the new values, from ${ticks[0]} to ${ticks.at(-1)}`;
-  const basis = `Drawn from quantiles${approximate ? ' of a sample' : ''}${cut ? '; outlying values lie beyond the axis' : ''}.`;
   return [
     `<figure>${caption('Distribution', ['old', 'new'], ' dashed')}`,
     `<svg role="img" aria-label="${label}" viewBox="0 0 ${BINS} 100" preserveAspectRatio="none">${paths.join('')}</svg>`,
-    `<div class="axis">${ticks.map((text) => `<span>${text}</span>`).join('')}</div><p>${basis}</p></figure>`,
+    `<div class="axis">${ticks.map((text) => `<span>${text}</span>`).join('')}</div><p>Drawn ${basis}.</p></figure>`,
   ].join('\n');
 }
 

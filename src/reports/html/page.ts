@@ -11,9 +11,9 @@ const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; 
 function spanHtml(span: Span): string {
   const text = escapeMarkup(textOf(span));
   if (typeof span === 'string') return text;
-  if (span.kind === 'badge') return `<span class="badge ${text.toLowerCase()}">${text}</span>`;
+  if (span.kind === 'badge') return `<span class="badge ${span.tone}">${text}</span>`;
   const element = `<${span.kind}>${text}</${span.kind}>`;
-  return span.link ? `<a href="#${span.link}">${element}</a>` : element;
+  return 'link' in span && span.link ? `<a href="#${span.link}">${element}</a>` : element;
 }
 
 const inline = (cell: Cell) => lineOf(cell).map(spanHtml).join('');

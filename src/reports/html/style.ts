@@ -38,10 +38,10 @@ th { color: var(--faint); font-size: .85rem; white-space: nowrap; }
   color: var(--tone); background: color-mix(in srgb, var(--tone) 10%, transparent); border: 1px solid;
   border-radius: 1em; padding: .05em .6em; font-size: .82em; font-weight: 600; white-space: nowrap;
 }
-.pass, .equal, .rounding { --tone: var(--good); }
-.warn, .cardinality { --tone: var(--warn); }
-.fail, .missing, .systemic, .tails, .values { --tone: var(--bad); }
-.error, .timeout, .not_compared { --tone: var(--unknown); }
+.good { --tone: var(--good); }
+.warn { --tone: var(--warn); }
+.bad { --tone: var(--bad); }
+.unknown { --tone: var(--unknown); }
 
 figure { max-width: 44rem; margin: .75rem 0 1rem; font-size: .85rem; print-color-adjust: exact; }
 figcaption { display: flex; flex-wrap: wrap; gap: 0 1rem; margin-bottom: .4rem; color: var(--faint); }

@@ -1,24 +1,22 @@
-import { clip, formatCount, formatGap, formatShare, showPair, showValue } from '../../model/format.ts';
-import type { Cause, ColumnResult, Segment, Statistics } from '../../model/result.ts';
-import { type Block, type Cell, code, grid, type Line, list, paragraph, prose, strong } from '../document.ts';
+import { showValue } from '../../model/format.ts';
+import type { Cause, ColumnResult, Segment } from '../../model/result.ts';
+import type { Both } from '../../model/sides.ts';
+import { pairText, valueText } from '../../present/display/clip.ts';
+import { columnRemarks, trimRemark } from '../../present/display/column-findings.ts';
+import { code, prose, strong } from '../../present/display/sentence.ts';
+import { statisticRows } from '../../present/display/statistics-rows.ts';
+import { causeTitle, segmentText } from '../../present/display/why-and-where.ts';
+import { type Block, type Cell, grid, type Line, list, paragraph } from '../document.ts';
 
-const LONGEST_VALUE = 60;
-const MOST_EXAMPLES = 5;
-const FROM_A_SAMPLE = ', in a sample';
+export const LONGEST_VALUE = 60;
+export const MOST_EXAMPLES = 5;
 
-export const valueSpan = (value: string | null) => code(clip(showValue(value), LONGEST_VALUE));
-
-export const gapText = (gap: number | undefined) => (gap === undefined ? '' : formatGap(gap));
-
-export function causeLine({ kind, share, evidence, advice, sampled }: Cause): Line {
-  const unstated = evidence.includes(formatShare(share)) ? '' : `, ${formatShare(share)}`;
-  const extent = `${kind.replaceAll('_', ' ')}${unstated}${sampled ? FROM_A_SAMPLE : ''}`;
-  return [strong('Why'), ` (${extent}): `, ...prose(evidence), ' ', ...prose(advice)];
+export function causeLine(cause: Cause): Line {
+  return [strong('Why'), ` (${causeTitle(cause)}): `, ...prose(cause.evidence), ' ', ...prose(cause.advice)];
 }
 
-export function segmentLine({ text, share, size, sampled }: Segment): Line {
-  const extent = `${formatShare(share)} of the differences in ${formatShare(size)} of the rows`;
-  return [strong('Where'), `: ${text} (${extent}${sampled ? FROM_A_SAMPLE : ''})`];
+export function segmentLine(segment: Segment): Line {
+  return [strong('Where'), `: ${segmentText(segment)}`];
 }
 
 export function segmentChart(segments: readonly Segment[], subject: string): Block[] {
@@ -31,67 +29,38 @@ export function segmentChart(segments: readonly Segment[], subject: string): Blo
   return [{ kind: 'chart', chart: { kind: 'bars', title: `Where ${subject} are`, series, rows } }];
 }
 
+function pairCells(values: Both<string | null>): Cell[] {
+  const shown = pairText(values, LONGEST_VALUE);
+  return [code(shown.old), code(shown.new)];
+}
+
 function statistics(column: ColumnResult): Block[] {
-  const { old: before, new: after } = column;
-  if (!before || !after) return [];
-  const values = (label: string, pick: (side: Statistics) => string | null | undefined, gap?: number): Cell[][] => {
-    const [oldValue, newValue] = [pick(before), pick(after)];
-    if (oldValue === undefined && newValue === undefined) return [];
-    const shown = showPair({ old: oldValue ?? null, new: newValue ?? null }, LONGEST_VALUE);
-    return [[label, code(shown.old), code(shown.new), gapText(gap)]];
-  };
-  const anyNonFinite = Boolean(before.non_finite || after.non_finite);
-  const rows = [
-    ...values('sum', (side) => side.sum, column.sum_gap),
-    ...values('trimmed sum', (side) => side.trimmed_sum, column.trimmed_gap),
-    ...values('median', (side) => side.median),
-    ...values('min', (side) => side.min),
-    ...values('max', (side) => side.max),
-    ...values('distinct', (side) => side.distinct),
-    ...values('nulls', (side) => formatCount(side.nulls)),
-    ...(anyNonFinite ? values('non-finite', (side) => formatCount(side.non_finite ?? 0)) : []),
-  ];
+  const rows = statisticRows(column).map(({ label, values, gap }) => [label, ...pairCells(values), gap]);
   return grid(['Statistic', 'Old', 'New', 'Gap'], rows, ['Old', 'New', 'Gap']);
 }
 
-function distributions({ old: before, new: after }: ColumnResult): Block[] {
-  if (!before?.quantiles?.length || !after?.quantiles?.length) return [];
-  const quantiles = { old: before.quantiles, new: after.quantiles };
-  const approximate = [before, after].some(({ median }) => median?.startsWith('≈'));
-  return [{ kind: 'chart', chart: { kind: 'distributions', quantiles, approximate } }];
-}
-
 function examples(column: ColumnResult, keyColumns: readonly string[]): Block[] {
-  const rows = column.examples.slice(0, MOST_EXAMPLES).map((example) => {
-    const shown = showPair(example, LONGEST_VALUE);
-    const key = keyColumns.map((_, index) => (index < example.key.length ? valueSpan(example.key[index] ?? null) : ''));
-    return [...key, code(shown.old), code(shown.new)];
-  });
+  const keyCell = (value: string | null | undefined) =>
+    value === undefined ? '' : code(valueText(value, LONGEST_VALUE));
+  const rows = column.examples
+    .slice(0, MOST_EXAMPLES)
+    .map((example) => [...keyColumns.map((_, index) => keyCell(example.key[index])), ...pairCells(example)]);
   return grid([...keyColumns, 'Old example', 'New example'], rows);
 }
 
-/** What holds for a column whatever its verdict. */
-export function columnRemarks({ notes, resolution, largest_gap, sum_gap }: ColumnResult): Line[] {
-  const unseen = resolution ? [['A single row could differ by up to ', code(resolution), ' unseen.']] : [];
-  // Of the columns whose gaps have a size, only times have no sum.
-  const unit = sum_gap === undefined ? ' seconds' : '';
-  const gap = largest_gap ? [['The most that a row is off: ', code(largest_gap), `${unit}.`]] : [];
-  return [...gap, ...notes.map(prose), ...unseen];
-}
-
 export function columnDetail(column: ColumnResult, keyColumns: readonly string[]): Block[] {
-  const bounds = column.verdict === 'tails' ? column.trim_bounds : undefined;
+  const trim = column.verdict === 'tails' ? trimRemark(column) : undefined;
   return [
     paragraph(...prose(column.explanation)),
     ...list([
       ...column.causes.map(causeLine),
       ...column.segments.map(segmentLine),
-      ...(bounds ? [['The trimmed sum keeps values from ', code(bounds.low), ' to ', code(bounds.high), '.']] : []),
+      ...(trim ? [trim] : []),
       ...columnRemarks(column),
     ]),
     ...statistics(column),
     ...examples(column, keyColumns),
-    ...distributions(column),
+    { kind: 'chart', chart: { kind: 'distributions', column } },
     ...segmentChart(column.segments, 'the differing rows'),
   ];
 }

@@ -1,7 +1,9 @@
 import type { Answer, CornerResult, CornersReport } from '../../model/corners.ts';
 import { clip, formatCount, plural, showValue } from '../../model/format.ts';
 import type { Hazard } from '../../model/trace.ts';
-import { type Block, code, fold, grid, type Line, list, paragraph, prose, section, strong } from '../document.ts';
+import { code, prose, strong } from '../../present/display/sentence.ts';
+import { hazardPlace } from '../../present/display/trace-findings.ts';
+import { type Block, fold, grid, type Line, list, paragraph, section } from '../document.ts';
 import type { Outline } from './report.ts';
 
 const LONGEST_ERROR = 160;
@@ -43,7 +45,7 @@ export function cornersOutline(report: CornersReport): Outline {
   };
 }
 
-const placeOf = ({ file, line }: Hazard) => code(`${file}:${line}`);
+const placeOf = (hazard: Hazard) => code(hazardPlace(hazard));
 
 export function hazardLine(hazard: Hazard): Line {
   const label = hazard.likely ? [strong('Likely'), ': '] : [];

@@ -1,126 +1,86 @@
-import { clip, formatCost, formatCount, plural, scopeLabels } from '../../model/format.ts';
-import type { Report, Status, TableResult } from '../../model/result.ts';
-import { atFault, isMerelyEmpty, worstFirst } from '../../model/verdicts.ts';
+import { clip, plural } from '../../model/format.ts';
+import type { Report, TableResult } from '../../model/result.ts';
+import { faultyColumns, finished } from '../../model/verdicts.ts';
+import { formatCost } from '../../present/display/cost.ts';
+import {
+  byTier,
+  overallStatus,
+  rootGroups,
+  runHeadline,
+  runTallies,
+  statusRank,
+  tierCounts,
+} from '../../present/display/run-overview.ts';
+import { code, nameList, prose } from '../../present/display/sentence.ts';
+import { findings } from '../../present/display/table-findings.ts';
+import { momentText } from '../../present/display/time.ts';
+import { movement } from '../../present/display/trends.ts';
 import {
   type Block,
-  badge,
-  code,
   fold,
   grid,
   type Limits,
   type Line,
   list,
   paragraph,
-  prose,
   section,
-  someNames,
+  statusBadge,
   upTo,
+  verdictBadge,
 } from '../document.ts';
-import { counted, findings, finished, overallStatus, WORST_STATUS_FIRST } from './findings.ts';
-import { caveatsOfPasses, changeText, tableDetail } from './table.ts';
+import { caveatsOfPasses, tableDetail } from './table.ts';
 
 export type Outline = { readonly title: Line; readonly blocks: readonly Block[] };
 
-const STATUS_COLUMNS: readonly Status[] = ['PASS', 'WARN', 'FAIL', 'TIMEOUT', 'ERROR'];
-const CHANGE_KINDS = ['new', 'worse', 'better', 'fixed'] as const;
 const LONGEST_ERROR = 100;
 
-const byTier = (a: number | undefined, b: number | undefined) => (a ?? Number.MAX_VALUE) - (b ?? Number.MAX_VALUE);
 const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
 function worstTableFirst(a: TableResult, b: TableResult): number {
-  return WORST_STATUS_FIRST.indexOf(a.status) - WORST_STATUS_FIRST.indexOf(b.status) || byTier(a.tier, b.tier);
+  return statusRank(a.status) - statusRank(b.status) || byTier(a.tier, b.tier);
 }
 
 function origin({ sides, environment, started_at }: Report): Block {
-  const started = started_at.replace(/T(\d\d:\d\d)[\d:.]*Z$/, ' $1 UTC');
   const place = environment ? [' · environment ', code(environment)] : [];
-  return paragraph('Old: ', code(sides.old), ' · new: ', code(sides.new), ...place, ` · ${started}`);
-}
-
-function headline({ tables }: Report): string {
-  const count = (...statuses: Status[]) => tables.filter(({ status }) => statuses.includes(status)).length;
-  const empty = tables.filter(isMerelyEmpty).length;
-  const [differing, unfinished] = [count('FAIL', 'WARN') - empty, count('TIMEOUT', 'ERROR')];
-  if (count('PASS') === tables.length) return `all ${plural(tables.length, 'table')} pass`;
-  const parts =
-    differing > 0 ? [`${counted(differing, 'table', 'differ')}, ${formatCount(count('FAIL'))} blocking`] : [];
-  if (empty > 0) parts.push(`${plural(empty, 'table')} with no rows`);
-  if (unfinished > 0) parts.push(`${plural(unfinished, 'table')} without a verdict`);
-  return [...parts, `${formatCount(count('PASS'))} of ${formatCount(tables.length)} pass`].join('; ');
+  return paragraph('Old: ', code(sides.old), ' · new: ', code(sides.new), ...place, ` · ${momentText(started_at)}`);
 }
 
 function tierSummary(tables: readonly TableResult[], limit: number): Block[] {
-  const tiers = [...new Set(tables.map(({ tier }) => tier))].sort((a, b) => byTier(a, b));
-  const row = (tier: number | undefined) => [
-    String(tier ?? 'none'),
-    ...STATUS_COLUMNS.map((status) =>
-      formatCount(tables.filter((table) => table.tier === tier && table.status === status).length),
-    ),
-  ];
-  return upTo(limit, tiers, (some) => grid(['Tier', ...STATUS_COLUMNS], some.map(row), STATUS_COLUMNS));
+  const { head, rows } = tierCounts(tables);
+  return upTo(limit, rows, (some) => grid(head, some, head.slice(1)));
 }
 
 /** Counts that stay in view however much else is folded or cut. */
 function runFacts(tables: readonly TableResult[]): Line[] {
-  const tally = (label: string, counts: readonly (readonly [string, number])[]): Line[] => {
-    const parts = counts.filter(([, count]) => count > 0).map(([what, count]) => `${formatCount(count)} ${what}`);
-    return parts.length > 0 ? [[`${label}: ${parts.join(', ')}`]] : [];
-  };
-  const labels = tables.flatMap(scopeLabels);
-  const waivers = tables.flatMap((table) => table.waivers ?? []);
-  return [
-    ...tally(
-      'Since the last run',
-      CHANGE_KINDS.map((kind) => [kind, tables.filter(({ change }) => change?.kind === kind).length]),
-    ),
-    ...tally(
-      'Tables',
-      ['sampled', 'filtered', 'masked'].map((word) => [word, labels.filter((label) => label.startsWith(word)).length]),
-    ),
-    ...tally(
-      'Waivers',
-      ['applied', 'exceeded', 'expired', 'unused'].map((word) => [
-        word,
-        waivers.filter(({ state }) => state === word).length,
-      ]),
-    ),
-    [`Cost: ${formatCost(tables.map(({ cost }) => cost))}`],
-  ];
+  return [...runTallies(tables), `Cost: ${formatCost(tables.map(({ cost }) => cost))}`].map((text) => [text]);
 }
 
-function worstColumn({ columns }: TableResult): Line {
-  const [worst] = columns.filter(atFault).sort(worstFirst);
-  return worst ? [code(worst.name), ' ', badge(worst.verdict)] : [];
+function worstColumn(table: TableResult): Line {
+  const [worst] = faultyColumns(table);
+  return worst ? [code(worst.name), ' ', verdictBadge(worst.verdict)] : [];
 }
 
 function tableGrid(tables: readonly TableResult[], anchors: ReadonlyMap<TableResult, string>): Block[] {
   const rows = tables.map((table) => [
-    badge(table.status),
-    code(table.name, anchors.get(table)),
+    statusBadge(table.status),
+    { ...code(table.name), link: anchors.get(table) },
     String(table.tier ?? ''),
     [findings(table), ...(!finished(table) && table.error ? prose(`. ${clip(table.error, LONGEST_ERROR)}`) : [])],
     worstColumn(table),
-    table.change && table.change.kind !== 'same' ? changeText(table.change) : '',
+    movement(table)?.text ?? '',
   ]);
   return grid(['Status', 'Table', 'Tier', 'Finding', 'Worst column', 'Since the last run'], rows, ['Tier']);
 }
 
 function rootCauses(tables: readonly TableResult[], limits: Limits): Block[] {
-  const downstream = new Map<string, string[]>();
-  for (const { name, root } of tables) {
-    if (root !== undefined && root !== name) downstream.set(root, [...(downstream.get(root) ?? []), name]);
-  }
-  const line = ([root, names]: [string, string[]]): Line => [
-    code(root),
-    ` diverges first, upstream of ${plural(names.length, 'differing table')}: `,
-    ...someNames(names, limits.listedColumns),
-  ];
-  const roots = [...downstream].sort(([, a], [, b]) => b.length - a.length);
-  return section(
-    ['Start here'],
-    upTo(limits.listedTables, roots, (some) => list(some.map(line))),
+  const lines = rootGroups(tables).map(
+    ({ root, downstream }): Line => [
+      code(root),
+      ` diverges first, upstream of ${plural(downstream.length, 'differing table')}: `,
+      ...nameList(downstream, limits.listedColumns),
+    ],
   );
+  return section(['Start here'], upTo(limits.listedTables, lines, list));
 }
 
 /** Moves the tables that share a root together, the root first, to where the worst of them stood. */
@@ -144,7 +104,7 @@ function runBlocks(report: Report, limits: Limits): Block[] {
     upTo(limits.listedTables, some, (shown) => tableGrid(shown, anchors));
   const explain = (table: TableResult): Block => ({
     kind: 'section',
-    title: [badge(table.status), ' · ', code(table.name)],
+    title: [statusBadge(table.status), ' · ', code(table.name)],
     blocks: [paragraph(sentence(findings(table))), ...tableDetail(table, limits)],
     anchor: anchors.get(table),
   });
@@ -170,9 +130,10 @@ export function outline(report: Report, limits: Limits): Outline {
   const [only, second] = report.tables;
   const status = overallStatus(report);
   if (!only || !status) return { title: ['No table needed comparing'], blocks: [origin(report)] };
-  if (second) return { title: [badge(status), ` · ${headline(report)}`], blocks: runBlocks(report, limits) };
+  if (second)
+    return { title: [statusBadge(status), ` · ${runHeadline(report.tables)}`], blocks: runBlocks(report, limits) };
   return {
-    title: [badge(only.status), ' · ', code(only.name)],
+    title: [statusBadge(only.status), ' · ', code(only.name)],
     blocks: [
       paragraph(sentence(findings(only))),
       origin(report),

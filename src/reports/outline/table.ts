@@ -1,11 +1,14 @@
-import { formatCost, formatCount, formatSeconds, formatShare, plural } from '../../model/format.ts';
-import type { ColumnResult, TableResult, WaiverResult } from '../../model/result.ts';
-import { agrees, atFault, hasNoRows, sharesNoKey, worstFirst } from '../../model/verdicts.ts';
+import { formatCount, plural } from '../../model/format.ts';
+import type { ColumnResult, TableResult } from '../../model/result.ts';
+import { agrees, atFault, finished, hasNoRows, sharesNoKey, worstFirst } from '../../model/verdicts.ts';
+import { columnRemarks, differingRows, gapText } from '../../present/display/column-findings.ts';
+import { formatCost } from '../../present/display/cost.ts';
+import { code, nameList, prose, strong } from '../../present/display/sentence.ts';
+import { counted } from '../../present/display/table-findings.ts';
+import { caveats, tableRemarks } from '../../present/display/table-remarks.ts';
+import { formatSeconds } from '../../present/display/time.ts';
 import {
   type Block,
-  badge,
-  code,
-  commaSeparated,
   fold,
   grid,
   type Limits,
@@ -13,47 +16,20 @@ import {
   list,
   paragraph,
   plainText,
-  prose,
   section,
-  someNames,
-  strong,
   upTo,
+  verdictBadge,
 } from '../document.ts';
-import { causeLine, columnDetail, columnRemarks, gapText } from './column.ts';
-import { counted, differingRows, finished } from './findings.ts';
+import { causeLine, columnDetail } from './column.ts';
 import { keyCounts, keyDetail, keyLine } from './keys.ts';
 
 /** Up to this many columns that only follow the row count stay in view. */
 const FEW_COLUMNS = 5;
 const MOST_CHARTED = 20;
+const ESTIMATES: Line = ['A count marked ≈ is an estimate. ', code('--exact'), ' makes it exact.'];
 
-const WAIVER_STATES: Record<WaiverResult['state'], string> = {
-  applied: 'Waiver applied',
-  unused: 'Waiver not needed',
-  exceeded: 'Waiver exceeded',
-  expired: 'Waiver expired',
-};
-
-export function waiverLine({ column, reason, ceiling, max_gap, expires, state }: WaiverResult): Line {
-  const subject = column === undefined ? 'key counts' : code(column);
-  const terms = `ceiling ${ceiling}${max_gap === undefined ? '' : `, max_gap ${max_gap}`}, until ${expires}`;
-  return [strong(WAIVER_STATES[state]), ' for ', subject, `: ${reason} (${terms})`];
-}
-
-/** Everything that a reader must know before trusting the figures. */
-export function caveats(table: TableResult): Line[] {
-  const { error, sample = 1, filters, masked, waivers = [] } = table;
-  const lines: Line[] = [];
-  if (error) lines.push([strong(table.status === 'TIMEOUT' ? 'Timeout' : 'Error'), ': ', ...prose(error)]);
-  if (sample < 1) {
-    lines.push([
-      strong('Sampled'),
-      `: only ${formatShare(sample)} of the keys were compared; all figures are of those.`,
-    ]);
-  }
-  lines.push(...filters.map((filter) => [strong('Filtered'), `: ${filter}`]));
-  if (masked) lines.push([strong('Masked'), ': row values and keys are left out.']);
-  return [...lines, ...waivers.map(waiverLine)];
+function errorLines({ error, status }: TableResult): Line[] {
+  return error ? [[strong(status === 'TIMEOUT' ? 'Timeout' : 'Error'), ': ', ...prose(error)]] : [];
 }
 
 /** For a report that gives passing tables no sections of their own. A note that they all have is given once. */
@@ -67,18 +43,13 @@ export function caveatsOfPasses(tables: readonly TableResult[]): Line[] {
   return [...(common ?? []).map(prose), ...own];
 }
 
-function facts({ key, tier, blocking, change, root, name, notes }: TableResult): Line[] {
+function facts(table: TableResult): Line[] {
+  const { key, tier, blocking } = table;
   const lines: Line[] = [];
   const role = blocking === false ? 'does not block' : 'blocks';
   if (tier !== undefined) lines.push([`Tier ${tier}${blocking === undefined ? '' : `, ${role}`}`]);
-  if (change) lines.push([`Since the last run: ${change.kind === 'same' ? 'no change' : changeText(change)}`]);
-  if (root !== undefined && root !== name) lines.push(['The first diverging table upstream is ', code(root)]);
   if (key) lines.push(keyLine(key));
-  return [...lines, ...notes.map(prose)];
-}
-
-export function changeText({ kind, text }: NonNullable<TableResult['change']>): string {
-  return text.startsWith(kind) ? text : [kind, text].filter(Boolean).join(', ');
+  return [...lines, ...tableRemarks(table)];
 }
 
 function counts(table: TableResult): Block[] {
@@ -104,7 +75,7 @@ function verdictGrid(columns: readonly ColumnResult[]): Block[] {
   const figures = ['Differing rows', 'Sum gap', 'Trimmed gap'];
   const rows = columns.map((column) => [
     code(column.name),
-    badge(column.verdict),
+    verdictBadge(column.verdict),
     differingRows(column),
     gapText(column.sum_gap),
     gapText(column.trimmed_gap),
@@ -133,7 +104,7 @@ function sharedRemarks(columns: readonly ColumnResult[]): Line[] {
       byText.set(plainText(remark), entry);
     }
   }
-  return [...byText.values()].map(({ remark, names }) => [...someNames(names, FEW_COLUMNS), ': ', ...remark]);
+  return [...byText.values()].map(({ remark, names }) => [...nameList(names, FEW_COLUMNS), ': ', ...remark]);
 }
 
 function agreeingColumns(table: TableResult, limit: number): Block[] {
@@ -143,7 +114,7 @@ function agreeingColumns(table: TableResult, limit: number): Block[] {
       limit,
       columns.filter((column) => column.verdict === verdict),
       (some) =>
-        some.length > 0 ? [paragraph(badge(verdict), ': ', ...commaSeparated(some.map(({ name }) => code(name))))] : [],
+        some.length > 0 ? [paragraph(verdictBadge(verdict), ': ', ...nameList(some.map(({ name }) => name)))] : [],
     ),
   );
   const title = `${counted(columns.length, 'column', 'agree')}${finished(table) ? '' : ' so far'}`;
@@ -156,14 +127,16 @@ function columnBlocks(table: TableResult, { listedColumns, explainedColumns }: L
   const own = open.filter(({ verdict }) => verdict !== 'cardinality');
   const folded = followers.length > FEW_COLUMNS;
   const explain = (column: ColumnResult) =>
-    section([code(column.name), ' · ', badge(column.verdict)], columnDetail(column, table.key?.columns ?? []));
+    section([code(column.name), ' · ', verdictBadge(column.verdict)], columnDetail(column, table.key?.columns ?? []));
   const explained = own.slice(0, explainedColumns).flatMap(explain);
   const unexplained = own.length - explained.length;
   const meaning = 'only because rows were added or lost';
   return [
     ...upTo(listedColumns, folded ? own : open, verdictGrid),
-    ...(followers.length > 0 && !folded ? [paragraph(badge('cardinality'), `: the totals differ ${meaning}.`)] : []),
-    ...(open.some(({ estimated }) => estimated) ? [paragraph('A count marked ≈ is an estimate.')] : []),
+    ...(followers.length > 0 && !folded
+      ? [paragraph(verdictBadge('cardinality'), `: the totals differ ${meaning}.`)]
+      : []),
+    ...(open.some(({ estimated }) => estimated) ? [paragraph(...ESTIMATES)] : []),
     ...gapChart(open),
     ...(folded
       ? fold(`${counted(followers.length, 'column', 'differ')} ${meaning}`, upTo(listedColumns, followers, verdictGrid))
@@ -183,7 +156,7 @@ function unsharedBlocks(table: TableResult, limits: Limits): Block[] {
 
 export function tableDetail(table: TableResult, limits: Limits): Block[] {
   const cost = `Cost: ${formatCost([table.cost])}, ${formatSeconds(table.seconds)}`;
-  const lines = [...caveats(table), ...table.causes.map(causeLine), ...facts(table), [cost]];
+  const lines = [...errorLines(table), ...caveats(table), ...table.causes.map(causeLine), ...facts(table), [cost]];
   const columns = sharesNoKey(table) ? unsharedBlocks(table, limits) : columnBlocks(table, limits);
   return [...list(lines), ...counts(table), ...(table.key ? keyDetail(table.key) : []), ...columns];
 }

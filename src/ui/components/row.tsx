@@ -5,6 +5,7 @@ const COLOURS: Record<Tone, TextProps> = {
   good: { color: 'green' },
   bad: { color: 'red' },
   warn: { color: 'yellow' },
+  unknown: { color: 'yellow' },
   dim: { dimColor: true },
   strong: { bold: true },
   accent: { color: 'cyan', bold: true },

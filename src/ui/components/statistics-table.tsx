@@ -1,16 +1,12 @@
 import { Text } from 'ink';
 import { type CellProps, Table } from 'ink-table';
 import type { PropsWithChildren } from 'react';
+import { both } from '../../model/sides.ts';
+import type { StatisticRow } from '../../present/display/statistics-rows.ts';
 import type { Figure } from '../text/block.ts';
-import { clipLine, textOf, widest } from '../text/line.ts';
+import { clipLine, type Span, type Tone, textOf, widest } from '../text/line.ts';
+import { fittedPair } from '../views/values.ts';
 import { styleOf } from './row.tsx';
-
-export type StatisticRow = {
-  readonly statistic: string;
-  readonly old: string;
-  readonly new: string;
-  readonly gap: string;
-};
 
 const COLUMNS = ['statistic', 'old', 'new', 'gap'] as const;
 const BORDERS_AND_PADDING = 3 * COLUMNS.length + 1;
@@ -27,29 +23,36 @@ function Rule({ children }: PropsWithChildren) {
 
 /** Undefined when the terminal is too narrow for it. */
 export function statisticsTable(rows: readonly StatisticRow[], width: number): Figure | undefined {
-  const widthOf = (column: keyof StatisticRow) => widest([column, ...rows.map((row) => row[column])]);
-  const room = Math.floor((width - BORDERS_AND_PADDING - widthOf('statistic') - widthOf('gap')) / 2);
+  const labelWidth = widest(['statistic', ...rows.map(({ label }) => label)]);
+  const gapWidth = widest(['gap', ...rows.map(({ gap }) => gap)]);
+  const room = Math.floor((width - BORDERS_AND_PADDING - labelWidth - gapWidth) / 2);
   if (room < NARROWEST_VALUE) return undefined;
 
   // ink-table takes a string's length for its width, so each value goes in as a stand-in of the right length.
-  const values = new Map<string, string>();
-  const standIn = (value: string) => {
-    const text = textOf(clipLine([value], room));
-    const mark = String.fromCharCode(0xe000 + values.size).repeat(widest([text]));
-    values.set(mark, text);
+  const spans = new Map<string, Span>();
+  const standIn = (text: string, tone?: Tone) => {
+    const mark = String.fromCharCode(0xe000 + spans.size).repeat(widest([text]));
+    spans.set(mark, { text, tone });
     return mark;
   };
-  const data = rows.map((row) => ({ ...row, old: standIn(row.old), new: standIn(row.new) }));
+  const data = rows.map(({ label, values, gap, differs }) => {
+    const shown = fittedPair(values, room);
+    return {
+      statistic: label,
+      ...both((side) => standIn(textOf(clipLine([shown[side]], room)))),
+      gap: standIn(gap, differs ? 'warn' : undefined),
+    };
+  });
 
-  function Cell({ children, column }: CellProps) {
-    const text = String(children).replace(/[\ue000-\uf8ff]+/, (mark) => values.get(mark) ?? '');
-    const differs = COLUMNS[column] === 'gap' && text.trim() !== '=';
-    return <Text {...styleOf(differs ? 'warn' : undefined)}>{text}</Text>;
+  function Cell({ children }: CellProps) {
+    const [mark = ''] = /[\ue000-\uf8ff]+/.exec(String(children)) ?? [];
+    const { text = '', tone } = spans.get(mark) ?? {};
+    return <Text {...styleOf(tone)}>{String(children).replace(mark, () => text)}</Text>;
   }
 
   const columns = COLUMNS.map((key) => ({ key, align: key === 'statistic' ? ('left' as const) : ('right' as const) }));
   return {
-    id: JSON.stringify(rows),
+    id: JSON.stringify([data, [...spans.values()]]),
     height: rows.length + 1,
     node: <Table data={data} columns={columns} header={Heading} cell={Cell} skeleton={Rule} />,
   };

@@ -6,9 +6,9 @@ import { SIDES } from '../../model/sides.ts';
 import { type Actions, keyOf } from '../keys.ts';
 import { Board, type BoardEntry } from '../state/board.ts';
 import type { Explorer } from '../state/explorer.ts';
+import type { ExplorerSession } from '../state/explorer-session.ts';
 import { List } from '../state/list.ts';
 import { Screen } from '../state/screen.ts';
-import type { Session } from '../state/session.ts';
 import type { Size } from '../terminal.ts';
 import { boardFields, entryLines, tallyLine, watchLine, worstFirst } from '../views/board.ts';
 import { progressBar } from '../views/charts.ts';
@@ -29,12 +29,12 @@ function checkBudget(answer: string): void {
 /** Tables under the gate, filling in live, worst first. */
 export class BoardScreen extends Screen {
   readonly crumb: string;
-  readonly #session: Session;
+  readonly #session: ExplorerSession;
   readonly #board: Board;
   readonly #list: List<BoardEntry>;
   #sorted: { readonly version: number; readonly entries: readonly BoardEntry[] } | undefined;
 
-  constructor(explorer: Explorer, session: Session, crumb: string, tables: readonly string[]) {
+  constructor(explorer: Explorer, session: ExplorerSession, crumb: string, tables: readonly string[]) {
     super(explorer);
     this.crumb = crumb;
     this.#session = session;

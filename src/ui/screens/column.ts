@@ -1,4 +1,7 @@
 import { agrees, atFault } from '../../model/verdicts.ts';
+import { pairText } from '../../present/display/clip.ts';
+import { findingsOf } from '../../present/display/key-findings.ts';
+import { type StatisticRow, statisticRows } from '../../present/display/statistics-rows.ts';
 import type { Actions } from '../keys.ts';
 import type { ColumnEntry } from '../state/column-order.ts';
 import type { Drill } from '../state/drill.ts';
@@ -8,13 +11,17 @@ import { Screen } from '../state/screen.ts';
 import { Scroller } from '../state/scroller.ts';
 import type { Size } from '../terminal.ts';
 import { dim } from '../text/line.ts';
-import { columnReport, statisticRows } from '../views/column-report.ts';
-import { findingsOf } from '../views/findings.ts';
+import { columnReport } from '../views/column-report.ts';
 import { activity } from '../views/table-summary.ts';
 import { rowsAction } from './rows.ts';
 import { UnmatchedScreen } from './unmatched.ts';
 import { whereAction } from './where.ts';
 import { lookUpAction } from './whole-row.ts';
+
+function tabbed({ label, values, gap }: StatisticRow): string {
+  const shown = pairText(values);
+  return [label, shown.old, shown.new, gap].join('\t');
+}
 
 /** The column under the comparison's cursor, which moves with it. */
 export class ColumnScreen extends Screen {
@@ -38,7 +45,7 @@ export class ColumnScreen extends Screen {
     const drill = this.#drill;
     const column = this.#columns.selected?.judged;
     const subject = column && column.differing_rows > 0 ? { column: column.name } : undefined;
-    const figures = column ? statisticRows(column).map((row) => Object.values(row).join('\t')) : [];
+    const figures = column ? statisticRows(column) : [];
     // With no shared row to blame, what moves its totals is in the rows that only one side has.
     const unmatched = column &&
       !agrees(column.verdict) &&
@@ -55,7 +62,7 @@ export class ColumnScreen extends Screen {
       waive: column && atFault(column) && !drill.run.progress && drill.waive && (() => drill.waive?.(column.name)),
       copy:
         figures.length > 0 &&
-        (() => explorer.copy('the statistics', ['statistic\told\tnew\tgap', ...figures].join('\n'))),
+        (() => explorer.copy('the statistics', ['statistic\told\tnew\tgap', ...figures.map(tabbed)].join('\n'))),
       ...this.#scroller.actions(),
     };
   }

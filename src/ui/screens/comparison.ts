@@ -1,20 +1,20 @@
 import type { Subject } from '../../model/drill.ts';
 import type { Slice, TableSpec } from '../../model/spec.ts';
-import { atFault, keysDiffer } from '../../model/verdicts.ts';
-import { gapText } from '../../reports/outline/column.ts';
-import { differingRows, finished } from '../../reports/outline/findings.ts';
+import { atFault, finished, hasEstimates, keysDiffer } from '../../model/verdicts.ts';
+import { differingRows, gapText } from '../../present/display/column-findings.ts';
+import { findingsOf, keySource } from '../../present/display/key-findings.ts';
+import { causeName } from '../../present/display/why-and-where.ts';
 import { type Actions, keyOf } from '../keys.ts';
 import { type ColumnEntry, ColumnOrder } from '../state/column-order.ts';
 import { askable, type Drill } from '../state/drill.ts';
 import type { Explorer } from '../state/explorer.ts';
+import type { ExplorerSession } from '../state/explorer-session.ts';
 import { List } from '../state/list.ts';
 import { Screen } from '../state/screen.ts';
-import type { Session } from '../state/session.ts';
 import type { TableRun } from '../state/table-run.ts';
 import type { Size } from '../terminal.ts';
-import type { Field } from '../text/grid.ts';
+import type { Field } from '../text/fields.ts';
 import { dim, exactly, toned, widest, wrap } from '../text/line.ts';
-import { findingsOf } from '../views/findings.ts';
 import { VERDICT_WIDTH, verdictMark } from '../views/marks.ts';
 import { remarksOf, summaryLines } from '../views/table-summary.ts';
 import { ColumnScreen } from './column.ts';
@@ -26,9 +26,9 @@ import { lookUpAction } from './whole-row.ts';
 
 type Source =
   /** Compares the table, unless that was done already. */
-  | { readonly session: Session; readonly spec: TableSpec; readonly run?: undefined }
+  | { readonly session: ExplorerSession; readonly spec: TableSpec; readonly run?: undefined }
   /** Shows a comparison that someone else runs, or one that was saved. */
-  | { readonly session?: Session; readonly spec?: undefined; readonly run: TableRun };
+  | { readonly session?: ExplorerSession; readonly spec?: undefined; readonly run: TableRun };
 
 type Options = { readonly crumb?: string; readonly column?: string };
 
@@ -39,7 +39,7 @@ const NEGLIGIBLE_GAP = 1e-6;
 /** One table: its counts, and a line for each column that fills in as verdicts arrive. */
 export class ComparisonScreen extends Screen {
   readonly crumb: string;
-  readonly #session: Session | undefined;
+  readonly #session: ExplorerSession | undefined;
   readonly #order = new ColumnOrder();
   readonly #list: List<ColumnEntry>;
   #run: TableRun;
@@ -93,7 +93,7 @@ export class ComparisonScreen extends Screen {
         label: unmatched ? 'unmatched keys' : 'notes',
         run: () => explorer.push(new UnmatchedScreen(explorer, drill)),
       },
-      exact: spec && result.key?.estimated && !spec.exactKeys && (() => this.#compare({ ...spec, exactKeys: true })),
+      exact: spec && !spec.exact && hasEstimates(result) && (() => this.#compare({ ...spec, exact: true })),
       key: spec && run.comparison && !this.#narrowed && (!progress || entry !== undefined) && (() => this.#chooseKey()),
       rerun: spec && { label: progress || finished(result) ? 'rerun' : 'retry', run: () => this.#compare(spec) },
       ...this.#list.actions(),
@@ -149,7 +149,7 @@ export class ComparisonScreen extends Screen {
         grow: true,
         drop: 4,
         cell: ({ judged }) =>
-          [judged?.causes[0]?.kind.replaceAll('_', ' '), judged?.segments[0]?.text].filter(Boolean).join(', '),
+          [judged?.causes[0] && causeName(judged.causes[0]), judged?.segments[0]?.text].filter(Boolean).join(', '),
       },
     ];
   }
@@ -163,7 +163,7 @@ export class ComparisonScreen extends Screen {
     const used = this.#run.comparison?.spec;
     if (this.#narrowed) return used;
     const spec = this.#session?.table(this.#run.result.name).spec;
-    return spec && used?.exactKeys ? { ...spec, exactKeys: true } : spec;
+    return spec && used?.exact ? { ...spec, exact: true } : spec;
   }
 
   get #keyOrigin(): string {
@@ -174,7 +174,7 @@ export class ComparisonScreen extends Screen {
       if (pinned !== JSON.stringify((this.#run.comparison?.spec ?? this.#spec)?.key)) return 'no longer pinned';
       if (this.#session.isUnsaved(name)) return 'pinned, not saved';
     }
-    return key?.source === 'dbt' ? 'from dbt' : (key?.source ?? '');
+    return key ? keySource(key) : '';
   }
 
   get #drill(): Drill {

@@ -1,11 +1,12 @@
 import type { Verdict } from '../../model/result.ts';
+import { VERDICTS } from '../../present/display/tones.ts';
 import { type Actions, BINDINGS, type Command, KEY_GROUPS, type Offer } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
 import { Screen } from '../state/screen.ts';
 import { Scroller } from '../state/scroller.ts';
 import type { Size } from '../terminal.ts';
 import { BLANK, fit, type Span, strong, toned, wrap } from '../text/line.ts';
-import { VERDICTS, verdictMark } from '../views/marks.ts';
+import { verdictMark } from '../views/marks.ts';
 
 const MARGIN = 18;
 

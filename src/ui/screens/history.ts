@@ -1,24 +1,24 @@
 import { openReport } from '../../history/open.ts';
 import type { SavedRun } from '../../history/runs.ts';
 import { formatCount, plural } from '../../model/format.ts';
+import { ago, momentText } from '../../present/display/time.ts';
 import type { Actions } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
+import type { ExplorerSession } from '../state/explorer-session.ts';
 import { List } from '../state/list.ts';
 import { Screen } from '../state/screen.ts';
-import type { Session } from '../state/session.ts';
 import type { Size } from '../terminal.ts';
 import { dim, toned } from '../text/line.ts';
 import { tallyLine } from '../views/board.ts';
-import { ago, momentText } from '../views/marks.ts';
 import { ReportScreen } from './report.ts';
 
 /** The saved runs of this environment, newest first. */
 export class HistoryScreen extends Screen {
   readonly crumb = 'saved runs';
-  readonly #session: Session;
+  readonly #session: ExplorerSession;
   readonly #list: List<SavedRun>;
 
-  constructor(explorer: Explorer, session: Session) {
+  constructor(explorer: Explorer, session: ExplorerSession) {
     super(explorer);
     this.#session = session;
     this.#list = new List(explorer, { items: () => session.history.runs, id: ({ id }) => id });

@@ -1,8 +1,8 @@
 import type { Project } from '../../project/project.ts';
 import type { Explorer } from '../state/explorer.ts';
+import { ExplorerSession } from '../state/explorer-session.ts';
 import { Preferences } from '../state/preferences.ts';
 import type { Screen } from '../state/screen.ts';
-import { Session } from '../state/session.ts';
 import { ComparisonScreen } from './comparison.ts';
 import { TablesScreen } from './tables.ts';
 
@@ -12,7 +12,7 @@ export function homeScreen(
   project: Project,
   { listFirst }: { readonly listFirst: boolean },
 ): Screen {
-  const session = new Session(explorer, project, new Preferences(project.configPath));
+  const session = new ExplorerSession(explorer, project, new Preferences(project.configPath));
   explorer.session = session;
   if (listFirst || project.onlyTable === undefined) return new TablesScreen(explorer, session);
   return new ComparisonScreen(explorer, { session, spec: session.table(project.onlyTable).spec });

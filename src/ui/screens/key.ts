@@ -2,9 +2,12 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Comparison } from '../../engine/comparison.ts';
 import type { PlannedColumn } from '../../engine/events.ts';
 import type { KeyCandidate } from '../../model/drill.ts';
+import { writeFigure } from '../../model/figure.ts';
 import { formatShare } from '../../model/format.ts';
 import type { KeyResult } from '../../model/result.ts';
 import { SIDES, type Side } from '../../model/sides.ts';
+import { findingsOf, KEY_FINDINGS, keyExamples } from '../../present/display/key-findings.ts';
+import { sentenceText } from '../../present/display/sentence.ts';
 import type { Actions } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
 import { List } from '../state/list.ts';
@@ -13,9 +16,8 @@ import type { TableRun } from '../state/table-run.ts';
 import type { Task } from '../state/task.ts';
 import type { Size } from '../terminal.ts';
 import { dim, exactly, joined, type Line, tail, toned, widest, wrap } from '../text/line.ts';
-import { findingsOf, KEY_FINDINGS, keyCountsLine, margin } from '../views/findings.ts';
+import { keyCountsLine, margin } from '../views/margin-lines.ts';
 import { taskLines } from '../views/marks.ts';
-import { keyText } from '../views/values.ts';
 
 type Options = {
   readonly comparison: Comparison;
@@ -35,7 +37,7 @@ const sameColumns = (a: readonly string[], b: readonly string[]) =>
 const nameOf = (option: Option) => ('column' in option ? option.column.name : option.candidate.columns.join(', '));
 
 function uniqueness(share: number, estimated: boolean) {
-  return toned(share === 1 ? 'good' : 'warn', `${estimated ? '≈' : ''}${formatShare(share)}`);
+  return toned(share === 1 ? 'good' : 'warn', writeFigure(formatShare(share), estimated));
 }
 
 function uniquenessOn(key: KeyResult, side: Side): Line {
@@ -47,7 +49,7 @@ function uniquenessOn(key: KeyResult, side: Side): Line {
 function checkLines(key: KeyResult): Line[] {
   const examples = findingsOf(key).flatMap((finding) => {
     const keys = key.findings[finding]?.examples.slice(0, 10) ?? [];
-    const list = keys.map((values) => (values.length > 1 ? `(${keyText(values)})` : keyText(values))).join(' ');
+    const list = sentenceText(keyExamples(keys));
     return list ? [[...margin(''), dim(`${KEY_FINDINGS[finding].title}: `), list]] : [];
   });
   return [

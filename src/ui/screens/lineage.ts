@@ -1,12 +1,13 @@
 import type { StepState, Trace, TraceStep } from '../../model/trace.ts';
+import { sentenceText } from '../../present/display/sentence.ts';
+import { hazardPlace, stepFindings } from '../../present/display/trace-findings.ts';
 import { traceTable } from '../../project/trace.ts';
-import { findings } from '../../reports/outline/findings.ts';
 import type { Action, Actions } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
+import type { ExplorerSession } from '../state/explorer-session.ts';
 import { List } from '../state/list.ts';
 import { Screen } from '../state/screen.ts';
 import { Scroller } from '../state/scroller.ts';
-import type { Session } from '../state/session.ts';
 import type { Task } from '../state/task.ts';
 import type { Size } from '../terminal.ts';
 import { dim, type Span, toned, widest } from '../text/line.ts';
@@ -51,13 +52,13 @@ function treeOf({ target, steps }: Trace): Branch[] {
 /** A table's ancestors, which colour in as they are compared, and the model that the trace blames. */
 class LineageScreen extends Screen {
   readonly crumb: string;
-  readonly #session: Session;
+  readonly #session: ExplorerSession;
   readonly #trace: Task<Trace>;
   readonly #list: List<Branch>;
   readonly #scroller = new Scroller();
   #tree: readonly Branch[] = [];
 
-  constructor(explorer: Explorer, session: Session, table: string) {
+  constructor(explorer: Explorer, session: ExplorerSession, table: string) {
     super(explorer);
     this.crumb = `lineage of ${table}`;
     this.#session = session;
@@ -90,7 +91,7 @@ class LineageScreen extends Screen {
       rerun: { label: this.#trace.error === undefined ? 'rerun' : 'retry', run: () => this.#trace.restart() },
       copy: hazard && {
         label: 'copy file and line',
-        run: () => explorer.copy('the place', `${hazard.file}:${hazard.line}`),
+        run: () => explorer.copy('the place', hazardPlace(hazard)),
       },
       ...this.#list.actions(),
       ...this.#scroller.pagingActions(),
@@ -122,7 +123,7 @@ class LineageScreen extends Screen {
             width: 16,
             grow: true,
             drop: 1,
-            cell: ({ step }) => dim(step.reason ?? (step.result ? findings(step.result) : '')),
+            cell: ({ step }) => dim(sentenceText(stepFindings(step))),
           },
         ],
       },
@@ -133,7 +134,7 @@ class LineageScreen extends Screen {
   }
 }
 
-export function lineageAction(explorer: Explorer, session: Session, table: string): Action | undefined {
+export function lineageAction(explorer: Explorer, session: ExplorerSession, table: string): Action | undefined {
   const known = session.project.dbt?.nodeFor(session.table(table).spec);
   return known && (() => explorer.push(new LineageScreen(explorer, session, table)));
 }

@@ -1,5 +1,6 @@
 import type { QueryRecord } from '../../engine/events.ts';
-import { formatBytes, formatCount, formatSeconds } from '../../model/format.ts';
+import { formatBytes, formatCount } from '../../model/format.ts';
+import { formatSeconds } from '../../present/display/time.ts';
 import type { Actions } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
 import { List } from '../state/list.ts';

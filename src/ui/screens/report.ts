@@ -1,6 +1,7 @@
 import { trendPoint } from '../../engine/gate/trend.ts';
 import { type SavedRun, trendsIn } from '../../history/runs.ts';
 import type { Report } from '../../model/result.ts';
+import { ago, momentText } from '../../present/display/time.ts';
 import type { Actions } from '../keys.ts';
 import type { BoardEntry } from '../state/board.ts';
 import type { Explorer } from '../state/explorer.ts';
@@ -9,7 +10,6 @@ import { Screen } from '../state/screen.ts';
 import type { Size } from '../terminal.ts';
 import { dim } from '../text/line.ts';
 import { boardFields, entryLines, tallyLine, worstFirst } from '../views/board.ts';
-import { ago, momentText } from '../views/marks.ts';
 import { ComparisonScreen } from './comparison.ts';
 
 /** A saved run or a JSON report. It asks nothing of either side. */

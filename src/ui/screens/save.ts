@@ -1,9 +1,9 @@
 import type { SavePreview } from '../../project/project.ts';
 import type { Actions } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
+import type { ExplorerSession } from '../state/explorer-session.ts';
 import { Screen } from '../state/screen.ts';
 import { Scroller } from '../state/scroller.ts';
-import type { Session } from '../state/session.ts';
 import type { Task } from '../state/task.ts';
 import type { Size } from '../terminal.ts';
 import { BLANK, type Tone, wrap } from '../text/line.ts';
@@ -13,7 +13,7 @@ const DIFF_TONES: Record<string, Tone> = { '+': 'good', '-': 'bad', '@': 'dim' }
 
 type Change = SavePreview & { readonly diff: readonly string[] };
 
-async function changeOf(session: Session): Promise<Change> {
+async function changeOf(session: ExplorerSession): Promise<Change> {
   const { structuredPatch } = await import('diff');
   const preview = await session.project.previewSave(session.edits);
   const { hunks } = structuredPatch('', '', preview.before ?? '', preview.after);
@@ -24,13 +24,13 @@ async function changeOf(session: Session): Promise<Change> {
 /** Shows what saving would change in the config, and writes it. */
 export class SaveScreen extends Screen {
   readonly crumb = 'save';
-  readonly #session: Session;
+  readonly #session: ExplorerSession;
   readonly #quitting: boolean;
   readonly #change: Task<Change>;
   readonly #scroller = new Scroller();
   #writing: Task<void> | undefined;
 
-  constructor(explorer: Explorer, session: Session, { quitting = false } = {}) {
+  constructor(explorer: Explorer, session: ExplorerSession, { quitting = false } = {}) {
     super(explorer);
     this.#session = session;
     this.#quitting = quitting;

@@ -1,18 +1,20 @@
 import { messageOf } from '../../model/errors.ts';
 import { plural } from '../../model/format.ts';
 import { type Both, SIDES } from '../../model/sides.ts';
+import { statusRank } from '../../present/display/run-overview.ts';
+import { ago } from '../../present/display/time.ts';
 import { allTables, withoutNewSteps } from '../../project/dbt-tables.ts';
 import type { ProjectTable } from '../../project/project.ts';
 import type { Actions } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
+import type { ExplorerSession } from '../state/explorer-session.ts';
 import { List } from '../state/list.ts';
 import { Screen } from '../state/screen.ts';
-import type { Session } from '../state/session.ts';
 import type { Task } from '../state/task.ts';
 import type { Size } from '../terminal.ts';
 import { dim, joined, type Line, type Span, toned, widest } from '../text/line.ts';
-import { statusRank, trendField } from '../views/board.ts';
-import { ago, STATUS_WIDTH, statusMark, taskLines } from '../views/marks.ts';
+import { trendField } from '../views/board.ts';
+import { STATUS_WIDTH, statusMark, taskLines } from '../views/marks.ts';
 import { BoardScreen } from './board.ts';
 import { ComparisonScreen } from './comparison.ts';
 import { HistoryScreen } from './history.ts';
@@ -35,7 +37,7 @@ type Listing = {
 
 const WIDEST_NAME = 48;
 
-async function listing(session: Session, signal: AbortSignal): Promise<Listing> {
+async function listing(session: ExplorerSession, signal: AbortSignal): Promise<Listing> {
   const [tables] = await Promise.all([session.project.listTables(signal), session.readHistory()]);
   const entries = tables.map((table) => {
     const { tier, configured } = session.table(table.name);
@@ -60,12 +62,12 @@ async function listing(session: Session, signal: AbortSignal): Promise<Listing> 
 /** Everything on either side, by tier. */
 export class TablesScreen extends Screen {
   readonly crumb = 'tables';
-  readonly #session: Session;
+  readonly #session: ExplorerSession;
   readonly #listing: Task<Listing>;
   readonly #list: List<Entry>;
   #worstFirst: readonly Entry[] | undefined;
 
-  constructor(explorer: Explorer, session: Session) {
+  constructor(explorer: Explorer, session: ExplorerSession) {
     super(explorer);
     this.#session = session;
     this.#listing = this.load((signal) => listing(session, signal));

@@ -1,4 +1,5 @@
 import type { KeyFinding } from '../../model/result.ts';
+import { findingsOf, KEY_FINDINGS, keyCount } from '../../present/display/key-findings.ts';
 import type { Actions } from '../keys.ts';
 import type { Drill } from '../state/drill.ts';
 import type { Explorer } from '../state/explorer.ts';
@@ -7,15 +8,7 @@ import { Screen } from '../state/screen.ts';
 import { Scroller } from '../state/scroller.ts';
 import type { Size } from '../terminal.ts';
 import { dim, toned, wrap } from '../text/line.ts';
-import {
-  causeLines,
-  findingCount,
-  findingsOf,
-  KEY_FINDINGS,
-  margin,
-  noteLines,
-  segmentLines,
-} from '../views/findings.ts';
+import { causeLines, margin, noteLines, segmentLines } from '../views/margin-lines.ts';
 import { remarksOf } from '../views/table-summary.ts';
 import { keyText } from '../views/values.ts';
 import { rowsAction } from './rows.ts';
@@ -60,7 +53,7 @@ export class UnmatchedScreen extends Screen {
             { width, height: Math.min(height, items.length + 1) },
             {
               fields: [
-                { title: '', width: 11, align: 'right', cell: (finding) => toned('bad', findingCount(key, finding)) },
+                { title: '', width: 11, align: 'right', cell: (finding) => toned('bad', keyCount(key, finding)) },
                 { title: '', width: 17, cell: (finding) => KEY_FINDINGS[finding].title },
                 { title: '', width: 10, drop: 1, cell: (finding) => dim(KEY_FINDINGS[finding].noun) },
               ],

@@ -6,8 +6,8 @@ import type { TableResult } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
 import { parseType } from '../../queries/parse-type.ts';
 import type { Explorer } from '../state/explorer.ts';
+import type { ExplorerSession } from '../state/explorer-session.ts';
 import type { Question } from '../state/prompt.ts';
-import type { Session } from '../state/session.ts';
 import { SaveScreen } from './save.ts';
 
 const SUGGESTED_DAYS = 30;
@@ -35,7 +35,7 @@ function maxGapOf(answer: string): number | undefined {
 }
 
 /** Only for a column of numbers or times that both sides have. */
-function gapQuestion({ project }: Session, result: TableResult, name?: string): Question[] {
+function gapQuestion({ project }: ExplorerSession, result: TableResult, name?: string): Question[] {
   const column = result.columns.find((each) => each.name === name);
   if (!column || column.verdict === 'missing') return [];
   const types = SIDES.map((side) => parseType(column.types[side] ?? '', project.drivers[side].dialect));
@@ -52,7 +52,7 @@ function gapQuestion({ project }: Session, result: TableResult, name?: string): 
 /** Asks for a waiver on a column, or on the key counts, and shows the change to the config. */
 export function askWaiver(
   explorer: Explorer,
-  session: Session,
+  session: ExplorerSession,
   result: TableResult,
   column: string | undefined,
   afterSaving: () => void,

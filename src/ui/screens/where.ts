@@ -3,6 +3,7 @@ import type { Bar, Breakdown, Subject } from '../../model/drill.ts';
 import { formatCount, formatEstimate, formatShare } from '../../model/format.ts';
 import type { Segment } from '../../model/result.ts';
 import type { Slice } from '../../model/spec.ts';
+import { segmentExtent } from '../../present/display/why-and-where.ts';
 import type { Action, Actions } from '../keys.ts';
 import { askable, type Drill, subjectText } from '../state/drill.ts';
 import type { Explorer } from '../state/explorer.ts';
@@ -12,7 +13,6 @@ import type { Task } from '../state/task.ts';
 import type { Size } from '../terminal.ts';
 import { BLANK, dim, exactly, type Line, spread, strong, toned, widest, wrap } from '../text/line.ts';
 import { bar, uprightBars } from '../views/charts.ts';
-import { segmentExtent } from '../views/findings.ts';
 import { taskLines } from '../views/marks.ts';
 
 type Place = { readonly label: string; readonly slice: Slice; readonly bar?: Bar; readonly segment?: Segment };

@@ -2,6 +2,7 @@ import type { Comparison } from '../../engine/comparison.ts';
 import type { ListedRow, WholeRow } from '../../model/drill.ts';
 import { formatCount, plural } from '../../model/format.ts';
 import { type Both, both, SIDES, type Side } from '../../model/sides.ts';
+import { valueText } from '../../present/display/clip.ts';
 import type { Action, Actions } from '../keys.ts';
 import { askable } from '../state/drill.ts';
 import type { Explorer } from '../state/explorer.ts';
@@ -11,9 +12,9 @@ import type { TableRun } from '../state/table-run.ts';
 import type { Task } from '../state/task.ts';
 import type { Size } from '../terminal.ts';
 import { dim, exactly, joined, type Line, toned, widest } from '../text/line.ts';
-import { margin } from '../views/findings.ts';
+import { margin } from '../views/margin-lines.ts';
 import { taskLines } from '../views/marks.ts';
-import { keyText, markedPair, pairLines, valueText } from '../views/values.ts';
+import { keyText, markedPair, pairLines } from '../views/values.ts';
 
 type Cell = WholeRow['cells'][number];
 

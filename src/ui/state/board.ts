@@ -7,7 +7,7 @@ import type { TableResult } from '../../model/result.ts';
 import { unfinishedResult } from '../../model/verdicts.ts';
 import { type GateEvent, runGate } from '../../project/gate.ts';
 import type { Explorer } from './explorer.ts';
-import type { Session } from './session.ts';
+import type { ExplorerSession } from './explorer-session.ts';
 import { QUEUED, type TableRun } from './table-run.ts';
 
 export type BoardEntry = {
@@ -35,9 +35,9 @@ export class Board {
   #attempt = new AbortController();
   readonly #byName: ReadonlyMap<string, BoardEntry>;
   readonly #explorer: Explorer;
-  readonly #session: Session;
+  readonly #session: ExplorerSession;
 
-  constructor(explorer: Explorer, session: Session, names: readonly string[]) {
+  constructor(explorer: Explorer, session: ExplorerSession, names: readonly string[]) {
     this.#explorer = explorer;
     this.#session = session;
     this.entries = names.map((name) => ({

@@ -1,7 +1,7 @@
 import type { Comparison } from '../../engine/comparison.ts';
 import type { Subject } from '../../model/drill.ts';
 import type { Slice } from '../../model/spec.ts';
-import { KEY_FINDINGS } from '../views/findings.ts';
+import { KEY_FINDINGS } from '../../present/display/key-findings.ts';
 import type { TableRun } from './table-run.ts';
 
 /** What the screens under a comparison need from it. */

@@ -6,17 +6,17 @@ import { LogScreen } from '../screens/log.ts';
 import { SaveScreen } from '../screens/save.ts';
 import type { Terminal } from '../terminal.ts';
 import { type Span, type Tone, toned } from '../text/line.ts';
+import type { ExplorerSession } from './explorer-session.ts';
 import { Prompt, type PromptOptions } from './prompt.ts';
 import { Redraws } from './redraws.ts';
 import type { Place, Screen } from './screen.ts';
-import type { Session } from './session.ts';
 
 export type Ending = 'quit' | 'interrupted';
 
 /** The stack of screens, and the way from a key press to what it does. */
 export class Explorer {
   /** Absent when there is no connection, as on a saved report. */
-  session: Session | undefined;
+  session: ExplorerSession | undefined;
   /** Stands on the status line until the next key. */
   notice: Span | undefined;
   prompt: Prompt | undefined;
@@ -165,7 +165,7 @@ export class Explorer {
     }
   }
 
-  #askToSave(session: Session): void {
+  #askToSave(session: ExplorerSession): void {
     if (this.screen instanceof SaveScreen) this.pop();
     this.push(new SaveScreen(this, session, { quitting: true }));
   }

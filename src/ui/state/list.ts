@@ -2,7 +2,7 @@ import { formatCount } from '../../model/format.ts';
 import type { Actions } from '../keys.ts';
 import type { Size } from '../terminal.ts';
 import type { Block } from '../text/block.ts';
-import { type Field, grid } from '../text/grid.ts';
+import { type Field, layOutFields } from '../text/fields.ts';
 import { BLANK, dim, type Line, spread } from '../text/line.ts';
 import type { Explorer } from './explorer.ts';
 
@@ -101,7 +101,7 @@ export class List<Item> {
   view({ width, height }: Size, { above = [], fields, empty, below = [] }: ListLayout<Item>): Block[] {
     const { items } = this;
     const index = this.#locate(items);
-    const { heading, row } = grid(fields, width - 2);
+    const { heading, row } = layOutFields(fields, width - 2);
     const headed = fields.some((field) => field !== false && field.title) && height > FEWEST_ROWS;
     const top = [...above.slice(0, Math.max(0, height - FEWEST_ROWS - 1)), ...(headed ? [['  ', ...heading]] : [])];
     const roomy = height - top.length - below.length > ROOMY_ROWS;

@@ -1,9 +1,10 @@
 import truncate from 'cli-truncate';
 import wrapAnsi from 'wrap-ansi';
 import { printable } from '../../model/format.ts';
+import type { Tone as ResultTone } from '../../present/display/tones.ts';
 import { cells, ONE_CELL_EACH } from './cells.ts';
 
-export type Tone = 'good' | 'bad' | 'warn' | 'dim' | 'strong' | 'accent' | 'mark' | 'old' | 'new';
+export type Tone = ResultTone | 'dim' | 'strong' | 'accent' | 'mark' | 'old' | 'new';
 export type Span = { readonly text: string; readonly tone?: Tone };
 
 /** One line of the screen. Its text may be anything a user stored: it is escaped and cut to size when drawn. */

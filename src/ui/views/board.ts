@@ -1,23 +1,22 @@
-import { pointText } from '../../engine/gate/trend.ts';
-import type { WatchEnd } from '../../engine/gate/watch.ts';
-import { formatBytes, formatCount, formatSeconds, formatUsd, plural } from '../../model/format.ts';
+import { formatCount, plural } from '../../model/format.ts';
 import type { TrendPoint } from '../../model/gate.ts';
 import type { Status } from '../../model/result.ts';
-import { findings, WORST_STATUS_FIRST } from '../../reports/outline/findings.ts';
-import { changeText } from '../../reports/outline/table.ts';
+import { formatSpent } from '../../present/display/cost.ts';
+import { statusRank, WORST_STATUS_FIRST } from '../../present/display/run-overview.ts';
+import { sentenceText } from '../../present/display/sentence.ts';
+import { findings } from '../../present/display/table-findings.ts';
+import { upstreamRemark } from '../../present/display/table-remarks.ts';
+import { formatSeconds } from '../../present/display/time.ts';
+import { STATUS_TONES } from '../../present/display/tones.ts';
+import { movement, trendText, WATCH_ENDS } from '../../present/display/trends.ts';
 import type { Board, BoardEntry } from '../state/board.ts';
-import type { Field } from '../text/grid.ts';
+import type { Field } from '../text/fields.ts';
 import { dim, exactly, joined, type Line, toned, widest, wrap } from '../text/line.ts';
 import { progressBar, uprightBars } from './charts.ts';
-import { STATUS_TONES, STATUS_WIDTH, statusMark } from './marks.ts';
+import { STATUS_WIDTH, statusMark } from './marks.ts';
 import { activity, elapsed } from './table-summary.ts';
 
 const TREND_WIDTH = 8;
-
-/** A table with no verdict may yet be bad, so it stands before those that pass. */
-export function statusRank(status: Status | undefined): number {
-  return status ? WORST_STATUS_FIRST.indexOf(status) : WORST_STATUS_FIRST.indexOf('PASS') - 0.5;
-}
 
 export function worstFirst(entries: readonly BoardEntry[]): BoardEntry[] {
   const share = ({ verdict, trend }: BoardEntry) => (verdict && trend.at(-1)?.drift?.share) || 0;
@@ -48,10 +47,8 @@ export function trendField<Item>(trendOf: (item: Item) => readonly TrendPoint[])
 function found({ run, verdict }: BoardEntry): Line {
   if (run.progress && run.comparison) return [...progressBar(run.progress.fraction, 6), ' ', ...activity(run)];
   if (!verdict) return [];
-  const { change, error } = verdict;
-  const moved = change &&
-    change.kind !== 'same' && [toned(['fixed', 'better'].includes(change.kind) ? 'good' : 'bad', changeText(change))];
-  return joined([moved, [dim(error ?? findings(verdict))]]);
+  const moved = movement(verdict);
+  return joined([moved && [moved], [dim(verdict.error ?? findings(verdict))]]);
 }
 
 function state({ run, verdict }: BoardEntry) {
@@ -97,19 +94,11 @@ export function entryLines(entry: BoardEntry | undefined, width: number): Line[]
   if (!verdict) return exactly(2, []);
   const parts = [
     verdict.error ?? findings(verdict),
-    verdict.root && verdict.root !== verdict.name && `starts upstream, at ${verdict.root}`,
-    entry.trend.length > 1 && `trend ${entry.trend.slice(-4).map(pointText).join(' → ')}`,
+    sentenceText(upstreamRemark(verdict) ?? []),
+    entry.trend.length > 1 && `trend ${trendText(entry.trend)}`,
   ];
   return exactly(2, wrap(parts.filter(Boolean).join(' · '), width));
 }
-
-const WATCH_ENDS: Record<WatchEnd, Line> = {
-  passed: [toned('good', 'Watch ended: nothing is left to fix')],
-  empty: [toned('warn', 'Watch ended: only tables with no rows are left')],
-  budget: [toned('warn', 'Watch ended: another round would pass the scan budget')],
-  rounds: [toned('warn', 'Watch ended')],
-  stopped: [toned('warn', 'Watch stopped')],
-};
 
 export function watchLine({ watch, running }: Board): Line {
   if (!watch) return [];
@@ -119,12 +108,9 @@ export function watchLine({ watch, running }: Board): Line {
   const going = [
     toned('accent', wait > 0 ? `Watching: round ${round} in ${formatSeconds(wait)}` : `Watching: round ${round}`),
   ];
-  const { queries = 0, bytesScanned = 0, usd = 0 } = state?.spent ?? {};
   return joined([
-    state?.end ? WATCH_ENDS[state.end] : running ? going : WATCH_ENDS.stopped,
+    state?.end ? [WATCH_ENDS[state.end]] : running ? going : [WATCH_ENDS.stopped],
     state?.end && [plural(state.round, 'round')],
-    queries > 0 && [`${formatCount(queries)} queries so far`],
-    state && bytesScanned > 0 && [`${formatBytes(bytesScanned)} of ${formatBytes(state.budgetBytes)}`],
-    usd > 0 && [formatUsd(usd)],
+    state && [`${formatSpent(state.spent, state.budgetBytes)} so far`],
   ]);
 }

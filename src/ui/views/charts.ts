@@ -1,10 +1,13 @@
-import type { Both } from '../../model/sides.ts';
 import { SIDES } from '../../model/sides.ts';
+import type { Distribution } from '../../present/display/distribution.ts';
 import { dim, type Line, spread, toned } from '../text/line.ts';
 
 const RISING = ' ▁▂▃▄▅▆▇█';
 const WIDENING = ' ▏▎▍▌▋▊▉█';
 const STEPS = 8;
+
+/** The cells left of a distribution, which name its sides. */
+export const CHART_MARGIN = 4;
 
 /** Anything above zero shows. */
 function steps(share: number, cells: number): number {
@@ -30,37 +33,15 @@ export function uprightBars(values: readonly number[], height: number, most = Ma
   );
 }
 
-/** The share of values up to `x`, taking them to be spread evenly between two quantiles. */
-function shareUpTo(quantiles: readonly number[], x: number): number {
-  const index = quantiles.findLastIndex((quantile) => quantile <= x);
-  const [below, above] = [quantiles[index], quantiles[index + 1]];
-  if (below === undefined) return 0;
-  return above === undefined ? 1 : (index + (x - below) / (above - below)) / (quantiles.length - 1);
-}
-
-const axisLabel = (value: number) => String(Number(value.toPrecision(6)));
-
-/** Both sides' histograms on one scale. The outermost quantiles are left off, or one outlier would flatten the rest. */
-export function distributionLines(quantiles: Both<readonly number[]>, width: number, height: number): Line[] {
-  const inner = SIDES.flatMap((side) => quantiles[side].slice(1, -1));
-  const shown = new Set(inner).size > 1 ? inner : [...quantiles.old, ...quantiles.new];
-  const [low, high] = [Math.min(...shown), Math.max(...shown)];
-  const bins = width - 4;
-  if (!(high > low) || bins < 8) return [];
-  const edge = (bin: number) => low + ((high - low) * (bin - 0.5)) / (bins - 1);
-  const histograms = SIDES.map((side) =>
-    Array.from(
-      { length: bins },
-      (_, bin) => shareUpTo(quantiles[side], edge(bin + 1)) - shareUpTo(quantiles[side], edge(bin)),
-    ),
-  );
-  const most = Math.max(...histograms.flat());
+/** Old above new, on one scale, with the ends of the axis under them. */
+export function distributionLines({ shares, tallest, ticks }: Distribution, height: number): Line[] {
+  const indent = ' '.repeat(CHART_MARGIN);
   return [
-    ...SIDES.flatMap((side, index) =>
-      uprightBars(histograms[index] ?? [], height, most).map((text, line) => [
-        toned(side, `${line === height - 1 ? side : '   '} ${text}`),
+    ...SIDES.flatMap((side) =>
+      uprightBars(shares[side], height, tallest).map((text, line) => [
+        toned(side, `${line === height - 1 ? side.padEnd(CHART_MARGIN) : indent}${text}`),
       ]),
     ),
-    spread([dim(`    ${axisLabel(low)}`)], [dim(axisLabel(high))], width),
+    spread([dim(`${indent}${ticks[0]}`)], [dim(ticks.at(-1) ?? '')], CHART_MARGIN + shares.old.length),
   ];
 }

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { sep } from 'node:path';
-import { formatCost } from '../../model/format.ts';
 import { both, SIDES } from '../../model/sides.ts';
+import { formatCost } from '../../present/display/cost.ts';
 import { type Command, keyOf } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';
 import type { Prompt } from '../state/prompt.ts';

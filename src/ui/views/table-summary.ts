@@ -1,15 +1,16 @@
-import { formatCount, formatSeconds, formatShare, scopeLabels } from '../../model/format.ts';
+import { formatCount, formatShare } from '../../model/format.ts';
 import type { TableResult } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
-import { atFault, worstFirst } from '../../model/verdicts.ts';
-import { plainText } from '../../reports/document.ts';
-import { findings } from '../../reports/outline/findings.ts';
-import { caveats, changeText } from '../../reports/outline/table.ts';
+import { faultyColumns } from '../../model/verdicts.ts';
+import { type Sentence, sentenceText } from '../../present/display/sentence.ts';
+import { findings, scopeLabels } from '../../present/display/table-findings.ts';
+import { caveats, tableRemarks } from '../../present/display/table-remarks.ts';
+import { formatSeconds } from '../../present/display/time.ts';
 import { keyOf } from '../keys.ts';
 import { secondsOf, type TableRun } from '../state/table-run.ts';
 import { atMost, clipLine, dim, joined, type Line, spread, toned, widthOf } from '../text/line.ts';
 import { progressBar } from './charts.ts';
-import { keyCountsLine, margin } from './findings.ts';
+import { keyCountsLine, margin } from './margin-lines.ts';
 import { errorLines, statusMark } from './marks.ts';
 
 const MOST_NAMED = 12;
@@ -32,9 +33,7 @@ function withEdge(left: Line, right: Line, width: number): Line {
 
 function headline(run: TableRun, width: number): Line {
   const { result, progress } = run;
-  const faulty = result.columns
-    .filter(atFault)
-    .sort(worstFirst)
+  const faulty = faultyColumns(result)
     .slice(0, MOST_NAMED)
     .map(({ name }) => name);
   const named = faulty.length > 0 && [toned('bad', faulty.join(', '))];
@@ -64,21 +63,13 @@ function rowsLine({ rows }: TableResult): Line {
   ];
 }
 
-/** Whatever is true of the table as a whole and is not a count. */
-export function remarksOf(result: TableResult): string[] {
-  const { change, root, name, notes, filters } = result;
-  return [
-    ...caveats({ ...result, error: undefined, filters: filters.length > 0 ? [filters.join(' and ')] : [] }).map(
-      plainText,
-    ),
-    ...(change ? [`Since the last run: ${changeText(change)}`] : []),
-    ...(root && root !== name ? [`The first diverging table upstream is ${root}.`] : []),
-    ...notes,
-  ];
+/** All the notes on a table, in the order that they are shown. */
+export function remarksOf(result: TableResult): Sentence[] {
+  return [...caveats(result), ...tableRemarks(result)];
 }
 
 function remarkLine(result: TableResult, width: number): Line {
-  const [first, ...others] = [...result.causes.map(({ evidence }) => evidence), ...remarksOf(result)];
+  const [first, ...others] = [...result.causes.map(({ evidence }) => evidence), ...remarksOf(result).map(sentenceText)];
   if (first === undefined) return [];
   const line = [...margin(result.causes.length > 0 ? 'Why' : 'Note'), first];
   const whole = others.length === 0 && result.causes.length === 0 && widthOf(line) <= width;

@@ -1,40 +1,25 @@
-import { clip, showPair, showValue } from '../../model/format.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
+import { pairText, valueText } from '../../present/display/clip.ts';
 import { dim, type Line, toned, widthOf } from '../text/line.ts';
 
 type Value = string | null;
 
-const LONGEST_SHOWN = 2000;
-
-export function valueText(value: Value): string {
-  return showValue(value === null ? null : clip(value, LONGEST_SHOWN));
-}
-
 export function keyText(key: readonly Value[]): string {
-  return key.map(valueText).join(', ');
+  return key.map((value) => valueText(value)).join(', ');
 }
 
-/** Cuts huge values down to the stretch around their first difference, so that drawing them stays quick. */
-function nearDifference({ old: before, new: after }: Both<Value>): Both<Value> {
-  if (Math.max(before?.length ?? 0, after?.length ?? 0) <= LONGEST_SHOWN) return { old: before, new: after };
-  let [shared, limit] = [0, before === null || after === null || before === after ? 0 : before.length];
-  while (shared < limit) {
-    const middle = Math.ceil((shared + limit) / 2);
-    if (before?.slice(shared, middle) === after?.slice(shared, middle)) shared = middle;
-    else limit = middle - 1;
-  }
-  const start = Math.max(0, shared - LONGEST_SHOWN / 2);
-  const cut = (value: Value) => value && `${start ? '…' : ''}${clip(value.slice(start), LONGEST_SHOWN)}`;
-  return { old: cut(before), new: cut(after) };
+/** Two values, cut around their difference to at most `width` cells. */
+export function fittedPair(values: Both<Value>, width: number): Both<string> {
+  const shown = pairText(values, Math.max(4, width));
+  // Wide characters take two cells each.
+  const tooWide = SIDES.some((side) => widthOf([shown[side]]) > width);
+  return tooWide ? pairText(values, Math.max(4, width >> 1)) : shown;
 }
 
 type Parts = readonly [same: string, different: string, sameAgain: string];
 
 function split(values: Both<Value>, width: number): Both<Parts> {
-  const near = nearDifference(values);
-  // Wide characters take two cells each.
-  const wide = SIDES.some((side) => widthOf([near[side] ?? '']) > (near[side] ?? '').length);
-  const shown = showPair(near, Math.max(4, wide ? Math.floor(width / 2) : width));
+  const shown = fittedPair(values, width);
   if (values.old === null || values.new === null) return both((side) => ['', shown[side], '']);
   const [before, after] = [[...shown.old], [...shown.new]];
   const shortest = Math.min(before.length, after.length);

@@ -1,11 +1,10 @@
 import { Problem } from '../../../model/errors.ts';
+import { sameName } from '../../../model/names.ts';
 import type { Side } from '../../../model/sides.ts';
 import type { TableSpec } from '../../../model/spec.ts';
 import type { Dialect } from '../../../queries/dialect.ts';
 import { withColumn } from '../../../queries/snapshot.ts';
 import type { SourceColumn, TableSource } from '../../driver.ts';
-
-export const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 
 /** One side of a snapshot while it is reshaped. Columns are found by their names in the config. */
 export class SideColumns {

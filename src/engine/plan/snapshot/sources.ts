@@ -1,10 +1,12 @@
 // Puts a dbt snapshot's two sides in a form that does not depend on when dbt ran.
+
+import { sameName } from '../../../model/names.ts';
 import { type Both, both, SIDES } from '../../../model/sides.ts';
 import { type SnapshotHistory, type SnapshotSpec, type TableSpec, VERSIONS_AGO } from '../../../model/spec.ts';
 import type { Dialect } from '../../../queries/dialect.ts';
 import { endByUpdate, isDeletion, isOpen, unless, type Versions, versionsAgo } from '../../../queries/snapshot.ts';
 import type { TableSource } from '../../driver.ts';
-import { SideColumns, sameName } from './side-columns.ts';
+import { SideColumns } from './side-columns.ts';
 
 export const IS_CURRENT = 'dbt_row_is_current';
 const END_BY_UPDATE = 'dbt_valid_to_on_update';

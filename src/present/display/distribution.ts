@@ -1,6 +1,9 @@
-import { type Both, both } from './sides.ts';
+import { readFigure } from '../../model/figure.ts';
+import { formatCount } from '../../model/format.ts';
+import type { ColumnResult } from '../../model/result.ts';
+import { type Both, both, SIDES } from '../../model/sides.ts';
 
-export type Histograms = {
+type Histograms = {
   readonly low: number;
   readonly high: number;
   /** The part of each side's values in each bin. */
@@ -8,6 +11,17 @@ export type Histograms = {
   /** Some values lie outside `low` to `high`. */
   readonly cut: boolean;
 };
+
+export type Distribution = Pick<Histograms, 'shares'> & {
+  /** The largest of `shares`. Both sides are drawn against it. */
+  readonly tallest: number;
+  /** Labels at even steps along the axis, from one end to the other. */
+  readonly ticks: readonly string[];
+  /** What the chart rests on and leaves out, to follow the word "drawn". */
+  readonly basis: string;
+};
+
+const AXIS_STEPS = 4;
 
 /** The range of one side, less an outermost step that would squeeze all the others into a corner. */
 function bulk(quantiles: readonly number[]): number[] {
@@ -38,4 +52,28 @@ export function histograms(quantiles: Both<readonly number[]>, bins: number): Hi
     );
   });
   return { low, high, shares, cut: [...quantiles.old, ...quantiles.new].some((value) => value < low || value > high) };
+}
+
+/** A number with just enough digits to tell it from one that is `step` away. */
+function tick(value: number, step: number): string {
+  if (step >= 10 && Math.abs(value) < 1e15) return formatCount(value);
+  const digits = Math.ceil(Math.log10(Math.max(Math.abs(value), step) / step)) + 2;
+  return String(Number(value.toPrecision(Math.min(digits, 17))));
+}
+
+/** Both sides of a numeric column on one axis, which is the same whatever the number of bins. */
+export function distributionOf(column: ColumnResult, bins: number): Distribution | undefined {
+  const quantiles = both((side) => column[side]?.quantiles ?? []);
+  const drawn = histograms(quantiles, bins);
+  if (!drawn) return undefined;
+  const { low, high, shares, cut } = drawn;
+  const step = (high - low) / AXIS_STEPS;
+  // The quantiles are of a sample if the median is.
+  const sampled = SIDES.some((side) => readFigure(column[side]?.median ?? '').approximate);
+  return {
+    shares,
+    tallest: Math.max(...shares.old, ...shares.new),
+    ticks: Array.from({ length: AXIS_STEPS + 1 }, (_, index) => tick(low + step * index, step)),
+    basis: `from quantiles${sampled ? ' of a sample' : ''}${cut ? '; outlying values lie beyond the axis' : ''}`,
+  };
 }

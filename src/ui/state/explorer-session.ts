@@ -1,18 +1,16 @@
 import { createComparison } from '../../engine/comparison.ts';
 import type { ComparisonEvent } from '../../engine/events.ts';
 import { judge } from '../../engine/gate/status.ts';
-import { pointText } from '../../engine/gate/trend.ts';
 import { withWaivers } from '../../engine/gate/waivers.ts';
 import { maskedSavedResult } from '../../engine/mask/result.ts';
 import { type History, readHistory, runsSinceDamage, type SavedPoint, trendsIn } from '../../history/runs.ts';
-import type { TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
-import { unfinishedResult } from '../../model/verdicts.ts';
+import { finished, unfinishedResult } from '../../model/verdicts.ts';
+import { findings, pointFindings } from '../../present/display/table-findings.ts';
 import type { ConfigEdit, Project, ProjectTable } from '../../project/project.ts';
 import { settingsHash } from '../../project/settings-hash.ts';
-import { findings, finished } from '../../reports/outline/findings.ts';
 import type { Explorer } from './explorer.ts';
 import type { LastVerdict, Preferences } from './preferences.ts';
 import { QueryLog } from './query-log.ts';
@@ -26,14 +24,8 @@ function subjectOf(edit: ConfigEdit): string {
   return JSON.stringify([edit.kind, edit.table, edit.kind === 'waive' && edit.waiver.column]);
 }
 
-function savedFindings(point: TrendPoint): string {
-  if (point.empty) return 'no rows on either side';
-  if (!point.drift) return 'did not finish';
-  return point.drift.share ? `${pointText(point)} of rows` : 'no difference';
-}
-
 /** The open project, with what has been learnt and changed since the explorer started. */
-export class Session {
+export class ExplorerSession {
   project: Project;
   edits: readonly ConfigEdit[] = [];
   history = NO_HISTORY;
@@ -80,7 +72,7 @@ export class Session {
     const known = this.#verdicts.get(name);
     const own = known && this.#counts(name, known) ? known : undefined;
     const saved = this.trend(name).at(-1);
-    const last = !saved || (own && own.at >= saved.at) ? own : { ...saved, findings: savedFindings(saved) };
+    const last = !saved || (own && own.at >= saved.at) ? own : { ...saved, findings: pointFindings(saved) };
     if (!last || last.settings === this.#settingsOf(name)) return last;
     return { ...last, findings: `${last.findings}, under other settings` };
   }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { histograms } from '../../src/model/distribution.ts';
+import { histograms } from '../../src/present/display/distribution.ts';
 
 test('both sides are binned on one axis', () => {
   expect(histograms({ old: [0, 1, 2], new: [2, 3, 4] }, 4)).toEqual({

@@ -11,7 +11,7 @@ export type Field<Item> = {
   readonly cell: (item: Item) => Line | Span | string | undefined;
 };
 
-export type Grid<Item> = { readonly heading: Line; readonly row: (item: Item) => Line };
+type FieldLayout<Item> = { readonly heading: Line; readonly row: (item: Item) => Line };
 
 const GAP = 2;
 const NARROWEST = 8;
@@ -22,7 +22,7 @@ function lineOf(cell: Line | Span | string | undefined): Line {
 }
 
 /** Lays fields out side by side. Secondary ones are dropped before the widest is cut. */
-export function grid<Item>(wanted: readonly (Field<Item> | false)[], width: number): Grid<Item> {
+export function layOutFields<Item>(wanted: readonly (Field<Item> | false)[], width: number): FieldLayout<Item> {
   let fields = wanted.flatMap((field) => (field ? { ...field, width: Math.max(field.width, field.title.length) } : []));
   const spare = () => fields.reduce((room, field) => room - field.width - GAP, width + GAP);
   while (spare() < 0 && fields.some((field) => field.drop)) {
