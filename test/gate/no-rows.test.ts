@@ -34,7 +34,7 @@ test('a table that loses all its rows on both sides is not fixed', async () => {
 
 test('a watch that is left with empty tables ends without calling them passed', async () => {
   const { code, stderr } = await gateProject({ a: [EMPTY] }).run(['--watch']);
-  expect([code, stderr]).toEqual([2, expect.stringContaining('Only tables with no rows are left')]);
+  expect([code, stderr]).toEqual([2, expect.stringContaining('only tables with no rows are left')]);
 });
 
 test.each(FORMATS)('when no key matches, %s does not say that columns agree', async (format) => {

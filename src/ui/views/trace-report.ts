@@ -5,7 +5,7 @@ import { sentenceText } from '../../present/display/sentence.ts';
 import { findings } from '../../present/display/table-findings.ts';
 import { hazardPlace, rootHeadline, rootRemarks, traceHeadline } from '../../present/display/trace-findings.ts';
 import { BLANK, dim, joined, type Line, strong, toned, wrap } from '../text/line.ts';
-import { causeLines, margin } from './margin-lines.ts';
+import { causeLines, margin, noteLines } from './margin-lines.ts';
 import { errorLines, verdictMark } from './marks.ts';
 
 const MOST_COLUMNS = 8;
@@ -38,7 +38,7 @@ function rootLines(root: TraceRoot, trace: Trace, width: number): Line[] {
       ...causeLines(column.causes.slice(0, 1), width),
     ]),
     ...hazards.filter(({ likely }) => !likely).flatMap((hazard) => hazardLines(hazard, width)),
-    ...rootRemarks(root, trace).flatMap((remark) => wrap(sentenceText(remark), width, { lead: margin('') })),
+    ...noteLines(rootRemarks(root, trace), width),
   ];
 }
 
