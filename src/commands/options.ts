@@ -23,6 +23,7 @@ export type ComparisonOptions = {
   readonly timeout?: number;
   readonly maxScan?: number;
   readonly memoryLimit?: number;
+  readonly exact?: boolean;
   readonly exactKeys?: boolean;
   readonly mask?: boolean;
 };
@@ -101,6 +102,7 @@ export const comparisonOptions = () => [
     '--memory-limit <size>',
     "the most memory for comparing files, such as 4GB (default: half the machine's)",
   ).argParser(size),
+  new Option('--exact', 'make every count exact, however large the table'),
   new Option('--exact-keys', 'count one-sided keys exactly even when there are millions'),
   new Option('--mask', 'keep row values and keys out of the screen, reports and saved runs'),
 ];
@@ -132,7 +134,7 @@ export function checkDates({ since, until }: ComparisonOptions, tables: readonly
 }
 
 export function overridesOf(options: ComparisonOptions): ProjectOverrides {
-  const { key, tolerance, ignore, since, until, sample, exactKeys, mask, dateCol, timeout, maxScan } = options;
+  const { key, tolerance, ignore, since, until, sample, exact, exactKeys, mask, dateCol, timeout, maxScan } = options;
   if (since && until && instantOf(since) >= instantOf(until)) {
     throw new Problem('input', '--until must be later than --since: it names the first moment that is left out.');
   }
@@ -144,6 +146,7 @@ export function overridesOf(options: ComparisonOptions): ProjectOverrides {
     since,
     until,
     sample,
+    exact,
     exactKeys,
     mask,
     memoryLimit: options.memoryLimit,

@@ -78,6 +78,7 @@ const inheritable = {
   sample: z.number().positive().max(1).optional().describe('The share of keys to compare, the same on both sides.'),
   timeout: seconds.optional().describe('Seconds after which a table is given up.'),
   max_scan: size.optional().describe('Stop a table once it has scanned this much: bytes, or a size such as 50GB.'),
+  exact: z.boolean().optional().describe('Make every count exact, those of keys too, however large the table.'),
   exact_keys: z.boolean().optional().describe('Count one-sided keys exactly even when there are millions.'),
   mask: z.boolean().optional().describe('Keep row values and keys out of the screen, reports and saved runs.'),
   snapshot_rows: z

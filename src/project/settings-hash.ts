@@ -6,7 +6,7 @@ import { both } from '../model/sides.ts';
 import type { Project } from './project.ts';
 
 /** Raise it when a release fails what an earlier one passed: saved results then stop counting as passes. */
-const RULES_VERSION = 2;
+const RULES_VERSION = 3;
 
 /** These can point the same config at another warehouse. */
 const PLACE_VARIABLES: Record<string, readonly string[]> = {

@@ -60,8 +60,9 @@ export function projectTable(
     sample: settings.sample,
     timeoutSeconds: own?.timeout ?? defaults?.timeouts?.[settings.tier ?? 1] ?? defaults?.timeout,
     maxScanBytes: settings.max_scan === undefined ? undefined : parseSize(settings.max_scan),
-    // Otherwise very many waived keys would leave the shared rows checked on a sample only.
-    exactKeys: waivers.some(({ column }) => column === undefined) || settings.exact_keys,
+    exactKeys: settings.exact_keys,
+    // A waiver's ceiling is held against a count, so an estimate will not do.
+    exact: waivers.length > 0 || settings.exact,
     maxGaps: maxGaps.length > 0 ? maxGaps : undefined,
     mask: settings.mask,
     ...withoutUndefined(overrides),

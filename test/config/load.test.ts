@@ -66,6 +66,7 @@ describe('a version 1 config', () => {
         timeoutSeconds: 7200,
         maxScanBytes: 50e9,
         exactKeys: true,
+        exact: true,
         mask: true,
       },
     });
@@ -81,6 +82,16 @@ describe('a version 1 config', () => {
   test('blocks on tier 1 and on no tier, unless blocking says otherwise', () => {
     const text = `${HEAD}tables: { a: { tier: 1 }, b: , c: { tier: 2 }, d: { tier: 3, blocking: true }, e: { blocking: false } }`;
     expect([...'abcde'].map((name) => tableIn(text, name).blocking)).toEqual([true, true, false, true, false]);
+  });
+
+  test('counts exactly when the table, the defaults or the command line ask, and under any waiver', () => {
+    const waiver = '{ column: x, reason: known, ceiling: 5, expires: 2031-01-01 }';
+    const tables = `tables: { a: , b: { exact: true }, c: { exact: false }, d: { exact: false, waivers: [${waiver}] } }`;
+    const exactIn = (text: string, overrides = {}) =>
+      [...'abcd'].filter((name) => tableIn(HEAD + text, name, overrides).spec.exact).join('');
+    expect(exactIn(tables)).toBe('bd');
+    expect(exactIn(`defaults: { exact: true }\n${tables}`)).toBe('abd');
+    expect(exactIn(tables, { exact: true })).toBe('abcd');
   });
 
   test('gives way to the command line', () => {
