@@ -8,6 +8,7 @@ import { runCorners } from '../engine/corners.ts';
 import type { CornersReport } from '../model/corners.ts';
 import { Problem } from '../model/errors.ts';
 import { both } from '../model/sides.ts';
+import { inputsOf } from '../operations/destination.ts';
 import { noManifest } from '../project/dbt-tables.ts';
 import { NoConfig, openProject } from '../project/open.ts';
 import { jsonReport } from '../reports/json.ts';
@@ -15,7 +16,7 @@ import { markdownOutline } from '../reports/markdown.ts';
 import { cornersOutline, hazardsOutline } from '../reports/outline/corners.ts';
 import { EXIT, type ExitCode } from './exit.ts';
 import type { OutputOptions, ProjectOptions } from './options.ts';
-import { checkOutput, formatOf, inputsOf, writeOutput } from './output.ts';
+import { checkOutput, formatOf, writeOutput } from './output.ts';
 import type { Handler } from './process.ts';
 import { say, showProgress } from './terminal.ts';
 

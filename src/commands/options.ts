@@ -2,8 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseSize, SIZE_HINT } from '../config/size.ts';
 import type { TextFileOptions } from '../model/connection.ts';
-import { Problem } from '../model/errors.ts';
-import type { GateTable } from '../model/gate.ts';
+import { isMoment, MOMENT_HINT, windowOf } from '../operations/dates.ts';
 import type { ProjectOverrides } from '../project/create-project.ts';
 
 const FORMATS = ['md', 'json', 'junit', 'html'] as const;
@@ -65,11 +64,8 @@ export function nameList(text: string, earlier: readonly string[] = []): string[
 }
 
 function moment(text: string): string {
-  const day = /^(\d{4}-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,6})?)?(?:Z|[+-]\d\d:\d\d)?)?$/.exec(text)?.[1];
-  // Date rolls 30 February over into March.
-  if (day && !Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day))
-    return text.replace(' ', 'T');
-  throw new InvalidArgumentError('It must be a date (2026-02-08) or a timestamp (2026-02-08T06:00:00Z).');
+  if (isMoment(text)) return text;
+  throw new InvalidArgumentError(`It must be ${MOMENT_HINT}.`);
 }
 
 export const projectOptions = () => [
@@ -125,26 +121,14 @@ export function withOptions(command: Command, ...groups: (() => Option[])[]): Co
   return command;
 }
 
-const instantOf = (moment: string) => Date.parse(/T[\d:.]+$/.test(moment) ? `${moment}Z` : moment);
-
-/** Dates that no table can use would be passed over in silence. */
-export function checkDates({ since, until }: ComparisonOptions, tables: readonly GateTable[]): void {
-  if (!(since || until) || tables.some(({ spec }) => spec.dateColumn)) return;
-  throw new Problem('input', '--since and --until need a date column. Pass --date-col, or set date_col in the config.');
-}
-
 export function overridesOf(options: ComparisonOptions): ProjectOverrides {
-  const { key, tolerance, ignore, since, until, sample, exact, exactKeys, mask, dateCol, timeout, maxScan } = options;
-  if (since && until && instantOf(since) >= instantOf(until)) {
-    throw new Problem('input', '--until must be later than --since: it names the first moment that is left out.');
-  }
+  const { key, tolerance, ignore, sample, exact, exactKeys, mask, dateCol, timeout, maxScan } = options;
   const renamed = { dateColumn: dateCol, timeoutSeconds: timeout, maxScanBytes: maxScan };
   return {
     key,
     tolerance,
     ignore,
-    since,
-    until,
+    ...windowOf(options),
     sample,
     exact,
     exactKeys,

@@ -1,9 +1,8 @@
 // Results, on standard output or in the --output file.
-import { access, constants, mkdir, stat, writeFile } from 'node:fs/promises';
-import { dirname, extname } from 'node:path';
+import { writeFile } from 'node:fs/promises';
+import { extname } from 'node:path';
 import { codeOf, fileProblem, replaceFile } from '../config/files.ts';
-import { Problem } from '../model/errors.ts';
-import type { Project } from '../project/project.ts';
+import { checkDestination, statOrNothing } from '../operations/destination.ts';
 import type { Format, OutputOptions } from './options.ts';
 import { clearProgress } from './terminal.ts';
 
@@ -14,30 +13,9 @@ export function formatOf({ format, output = '' }: OutputOptions): Format {
   return format ?? FORMAT_BY_EXTENSION[extname(output).toLowerCase()] ?? 'md';
 }
 
-/** The files that a project reads, for `checkOutput`. */
-export function inputsOf({ configPath, manifestPath, connections }: Project): string[] {
-  const paths = Object.values(connections).flatMap((connection) => ('path' in connection ? [connection.path] : []));
-  return [configPath, ...(manifestPath ? [manifestPath] : []), ...paths];
-}
-
-const statOrNothing = (path: string) => stat(path).catch(() => undefined);
-
 /** Call it before the work, so that a wrong --output costs no scan and overwrites none of `inputs`. */
 export async function checkOutput({ output }: OutputOptions, inputs: readonly string[] = []): Promise<void> {
-  if (output === undefined) return;
-  const target = await statOrNothing(output);
-  if (target?.isDirectory()) throw new Problem('input', `--output ${output} is a folder. Name a file.`);
-  for (const input of await Promise.all(inputs.map(statOrNothing))) {
-    if (target && input?.dev === target.dev && input.ino === target.ino) {
-      throw new Problem('input', `--output ${output} would overwrite one of the inputs. Name another file.`);
-    }
-  }
-  try {
-    await mkdir(dirname(output), { recursive: true });
-    await access(target ? output : dirname(output), constants.W_OK);
-  } catch (error) {
-    throw fileProblem('write', output, error);
-  }
+  if (output !== undefined) await checkDestination('--output', output, inputs);
 }
 
 /** A terminal cannot fold, so there the tags around a fold are only noise. */

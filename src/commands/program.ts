@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Command } from 'commander';
+import { Command, Option } from 'commander';
 import { Problem } from '../model/errors.ts';
 import { withInitOptions } from './init/settings.ts';
 import {
@@ -59,6 +59,7 @@ withOptions(program.command('compare'), projectOptions, outputOptions, compariso
   .argument('[old]')
   .argument('[new]')
   .option('--table <names>', 'the configured table, or which tables of two folders or databases', nameList)
+  .addOption(new Option('--rows <file>', 'write every difference to this .csv or .parquet file').conflicts('dryRun'))
   .action(lazily(async () => (await import('./compare.ts')).compare));
 
 withOptions(program.command('run'), runOptions, projectOptions, outputOptions, comparisonOptions, dryRunOption)

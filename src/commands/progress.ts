@@ -1,6 +1,7 @@
-import type { BatchEvent } from '../engine/gate/batch.ts';
-import { formatCount } from '../model/format.ts';
+import type { Progress } from '../engine/events.ts';
+import { formatCount, plural } from '../model/format.ts';
 import { SIDES } from '../model/sides.ts';
+import type { CompareEvent } from '../operations/compare.ts';
 import { clearProgress, say, showProgress } from './terminal.ts';
 
 const TICK_MS = 250;
@@ -20,32 +21,48 @@ export class ProgressLine {
     this.#startedAt = Date.now();
   }
 
-  update(event: BatchEvent): void {
-    if (event.type === 'query') {
-      if (event.query.leftRunning) say(event.query.leftRunning);
-      return;
-    }
-    if (event.type === 'started') this.#steps.set(event.table, 'connecting');
-    else {
-      const { step, fraction, waiting } = event.progress;
-      const waits = SIDES.flatMap((side) => (waiting[side] ? [`the ${side} side is ${waiting[side]}`] : []));
-      for (const wait of waits.filter((each) => !process.stderr.isTTY && !this.#toldWaiting.has(each))) {
-        this.#toldWaiting.add(wait);
-        say(`Waiting: ${wait}.`);
-      }
-      this.#steps.set(event.table, [`${Math.floor(fraction * 100)}% ${step}`, ...waits].join(', '));
+  update(event: CompareEvent): void {
+    switch (event.type) {
+      case 'query':
+        if (event.query.leftRunning) say(event.query.leftRunning);
+        return;
+      case 'notice':
+        say(event.message);
+        return;
+      case 'started':
+        this.#steps.set(event.table, 'connecting');
+        break;
+      case 'progress':
+        this.#steps.set(event.table, this.#stepText(event.progress));
+        break;
+      case 'finished':
+        this.#steps.delete(event.table);
+        this.#done++;
+        return;
+      case 'writing':
+        this.#steps.clear();
+        this.#steps.set(event.table, `writing differences, ${plural(event.lines, 'line')} so far`);
+        break;
+      case 'written':
+        this.#steps.clear();
+        say(`Wrote ${plural(event.lines, 'difference')} to ${event.path}.`);
+        return;
     }
     this.#draw();
-  }
-
-  finished(table: string): void {
-    this.#steps.delete(table);
-    this.#done++;
   }
 
   stop(): void {
     clearInterval(this.#timer);
     clearProgress();
+  }
+
+  #stepText({ step, fraction, waiting }: Progress): string {
+    const waits = SIDES.flatMap((side) => (waiting[side] ? [`the ${side} side is ${waiting[side]}`] : []));
+    for (const wait of waits.filter((each) => !process.stderr.isTTY && !this.#toldWaiting.has(each))) {
+      this.#toldWaiting.add(wait);
+      say(`Waiting: ${wait}.`);
+    }
+    return [`${Math.floor(fraction * 100)}% ${step}`, ...waits].join(', ');
   }
 
   #draw(): void {

@@ -1,4 +1,5 @@
 import type { Trace } from '../model/trace.ts';
+import { inputsOf } from '../operations/destination.ts';
 import { openProject } from '../project/open.ts';
 import { reportOf } from '../project/report.ts';
 import { withoutUndefined } from '../project/tables.ts';
@@ -6,7 +7,7 @@ import { traceTable } from '../project/trace.ts';
 import { renderTrace } from '../reports/trace.ts';
 import { EXIT } from './exit.ts';
 import { type ComparisonOptions, type OutputOptions, overridesOf, type ProjectOptions } from './options.ts';
-import { checkOutput, formatOf, inputsOf, writeOutput } from './output.ts';
+import { checkOutput, formatOf, writeOutput } from './output.ts';
 import type { Handler } from './process.ts';
 import { say, showProgress } from './terminal.ts';
 

@@ -9,13 +9,16 @@ import type { SettingPath } from './source.ts';
 
 const VARIABLE = /\$(\$?)\{([A-Za-z_]\w*)(?::-([^}]*))?\}/g;
 
+/** Where settings were written: paths are relative to it, and errors point into it. */
+type Origin = Pick<LoadedConfig, 'path' | 'problem'>;
+
 /** Text that reads back as itself, even if it looks like a variable. */
 export function escapeVariables(text: string): string {
   return text.replace(VARIABLE, (match) => `$${match}`);
 }
 
 /** Fills in `${NAME}` and `${NAME:-default}` in every string of `value`, which stands at `setting`. */
-export function withVariables<T>(loaded: LoadedConfig, setting: SettingPath, value: T): T {
+export function withVariables<T>(loaded: Origin, setting: SettingPath, value: T): T {
   if (typeof value === 'string') {
     return value.replace(VARIABLE, (match, escaped: string, name: string, fallback?: string) => {
       // CI systems set a secret that is not defined to empty text.
@@ -29,18 +32,20 @@ export function withVariables<T>(loaded: LoadedConfig, setting: SettingPath, val
   return Object.fromEntries(entries) as T;
 }
 
-function absolute({ path: configPath }: LoadedConfig, path: string): string {
+function absolute({ path: configPath }: Origin, path: string): string {
   return resolve(dirname(configPath), path.replace(/^~(?=$|[/\\])/, homedir));
+}
+
+export function resolveConnection(origin: Origin, setting: SettingPath, written: EnvironmentConfig['old']): Connection {
+  const connection = withVariables(origin, setting, written);
+  if ('path' in connection) return { ...connection, path: absolute(origin, connection.path) };
+  if (connection.type !== 'databricks' || !connection.ca_file) return connection;
+  return { ...connection, ca_file: absolute(origin, connection.ca_file) };
 }
 
 export function connectionsOf(loaded: LoadedConfig, environment: string): Both<Connection> {
   const written = loaded.config.environments[environment] as EnvironmentConfig;
-  return both((side): Connection => {
-    const connection = withVariables(loaded, ['environments', environment, side], written[side]);
-    if ('path' in connection) return { ...connection, path: absolute(loaded, connection.path) };
-    if (connection.type !== 'databricks' || !connection.ca_file) return connection;
-    return { ...connection, ca_file: absolute(loaded, connection.ca_file) };
-  });
+  return both((side) => resolveConnection(loaded, ['environments', environment, side], written[side]));
 }
 
 export function manifestPathOf(loaded: LoadedConfig): string | undefined {

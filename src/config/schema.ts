@@ -160,6 +160,11 @@ export const configSchema = z
   })
   .meta({ title: 'driftscope.yml' });
 
+// The library takes these as options.
+export { defaults as defaultsSchema, environment as environmentSchema, table as tableSchema };
+export const sharedSettingsSchema = z.strictObject(inheritable);
+
+export type SharedSettings = z.infer<typeof sharedSettingsSchema>;
 export type Config = z.infer<typeof configSchema>;
 export type TableConfig = z.infer<typeof table>;
 export type EnvironmentConfig = z.infer<typeof environment>;

@@ -68,11 +68,13 @@ export type KeyCandidate = {
 };
 
 /** One line of an export of differences. Values are whole, as shown. */
-export type DifferenceLine = { readonly key: readonly (string | null)[] } & (
-  | ({ readonly kind: 'value'; readonly column: string } & Both<string | null>)
-  /** A key that has more rows on one side: none at all on the other, for `only_old` and `only_new`. */
-  | { readonly kind: 'only_old' | 'only_new' | 'copies'; readonly copies: Both<number> }
-);
+export type DifferenceLine = Pick<ListedRow, 'key' | 'copies'> &
+  /** `gap` is as in a `ListedRow`. It is needed only when the export has a subject. */
+  (
+    | ({ readonly kind: 'value'; readonly column: string; readonly gap: string | undefined } & Both<string | null>)
+    /** A key that has more rows on one side: none at all on the other, for `only_old` and `only_new`. */
+    | { readonly kind: 'only_old' | 'only_new' | 'copies' }
+  );
 
 export type ExportRequest = {
   /** Everything, when absent. */

@@ -61,13 +61,12 @@ export function soleTable(connection: Connection): string | undefined {
 export async function createProject(source: ProjectSource): Promise<Project> {
   const { configPath, environment, connections } = source;
   let { loaded } = source;
-  const { memoryLimit = loaded?.config.defaults?.memory_limit, ...overrides } = source.overrides;
+  const { memoryLimit: limit = loaded?.config.defaults?.memory_limit, ...overrides } = source.overrides;
+  const memoryLimit = limit === undefined ? undefined : parseSize(limit);
   let entries = tableEntries(loaded, environment);
   const manifestPath = loaded && manifestPathOf(loaded);
   const sole = both((side) => soleTable(connections[side]));
-  const drivers = await onBoth((side) =>
-    openDriver(connections[side], memoryLimit === undefined ? undefined : parseSize(memoryLimit)),
-  );
+  const drivers = await onBoth((side) => openDriver(connections[side], memoryLimit));
   const dbt = manifestPath
     ? await (await import('./dbt.ts')).attachDbt(manifestPath, loaded?.config, connections, drivers)
     : undefined;
@@ -96,6 +95,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
     connections,
     drivers,
     concurrency: loaded?.config.defaults?.concurrency ?? DEFAULT_CONCURRENCY,
+    memoryLimit,
     keepRuns: loaded?.config.defaults?.keep_runs ?? DEFAULT_KEEP_RUNS,
     manifestPath,
     dbt,

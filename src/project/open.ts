@@ -7,7 +7,7 @@ import { connectionsOf } from '../config/resolve.ts';
 import type { Connection, TextFileOptions } from '../model/connection.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { type Both, both, SIDES } from '../model/sides.ts';
-import { createProject, type ProjectOverrides, projectIn, withTextOptions } from './create-project.ts';
+import { createProject, type ProjectOverrides, projectIn, soleTable, withTextOptions } from './create-project.ts';
 import type { Project } from './project.ts';
 
 /** There is no driftscope.yml here or above. */
@@ -31,6 +31,11 @@ export type OpenProjectOptions = OpenOptions & {
    * starts in the one returned, else the default, else the first, passing over any whose variables are not set.
    */
   readonly preferEnv?: (configPath: string) => string | undefined | Promise<string | undefined>;
+};
+
+export type OpenPathsOptions = OpenOptions & {
+  /** Whether to look for a config when none is named. */
+  readonly nearestConfig?: boolean;
 };
 
 const load = async (path: string) => (await import('../config/load.ts')).loadConfig(path);
@@ -67,7 +72,9 @@ export async function openProject(options: OpenProjectOptions = {}): Promise<Pro
   });
 }
 
-type Paths = Both<ReturnType<typeof connectionForPath>>;
+type Paths = Both<{ readonly connection: Connection; readonly table?: string }>;
+
+const pathOf = (connection?: Connection) => (connection && 'path' in connection ? connection.path : undefined);
 
 /** The environment that compares these two paths, or the two folders that hold them. */
 function environmentFor(loaded: LoadedConfig, paths: Paths) {
@@ -78,8 +85,8 @@ function environmentFor(loaded: LoadedConfig, paths: Paths) {
   const at = (place: (path: string) => string) =>
     candidates.find(({ connections }) =>
       SIDES.every((side) => {
-        const connection = connections?.[side];
-        return connection && 'path' in connection && connection.path === place(paths[side].connection.path);
+        const path = pathOf(paths[side].connection);
+        return path !== undefined && pathOf(connections?.[side]) === place(path);
       }),
     );
   const isOneTable = paths.old.table !== undefined && paths.old.table === paths.new.table;
@@ -87,7 +94,8 @@ function environmentFor(loaded: LoadedConfig, paths: Paths) {
 }
 
 function newEnvironmentName(paths: Paths, loaded: LoadedConfig | undefined): string {
-  const wanted = paths.old.table ?? (loaded ? basename(paths.new.connection.path) : 'local');
+  const wanted =
+    paths.old.table ?? (loaded ? basename(pathOf(paths.new.connection) ?? paths.new.connection.type) : 'local');
   const taken = Object.keys(loaded?.config.environments ?? {}).map((name) => name.toLowerCase());
   let name = wanted;
   for (let number = 2; taken.includes(name.toLowerCase()); number++) name = `${wanted}_${number}`;
@@ -95,18 +103,22 @@ function newEnvironmentName(paths: Paths, loaded: LoadedConfig | undefined): str
 }
 
 /**
- * Opens two files, folders or DuckDB databases. The nearest config applies only if one of its environments is these
- * paths, as it is once a pin has been saved; --config applies in any case.
+ * Opens two files, folders or DuckDB databases, or a connection in place of either. The nearest config applies only
+ * if one of its environments is these paths, as it is once a pin has been saved; --config applies in any case.
  */
 export async function openPaths(
-  oldPath: string,
-  newPath: string,
-  { config, env, overrides = {}, text = {} }: OpenOptions = {},
+  oldPath: string | Connection,
+  newPath: string | Connection,
+  { config, env, overrides = {}, text = {}, nearestConfig = true }: OpenPathsOptions = {},
 ): Promise<Project> {
   if (env !== undefined) throw new Problem('input', 'Give either two paths or --env, not both.');
   const given = { old: oldPath, new: newPath };
-  const paths = both((side) => connectionForPath(given[side]));
-  const found = config === undefined ? findConfig() : resolve(config);
+  const paths = both((side) => {
+    const each = given[side];
+    return typeof each === 'string' ? connectionForPath(each) : { connection: each, table: soleTable(each) };
+  });
+  const nearest = nearestConfig && config === undefined ? findConfig() : undefined;
+  const found = config === undefined ? nearest : resolve(config);
   const loaded = found === undefined ? undefined : await load(found);
   const match = loaded && environmentFor(loaded, paths);
   const applying = match || config !== undefined ? loaded : undefined;

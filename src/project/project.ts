@@ -1,3 +1,4 @@
+import type { TableConfig } from '../config/schema.ts';
 import type { Driver } from '../engine/driver.ts';
 import type { Connection } from '../model/connection.ts';
 import type { GateTable, Waiver } from '../model/gate.ts';
@@ -5,12 +6,14 @@ import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
 
-/** What the command line lays over the config. */
+/** What the command line or a library call lays over the config. */
 export type Overrides = Omit<
   TableSpec,
   'name' | 'names' | 'key' | 'trim' | 'columns' | 'where' | 'slices' | 'snapshot' | 'maxGaps'
 > & {
   readonly key?: readonly string[];
+  /** Spelled as in the config. Each replaces the table's own. */
+  readonly settings?: TableConfig;
 };
 
 export type { Waiver };
@@ -35,6 +38,8 @@ export interface Project {
   readonly drivers: Both<Driver>;
   /** How many tables to compare at once. */
   readonly concurrency: number;
+  /** The bytes that the embedded DuckDB may use, if a limit was set. */
+  readonly memoryLimit?: number;
   /** How many saved runs the environment keeps. */
   readonly keepRuns: number;
   /** The dbt manifest's path, if the config names one. */

@@ -39,11 +39,11 @@ export function projectTable(
   name: string,
   own: TableConfig | undefined,
   defaults: Config['defaults'],
-  { key: keyOverride, ...overrides }: Overrides,
+  { key: keyOverride, settings: given = {}, ...overrides }: Overrides,
 ): ProjectTable {
-  const settings = { ...defaults, ...own };
+  const settings = { ...defaults, ...own, ...withoutUndefined(given) };
   const key = keyOverride ?? settings.composite_key;
-  const ignore = [defaults?.ignore, own?.ignore, overrides.ignore].flatMap((names) => names ?? []);
+  const ignore = [defaults?.ignore, own?.ignore, given.ignore, overrides.ignore].flatMap((names) => names ?? []);
   const waivers = (settings.waivers ?? []).map((waiver) => ({ ...waiver, ceiling: String(waiver.ceiling) }));
   const maxGaps = waivers.flatMap(({ column, max_gap: gap }) =>
     column === undefined || gap === undefined ? [] : { column, gap },
@@ -58,7 +58,7 @@ export function projectTable(
     where: perSide(settings.where),
     dateColumn: settings.date_col,
     sample: settings.sample,
-    timeoutSeconds: own?.timeout ?? defaults?.timeouts?.[settings.tier ?? 1] ?? defaults?.timeout,
+    timeoutSeconds: given.timeout ?? own?.timeout ?? defaults?.timeouts?.[settings.tier ?? 1] ?? defaults?.timeout,
     maxScanBytes: settings.max_scan === undefined ? undefined : parseSize(settings.max_scan),
     exactKeys: settings.exact_keys,
     // A waiver's ceiling is held against a count, so an estimate will not do.

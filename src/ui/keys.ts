@@ -60,7 +60,7 @@ export const KEY_GROUPS = {
   Rows: {
     copyOldSql: { keys: ['o'], label: 'copy old SQL', help: 'Copy SQL that shows these rows on the old side' },
     copyNewSql: { keys: ['n'], label: 'copy new SQL', help: 'Copy SQL that shows these rows on the new side' },
-    export: { keys: ['e'], label: 'export', help: 'Write these rows to a CSV file' },
+    export: { keys: ['e'], label: 'export', help: 'Write all such rows to a CSV or Parquet file' },
   },
   Saving: {
     write: { keys: ['enter', 'y', 'ctrl+s'], label: 'write', help: 'Write the change that is shown' },

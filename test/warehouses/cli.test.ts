@@ -1,7 +1,9 @@
 // The built command, across both services.
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
 import { stringify } from 'yaml';
-import { runCli, scratch, startCli } from '../support/cli.ts';
+import { isolatedEnv, runCli, scratch, startCli } from '../support/cli.ts';
 import { eventually, readsData, useWarehouses } from './harness/fixture.ts';
 import { SERVICE_PRINCIPAL } from './harness/oauth-server.ts';
 import { ENGINES } from './harness/warehouses.ts';
@@ -98,4 +100,17 @@ test('a refused token gives advice, no stack trace and not the token', async () 
 test('doctor finds nothing to fix', async () => {
   const { code, stdout } = await runCli(['doctor'], options());
   expect([code, stdout]).toEqual([0, expect.stringContaining(`athena ${warehouses.schema}`)]);
+});
+
+test('a program that calls the library prints nothing more, and ends by itself', async () => {
+  const library = new URL('../../dist/index.js', import.meta.url);
+  const call = JSON.stringify({ ...warehouses.environment, table: 'orders', key: ['id'] });
+  const source = `console.log((await (await import('${library}')).compare(${call})).status)`;
+  const env = isolatedEnv(warehouses.variables);
+  const printed = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', source], {
+    env,
+    timeout: 240_000,
+  });
+  expect(printed).toEqual({ stdout: 'PASS\n', stderr: '' });
+  expect(warehouses.gateways.spark.openSessions()).toBe(0);
 });

@@ -7,6 +7,7 @@ import type { SettingPath } from '../../config/source.ts';
 import { messageOf } from '../../model/errors.ts';
 import { plural, printable } from '../../model/format.ts';
 import { SIDES } from '../../model/sides.ts';
+import { narrowedByDbt } from '../../operations/select-dbt.ts';
 import { projectIn } from '../../project/create-project.ts';
 import { allTables } from '../../project/dbt-tables.ts';
 import { NoConfig } from '../../project/open.ts';
@@ -15,7 +16,7 @@ import { EXIT } from '../exit.ts';
 import type { ProjectOptions } from '../options.ts';
 import { writeOutput } from '../output.ts';
 import type { Handler } from '../process.ts';
-import { narrowedByDbt } from '../run/select-dbt.ts';
+import { say } from '../terminal.ts';
 import { checkConnections, patientContext } from './connection.ts';
 import { type Finding, findingText } from './finding.ts';
 import { checkTable } from './table.ts';
@@ -37,7 +38,9 @@ function unsetVariables(loaded: LoadedConfig, setting: SettingPath, value: unkno
 
 /** With a manifest, a run also takes dbt's other tables, but which of them it keeps depends on the old side. */
 function tablesOfRun(project: Project, connected: boolean, signal: AbortSignal) {
-  return project.dbt && connected ? narrowedByDbt(project, allTables(project), {}, signal) : project.configuredTables();
+  return project.dbt && connected
+    ? narrowedByDbt(project, allTables(project), {}, signal, say)
+    : project.configuredTables();
 }
 
 async function* checkProject(project: Project, signal: AbortSignal): AsyncGenerator<Finding> {

@@ -1,18 +1,16 @@
 import { Option } from 'commander';
+import type { Choice } from '../../operations/select.ts';
 import { nameList, positiveInteger, seconds, size, type TableOptions } from '../options.ts';
 
-export type RunOptions = TableOptions & {
-  readonly tier?: readonly number[];
-  readonly concurrency?: number;
-  readonly pin?: boolean;
-  readonly changedSince?: string;
-  readonly resume?: boolean;
-  readonly failed?: boolean;
-  readonly watch?: boolean;
-  readonly interval?: number;
-  readonly budget?: number;
-  readonly rounds?: number;
-};
+export type RunOptions = TableOptions &
+  Choice & {
+    readonly concurrency?: number;
+    readonly pin?: boolean;
+    readonly watch?: boolean;
+    readonly interval?: number;
+    readonly budget?: number;
+    readonly rounds?: number;
+  };
 
 const ofWatch = (flags: string, description: string, parse: (text: string) => number) =>
   new Option(flags, description).argParser(parse).implies({ watch: true });

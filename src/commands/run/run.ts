@@ -2,33 +2,28 @@ import { byTier, withUsableDates } from '../../engine/gate/batch.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Report } from '../../model/result.ts';
 import { noTableHadRows } from '../../model/verdicts.ts';
-import { type GateEvent, type GateOutcome, runGate } from '../../project/gate.ts';
+import { inputsOf } from '../../operations/destination.ts';
+import { exitStatus } from '../../operations/exit-status.ts';
+import { runSelected } from '../../operations/run.ts';
+import { type Selection, selectTables } from '../../operations/select.ts';
+import type { GateEvent, GateOutcome } from '../../project/gate.ts';
 import { openProject } from '../../project/open.ts';
 import type { Project } from '../../project/project.ts';
-import { reportOf } from '../../project/report.ts';
 import { renderReport } from '../../reports/render.ts';
 import { dryRun } from '../dry-run.ts';
 import { EXIT, type ExitCode } from '../exit.ts';
 import { NO_ROWS } from '../no-rows.ts';
-import { checkDates, overridesOf } from '../options.ts';
-import { checkOutput, formatOf, inputsOf, writeOutput } from '../output.ts';
+import { overridesOf } from '../options.ts';
+import { checkOutput, formatOf, writeOutput } from '../output.ts';
 import type { Invocation } from '../process.ts';
 import { ProgressLine } from '../progress.ts';
 import { say } from '../terminal.ts';
 import type { RunOptions } from './options.ts';
-import { type Selection, selectTables } from './select.ts';
 import { roundSummary, runSummary, tableLine, tierTable } from './summary.ts';
-
-function statusOf({ tables }: Report): ExitCode {
-  const blocking = tables.filter((table) => table.blocking).map(({ status }) => status);
-  if (blocking.includes('FAIL')) return EXIT.differs;
-  const unfinished = blocking.includes('ERROR') || blocking.includes('TIMEOUT') || noTableHadRows(tables);
-  return unfinished ? EXIT.unfinished : EXIT.ok;
-}
 
 async function narrate(
   project: Project,
-  { tables, resume }: Selection,
+  selection: Selection,
   { options, signal }: Invocation<RunOptions>,
 ): Promise<GateOutcome> {
   const { pin, concurrency, interval, budget, rounds } = options;
@@ -41,21 +36,18 @@ async function narrate(
         progress.expect(event.tables.length);
         break;
       case 'finished':
-        progress.finished(event.table);
+        progress.update(event);
         if (round === 1 || event.result.error) say(tableLine(event.result, event.carried));
         break;
       case 'watched':
         say(roundSummary(event.state));
-        break;
-      case 'notice':
-        say(event.message);
         break;
       default:
         progress.update(event);
     }
   }
   const watch = options.watch ? { intervalSeconds: interval, budgetBytes: budget, maxRounds: rounds } : undefined;
-  return runGate(project, tables, { signal, onEvent, resume, pin, concurrency, watch }).finally(() => progress.stop());
+  return runSelected(project, selection, { signal, onEvent, pin, concurrency, watch }).finally(() => progress.stop());
 }
 
 const write = async (report: Report, options: RunOptions) =>
@@ -81,7 +73,7 @@ async function runSelection(
   if (noTableHadRows(report.tables)) say(NO_ROWS);
   const failures = [pinError && `No key was pinned. ${pinError}`, writeError].filter(Boolean);
   for (const failure of failures) say(`driftscope: ${failure}`);
-  return statusOf(report) || (failures.length > 0 ? EXIT.unfinished : EXIT.ok);
+  return exitStatus(report) || (failures.length > 0 ? EXIT.unfinished : EXIT.ok);
 }
 
 export async function run(invocation: Invocation<RunOptions>): Promise<ExitCode> {
@@ -89,14 +81,14 @@ export async function run(invocation: Invocation<RunOptions>): Promise<ExitCode>
   const project = await openProject({ config: options.config, env: options.env, overrides: overridesOf(options) });
   try {
     await checkOutput(options, inputsOf(project));
-    const selection = await selectTables(project, options, signal);
+    const selection = await selectTables(project, options, signal, say);
     if (selection.tables.length === 0) {
       if (options.failed)
         say('Every table passed when it was last run with these settings, so there is nothing to rerun.');
-      if (options.output || options.format) await write(reportOf(project, [], new Date().toISOString()), options);
+      const { report } = await runSelected(project, selection, { signal });
+      if (options.output || options.format) await write(report, options);
       return EXIT.ok;
     }
-    checkDates(options, selection.tables);
     if (!options.dryRun) return await runSelection(project, selection, invocation);
     return await dryRun(
       project,

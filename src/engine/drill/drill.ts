@@ -79,9 +79,9 @@ export class Drill {
     for (const each of subject ? [subject] : [...all, { keys: 'only_old' } as const, { keys: 'only_new' } as const]) {
       const { rows } = await this.rows(session, each);
       await write(
-        rows.map(({ key, copies, old = null, new: next = null }) =>
+        rows.map(({ key, copies, gap, old = null, new: next = null }) =>
           'column' in each
-            ? { kind: 'value', key, column: each.column, old, new: next }
+            ? { kind: 'value', key, copies, column: each.column, old, new: next, gap }
             : { kind: copies.old === 0 ? 'only_new' : copies.new === 0 ? 'only_old' : 'copies', key, copies },
         ),
       );

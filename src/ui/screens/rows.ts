@@ -1,17 +1,14 @@
-import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
-import { createFile } from '../../config/files.ts';
 import type { Comparison } from '../../engine/comparison.ts';
+import type { SubjectRow } from '../../export/columns.ts';
 import type { ListedRow, RowList, Subject } from '../../model/drill.ts';
-import { Problem } from '../../model/errors.ts';
-import { clip, formatCount, formatEstimate, plural } from '../../model/format.ts';
+import { clip, formatCount, formatEstimate } from '../../model/format.ts';
 import type { TableResult } from '../../model/result.ts';
 import { SIDES } from '../../model/sides.ts';
 import type { Action, Actions } from '../keys.ts';
 import { askable, type Drill, subjectText } from '../state/drill.ts';
 import type { Explorer } from '../state/explorer.ts';
-import { List } from '../state/list.ts';
+import { RowsExport } from '../state/export.ts';
+import { List, matches } from '../state/list.ts';
 import { Screen } from '../state/screen.ts';
 import type { Task } from '../state/task.ts';
 import type { Size } from '../terminal.ts';
@@ -24,11 +21,7 @@ import { copySqlActions, lookUpAction, WholeRowScreen } from './whole-row.ts';
 const MEASURED_ROWS = 200;
 
 const valuesOf = (row: ListedRow) => ({ old: row.old ?? null, new: row.new ?? null });
-const pathOf = (typed: string) => resolve(typed.trim().replace(/^~(?=\/)/, homedir()));
-
-function refuseExisting(typed: string): void {
-  if (existsSync(pathOf(typed))) throw new Problem('input', `${pathOf(typed)} exists already. Choose another name.`);
-}
+const searchText = (row: SubjectRow) => keyText([...row.key, row.old ?? '', row.new ?? '']);
 
 /** The differing rows of a column, or the rows behind one kind of key difference. */
 class RowsScreen extends Screen {
@@ -38,6 +31,7 @@ class RowsScreen extends Screen {
   readonly #subject: Subject;
   readonly #rows: Task<RowList>;
   readonly #list: List<ListedRow>;
+  readonly #export = new RowsExport(this.explorer, this.signal);
 
   constructor(explorer: Explorer, drill: Drill, comparison: Comparison, subject: Subject) {
     super(explorer);
@@ -48,7 +42,7 @@ class RowsScreen extends Screen {
     this.#list = new List(explorer, {
       items: () => this.#rows.value?.rows ?? [],
       id: ({ handle }) => handle,
-      searchText: (row) => keyText([...row.key, row.old ?? '', row.new ?? '']),
+      searchText,
     });
   }
 
@@ -68,7 +62,7 @@ class RowsScreen extends Screen {
     const { explorer } = this;
     const list = this.#list;
     const row = list.selected;
-    if (!row) return { ...this.#rows.actions(), ...list.actions() };
+    if (!row) return { ...this.#rows.actions(), ...list.actions(), ...this.#export.actions() };
     return {
       open: {
         label: 'whole row',
@@ -82,6 +76,7 @@ class RowsScreen extends Screen {
         label: 'copy key',
         run: () => explorer.copy('the key', row.key.map((value) => value ?? 'NULL').join('\t')),
       },
+      ...this.#export.actions(),
     };
   }
 
@@ -96,7 +91,7 @@ class RowsScreen extends Screen {
       : `all ${formatCount(total)}`;
     const order = rows.some(({ gap }) => gap !== undefined) ? ', largest gap first' : '';
     return this.#list.view(size, {
-      above: [[strong(`The ${subject}`), dim(` (${extent}${order})`)]],
+      above: [[strong(`The ${subject}`), dim(` (${extent}${order})`)], ...this.#export.lines()],
       fields: this.#fields(rows.slice(0, MEASURED_ROWS), size.width),
       empty: [[dim('  No row could be listed.')]],
       below: row && 'column' in this.#subject ? pairLines(valuesOf(row), size.width) : [],
@@ -140,26 +135,11 @@ class RowsScreen extends Screen {
   }
 
   #askExport(): void {
-    const subject = this.#subject;
-    const name = `${this.#result.name}-${'column' in subject ? subject.column : subject.keys}`;
-    this.explorer.ask({
-      questions: [
-        { label: 'Export to', suggestion: `${name.replace(/[^\p{L}\p{N}_-]+/gu, '_')}.csv`, check: refuseExisting },
-      ],
-      verb: 'write CSV',
-      onDone: ([typed = '']) => this.explorer.track(this.#export(pathOf(typed))),
-    });
-  }
-
-  async #export(path: string): Promise<void> {
-    const list = this.#rows.value;
-    if (!list) return;
-    const rows = this.#list.items;
-    const { rowsAsCsv } = await import('../../reports/csv.ts');
-    const text = rowsAsCsv(this.#result.key?.columns ?? [], this.#subject, { ...list, rows });
-    await createFile(path, text);
-    const part = rows.length < list.total ? ` of ${formatCount(list.total)}` : '';
-    this.explorer.say(`Wrote ${plural(rows.length, 'row')}${part} to ${path}`);
+    const listed = this.#rows.value;
+    if (!listed) return;
+    const { filter } = this.#list;
+    const keeps = filter ? (row: SubjectRow) => matches(filter, searchText(row)) : undefined;
+    this.#export.ask({ comparison: this.#comparison, result: this.#result, subject: this.#subject, listed, keeps });
   }
 }
 

@@ -27,6 +27,14 @@ export type ListLayout<Item> = {
 const FEWEST_ROWS = 3;
 const ROOMY_ROWS = 6;
 
+export function matches(filter: string, text: string): boolean {
+  const lower = text.toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(' ')
+    .every((word) => lower.includes(word));
+}
+
 /** A cursor and a filter over items, of which only those on screen are ever drawn. */
 export class List<Item> {
   filter = '';
@@ -50,8 +58,7 @@ export class List<Item> {
     const all = this.#options.items();
     if (!searchText || filter === '') return all;
     if (this.#filtered?.all !== all || this.#filtered.filter !== filter) {
-      const words = filter.toLowerCase().split(' ');
-      const items = all.filter((item) => words.every((word) => searchText(item).toLowerCase().includes(word)));
+      const items = all.filter((item) => matches(filter, searchText(item)));
       this.#filtered = { all, filter, items };
     }
     return this.#filtered.items;

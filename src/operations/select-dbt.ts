@@ -1,12 +1,15 @@
-import { affectedNodes } from '../../dbt/changes.ts';
-import { readManifest } from '../../dbt/manifest.ts';
-import { plural } from '../../model/format.ts';
-import { requireDbt, withoutNewSteps } from '../../project/dbt-tables.ts';
-import type { Project, ProjectTable } from '../../project/project.ts';
-import { say } from '../terminal.ts';
-import type { RunOptions } from './options.ts';
+import { affectedNodes } from '../dbt/changes.ts';
+import { readManifest } from '../dbt/manifest.ts';
+import { plural } from '../model/format.ts';
+import { requireDbt, withoutNewSteps } from '../project/dbt-tables.ts';
+import type { Project, ProjectTable } from '../project/project.ts';
 
-async function changedSince(project: Project, tables: ProjectTable[], earlier: string): Promise<ProjectTable[]> {
+async function changedSince(
+  project: Project,
+  tables: ProjectTable[],
+  earlier: string,
+  say: (message: string) => void,
+): Promise<ProjectTable[]> {
   const dbt = requireDbt(project, '--changed-since');
   const affected = new Set<unknown>(affectedNodes(await readManifest(earlier), dbt.manifest));
   const changed = tables.filter(({ spec }) => affected.has(dbt.nodeFor(spec)));
@@ -17,10 +20,11 @@ async function changedSince(project: Project, tables: ProjectTable[], earlier: s
 export async function narrowedByDbt(
   project: Project,
   tables: ProjectTable[],
-  options: RunOptions,
+  options: { readonly table?: readonly string[]; readonly changedSince?: string },
   signal: AbortSignal,
+  say: (message: string) => void,
 ): Promise<ProjectTable[]> {
   // Before --changed-since, so that a wrong old side is never mistaken for a change with nothing to compare.
   const comparable = options.table ? tables : await withoutNewSteps(project, tables, signal, say);
-  return options.changedSince === undefined ? comparable : changedSince(project, comparable, options.changedSince);
+  return options.changedSince === undefined ? comparable : changedSince(project, comparable, options.changedSince, say);
 }

@@ -1,14 +1,23 @@
 // Which tables a run compares.
-import { didYouMean } from '../../config/nearest.ts';
-import { plannedName, RESUME_HOURS, runToResume, stillPasses } from '../../history/choose.ts';
-import { type History, readHistory, runsSinceDamage, type SavedRun } from '../../history/runs.ts';
-import { Problem } from '../../model/errors.ts';
-import { plural } from '../../model/format.ts';
-import { allTables } from '../../project/dbt-tables.ts';
-import type { Project, ProjectTable } from '../../project/project.ts';
-import { settingsHash } from '../../project/settings-hash.ts';
-import { say } from '../terminal.ts';
-import type { RunOptions } from './options.ts';
+import { didYouMean } from '../config/nearest.ts';
+import { plannedName, RESUME_HOURS, runToResume, stillPasses } from '../history/choose.ts';
+import { type History, readHistory, runsSinceDamage, type SavedRun } from '../history/runs.ts';
+import { Problem } from '../model/errors.ts';
+import { plural } from '../model/format.ts';
+import { allTables } from '../project/dbt-tables.ts';
+import type { Project, ProjectTable } from '../project/project.ts';
+import { settingsHash } from '../project/settings-hash.ts';
+import { checkDates } from './dates.ts';
+
+export type Choice = {
+  readonly table?: readonly string[];
+  readonly tier?: readonly number[];
+  readonly changedSince?: string;
+  readonly resume?: boolean;
+  readonly failed?: boolean;
+};
+
+type Say = (message: string) => void;
 
 export type Selection = { readonly tables: readonly ProjectTable[]; readonly resume?: SavedRun };
 
@@ -26,7 +35,7 @@ function named(configured: readonly ProjectTable[], names: readonly string[], co
   });
 }
 
-function narrowed(project: Project, { table, tier }: RunOptions): ProjectTable[] {
+function narrowed(project: Project, { table, tier }: Choice): ProjectTable[] {
   const { configPath, environment } = project;
   const configured = allTables(project);
   if (configured.length === 0) {
@@ -43,7 +52,12 @@ function narrowed(project: Project, { table, tier }: RunOptions): ProjectTable[]
   );
 }
 
-async function failed(project: Project, tables: readonly ProjectTable[], history: History): Promise<Selection> {
+async function failed(
+  project: Project,
+  tables: readonly ProjectTable[],
+  history: History,
+  say: Say,
+): Promise<Selection> {
   const wasRun = ({ spec }: ProjectTable) => history.runs.some((run) => plannedName(run, spec.name) !== undefined);
   if (history.unreadable.length === 0 && !tables.some(wasRun)) {
     throw new Problem(
@@ -60,7 +74,7 @@ async function failed(project: Project, tables: readonly ProjectTable[], history
   return { tables: rerun };
 }
 
-function resumed(tables: readonly ProjectTable[], runs: readonly SavedRun[], options: RunOptions): Selection {
+function resumed(tables: readonly ProjectTable[], runs: readonly SavedRun[], options: Choice, say: Say): Selection {
   const resume = runToResume(runs);
   if (!resume) say(`No run of the last ${RESUME_HOURS} hours is left unfinished, so this one starts afresh.`);
   if (!resume || resume.whole || options.table || options.tier) return { tables, resume };
@@ -70,11 +84,17 @@ function resumed(tables: readonly ProjectTable[], runs: readonly SavedRun[], opt
 }
 
 /** Selecting nothing is an error, except when --failed finds that all passed, or --changed-since that none changed. */
-export async function selectTables(project: Project, options: RunOptions, signal: AbortSignal): Promise<Selection> {
+export async function selectTables(
+  project: Project,
+  options: Choice,
+  signal: AbortSignal,
+  say: Say,
+): Promise<Selection> {
   let tables = narrowed(project, options);
   if (project.dbt || options.changedSince !== undefined) {
-    tables = await (await import('./select-dbt.ts')).narrowedByDbt(project, tables, options, signal);
+    tables = await (await import('./select-dbt.ts')).narrowedByDbt(project, tables, options, signal, say);
   }
+  checkDates(tables);
   if (tables.length === 0 || (!options.failed && !options.resume)) return { tables };
   const history = await readHistory(project);
   const runs = runsSinceDamage(history);
@@ -82,5 +102,5 @@ export async function selectTables(project: Project, options: RunOptions, signal
   if (damaged !== undefined && (runs.length === 0 || runs.length < history.runs.length)) {
     say(`The saved run ${damaged} cannot be read, so no result from before it counts.`);
   }
-  return options.failed ? failed(project, tables, history) : resumed(tables, runs, options);
+  return options.failed ? failed(project, tables, history, say) : resumed(tables, runs, options, say);
 }
