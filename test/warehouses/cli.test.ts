@@ -105,7 +105,8 @@ test('doctor finds nothing to fix', async () => {
 test('a program that calls the library prints nothing more, and ends by itself', async () => {
   const library = new URL('../../dist/index.js', import.meta.url);
   const call = JSON.stringify({ ...warehouses.environment, table: 'orders', key: ['id'] });
-  const source = `console.log((await (await import('${library}')).compare(${call})).status)`;
+  const source = `console.log((await (await import('${library}')).compare(${call})).status);
+    setTimeout(() => console.log('Something keeps the process alive.'), 3000).unref();`;
   const env = isolatedEnv(warehouses.variables);
   const printed = await promisify(execFile)(process.execPath, ['--input-type=module', '-e', source], {
     env,
