@@ -7,7 +7,7 @@ import { both } from '../model/sides.ts';
 import type { Project } from './project.ts';
 
 /** Raise it when a release fails what an earlier one passed: saved results then stop counting as passes. */
-const RULES_VERSION = 2;
+const RULES_VERSION = 3;
 
 /** The order in which settings were merged is no setting. */
 function sortedKeys(_: string, value: unknown): unknown {

@@ -1,4 +1,3 @@
-import { Decimal } from '../../model/decimal.ts';
 import type { Breakdown, ExportRequest, ListedRow, RowList, Subject, WholeRow } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
@@ -8,7 +7,6 @@ import { equals } from '../../queries/conditions.ts';
 import { type Column, fromClause } from '../../queries/scan.ts';
 import { balanced } from '../../queries/sql.ts';
 import { largestStatement, rowsStatement } from '../../queries/statements/rows.ts';
-import { microsOf, spanText } from '../explain/causes/time-patterns.ts';
 import { dimensionsOf } from '../explain/dimensions.ts';
 import { columnSubject, keySubjects, readSegmentSample, type SubjectKeys } from '../explain/segment-sample.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
@@ -23,6 +21,7 @@ import type { QuerySession } from '../runner.ts';
 import { clipped, type Evidence, largestGapFirst } from '../verdict/verdict.ts';
 import { breakdown } from './breakdown.ts';
 import { exportDifferences } from './export.ts';
+import { gapText } from './gap-text.ts';
 
 const LARGEST_VALUES = 200;
 const COPIES_SHOWN = 50;
@@ -194,12 +193,4 @@ export class Drill {
     this.#handed.set(hash, key);
     return key;
   }
-}
-
-function gapText(kind: Column['rule']['kind'], { old, new: next }: Both<Raw>): string | undefined {
-  if (old === null || next === null) return undefined;
-  if (kind === 'number')
-    return String(new Decimal(next).minus(old).toSignificantDigits(/\./.test(old + next) ? 12 : 40));
-  const gap = kind === 'time' ? microsOf(next) - microsOf(old) : Number.NaN;
-  return Number.isFinite(gap) ? `${gap < 0 ? '-' : '+'}${spanText(gap)}` : undefined;
 }

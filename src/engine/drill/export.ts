@@ -10,6 +10,7 @@ import { shownKey } from '../rows/fetch-rows.ts';
 import { type ColumnFinding, listDifferences, type SearchSettings } from '../rows/find-differences.ts';
 import { readRows } from '../rows/read-rows.ts';
 import { repeatedKeys } from '../rows/shared-rows.ts';
+import { gapText } from './gap-text.ts';
 
 const BELONGS: Record<KeyFinding | 'all', (copies: Both<number>) => boolean> = {
   all: (copies) => copies.old !== copies.new,
@@ -46,13 +47,10 @@ export async function exportDifferences(
   const wanted = columns.filter(({ name }) => !subject || ('column' in subject && subject.column === name));
   await listDifferences(settings, findings, wanted, ({ name, rule }, differences) =>
     write(
-      differences.map(({ key, old, new: next }) => ({
-        kind: 'value',
-        key,
-        column: name,
-        old: show(rule, 'old', old),
-        new: show(rule, 'new', next),
-      })),
+      differences.map(({ key, copies, old, new: next }) => {
+        const shown = { old: show(rule, 'old', old), new: show(rule, 'new', next) };
+        return { kind: 'value', key, copies, column: name, ...shown, gap: subject && gapText(rule.kind, shown) };
+      }),
     ),
   );
 }

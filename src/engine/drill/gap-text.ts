@@ -1,0 +1,14 @@
+import { Decimal } from '../../model/decimal.ts';
+import type { Both } from '../../model/sides.ts';
+import type { Raw } from '../../model/values.ts';
+import type { Column } from '../../queries/scan.ts';
+import { microsOf, spanText } from '../explain/causes/time-patterns.ts';
+
+/** New less old, from two values as shown. */
+export function gapText(kind: Column['rule']['kind'], { old, new: next }: Both<Raw>): string | undefined {
+  if (old === null || next === null) return undefined;
+  if (kind === 'number')
+    return String(new Decimal(next).minus(old).toSignificantDigits(/\./.test(old + next) ? 12 : 40));
+  const gap = kind === 'time' ? microsOf(next) - microsOf(old) : Number.NaN;
+  return Number.isFinite(gap) ? `${gap < 0 ? '-' : '+'}${spanText(gap)}` : undefined;
+}
