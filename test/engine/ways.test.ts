@@ -129,7 +129,7 @@ describe.each([
       `SELECT 1 AS id, ${x} AS x, ${y} AS y FROM range(${count}) r(i)`;
     const [X, Y] = [`(1e3 * ${noise(1)})`, `(1e3 * ${noise(2)})`];
     const noisy = (value: string) => `${value} * (1 + 7e-7 * (2 * ${noise(3)} - 1))`;
-    const paged = (old: string, next: string) => compare(old, next, { limits: { pageBytes: 100_000 } });
+    const paged = (old: string, next: string) => compare(old, next, { limits: { pageBytes: 100_000, fetchRows: 1000 } });
 
     test.each([
       ['noise', noisy(X), noisy(Y), {}],
