@@ -4,7 +4,7 @@ import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { openDriver } from '../src/adapters/open.ts';
-import { createComparison } from '../src/engine/comparison.ts';
+import { createComparison } from '../src/comparison/comparison.ts';
 import { onBoth } from '../src/model/sides.ts';
 import { TerminalSession } from '../test/support/terminal.ts';
 import { columnsOf, FOLDER, fileOf, type Shape, tall, wide } from './data.ts';

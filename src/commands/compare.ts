@@ -1,5 +1,5 @@
-import { compareTables, withUsableDates } from '../engine/gate/batch.ts';
-import { withWaivers } from '../engine/gate/waivers.ts';
+import { compareTables, withUsableDates } from '../comparison/batch.ts';
+import { withWaivers } from '../comparison/gate.ts';
 import { Problem } from '../model/errors.ts';
 import type { GateTable } from '../model/gate.ts';
 import type { TableResult } from '../model/result.ts';

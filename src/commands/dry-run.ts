@@ -1,4 +1,4 @@
-import { createComparison } from '../engine/comparison.ts';
+import { createComparison } from '../comparison/comparison.ts';
 import { messageOf } from '../model/errors.ts';
 import { printable } from '../model/format.ts';
 import { SIDES } from '../model/sides.ts';

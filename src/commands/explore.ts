@@ -64,7 +64,7 @@ async function reportScreen(explorer: Explorer, path: string, options: ExploreOp
   const configs = new Set([configPath, options.config ?? findConfig()].filter((each) => each !== undefined));
   const rules = await Promise.all([...configs].map((each) => maskedByConfig(explorer, each)));
   const isMasked = (table: string) => options.mask || rules.some((masks) => masks(table));
-  const { maskedSavedResult } = await import('../engine/mask/result.ts');
+  const { maskedSavedResult } = await import('../present/saved/masked.ts');
   const tables = report.tables.map((result) => (isMasked(result.name) ? maskedSavedResult(result) : result));
   return new ReportScreen(explorer, { ...report, tables }, runs);
 }

@@ -1,4 +1,4 @@
-import type { BatchEvent } from '../engine/gate/batch.ts';
+import type { BatchEvent } from '../comparison/batch.ts';
 import { formatCount } from '../model/format.ts';
 import { SIDES } from '../model/sides.ts';
 import { clearProgress, say, showProgress } from './terminal.ts';

@@ -1,16 +1,16 @@
-import type { Breakdown, ExportRequest, KeyCandidate, RowList, Subject, WholeRow } from '../model/drill.ts';
-import type { KeyResult, TableResult } from '../model/result.ts';
+import type { ExportRequest, KeyCandidate, Subject, WholeRow } from '../model/drill.ts';
+import type { BreakdownFacts, KeyFacts, RowListFacts, TableFacts } from '../model/facts.ts';
 import type { Both } from '../model/sides.ts';
-import type { Slice, TableSpec } from '../model/spec.ts';
+import type { TableSpec } from '../model/spec.ts';
 
 /** One table on two sides. Answers are remembered for its lifetime: to rerun or narrow, make another. */
-export interface Comparison {
+export interface EngineComparison {
   readonly spec: TableSpec;
   /**
    * Never rejects. A failure, a timeout or an abort gives ERROR or TIMEOUT with what had been found, and only
    * after its statements have stopped. Otherwise PASS or FAIL: tiers and waivers are the gate's business.
    */
-  run(signal: AbortSignal): Promise<TableResult>;
+  run(signal: AbortSignal): Promise<TableFacts>;
   /** Says that someone is watching, so that a small batch goes first, and puts a column at the head of the next. */
   prioritise(column?: string): void;
   /**
@@ -21,13 +21,11 @@ export interface Comparison {
 
   // These two work before, during and after `run`.
   keyCandidates(signal: AbortSignal): Promise<KeyCandidate[]>;
-  checkKey(columns: readonly string[], signal: AbortSignal): Promise<KeyResult>;
+  checkKey(columns: readonly string[], signal: AbortSignal): Promise<KeyFacts>;
 
   // These wait for `run` to end.
-  breakdown(subject: Subject, signal: AbortSignal): Promise<Breakdown>;
-  /** What to add to `TableSpec.slices` to compare only a bar or a segment of a breakdown. */
-  narrowing(slice: Slice): Slice;
-  rows(subject: Subject, signal: AbortSignal): Promise<RowList>;
+  breakdown(subject: Subject, signal: AbortSignal): Promise<BreakdownFacts>;
+  rows(subject: Subject, signal: AbortSignal): Promise<RowListFacts>;
   /** Every difference, however many there are. */
   exportDifferences(request: ExportRequest, signal: AbortSignal): Promise<void>;
   wholeRow(handle: string, signal: AbortSignal): Promise<WholeRow>;

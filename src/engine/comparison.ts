@@ -1,50 +1,36 @@
-import type { Breakdown, RowList, WholeRow } from '../model/drill.ts';
+import type { WholeRow } from '../model/drill.ts';
 import { Problem } from '../model/errors.ts';
-import type { KeyResult, TableResult } from '../model/result.ts';
+import type { Listener } from '../model/events.ts';
+import type { BreakdownFacts, KeyFacts, RowListFacts, TableFacts } from '../model/facts.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
-import type { Comparison } from './comparison-api.ts';
+import type { EngineComparison } from './comparison-api.ts';
 import { ComparisonCache, remembered } from './comparison-cache.ts';
 import type { Drill } from './drill/drill.ts';
 import type { Driver } from './driver.ts';
-import type { Listener } from './events.ts';
-import { keyResult } from './keys/key-counts.ts';
-import { type Limits, limitsFor } from './limits.ts';
-import { maskedComparison } from './mask/comparison.ts';
+import type { Limits } from './limits.ts';
 import { ResultBuilder } from './result-builder.ts';
 import { type QuerySession, Runner } from './runner.ts';
 import { type Findings, runComparison } from './steps.ts';
+import { keyFacts } from './verdict/keys.ts';
 
-export type { Comparison };
-
-export function createComparison(
+/** Finds facts. Front ends call `createComparison` in `comparison/`, which masks and words them. */
+export function createEngineComparison(
   drivers: Both<Driver>,
   spec: TableSpec,
-  listener: Listener = () => {},
-  limits: Limits = limitsFor(drivers.old.remote || drivers.new.remote),
-): Comparison {
-  const findings: Findings = { evidence: new Map(), refusals: new Map() };
-  if (!spec.mask) return unmaskedComparison(drivers, spec, listener, limits, findings);
-  const open = (own: Listener) => unmaskedComparison(drivers, spec, own, limits, findings);
-  return maskedComparison(open, { drivers, spec, findings }, listener);
-}
-
-function unmaskedComparison(
-  drivers: Both<Driver>,
-  spec: TableSpec,
-  listener: Listener,
+  listener: Listener<TableFacts>,
   limits: Limits,
-  findings: Findings,
-): Comparison {
+): EngineComparison {
+  const findings: Findings = { evidence: new Map() };
   const runner = new Runner(drivers, spec, limits, listener);
   const cache = new ComparisonCache(drivers, spec);
   const answers = {
-    keys: remembered<KeyResult>(),
-    breakdowns: remembered<Breakdown>(),
-    lists: remembered<RowList>(),
+    keys: remembered<KeyFacts>(),
+    breakdowns: remembered<BreakdownFacts>(),
+    lists: remembered<RowListFacts>(),
     rows: remembered<WholeRow>(),
   };
-  let running: Promise<TableResult> | undefined;
+  let running: Promise<TableFacts> | undefined;
   let priority: string | undefined;
   let drill: Drill | undefined;
 
@@ -64,11 +50,11 @@ function unmaskedComparison(
     return runner.session(signal, (session) => ask(ready, session));
   }
 
-  async function checkKey(session: QuerySession, names: readonly string[]): Promise<KeyResult> {
+  async function checkKey(session: QuerySession, names: readonly string[]): Promise<KeyFacts> {
     const keys = await cache.counts(session, await cache.keyColumns(session, names));
     const { explain } = await import('./explain/explain.ts');
     const explanation = await explain(session, await cache.plan(session), spec, keys, []);
-    return { ...keyResult(keys, { source: 'pinned' }), findings: explanation.findings };
+    return { ...keyFacts(keys, { source: 'pinned' }), findings: explanation.findings };
   }
 
   return {
@@ -86,7 +72,6 @@ function unmaskedComparison(
       answers.breakdowns(JSON.stringify(subject), () =>
         drilling(signal, (it, session) => it.breakdown(session, subject)),
       ),
-    narrowing: (slice) => slice,
     rows: (subject, signal) =>
       answers.lists(JSON.stringify(subject), () => drilling(signal, (it, session) => it.rows(session, subject))),
     exportDifferences: (request, signal) => drilling(signal, (it, session) => it.exportDifferences(session, request)),

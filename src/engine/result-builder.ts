@@ -1,46 +1,47 @@
-import type { ColumnResult, TableResult } from '../model/result.ts';
-import { both } from '../model/sides.ts';
+import type { CauseFacts } from '../model/causes.ts';
+import type { Problem } from '../model/errors.ts';
+import type { Listener, PlannedColumn } from '../model/events.ts';
+import type { ColumnFacts, Failure, TableFacts } from '../model/facts.ts';
+import { type Both, both, type Side } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
-import { unfinishedResult } from '../model/verdicts.ts';
-import type { Listener, PlannedColumn } from './events.ts';
-import type { Entry } from './plan/plan.ts';
+import { agrees, provenDifferent } from '../model/verdicts.ts';
+import type { Column } from '../queries/scan.ts';
+import type { ByColumn, Explanation } from './explain/explain.ts';
+import type { KeyCounts } from './keys/key-counts.ts';
+import type { Entry, Plan } from './plan/plan.ts';
 import type { Runner } from './runner.ts';
-import { notesOn } from './verdict/notes.ts';
+import { type KeyOrigin, keyFacts } from './verdict/keys.ts';
+import { bareColumn, type Evidence, gapsOf, judgedColumn, type Profiled, typesOf } from './verdict/verdict.ts';
 
-/** A table's result while it is being found. Changes made in one tick reach the listener as one snapshot. */
+type Found = Omit<TableFacts, 'columns' | 'unsettled' | 'cost' | 'seconds'>;
+
+/** A table's facts while they are being found. Changes made in one tick reach the listener as one snapshot. */
 export class ResultBuilder {
-  readonly #spec: TableSpec;
   readonly #runner: Runner;
-  readonly #listener: Listener;
+  readonly #listener: Listener<TableFacts>;
   readonly #started = performance.now();
+  readonly #entries = new Map<string, Entry>();
   readonly #planned = new Map<string, PlannedColumn>();
-  readonly #judged = new Map<string, ColumnResult>();
-  #table: TableResult;
+  readonly #judged = new Map<string, ColumnFacts>();
+  #table: Found;
   #step = { step: 'reading the schemas', fraction: 0 };
   #due = false;
   #closed = false;
 
-  constructor(spec: TableSpec, runner: Runner, listener: Listener) {
-    this.#spec = spec;
+  constructor({ name, sample, dateColumn, since, until }: TableSpec, runner: Runner, listener: Listener<TableFacts>) {
     this.#runner = runner;
     this.#listener = listener;
-    this.#table = { ...unfinishedResult(spec.name), sample: spec.sample === 1 ? undefined : spec.sample };
-    runner.onChange = () => this.#changed();
-  }
-
-  get result(): TableResult {
-    return {
-      ...this.#table,
-      notes: [...this.#runner.leftRunning, ...this.#table.notes, ...notesOn(this.#table, this.#spec)],
-      columns: [...this.#planned.keys()].flatMap((name) => this.#judged.get(name) ?? []),
-      cost: this.#runner.cost,
-      seconds: Math.round(performance.now() - this.#started) / 1000,
+    this.#table = {
+      name,
+      status: 'ERROR',
+      rows: null,
+      key: null,
+      causes: [],
+      notes: !dateColumn && (since ?? until) ? [{ kind: 'no_date_column' }] : [],
+      filters: [],
+      sample: sample === 1 ? undefined : sample,
     };
-  }
-
-  update(change: Partial<TableResult>): void {
-    this.#table = { ...this.#table, ...change };
-    this.#changed();
+    runner.onChange = () => this.#changed();
   }
 
   step(step: string, fraction: number): void {
@@ -48,30 +49,105 @@ export class ResultBuilder {
     this.#changed();
   }
 
-  plan(entry: Entry, gaps?: Partial<PlannedColumn>): void {
-    this.#planned.set(entry.name, {
-      name: entry.name,
-      types: both((side) => entry.sides[side]?.type ?? null),
-      ...gaps,
-    });
+  planned({ entries, filters, notes }: Plan): void {
+    for (const entry of entries.filter(({ ignored }) => !ignored)) {
+      this.#entries.set(entry.name, entry);
+      this.#planned.set(entry.name, { name: entry.name, types: typesOf(entry) });
+      if (entry.column) continue;
+      const onBothSides = entry.sides.old && entry.sides.new;
+      this.#settle(bareColumn(entry, { kind: onBothSides ? 'incomparable_types' : 'one_sided' }));
+    }
+    this.#update({ filters, notes: [...notes, ...this.#table.notes] });
+  }
+
+  countedRows(rows: Both<number>): void {
+    this.#update({ rows });
+  }
+
+  countedKeys(keys: KeyCounts, origin: KeyOrigin): void {
+    this.#update({ rows: both((side) => keys.summary[side].rows), key: keyFacts(keys, origin) });
+  }
+
+  measured({ column, totals }: Pick<Profiled, 'column' | 'totals'>): void {
+    this.#planned.set(column.name, { name: column.name, types: typesOf(this.#entry(column)), ...gapsOf(totals) });
     this.#changed();
   }
 
-  judge(column: ColumnResult): void {
+  judged(evidence: Evidence, keys: KeyCounts): void {
+    this.#settle(judgedColumn(this.#entry(evidence.column), evidence, keys));
+  }
+
+  refused(column: Column, side: Side, problem: Problem): void {
+    this.#settle(bareColumn(this.#entry(column), { kind: 'refused', side, problem }));
+  }
+
+  /** It may come in parts, so that the causes which need no query are kept if the rest fails. */
+  explained({
+    columnCauses = [],
+    segments = [],
+    findings,
+    causes,
+  }: Partial<Explanation & { columnCauses: ByColumn<CauseFacts> }>): void {
+    const { key } = this.#table;
+    for (const [column, found] of columnCauses) this.#amend(column, { causes: found });
+    for (const [column, found] of segments) this.#amend(column, { segments: found });
+    if (key && findings) this.#update({ key: { ...key, findings } });
+    if (causes) this.#update({ causes });
+  }
+
+  /**
+   * Types that do not go together are a difference. Two sides with no rows prove nothing. A column that the engine
+   * could not read is unfinished work.
+   */
+  finish(): TableFacts {
+    const facts = this.#facts();
+    if (provenDifferent(facts) || facts.columns.some(({ basis }) => basis.kind === 'incomparable_types'))
+      return this.#close({ status: 'FAIL' });
+    if (facts.rows?.old === 0) return this.#close({ status: 'WARN' });
+    const allAgree = facts.unsettled.length === 0 && facts.columns.every(({ verdict }) => agrees(verdict));
+    return allAgree ? this.#close({ status: 'PASS' }) : this.stop({ kind: 'not_compared' });
+  }
+
+  stop(failure: Failure): TableFacts {
+    return this.#close({ status: failure.kind === 'timeout' ? 'TIMEOUT' : 'ERROR', failure });
+  }
+
+  #facts(): TableFacts {
+    const names = [...this.#planned.keys()];
+    return {
+      ...this.#table,
+      notes: [...this.#runner.leftRunning, ...this.#table.notes],
+      columns: names.flatMap((name) => this.#judged.get(name) ?? []),
+      unsettled: names.filter((name) => !this.#judged.has(name)),
+      cost: this.#runner.cost,
+      seconds: Math.round(performance.now() - this.#started) / 1000,
+    };
+  }
+
+  #entry({ name }: Column): Entry {
+    return this.#entries.get(name) as Entry;
+  }
+
+  #update(change: Partial<Found>): void {
+    this.#table = { ...this.#table, ...change };
+    this.#changed();
+  }
+
+  #settle(column: ColumnFacts): void {
     this.#judged.set(column.name, column);
     this.#changed();
   }
 
-  amend(name: string, change: Partial<ColumnResult>): void {
+  #amend({ name }: Column, change: Partial<ColumnFacts>): void {
     const column = this.#judged.get(name);
-    if (column) this.judge({ ...column, ...change });
+    if (column) this.#settle({ ...column, ...change });
   }
 
-  close(ending: Pick<TableResult, 'status' | 'error'>): TableResult {
+  #close(ending: Pick<TableFacts, 'status' | 'failure'>): TableFacts {
     this.#send();
     this.#closed = true;
-    this.update(ending);
-    return this.result;
+    this.#update(ending);
+    return this.#facts();
   }
 
   #changed(): void {
@@ -84,6 +160,6 @@ export class ResultBuilder {
     if (!this.#due) return;
     this.#due = false;
     const progress = { ...this.#step, waiting: { ...this.#runner.waiting }, columns: [...this.#planned.values()] };
-    this.#listener({ type: 'progress', result: this.result, progress });
+    this.#listener({ type: 'progress', result: this.#facts(), progress });
   }
 }

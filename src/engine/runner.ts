@@ -1,11 +1,12 @@
 import { isProblem, Problem, SideProblem } from '../model/errors.ts';
+import type { Listener, QueryRecord } from '../model/events.ts';
+import type { LeftRunningNote } from '../model/facts.ts';
 import { formatBytes } from '../model/format.ts';
 import type { Cost } from '../model/result.ts';
 import { type Both, both, onBoth, type Side } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { Statement } from '../queries/sql.ts';
 import type { Driver, QueryContext, TableSource } from './driver.ts';
-import type { Listener, QueryRecord } from './events.ts';
 import type { Limits } from './limits.ts';
 
 /** What a step of the method needs to put its questions to the two sides. */
@@ -30,17 +31,16 @@ function withoutLongLists(sql: string): string {
 /** Sends one table's statements, and keeps their log, their cost and the scan budget. */
 export class Runner {
   readonly waiting: { old?: string; new?: string } = {};
-  /** What to tell the user about statements that could not be cancelled. */
-  readonly leftRunning: string[] = [];
+  readonly leftRunning: LeftRunningNote[] = [];
   onChange = () => {};
   readonly #drivers: Both<Driver>;
   readonly #spec: TableSpec;
   readonly #limits: Limits;
-  readonly #listener: Listener;
+  readonly #listener: Listener<never>;
   readonly #spent = both(() => ({ queries: 0, rows_fetched: 0, pages: 0, bytes_scanned: 0 }));
   #usd = 0;
 
-  constructor(drivers: Both<Driver>, spec: TableSpec, limits: Limits, listener: Listener) {
+  constructor(drivers: Both<Driver>, spec: TableSpec, limits: Limits, listener: Listener<never>) {
     this.#drivers = drivers;
     this.#spec = spec;
     this.#limits = limits;
@@ -162,8 +162,8 @@ export class Runner {
       return statement.read(rows);
     } catch (error) {
       const leftRunning = stop.signal.aborted && isProblem(error, 'left_running') ? error.message : undefined;
-      if (leftRunning) this.leftRunning.push(leftRunning);
       const id = error instanceof Problem ? error.reference.query : undefined;
+      if (leftRunning) this.leftRunning.push({ kind: 'left_running', side, id, message: leftRunning });
       log(stop.signal.aborted && !leftRunning ? 'cancelled' : 'failed', { leftRunning, id });
       stop.signal.throwIfAborted();
       throw error instanceof Problem ? new SideProblem(error, side, purpose) : error;

@@ -6,6 +6,7 @@ import { messageOf, Problem } from '../model/errors.ts';
 import { formatBytes } from '../model/format.ts';
 import { type Report, reportSchema, type TableResult } from '../model/result.ts';
 import { unfinishedResult } from '../model/verdicts.ts';
+import { upgraded } from '../present/saved/upgrade.ts';
 import { JOURNAL, resultPath, resultSchema } from './format.ts';
 import { parseJson, readRun, refuseNewerVersion, type SavedRun } from './runs.ts';
 
@@ -16,7 +17,7 @@ export async function readResult(run: SavedRun, table: string): Promise<TableRes
   const outcome = run.outcomes.get(table);
   const text = outcome && (await readFile(resultPath(run.path, outcome.index), 'utf8').catch(() => undefined));
   const result = resultSchema.safeParse(parseJson(text ?? '')).data;
-  return result?.name === table ? result : undefined;
+  return result?.name === table ? upgraded(result) : undefined;
 }
 
 async function reportOfRun(run: SavedRun): Promise<Report> {
@@ -38,7 +39,7 @@ async function readReport(path: string): Promise<Report> {
   }
   refuseNewerVersion(path, value);
   const parsed = reportSchema.safeParse(value);
-  if (parsed.success) return parsed.data;
+  if (parsed.success) return { ...parsed.data, tables: parsed.data.tables.map(upgraded) };
   const field = parsed.error.issues[0]?.path.join('.') || 'its top level';
   throw new Problem('input', `${path} is damaged or not a driftscope report: ${field} is missing or wrong.`);
 }

@@ -1,4 +1,5 @@
 // Wording shared by the explorer, the reports and the engine's sentences.
+import type { TrendPoint } from './gate.ts';
 import type { Cost, SideCost, TableResult } from './result.ts';
 import { type Both, both } from './sides.ts';
 
@@ -97,4 +98,10 @@ export function scopeLabels({ sample, filters, masked }: TableResult): string[] 
   if (filters.length > 0) labels.push('filtered');
   if (masked) labels.push('masked');
   return labels;
+}
+
+/** A point of a trend in a word: `2.97%`, or the status when there is no difference to measure. */
+export function pointText({ status, drift, empty }: TrendPoint): string {
+  if (empty) return 'no rows';
+  return drift?.share ? formatShare(drift.share) : status;
 }

@@ -1,4 +1,4 @@
-import type { Status } from './result.ts';
+import type { Status, TableResult, WaiverResult } from './result.ts';
 import type { TableSpec } from './spec.ts';
 
 export type Waiver = {
@@ -39,3 +39,43 @@ export type Drift = {
   /** The largest gap between those columns' sums, without its sign. */
   readonly gap: number;
 };
+
+/** What changed between two points. */
+export type Change = {
+  readonly kind: NonNullable<TableResult['change']>['kind'];
+  /** The earlier point was compared under other settings. */
+  readonly otherSettings?: boolean;
+} & (
+  | { readonly from: TrendPoint; readonly to: TrendPoint }
+  /** Both points have a difference, and these measures of it moved. */
+  | { readonly moves: readonly { readonly measure: keyof Drift; readonly from: number; readonly to: number }[] }
+);
+
+/** One way in which a difference is more than its waiver allows. */
+export type Excess =
+  | { readonly kind: 'ceiling'; readonly rows: number; readonly share: number; readonly estimated: boolean }
+  /** `unsized`: the gap may have no size, as against NULL. The gap itself is a row's value, so it is not given. */
+  | { readonly kind: 'max_gap'; readonly unsized: boolean }
+  | { readonly kind: 'missing_column' | 'no_gap_to_measure' };
+
+export type AssessedWaiver = {
+  readonly waiver: Waiver;
+  readonly state: WaiverResult['state'];
+  readonly excesses: readonly Excess[];
+};
+
+/** What keeps a table from getting through the gate, besides its differences. */
+export type Objection =
+  | { readonly kind: 'guessed_key' | 'no_shared_key' }
+  | { readonly kind: 'unchecked'; readonly columns: readonly string[] };
+
+export type Judgement = {
+  readonly status: Status;
+  readonly waivers: readonly AssessedWaiver[];
+  readonly objection?: Objection;
+};
+
+export type PinObstacle = 'unfinished' | 'not_unique' | 'no_rows' | 'sampled' | 'some_dates';
+
+/** The only ceiling that covers a missing column: a count, however high, was written for values that differ. */
+export const WHOLE_COLUMN = '100%';

@@ -1,4 +1,4 @@
-// The one result model: the engine builds it, and the JSON report and saved runs are it, written out.
+// The one result model: `present` words it from the engine's facts. The JSON report and saved runs are it, written out.
 // Import its types with `import type` so that the validator loads only where a file is read.
 import * as z from 'zod';
 
@@ -23,6 +23,7 @@ const statistics = z
       .describe('Evenly spaced, lowest to highest; from a sample if the median is.'),
     lowest: z.array(z.string()).optional().describe('The most extreme values, outermost first.'),
     highest: z.array(z.string()).optional(),
+    approximate: z.array(z.string()).optional().describe('The names of the figures that start with ≈.'),
   })
   .describe('One side of a column. A figure that starts with ≈ is approximate.');
 
@@ -31,6 +32,8 @@ const cause = z.object({
   share: share.describe('The part of the differing rows that it accounts for.'),
   evidence: z.string(),
   advice: z.string(),
+  pattern: z.string().optional().describe('Which one, where a kind has several: truncated_text, truncated_time.'),
+  corner: z.string().optional().describe('The id of the corner that the advice ends with.'),
   side: z.enum(['old', 'new']).optional().describe('Of a table: the side that has the rows in question.'),
   columns: z.array(z.string()).optional().describe('Of a table: the columns that it is about.'),
   sampled: z.boolean().optional(),
@@ -75,8 +78,9 @@ const column = z.object({
     .describe(
       'The most that a differing row is off, in seconds for a time. With ≈, the most among a sample of them. Absent if a gap has no size, as between NULL and a number.',
     ),
+  largest_gap_size: z.number().optional().describe('largest_gap as a number.'),
+  largest_gap_sampled: z.boolean().optional().describe('largest_gap starts with ≈.'),
   gap_within: z.number().optional().describe("The lowest of the column's waivers' max_gap that every row keeps to."),
-  resolution: z.string().optional().describe('Set when a single row could differ by up to this much unseen.'),
   examples: z.array(z.object({ key: z.array(value), old: value, new: value })),
   causes: z.array(cause),
   segments: z.array(segment),
@@ -89,6 +93,7 @@ const key = z.object({
   source: z.enum(['pinned', 'dbt', 'guessed']),
   rule: z.string().optional().describe('The rule that chose a guessed key.'),
   matched: count,
+  near_keys: count.optional().describe('Matched keys whose fractional values agree only within the tolerance.'),
   only_old: count,
   only_new: count,
   duplicates_old: count,
@@ -105,6 +110,7 @@ const table = z.object({
   name: z.string(),
   status: z.enum(['PASS', 'WARN', 'FAIL', 'TIMEOUT', 'ERROR']),
   error: z.string().optional().describe('Why it did not finish.'),
+  needs_pinned_key: z.boolean().optional().describe('It finished, and is an ERROR only because its key was guessed.'),
   tier: z.number().int().optional(),
   blocking: z.boolean().optional(),
   rows: bothSides(count).nullable(),

@@ -43,6 +43,9 @@ export type SnapshotHistory = {
 
 /** Added to a snapshot whose dates cannot tell its versions apart: 0 for a row's latest, 1 for the one before. */
 export const VERSIONS_AGO = 'dbt_versions_ago';
+/** Added where a snapshot's end dates are not reproducible: whether a version is open, and its end if an update set it. */
+export const IS_CURRENT = 'dbt_row_is_current';
+export const END_BY_UPDATE = 'dbt_valid_to_on_update';
 
 /** Everything the engine needs to know to compare one table. Column names match without regard to case. */
 export type TableSpec = {

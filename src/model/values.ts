@@ -21,6 +21,9 @@ export function floorDivide(a: bigint, b: bigint): bigint {
   return (a < 0n ? a - b + 1n : a) / b;
 }
 
+/** Microseconds in each unit, the largest first. */
+export const MICROS = { day: 864e8, hour: 36e8, minute: 6e7, second: 1e6, millisecond: 1000, microsecond: 1 };
+
 const MS_PER_DAY = 86_400_000;
 const LAST_DAY = 100_000_000;
 

@@ -1,5 +1,13 @@
 import type { ColumnResult, KeyResult, TableResult, Verdict } from './result.ts';
 
+type KeyDifferences = Pick<KeyResult, 'only_old' | 'only_new' | 'uneven'>;
+
+/** What a result and its facts have in common. */
+type Counted = Pick<TableResult, 'rows'> & {
+  readonly key: KeyDifferences | null;
+  readonly columns: readonly Pick<ColumnResult, 'verdict'>[];
+};
+
 const WORST_FIRST: readonly Verdict[] = [
   'missing',
   'systemic',
@@ -33,7 +41,7 @@ export function worstFirst(a: ColumnResult, b: ColumnResult): number {
   );
 }
 
-export function keysDiffer(key: KeyResult): boolean {
+export function keysDiffer(key: KeyDifferences): boolean {
   return key.only_old > 0 || key.only_new > 0 || key.uneven;
 }
 
@@ -57,7 +65,7 @@ export function noTableHadRows(results: readonly TableResult[]): boolean {
 }
 
 /** True when what was found so far proves a difference, whether or not the comparison finished. */
-export function provenDifferent({ rows, key, columns }: TableResult): boolean {
+export function provenDifferent({ rows, key, columns }: Counted): boolean {
   return (
     (rows !== null && rows.old !== rows.new) ||
     (key !== null && keysDiffer(key)) ||

@@ -1,7 +1,8 @@
 // The gate on a project, for `driftscope run` and the explorer's board alike.
+
+import { type BatchEvent, byTier, compareTables, withTierTimeout } from '../comparison/batch.ts';
+import { judge, whyNotToPin } from '../comparison/gate.ts';
 import { fileProblem } from '../config/files.ts';
-import { type BatchEvent, byTier, compareTables, withTierTimeout } from '../engine/gate/batch.ts';
-import { judge, whyNotToPin } from '../engine/gate/status.ts';
 import { type WatchLimits, type WatchState, watchTables } from '../engine/gate/watch.ts';
 import { historyFolder } from '../history/format.ts';
 import type { SavedRun } from '../history/runs.ts';

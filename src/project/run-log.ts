@@ -7,6 +7,7 @@ import { readHistory, type SavedRun, trendsIn } from '../history/runs.ts';
 import type { GateTable } from '../model/gate.ts';
 import type { TableResult } from '../model/result.ts';
 import { both } from '../model/sides.ts';
+import { wordChange } from '../present/words/trend.ts';
 import { allTables } from './dbt-tables.ts';
 import type { Project } from './project.ts';
 import { settingsHash } from './settings-hash.ts';
@@ -80,11 +81,11 @@ export async function openRunLog(
       const earlier = trends.get(result.name.toLowerCase()) ?? [];
       const settings = settingsHash(project, table);
       const alike = earlier.filter((point) => point.settings === settings);
-      if (alike.length > 0) return { ...result, change: changeSince(alike, trendPoint(result)) };
+      if (alike.length > 0) return { ...result, change: wordChange(changeSince(alike, trendPoint(result))) };
       // Good news may only mean a wider tolerance or fewer dates. Bad news is worth telling in any case.
       const change = changeSince(earlier, trendPoint(result));
       if (change?.kind !== 'new' && change?.kind !== 'worse') return result;
-      return { ...result, change: { ...change, text: `${change.text}, under other settings` } };
+      return { ...result, change: wordChange({ ...change, otherSettings: true }) };
     },
     record: (table, result) =>
       attempt(() => recorder?.record({ result, point: trendPoint(result), settings: settingsHash(project, table) })),

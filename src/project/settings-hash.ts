@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { withUsableDates } from '../engine/gate/batch.ts';
+import { withUsableDates } from '../comparison/batch.ts';
 import { todayUtc } from '../engine/gate/waivers.ts';
 import type { GateTable } from '../model/gate.ts';
 import { both } from '../model/sides.ts';

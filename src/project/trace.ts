@@ -1,11 +1,12 @@
 // Joins the trace to a project, for the command and the explorer alike.
+
+import { withUsableDates } from '../comparison/batch.ts';
+import { createComparison } from '../comparison/comparison.ts';
 import { didYouMean } from '../config/nearest.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
-import { createComparison } from '../engine/comparison.ts';
-import type { ComparisonEvent } from '../engine/events.ts';
-import { withUsableDates } from '../engine/gate/batch.ts';
 import { traceLineage } from '../engine/trace/trace.ts';
 import { Problem } from '../model/errors.ts';
+import type { ComparisonEvent } from '../model/events.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { Trace, TraceRoot } from '../model/trace.ts';
 import { cornersCausing } from '../queries/corners/catalogue.ts';

@@ -2,8 +2,8 @@ import { appendFileSync, readdirSync, readFileSync, writeFileSync } from 'node:f
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { openDriver } from '../../src/adapters/open.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { DEMO_TABLES, writeDemo } from '../../src/demo/demo.ts';
-import { createComparison } from '../../src/engine/comparison.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import { tempDir } from '../support/duck.ts';
 

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { columnCauses } from '../../src/engine/explain/causes/column-causes.ts';
+import { wordCause } from '../../src/present/words/causes.ts';
 import { type Random, randomFrom } from '../support/property/random.ts';
 
 type Make = (random: Random) => [unknown, unknown];
@@ -14,7 +15,7 @@ function causesOf(kind, make: Make, count = 300, seed = 1) {
         old !== next && (String(old).length > 16 || Number(old ?? Number.NaN) !== Number(next ?? Number.NaN)),
     )
     .map(([old, next]) => ({ old, new: next }));
-  return columnCauses(kind, pairs, { column: 'v', sampled: false });
+  return columnCauses(kind, pairs, { column: 'v', sampled: false }).map(wordCause);
 }
 
 const from =
@@ -122,7 +123,7 @@ test.each([
   ['distance', 1, false],
 ])('an offset in %s of %d is blamed on datediff: %s', (column, offset, blamed) => {
   const pairs = [3, 40, 500].map((value) => ({ old: String(value), new: String(value + offset) }));
-  const [cause] = columnCauses('number', pairs, { column, sampled: false });
+  const [cause] = columnCauses('number', pairs, { column, sampled: false }).map(wordCause);
   expect([cause?.kind, cause?.advice.includes('datediff')]).toEqual(['constant_offset', blamed]);
 });
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { Problem } from '../../src/model/errors.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import { scratch } from '../support/cli.ts';
@@ -123,7 +123,7 @@ test('sides that share almost nothing get an estimate, and the exact count on re
   const limits = { exactKeys: 5000, sketchKeys: 40_000 };
   const rough = await compare(...sides, { limits });
   expect(rough.key?.estimated).toBe(true);
-  expect(rough.notes.join()).toContain('--exact-keys');
+  expect(rough.notes.join()).toContain('--exact counts');
   expect((await compare(...sides, { limits, exactKeys: true })).key).toMatchObject({
     matched: 1000,
     only_old: 49_000,
@@ -176,7 +176,7 @@ test('verdicts stream in batches, the wanted column first, and a cancelled run k
   const comparison = await localComparison(wide, wide, { ...pinned('id'), limits: { batchColumns: 2 }, listener });
   comparison.prioritise('c27');
   const result = await comparison.run(stop.signal);
-  expect(result).toMatchObject({ status: 'ERROR', error: 'Cancelled.' });
+  expect(result).toMatchObject({ status: 'ERROR', error: expect.stringMatching(/^Cancelled\./) });
   expect(result.columns.map(({ name }) => name)).toEqual(['id', 'c27']);
 });
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { afterAll, test } from 'vitest';
 import { openDriver } from '../../src/adapters/open.ts';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { limitsFor } from '../../src/engine/limits.ts';
 import { both, SIDES } from '../../src/model/sides.ts';
 import { singleQuoted } from '../../src/queries/sql.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { runSql, tempDir, writeParquet } from '../support/duck.ts';
 import { context, fileOf, open } from './helpers.ts';
 

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openDriver } from '../../src/adapters/open.ts';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import { pinned } from '../support/compare.ts';
 import { runSql, tempDir } from '../support/duck.ts';

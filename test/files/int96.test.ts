@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { runSql, tempDir, writeParquet } from '../support/duck.ts';
 import { context, fileOf, folderOf, open, read } from './helpers.ts';
 

@@ -1,9 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { byTier, withTierTimeout } from '../../src/engine/gate/batch.ts';
-import { isSettled, judge, whyNotToPin } from '../../src/engine/gate/status.ts';
+import { byTier, withTierTimeout } from '../../src/comparison/batch.ts';
+import { judge, whyNotToPin } from '../../src/comparison/gate.ts';
+import { isSettled } from '../../src/engine/gate/status.ts';
 import { changeSince, trendPoint } from '../../src/engine/gate/trend.ts';
 import { lowestCeiling, suggestedMaxGap } from '../../src/engine/gate/waivers.ts';
 import { watchTables } from '../../src/engine/gate/watch.ts';
+import { upgraded } from '../../src/present/saved/upgrade.ts';
+import { wordChange } from '../../src/present/words/trend.ts';
 import { columnResult, keyResult, tableResult } from '../support/results.ts';
 
 const TODAY = '2030-06-15';
@@ -220,7 +223,7 @@ describe('change', () => {
     [[point(off('x', 1e4))], point(off('x', 0, { verdict: 'not_compared' })), 'worse', '1% → 100%'],
     [[point()], timeout, 'new', 'PASS → TIMEOUT'],
   ])('%#', (earlier, now, kind, text) => {
-    expect(changeSince(earlier, now)).toEqual({ kind, text });
+    expect(wordChange(changeSince(earlier, now))).toEqual({ kind, text });
   });
 });
 
@@ -286,5 +289,5 @@ test.each([
   ['1e-9', 1e-9],
   [undefined, undefined],
 ])('a largest gap of %s suggests a max_gap of %s', (largest_gap, suggested) => {
-  expect(suggestedMaxGap(off('x', 1, { largest_gap }))).toBe(suggested);
+  expect(suggestedMaxGap(upgraded(failing([off('x', 1, { largest_gap })])).columns[0])).toBe(suggested);
 });

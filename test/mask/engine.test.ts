@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { expect, test } from 'vitest';
 import { openDriver } from '../../src/adapters/open.ts';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { aboutQuery, Problem } from '../../src/model/errors.ts';
 import { both, onBoth } from '../../src/model/sides.ts';
 import { scratch } from '../support/cli.ts';
@@ -92,7 +92,10 @@ test('a query that could not be cancelled is still named', async () => {
     },
   };
   const result = await createComparison({ old, new: stuck }, { name: 't', mask: true }).run(stop.signal);
-  expect(result).toMatchObject({ error: 'Cancelled.', notes: [expect.stringMatching(/^Query q1 on the new side/)] });
+  expect(result).toMatchObject({
+    error: 'Cancelled. Still to be settled: id and note.',
+    notes: [expect.stringMatching(/^Query q1 on the new side/)],
+  });
 });
 
 test('a mistake in the settings is still named', async () => {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { afterEach } from 'vitest';
 import { openDriver } from '../../src/adapters/open.ts';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import type { Driver } from '../../src/engine/driver.ts';
-import type { Listener } from '../../src/engine/events.ts';
 import { type Limits, limitsFor } from '../../src/engine/limits.ts';
+import type { Listener } from '../../src/model/events.ts';
 import type { ColumnResult, TableResult } from '../../src/model/result.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import type { TableSpec } from '../../src/model/spec.ts';

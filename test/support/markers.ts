@@ -1,7 +1,7 @@
 // A table with a marker in every key, slice and value, and a fault for every cause, to search masked output for.
 import { expect } from 'vitest';
-import type { Comparison } from '../../src/engine/comparison.ts';
-import type { Listener } from '../../src/engine/events.ts';
+import type { Comparison } from '../../src/comparison/comparison.ts';
+import type { Listener } from '../../src/model/events.ts';
 import type { TableSpec } from '../../src/model/spec.ts';
 
 /** Each is too long to turn up by chance in a count, a time or a query id. */

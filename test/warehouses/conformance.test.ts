@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { limitsFor } from '../../src/engine/limits.ts';
 import { both, onBoth } from '../../src/model/sides.ts';
 import { columnOf, never, openFile, pinned } from '../support/compare.ts';

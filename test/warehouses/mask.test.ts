@@ -1,6 +1,6 @@
 import { inspect } from 'node:util';
 import { beforeAll, expect, test } from 'vitest';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { both, onBoth, SIDES } from '../../src/model/sides.ts';
 import { never, pinned } from '../support/compare.ts';
 import { expectMaskToHideAll, markedRows, markersIn } from '../support/markers.ts';

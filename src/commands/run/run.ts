@@ -1,4 +1,4 @@
-import { byTier, withUsableDates } from '../../engine/gate/batch.ts';
+import { byTier, withUsableDates } from '../../comparison/batch.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { Report } from '../../model/result.ts';
 import { noTableHadRows } from '../../model/verdicts.ts';

@@ -1,5 +1,5 @@
 // What a run says on standard error.
-import { pointText } from '../../engine/gate/trend.ts';
+
 import type { WatchEnd, WatchState } from '../../engine/gate/watch.ts';
 import {
   clip,
@@ -9,6 +9,7 @@ import {
   formatSeconds,
   formatUsd,
   plural,
+  pointText,
   printable,
 } from '../../model/format.ts';
 import type { Status, TableResult } from '../../model/result.ts';

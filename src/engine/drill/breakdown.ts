@@ -1,5 +1,4 @@
-import type { Bar, Breakdown } from '../../model/drill.ts';
-import { showValue } from '../../model/format.ts';
+import type { BarFacts, BreakdownFacts } from '../../model/facts.ts';
 import { SIDES } from '../../model/sides.ts';
 import { dayText } from '../../model/values.ts';
 import type { Column } from '../../queries/scan.ts';
@@ -23,7 +22,7 @@ export async function breakdown(
   segmentSample: SegmentSample,
   subject: SubjectKeys,
   measure: Column | undefined,
-): Promise<Breakdown> {
+): Promise<BreakdownFacts> {
   const seen = segmentSample.keysOf(subject).length;
   const sampled = seen < subject.total;
   const all = segmentSample.spreads(subject);
@@ -64,8 +63,7 @@ export async function breakdown(
       sliceAt(index, label).differing += (count * subject.total) / totalOf(differing);
   }
 
-  const bar = (label: string, slice: Bar['slice'], { rows, differing, gap, size }: Slice): Bar => ({
-    label,
+  const bar = (slice: BarFacts['slice'], { rows, differing, gap, size }: Slice): BarFacts => ({
     slice,
     rows,
     differing: Math.min(Math.round(differing), rows || Infinity),
@@ -79,7 +77,7 @@ export async function breakdown(
     baseline: new Map([...(slices[index] ?? [])].map(([label, { rows }]) => [label, rows])),
   }));
   const segments = segmentsOf([...exact, ...all.filter((spread) => !spreads.includes(spread))], sampled);
-  const rate = ({ differing, rows }: Bar) => differing / Math.max(1, rows);
+  const rate = ({ differing, rows }: BarFacts) => differing / Math.max(1, rows);
   return {
     segments,
     overTime: time && overTime(time.dimension.column.name, time.slices, bar),
@@ -90,7 +88,7 @@ export async function breakdown(
         bars: [...values]
           .map(([label, slice]) => {
             const value = label === null ? null : String(label);
-            return bar(showValue(value), { column: column.name, value }, slice);
+            return bar({ column: column.name, value }, slice);
           })
           .sort((a, b) => rate(b) - rate(a) || b.rows - a.rows),
       })),
@@ -108,7 +106,7 @@ const PERIODS = [
 function overTime(
   column: string,
   slices: Map<Label, Slice>,
-  bar: (label: string, slice: Bar['slice'], totals: Slice) => Bar,
+  bar: (slice: BarFacts['slice'], totals: Slice) => BarFacts,
 ) {
   const days = [...slices]
     .flatMap(([day, slice]) => (typeof day === 'number' ? [{ day: dayText(day), slice }] : []))
@@ -125,7 +123,7 @@ function overTime(
   const bars = [...periods].map(([label, totals]) => {
     const from = label + '0000-01-01'.slice(label.length);
     const before = new Date(period.next(new Date(from))).toISOString().slice(0, 10);
-    return bar(label, { column, from, before: before.startsWith('+') ? undefined : before }, totals);
+    return bar({ column, from, before: before.startsWith('+') ? undefined : before }, totals);
   });
   return { column, unit: period.unit, bars };
 }

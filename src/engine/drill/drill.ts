@@ -1,6 +1,7 @@
 import { Decimal } from '../../model/decimal.ts';
-import type { Breakdown, ExportRequest, ListedRow, RowList, Subject, WholeRow } from '../../model/drill.ts';
+import type { ExportRequest, Subject, WholeRow } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
+import type { BreakdownFacts, ListedRowFacts, RowGap, RowListFacts } from '../../model/facts.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import { type Raw, show } from '../../model/values.ts';
@@ -8,7 +9,7 @@ import { equals } from '../../queries/conditions.ts';
 import { type Column, fromClause } from '../../queries/scan.ts';
 import { balanced } from '../../queries/sql.ts';
 import { largestStatement, rowsStatement } from '../../queries/statements/rows.ts';
-import { microsOf, spanText } from '../explain/causes/time-patterns.ts';
+import { microsOf } from '../explain/causes/time-patterns.ts';
 import { dimensionsOf } from '../explain/dimensions.ts';
 import { columnSubject, keySubjects, readSegmentSample, type SubjectKeys } from '../explain/segment-sample.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
@@ -18,7 +19,7 @@ import type { Difference } from '../rows/finding.ts';
 import { judgeValues } from '../rows/multisets.ts';
 import type { QuerySession } from '../runner.ts';
 import type { Findings } from '../steps.ts';
-import { clipped, type Evidence, largestGapFirst } from '../verdict/verdict.ts';
+import { type Evidence, largestGapFirst } from '../verdict/verdict.ts';
 import { breakdown } from './breakdown.ts';
 
 const LARGEST_VALUES = 200;
@@ -42,7 +43,7 @@ export class Drill {
     this.#findings = findings;
   }
 
-  async breakdown(session: QuerySession, subject: Subject): Promise<Breakdown> {
+  async breakdown(session: QuerySession, subject: Subject): Promise<BreakdownFacts> {
     const keys = this.#subjectKeys(subject);
     const date = columnIfAny(this.#plan, this.#spec.dateColumn);
     const dimensions = dimensionsOf([...this.#findings.evidence.values()], date);
@@ -55,7 +56,7 @@ export class Drill {
     return breakdown(session, this.#keys, segmentSample, keys, measure);
   }
 
-  async rows(session: QuerySession, subject: Subject): Promise<RowList> {
+  async rows(session: QuerySession, subject: Subject): Promise<RowListFacts> {
     const { hashes, total } = this.#subjectKeys(subject);
     if ('column' in subject) {
       const evidence = this.#evidence(subject.column);
@@ -70,7 +71,7 @@ export class Drill {
       key: this.#hand(handle, shownKey(table, found)),
       copies: both((side) => found[side].length),
     }));
-    const most = ({ copies }: ListedRow) => Math.max(copies.old, copies.new);
+    const most = ({ copies }: ListedRowFacts) => Math.max(copies.old, copies.new);
     return { rows: rows.sort((a, b) => most(b) - most(a)), total, sampled: rows.length < total };
   }
 
@@ -101,12 +102,9 @@ export class Drill {
       const values = valuesAt(rows, index);
       const floor = this.#findings.evidence.get(column)?.floor ?? 0;
       const shown = both((side) => values[side].slice(0, COPIES_SHOWN).map((raw) => show(column.rule, side, raw)));
-      const cut = both((side) =>
-        shown[side].map((_, at) => clipped(shown.old[at] ?? null, shown.new[at] ?? null)[side]),
-      );
       return {
         column: column.name,
-        ...cut,
+        ...shown,
         differs: judgeValues({ rule: column.rule, floor }, values).agreement === 'different',
       };
     });
@@ -182,13 +180,13 @@ export class Drill {
     });
   }
 
-  #listed({ rule }: Column, difference: Difference): ListedRow {
+  #listed({ rule }: Column, difference: Difference): ListedRowFacts {
     const shown = both((side) => show(rule, side, difference[side]));
     return {
       handle: difference.hash,
       key: this.#hand(difference.hash, difference.key),
-      ...clipped(shown.old, shown.new),
-      gap: gapText(rule.kind, shown),
+      ...shown,
+      gap: gapOf(rule.kind, shown),
       copies: difference.copies,
     };
   }
@@ -199,10 +197,10 @@ export class Drill {
   }
 }
 
-function gapText(kind: Column['rule']['kind'], { old, new: next }: Both<Raw>): string | undefined {
+function gapOf(kind: Column['rule']['kind'], { old, new: next }: Both<Raw>): RowGap | undefined {
   if (old === null || next === null) return undefined;
   if (kind === 'number')
-    return String(new Decimal(next).minus(old).toSignificantDigits(/\./.test(old + next) ? 12 : 40));
+    return { amount: String(new Decimal(next).minus(old).toSignificantDigits(/\./.test(old + next) ? 12 : 40)) };
   const gap = kind === 'time' ? microsOf(next) - microsOf(old) : Number.NaN;
-  return Number.isFinite(gap) ? `${gap < 0 ? '-' : '+'}${spanText(gap)}` : undefined;
+  return Number.isFinite(gap) ? { micros: gap } : undefined;
 }

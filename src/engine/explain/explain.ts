@@ -1,12 +1,12 @@
 // Adds "where" and "why" to what the comparison found.
-import type { Cause, KeyResult, Segment } from '../../model/result.ts';
-import { SIDES } from '../../model/sides.ts';
-import type { TableSpec } from '../../model/spec.ts';
+import type { CauseFacts } from '../../model/causes.ts';
+import type { KeyFacts, SegmentFacts } from '../../model/facts.ts';
+import { both, SIDES } from '../../model/sides.ts';
+import { IS_CURRENT, type TableSpec } from '../../model/spec.ts';
 import { show } from '../../model/values.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import { columnIfAny, type Plan } from '../plan/plan.ts';
-import { IS_CURRENT } from '../plan/snapshot/sources.ts';
 import { shownKey } from '../rows/fetch-rows.ts';
 import type { QuerySession } from '../runner.ts';
 import type { Evidence } from '../verdict/verdict.ts';
@@ -22,24 +22,25 @@ import {
 } from './segment-sample.ts';
 import { segmentsOf } from './segments.ts';
 
+export type ByColumn<Fact> = readonly (readonly [Column, readonly Fact[]])[];
+
 export type Explanation = {
   readonly segmentSample: SegmentSample;
-  readonly findings: KeyResult['findings'];
-  readonly segments: ReadonlyMap<Column, Segment[]>;
-  readonly causes: Cause[];
+  readonly findings: KeyFacts['findings'];
+  readonly segments: ByColumn<SegmentFacts>;
+  readonly causes: readonly CauseFacts[];
 };
 
 const EXAMPLE_KEYS = 10;
 
-export function causesOf({ column: { name, rule }, finding }: Evidence): Cause[] {
-  const pairs = finding.differences.map((each) => ({
-    old: show(rule, 'old', each.old),
-    new: show(rule, 'new', each.new),
-  }));
-  return columnCauses(rule.kind, pairs, { column: name, sampled: finding.estimated });
+export function causesOf(evidence: readonly Evidence[]): ByColumn<CauseFacts> {
+  return evidence.map(({ column, finding }) => {
+    const pairs = finding.differences.map((each) => both((side) => show(column.rule, side, each[side])));
+    return [column, columnCauses(column.rule.kind, pairs, { column: column.name, sampled: finding.estimated })];
+  });
 }
 
-function segmentsFor(segmentSample: SegmentSample, subject: SubjectKeys): Segment[] {
+function segmentsFor(segmentSample: SegmentSample, subject: SubjectKeys): SegmentFacts[] {
   return segmentsOf(
     segmentSample.spreads(subject),
     segmentSample.baselineShare < 1 || segmentSample.keysOf(subject).length < subject.total,
@@ -88,7 +89,7 @@ export async function explain(
   return {
     segmentSample,
     findings: Object.fromEntries(findings),
-    segments: new Map(differing.map((each) => [each.column, segmentsFor(segmentSample, columnSubject(each))])),
+    segments: differing.map((each) => [each.column, segmentsFor(segmentSample, columnSubject(each))]),
     causes: evidence.length ? tableCauses({ keys, evidence, segmentSample, snapshot }) : [],
   };
 }

@@ -1,7 +1,5 @@
 // Finds the slices that hold more of the differing rows than of the table, by more than chance would put there.
-import { clip, formatShare, showValue } from '../../model/format.ts';
-import type { Segment } from '../../model/result.ts';
-import { dayText } from '../../model/values.ts';
+import type { SegmentFacts } from '../../model/facts.ts';
 import type { Dimension } from '../../queries/statements/slices.ts';
 import type { Label } from './dimensions.ts';
 
@@ -29,22 +27,21 @@ function surprise(inside: number, differing: number, baseInside: number, baselin
   );
 }
 
-type Scored = { readonly segment: Segment; readonly score: number };
+type Scored = { readonly segment: SegmentFacts; readonly score: number };
 
-export function segmentsOf(spreads: readonly Spread[], sampled: boolean): Segment[] {
+export function segmentsOf(spreads: readonly Spread[], sampled: boolean): SegmentFacts[] {
   const tried = spreads.reduce((sum, { differing }) => sum + differing.size, 1);
   return spreads
     .flatMap((spread) => (spread.dimension.byDay ? bestRange(spread) : byValue(spread)))
     .filter(({ segment, score }) => segment.share >= LEAST_SHARE && score > SURPRISE + Math.log(tried))
     .filter(
-      ({ segment: { share, size, from, before } }) => share >= LEAST_LIFT * size || (from && !before && share === 1),
+      ({ segment: { share, size, place } }) =>
+        share >= LEAST_LIFT * size || (place.kind === 'days' && place.open === 'end' && share === 1),
     )
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_SEGMENTS)
     .map(({ segment }) => (sampled ? { ...segment, sampled } : segment));
 }
-
-const portion = (share: number) => (share === 1 ? 'all' : formatShare(share));
 
 function byValue({ dimension, differing, baseline }: Spread): Scored[] {
   const [rows, baseRows] = [totalOf(differing), totalOf(baseline)];
@@ -53,10 +50,12 @@ function byValue({ dimension, differing, baseline }: Spread): Scored[] {
     const value = label === null ? null : String(label);
     const base = baseline.get(label) ?? 0;
     const share = count / rows;
-    const text = `${portion(share)} in ${column} = ${clip(showValue(value), 60)}`;
     // A slice that the baseline missed is small, but not empty.
     const size = Math.max(base, 0.5) / baseRows;
-    return { segment: { column, value, share, size, text }, score: surprise(count, rows, base, baseRows) };
+    return {
+      segment: { column, place: { kind: 'value', value }, share, size },
+      score: surprise(count, rows, base, baseRows),
+    };
   });
 }
 
@@ -97,20 +96,12 @@ function bestRange({ dimension, differing, baseline }: Spread): Scored[] {
   const openStart = !openEnd && first.baseBefore * density < 4 + first.before * 3;
   const inside = (openEnd ? running : last.upTo) - (openStart ? 0 : first.before);
   const baseInside = (openEnd ? baseDated : last.baseUpTo) - (openStart ? 0 : first.baseBefore);
-  const [from, to] = [dayText(first.day), dayText(last.day)];
-  const oneDay = first === last && running === last.upTo;
-  const range = oneDay ? `on ${from}` : openEnd ? `from ${from}` : openStart ? `up to ${to}` : `from ${from} to ${to}`;
-  const column = dimension.column.name;
-  const share = inside / rows;
-  const segment = {
-    column,
-    value: range,
-    from: openStart ? undefined : from,
-    before: openEnd ? undefined : dayText(last.day + 1),
-    share,
+  const open = openEnd ? 'end' : openStart ? 'start' : undefined;
+  const segment: SegmentFacts = {
+    column: dimension.column.name,
+    place: { kind: 'days', first: first.day, last: last.day, open, oneDay: first === last && running === last.upTo },
+    share: inside / rows,
     size: Math.max(baseInside, 0.5) / baseRows,
-    text:
-      openEnd && share === 1 && !oneDay ? `starts on ${from} (${column})` : `${portion(share)} ${range} (${column})`,
   };
   // Every pair of days was a try.
   return [{ segment, score: score - Math.log(days.length) }];

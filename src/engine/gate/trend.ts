@@ -1,11 +1,9 @@
-import { formatShare, plural } from '../../model/format.ts';
-import type { Drift, TrendPoint } from '../../model/gate.ts';
+import { formatShare } from '../../model/format.ts';
+import type { Change, Drift, TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
 import { isMerelyEmpty, sharesNoKey } from '../../model/verdicts.ts';
 import { differencesIn } from './differences.ts';
 import { wasCompared } from './status.ts';
-
-type Change = NonNullable<TableResult['change']>;
 
 function driftOf(result: TableResult): Drift {
   // In a finished comparison, these are columns whose types do not go together: no row of them agrees.
@@ -25,42 +23,28 @@ export function trendPoint(result: TableResult, at = new Date().toISOString()): 
   return { at, status: result.status, drift: wasCompared(result) ? driftOf(result) : undefined };
 }
 
-/** A point in a word: `2.97%`, or the status when there is no difference to measure. */
-export function pointText({ status, drift, empty }: TrendPoint): string {
-  if (empty) return 'no rows';
-  return drift?.share ? formatShare(drift.share) : status;
-}
-
-const MEASURES: readonly { key: keyof Drift; label: string; show: (value: number) => string }[] = [
-  { key: 'share', label: '', show: formatShare },
-  { key: 'columns', label: '', show: (count) => plural(count, 'column') },
-  { key: 'gap', label: 'sum gap ', show: formatShare },
-];
+const MEASURES = ['share', 'columns', 'gap'] as const;
 
 /** A table is better only if nothing about it got worse. A move too small to show is no move. */
-function changeInDrift(before: Drift, now: Drift): Change {
-  const moved = MEASURES.filter(({ key, show }) => show(before[key]) !== show(now[key]));
-  const counts = moved.filter(({ key }) => key !== 'gap');
-  const telling = counts.length > 0 ? counts : moved;
-  if (telling.length === 0) return { kind: 'same', text: formatShare(now.share) };
-  return {
-    kind: telling.some(({ key }) => now[key] > before[key]) ? 'worse' : 'better',
-    text: telling.map(({ key, label, show }) => `${label}${show(before[key])} → ${show(now[key])}`).join(', '),
-  };
+function changeInDrift(before: Drift, now: Drift): Change | undefined {
+  const moved = MEASURES.map((measure) => ({ measure, from: before[measure], to: now[measure] })).filter(
+    ({ measure, from, to }) => (measure === 'columns' ? from !== to : formatShare(from) !== formatShare(to)),
+  );
+  const counts = moved.filter(({ measure }) => measure !== 'gap');
+  const moves = counts.length > 0 ? counts : moved;
+  if (moves.length === 0) return undefined;
+  return { kind: moves.some(({ from, to }) => to > from) ? 'worse' : 'better', moves };
 }
 
 /** What is new, fixed, better or worse against a table's earlier points, oldest first. */
 export function changeSince(earlier: readonly TrendPoint[], now: TrendPoint): Change | undefined {
   const last = earlier.at(-1);
   if (!last) return undefined;
-  const step = (kind: Change['kind'], from = last): Change => ({
-    kind,
-    text: kind === 'same' ? pointText(now) : `${pointText(from)} → ${pointText(now)}`,
-  });
+  const step = (kind: Change['kind'], from = last): Change => ({ kind, from, to: now });
   if (now.drift?.share) {
     // A timeout in between does not make an old difference new.
     const measured = earlier.findLast(({ drift }) => drift !== undefined);
-    return measured?.drift?.share ? changeInDrift(measured.drift, now.drift) : step('new', measured);
+    return measured?.drift?.share ? (changeInDrift(measured.drift, now.drift) ?? step('same')) : step('new', measured);
   }
   if (now.status === 'PASS') return step(last.status === 'PASS' ? 'same' : 'fixed');
   if (last.status === 'PASS') return step('new');

@@ -1,12 +1,9 @@
-import { formatCount, formatShare, plural } from '../../model/format.ts';
-import type { Waiver } from '../../model/gate.ts';
+import { type AssessedWaiver, type Excess, type Waiver, WHOLE_COLUMN } from '../../model/gate.ts';
 import type { ColumnResult, TableResult, WaiverResult } from '../../model/result.ts';
 import { type Difference, differencesIn } from './differences.ts';
 
 /** An estimated count is within this much of the truth. */
 const ESTIMATE_ERROR = 0.15;
-/** A count, however high, was written for values that differ, and must not excuse the loss of the whole column. */
-const WHOLE_COLUMN = '100%';
 /** The largest gap among all rows is seldom in the sample. */
 const SAMPLE_HEADROOM = 1.5;
 
@@ -25,53 +22,37 @@ function atMost({ rows, outOf, estimated }: Difference, sample = 1) {
   return { rows: inSample / sample, percent: (100 * inSample) / outOf };
 }
 
-function overCeiling({ ceiling }: Waiver, difference: Difference, sample = 1): string | undefined {
+function overCeiling({ ceiling }: Waiver, difference: Difference, sample = 1): Excess | undefined {
   const [limit, isShare] = [Number.parseFloat(ceiling), ceiling.endsWith('%')];
   if (difference.column?.verdict === 'missing') {
-    return isShare && limit === 100 ? undefined : `the column is missing, which takes a ceiling of ${WHOLE_COLUMN}`;
+    return isShare && limit === 100 ? undefined : { kind: 'missing_column' };
   }
   const { rows, percent } = atMost(difference, sample);
   if ((isShare ? percent : rows) <= limit) return undefined;
-  const share = formatShare(percent / 100);
-  const size =
-    difference.estimated || sample < 1
-      ? `the count is an estimate and may stand for ${formatCount(rows)} rows (${share})`
-      : `it would have to cover ${plural(rows, 'row')} (${share})`;
-  return `${size}, above its ceiling of ${ceiling}`;
+  return { kind: 'ceiling', rows, share: percent / 100, estimated: difference.estimated || sample < 1 };
 }
 
-/** The gap itself is a row's value, so it stays out of the sentence, which masking does not reach. */
-function overMaxGap({ max_gap }: Waiver, { column }: Difference): string | undefined {
+function overMaxGap({ max_gap }: Waiver, { column }: Difference): Excess | undefined {
   if (max_gap === undefined || (column?.gap_within ?? Number.POSITIVE_INFINITY) <= max_gap) return undefined;
-  if (!column || column.verdict === 'missing') return 'it has a max_gap, and what is missing has no gap to measure';
-  const unsized = column.largest_gap === undefined ? ', or by a gap that has no size, as against NULL' : '';
-  return `a row is off by more than its max_gap of ${max_gap}${unsized}`;
+  if (!column || column.verdict === 'missing') return { kind: 'no_gap_to_measure' };
+  return { kind: 'max_gap', unsized: column.largest_gap === undefined };
 }
 
-function assess(waiver: Waiver, result: TableResult, today: string): { state: WaiverResult['state']; note?: string } {
-  if (waiver.expires < today) return { state: 'expired' };
-  const difference = differenceFor(waiver.column, result);
-  if (!difference) return { state: 'unused' };
-  const reasons = [overCeiling(waiver, difference, result.sample), overMaxGap(waiver, difference)].filter(Boolean);
-  if (reasons.length === 0) return { state: 'applied' };
-  const note = `The waiver for ${waiver.column ?? 'key counts'} is exceeded: ${reasons.join('; ')}.`;
-  return { state: 'exceeded', note };
-}
-
-/** Records each waiver with its state, and notes why one is exceeded. The status is left alone. */
-export function withWaivers(result: TableResult, waivers: readonly Waiver[], today = todayUtc()): TableResult {
-  if (waivers.length === 0) return result;
-  const assessed = waivers.map((waiver) => ({ waiver, ...assess(waiver, result, today) }));
-  return {
-    ...result,
-    waivers: assessed.map(({ waiver, state }) => ({ ...waiver, state })),
-    notes: [...result.notes, ...assessed.flatMap(({ note }) => note ?? [])],
-  };
+export function assessWaivers(result: TableResult, waivers: readonly Waiver[], today = todayUtc()): AssessedWaiver[] {
+  return waivers.map((waiver) => {
+    if (waiver.expires < today) return { waiver, state: 'expired', excesses: [] };
+    const difference = differenceFor(waiver.column, result);
+    if (!difference) return { waiver, state: 'unused', excesses: [] };
+    const excesses = [overCeiling(waiver, difference, result.sample), overMaxGap(waiver, difference)].filter(
+      (excess) => excess !== undefined,
+    );
+    return { waiver, state: excesses.length > 0 ? 'exceeded' : 'applied', excesses };
+  });
 }
 
 /** It differs, and each difference is under a waiver of its own. */
-export function allWaived(result: TableResult): boolean {
-  const applied = result.waivers?.filter(({ state }) => state === 'applied') ?? [];
+export function allWaived(result: TableResult, waivers: readonly Pick<WaiverResult, 'column' | 'state'>[]): boolean {
+  const applied = waivers.filter(({ state }) => state === 'applied');
   const waived = new Set(applied.map(({ column }) => differenceFor(column, result)?.column));
   const differences = differencesIn(result);
   return differences.length > 0 && differences.every(({ column }) => waived.has(column));
@@ -85,10 +66,12 @@ export function lowestCeiling(result: TableResult, column?: string): string | un
 }
 
 /** A round `max_gap`, such as 0.01, 2 or 500, that covers the gaps that were seen. */
-export function suggestedMaxGap({ largest_gap }: ColumnResult, sample = 1): number | undefined {
-  const seen = Number(largest_gap?.replace('≈', ''));
+export function suggestedMaxGap(
+  { largest_gap_size: seen = 0, largest_gap_sampled }: ColumnResult,
+  sample = 1,
+): number | undefined {
   if (!(seen > 0 && Number.isFinite(seen))) return undefined;
-  const needed = largest_gap?.startsWith('≈') || sample < 1 ? seen * SAMPLE_HEADROOM : seen;
+  const needed = largest_gap_sampled || sample < 1 ? seen * SAMPLE_HEADROOM : seen;
   const exponent = Math.floor(Math.log10(needed));
   return [1, 2, 5, 10].map((digits) => Number(`${digits}e${exponent}`)).find((round) => round >= needed);
 }

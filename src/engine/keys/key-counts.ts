@@ -1,4 +1,3 @@
-import type { KeyResult } from '../../model/result.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import { levelsFor } from '../../queries/cells.ts';
 import { FINEST_GRID, passGrids, withCutVariant } from '../../queries/quantization.ts';
@@ -27,6 +26,8 @@ export type KeyCounts = {
   readonly duplicates: Both<Duplicates>;
   readonly levels: number;
   readonly matched: number;
+  /** Of `matched`, the keys whose fractional values agree only within the tolerance. */
+  readonly nearKeys?: number;
   readonly only: Both<number>;
   /** Hashes of one-sided keys, lowest first: all of them, unless `listedShare` is below 1. */
   readonly onlyHashes: Both<BigInt64Array>;
@@ -161,21 +162,4 @@ function repeatsDiffer(
     only[side].reduce((sum, hash) => sum - hash, (summary[side].highSum << 30n) + summary[side].lowSum),
   );
   return rest.old !== rest.new;
-}
-
-export function keyResult(counts: KeyCounts, origin: Pick<KeyResult, 'source' | 'rule'>): KeyResult {
-  const { table, matched, only, duplicates, summary, uneven, estimated } = counts;
-  return {
-    columns: table.key.columns.map(({ name }) => name),
-    ...origin,
-    matched,
-    only_old: only.old,
-    only_new: only.new,
-    duplicates_old: duplicates.old.surplus,
-    duplicates_new: duplicates.new.surplus,
-    null_keys: both((side) => summary[side].nullKeys),
-    uneven,
-    estimated,
-    findings: {},
-  };
 }

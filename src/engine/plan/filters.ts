@@ -1,8 +1,8 @@
 import type { ColumnType } from '../../model/column-type.ts';
 import { CellProblem, Problem } from '../../model/errors.ts';
-import { showValue } from '../../model/format.ts';
+import type { Filter } from '../../model/facts.ts';
 import { type Both, both, onBoth, SIDES } from '../../model/sides.ts';
-import type { Slice, TableSpec } from '../../model/spec.ts';
+import type { TableSpec } from '../../model/spec.ts';
 import { equals, sortsByTime, spellingsStatement, timeBound } from '../../queries/conditions.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import type { QuerySession } from '../runner.ts';
@@ -13,7 +13,7 @@ type Filterable = {
   readonly column?: Column;
 };
 
-/** The config's conditions, the window of dates and the slices, as SQL for each side and in words. */
+/** The config's conditions, the window of dates and the slices, as SQL for each side and as facts. */
 export async function tableFilters(
   session: QuerySession,
   spec: TableSpec,
@@ -61,21 +61,14 @@ export async function tableFilters(
       conditions[side].push((entry.column && equals(dialects[side], side, entry.column, slice.value)) ?? 'FALSE');
     }
   }
-  return { conditions, filters: filtersInWords(spec) };
+  return { conditions, filters: filtersOf(spec) };
 }
 
-export function filtersInWords({ where = {}, dateColumn, since, until, slices = [] }: TableSpec): string[] {
-  const written = SIDES.flatMap((side) => (where[side] ? `${side}: ${where[side]}` : []));
-  const window = dateColumn ? [{ column: dateColumn, from: since, before: until }] : [];
-  return [
-    ...(where.old && where.old === where.new ? [where.old] : written),
-    ...[...window, ...slices].flatMap(sliceInWords),
-  ];
-}
-
-function sliceInWords(slice: Slice): string[] {
-  if ('value' in slice) return [`${slice.column} = ${showValue(slice.value)}`];
-  return (['from', 'before'] as const).flatMap((end) => (slice[end] ? `${slice.column} ${end} ${slice[end]}` : []));
+function filtersOf({ where = {}, dateColumn, since, until, slices = [] }: TableSpec): Filter[] {
+  const filters = SIDES.flatMap((side): Filter[] => (where[side] ? [{ kind: 'where', side, sql: where[side] }] : []));
+  if (where.old && where.old === where.new) filters.splice(0, 2, { kind: 'where', sql: where.old });
+  if (dateColumn) filters.push({ kind: 'dates', slice: { column: dateColumn, from: since, before: until } });
+  return [...filters, ...slices.map((slice): Filter => ({ kind: 'slice', slice }))];
 }
 
 const notDates = (name: string, side: string) =>

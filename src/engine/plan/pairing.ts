@@ -1,6 +1,7 @@
 // Decides how a column's two sides are held against each other, minding that a text file's types are only guesses.
 
 import { type ColumnType, isInteger, isNumber } from '../../model/column-type.ts';
+import type { ColumnNote } from '../../model/facts.ts';
 import { type RuleOptions, ruleFor, TEXT_RULE } from '../../model/rule.ts';
 import { type Both, both, otherSide, SIDES } from '../../model/sides.ts';
 import type { Dialect } from '../../queries/dialect.ts';
@@ -10,7 +11,7 @@ import type { SourceColumn } from '../driver.ts';
 
 export type SideColumn = SourceColumn & { readonly sql: string; readonly parsed: ColumnType };
 
-type Paired = { readonly column: Column; readonly notes: readonly string[] };
+type Paired = { readonly column: Column; readonly notes: readonly ColumnNote[] };
 
 const isGuessed = ({ textSql }: SideColumn) => textSql !== undefined;
 const isContainer = ({ parsed }: SideColumn) => ['array', 'map', 'struct'].includes(parsed.family);
@@ -37,8 +38,7 @@ export function pair(
   const rule = ruleFor(types, options);
   if (rule) {
     const changed = JSON.stringify(types.old) !== JSON.stringify(types.new) && !blank;
-    const notes = changed ? [`Type changed from ${sides.old.type} to ${sides.new.type}.`] : [];
-    return { column: { name, rule, sql }, notes };
+    return { column: { name, rule, sql }, notes: changed ? ['type_changed'] : [] };
   }
 
   const filled = blank && sides[otherSide(blank)];
@@ -49,8 +49,7 @@ export function pair(
     );
   }
   if (guessed.length === 0 || SIDES.some((side) => isContainer(sides[side]))) return undefined;
-  const note = `Read as ${sides.old.type} on the old side and ${sides.new.type} on the new, so compared as text.`;
-  return { column: asWritten(name, sides), notes: blank ? [] : [note] };
+  return { column: asWritten(name, sides), notes: blank ? [] : ['compared_as_text'] };
 }
 
 function asWritten(name: string, sides: Both<SideColumn>): Column {

@@ -1,5 +1,6 @@
 import { closest } from 'fastest-levenshtein';
 import { Problem } from '../../model/errors.ts';
+import type { ColumnNote, Filter, TableNote } from '../../model/facts.ts';
 import { plural } from '../../model/format.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import { type ColumnSpec, DEFAULT_TOLERANCE, type TableSpec } from '../../model/spec.ts';
@@ -11,13 +12,13 @@ import type { SourceColumn, TableSource } from '../driver.ts';
 import type { QuerySession } from '../runner.ts';
 import { tableFilters } from './filters.ts';
 import { pair, type SideColumn } from './pairing.ts';
-import { snapshotSources } from './snapshot/sources.ts';
+import { snapshotNote, snapshotSources } from './snapshot/sources.ts';
 
 /** A column of either side. It has `column` when it can be compared. */
 export type Entry = {
   readonly name: string;
   readonly sides: Both<SideColumn | undefined>;
-  readonly notes: readonly string[];
+  readonly notes: readonly ColumnNote[];
   readonly ignored: boolean;
   readonly column?: Column;
 };
@@ -26,8 +27,9 @@ export type Plan = {
   readonly table: Table;
   readonly sources: Both<TableSource>;
   readonly entries: readonly Entry[];
-  /** What narrows the comparison, in words. */
-  readonly filters: readonly string[];
+  /** What narrows the comparison. */
+  readonly filters: readonly Filter[];
+  readonly notes: readonly TableNote[];
 };
 
 const folded = (name: string) => name.toLowerCase();
@@ -54,13 +56,23 @@ export async function makePlan(session: QuerySession, dialects: Both<Dialect>, s
   const whole = { dialects, relations: both((side) => sources[side].relation) };
   const find = (name: string, role: string) => findEntry(entries, name, role);
   const { conditions, filters } = await tableFilters(session, spec, whole, find);
-  return { table: { ...whole, conditions }, sources, entries, filters };
+  const notes = SIDES.flatMap((side) => readingNotes(side, described));
+  if (spec.snapshot) notes.push(snapshotNote(spec.snapshot, sources));
+  return { table: { ...whole, conditions }, sources, entries, filters, notes };
+}
+
+const takesNames = (side: Side, sources: Both<TableSource>) =>
+  sources[side].unnamed && !sources[otherSide(side)].unnamed;
+
+function readingNotes(side: Side, sources: Both<TableSource>): TableNote[] {
+  const notes = (sources[side].notes ?? []).map((message): TableNote => ({ kind: 'from_driver', message }));
+  return takesNames(side, sources) ? [...notes, { kind: 'names_by_position', side }] : notes;
 }
 
 /** A file with no header takes the other side's names by position. */
 function withNames(side: Side, sources: Both<TableSource>, dialect: Dialect): TableSource {
   const [own, other] = [sources[side], sources[otherSide(side)]];
-  if (!own.unnamed || other.unnamed) return own;
+  if (!takesNames(side, sources)) return own;
   if (own.columns.length !== other.columns.length) {
     throw new Problem(
       'input',
@@ -72,8 +84,7 @@ function withNames(side: Side, sources: Both<TableSource>, dialect: Dialect): Ta
     name: other.columns[index]?.name ?? column.name,
     sql: column.sql ?? dialect.identifier(column.name),
   }));
-  const note = `The ${side} side has no header, so its columns took the ${otherSide(side)} side's names by position.`;
-  return { ...own, columns, notes: [...(own.notes ?? []), note] };
+  return { ...own, columns };
 }
 
 /** Case is ignored, except between names that would otherwise be one. */
@@ -131,18 +142,16 @@ export function findEntry(entries: readonly Entry[], name: string, role: string)
   throw new Problem('input', `${role} ${name}, which neither side has. The nearest name is ${closest(name, names)}.`);
 }
 
-export function whyNotComparable({ sides }: Entry): string {
-  if (!sides.old || !sides.new) return `It is on the ${sides.old ? 'old' : 'new'} side only.`;
-  return `Its types cannot be compared: ${sides.old.type} on the old side and ${sides.new.type} on the new. Cast one side with an SQL expression in the config.`;
-}
-
 export function findColumn(plan: Plan, name: string, role: string): Column {
   const entry = findEntry(plan.entries, name, role);
   if (entry.column) return entry.column;
-  const about = (reason: string) => `${role} ${entry.name}. ${reason}`;
+  const { old, new: next } = entry.sides;
+  if (!old || !next)
+    throw new Problem('input', `${role} ${entry.name}, which is on the ${old ? 'old' : 'new'} side only.`);
+  const complaint = (types: string) =>
+    `${role} ${entry.name}, whose types cannot be compared${types}. Cast one side with an SQL expression in the config.`;
   // An ENUM's type lists its values.
-  const withoutValues = entry.sides.old && entry.sides.new && about('Its types cannot be compared.');
-  throw new Problem('input', about(whyNotComparable(entry)), { withoutValues });
+  throw new Problem('input', complaint(`: ${old.type} and ${next.type}`), { withoutValues: complaint('') });
 }
 
 export function columnIfAny(plan: Plan, name: string | undefined): Column | undefined {

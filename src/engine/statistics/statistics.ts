@@ -10,13 +10,19 @@ import { decimalOf, type Total, type Totals } from './totals.ts';
 const FLOAT_SUM_DIGITS = 14;
 const SAMPLED_DIGITS = 6;
 
+/** The figures are bare: `approximate` names those that are not exact. */
 export function statisticsOf(rule: Rule, side: Side, profile: SideProfile, totals: Totals | undefined): Statistics {
   const nulls = profile.rows - Number(profile.present);
   if (rule.kind === 'number' && totals) return { ...numberStatistics(rule, side, profile, totals), nulls };
   const shown = (raw: string | undefined) => show(rule, side, raw ?? null);
-  const distinct = `${profile.sampled ? '≈' : ''}${distinctCount(profile)}`;
+  const distinct = String(distinctCount(profile));
   const ordered = rule.kind === 'text' || rule.kind === 'time' || rule.kind === 'boolean';
-  return { ...(ordered && { min: shown(profile.min), max: shown(profile.max) }), nulls, distinct };
+  return {
+    ...(ordered && { min: shown(profile.min), max: shown(profile.max) }),
+    nulls,
+    distinct,
+    approximate: profile.sampled ? ['distinct'] : [],
+  };
 }
 
 /** The engines' estimators are rough for a few values, where a sample that keeps repeating itself is better. */
@@ -34,7 +40,7 @@ function numberStatistics(rule: NumberRule, side: Side, profile: SideProfile, to
   const sumText = ({ sum }: Total) => {
     if (values === 0) return null;
     if (type.family === 'exact' && !profile.roughSums) return sum.toFixed(type.scale);
-    return `${profile.roughSums ? '≈' : ''}${Number(sum.toPrecision(FLOAT_SUM_DIGITS))}`;
+    return String(Number(sum.toPrecision(FLOAT_SUM_DIGITS)));
   };
   return {
     sum: sumText(totals.whole[side]),
@@ -46,6 +52,7 @@ function numberStatistics(rule: NumberRule, side: Side, profile: SideProfile, to
     quantiles: [...profile.sample.quantiles],
     lowest,
     highest,
+    approximate: [...(profile.roughSums ? ['sum', 'trimmed_sum'] : []), ...(profile.sampled ? ['median'] : [])],
   };
 }
 
@@ -55,5 +62,5 @@ function medianText(type: NumberType, { sample, sampled }: SideProfile) {
   const median = decimalOf(lowerMedian, type).plus(decimalOf(upperMedian, type)).div(2);
   const text =
     type.family === 'float' ? String(median.toNumber()) : median.toFixed(Math.max(type.scale, median.decimalPlaces()));
-  return sampled ? `≈${median.toSignificantDigits(SAMPLED_DIGITS)}` : text;
+  return sampled ? String(median.toSignificantDigits(SAMPLED_DIGITS)) : text;
 }

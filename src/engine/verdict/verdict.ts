@@ -1,5 +1,5 @@
-import { formatCount, formatGap, formatShare, plural } from '../../model/format.ts';
-import type { ColumnResult, Verdict } from '../../model/result.ts';
+import type { Basis, ColumnFacts } from '../../model/facts.ts';
+import type { Verdict } from '../../model/result.ts';
 import { forgives } from '../../model/rule.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import { DEFAULT_TOLERANCE } from '../../model/spec.ts';
@@ -12,6 +12,7 @@ import type { LargestGap } from '../rows/largest-gap.ts';
 import type { SideProfile } from '../statistics/profile.ts';
 import { statisticsOf } from '../statistics/statistics.ts';
 import { gapLessOutliers, gapOf, type Totals } from '../statistics/totals.ts';
+import { sameRows } from './keys.ts';
 
 export type Profiled = {
   readonly column: Column;
@@ -27,19 +28,18 @@ export type Evidence = Profiled & {
   readonly maxGaps: readonly number[];
 };
 
-export type KeyFacts = Pick<KeyCounts, 'table' | 'matched' | 'estimated'> & { readonly sameRows: boolean };
-
 const EXAMPLES = 10;
-const LONGEST_EXAMPLE = 2000;
+
+export const typesOf = ({ sides }: Entry) => both((side) => sides[side]?.type ?? null);
 
 /** A column for which there are no figures. */
-export function bareResult(entry: Entry, verdict: Verdict, explanation: string): ColumnResult {
+export function bareColumn(entry: Entry, basis: Basis): ColumnFacts {
   return {
     name: entry.name,
-    verdict,
-    explanation,
-    types: both((side) => entry.sides[side]?.type ?? null),
-    notes: [...entry.notes],
+    verdict: basis.kind === 'one_sided' ? 'missing' : 'not_compared',
+    basis,
+    types: typesOf(entry),
+    notes: entry.notes,
     differing_rows: 0,
     estimated: false,
     old: null,
@@ -50,41 +50,50 @@ export function bareResult(entry: Entry, verdict: Verdict, explanation: string):
   };
 }
 
-export function gapsOf(totals: Totals | undefined): Pick<ColumnResult, 'sum_gap' | 'trimmed_gap'> {
+export function gapsOf(totals: Totals | undefined): Pick<ColumnFacts, 'sum_gap' | 'trimmed_gap'> {
   return totals ? { sum_gap: gapOf(totals.whole), trimmed_gap: gapOf(totals.trimmed) } : {};
 }
 
-export function columnResult(entry: Entry, evidence: Evidence, keys: KeyFacts): ColumnResult {
+export function judgedColumn(entry: Entry, evidence: Evidence, keys: KeyCounts): ColumnFacts {
   const { column, profiles, finding } = evidence;
   const { rule } = column;
   const verdict = verdictOf(evidence, keys);
   // Identical floats add up to the same sum; any gap comes from the order of adding.
-  const identical = verdict === 'equal' && keys.sameRows && rule.kind === 'number' && rule.types.new.family === 'float';
+  const identical =
+    verdict === 'equal' && sameRows(keys) && rule.kind === 'number' && rule.types.new.family === 'float';
   const totals = identical && evidence.totals ? oldTotalsOnBoth(evidence.totals) : evidence.totals;
-  const resolution = resolutionOf(evidence);
+  const basis: Basis = {
+    kind: 'shared_keys',
+    matched: keys.matched,
+    estimated: keys.estimated,
+    sameRows: sameRows(keys),
+    coverage: finding.coverage,
+    hasTotals: totals !== undefined,
+    trimmedSumDiffers: exceedsTolerance(column, gapsOf(totals).trimmed_gap ?? 0),
+  };
   return {
-    ...bareResult(entry, verdict, explain(verdict, evidence, keys, resolution)),
+    ...bareColumn(entry, basis),
+    verdict,
     differing_rows: Math.min(finding.count, keys.matched),
     estimated: finding.estimated || finding.coverage < 1,
     ...both((side) => statisticsOf(rule, side, profiles[side], totals)),
     ...gapsOf(totals),
     trim_bounds: totals?.bounds && { low: String(totals.bounds.low), high: String(totals.bounds.high) },
     ...gapFields(evidence),
-    resolution,
     examples: largestGapFirst(column, finding.differences)
       .slice(0, EXAMPLES)
-      .map(({ key, old, new: next }) => ({
-        key: [...key],
-        ...clipped(show(rule, 'old', old), show(rule, 'new', next)),
-      })),
+      .map((difference) => ({ key: [...difference.key], ...both((side) => show(rule, side, difference[side])) })),
   };
 }
 
-function gapFields({ largestGap, maxGaps }: Evidence): Pick<ColumnResult, 'largest_gap' | 'gap_within'> {
+function gapFields({ largestGap, maxGaps }: Evidence): Pick<ColumnFacts, 'largestGap' | 'gap_within'> {
   if (!largestGap?.size.isFinite()) return {};
   const { size, exact } = largestGap;
   const kept = exact ? maxGaps.filter((bound) => size.lte(bound)) : [];
-  return { largest_gap: `${exact ? '' : '≈'}${size}`, ...(kept.length > 0 && { gap_within: Math.min(...kept) }) };
+  return {
+    largestGap: { size: String(size), sampled: !exact },
+    ...(kept.length > 0 && { gap_within: Math.min(...kept) }),
+  };
 }
 
 function oldTotalsOnBoth({ whole, trimmed, bounds }: Totals): Totals {
@@ -96,18 +105,16 @@ function exceedsTolerance({ rule }: Column, gap: number): boolean {
   return Math.abs(gap) > Math.max(rule.kind === 'number' ? rule.tolerance : DEFAULT_TOLERANCE, 1e-12);
 }
 
-function verdictOf(evidence: Evidence, keys: KeyFacts): Verdict {
+function verdictOf(evidence: Evidence, keys: KeyCounts): Verdict {
   const { column, profiles, totals, finding } = evidence;
   const rowsAgree = finding.count === 0;
-  // With the same rows on both sides, nothing else would stop a table from passing on a sample.
-  if (rowsAgree && finding.coverage < 1 && keys.sameRows) return 'not_compared';
   const { sum_gap = 0, trimmed_gap = 0 } = gapsOf(totals);
   const differs = (gap: number) => exceedsTolerance(column, gap);
   const totalsDiffer = differs(sum_gap) || differs(trimmed_gap);
   if (keys.matched === 0) {
     return totalsDiffer && SIDES.some((side) => profiles[side].rows === 0) ? 'cardinality' : 'not_compared';
   }
-  if (rowsAgree && (keys.sameRows || !totalsDiffer)) {
+  if (rowsAgree && (sameRows(keys) || !totalsDiffer)) {
     return finding.rounded && forgives(column.rule) ? 'rounding' : 'equal';
   }
   // The highest ids are no outliers.
@@ -117,49 +124,6 @@ function verdictOf(evidence: Evidence, keys: KeyFacts): Verdict {
   }
   if (rowsAgree) return 'cardinality';
   return differs(trimmed_gap) ? 'systemic' : 'values';
-}
-
-/** What a single row could still hide when rounding forced a grid coarser than the tolerance. */
-function resolutionOf({ column, finding }: Evidence): string | undefined {
-  const grid = finding.track.find((part) => part.column === column)?.grid;
-  const { rule } = column;
-  if (!grid || grid.coarseness <= 1) return undefined;
-  if (rule.kind !== 'number') return `${formatCount(grid.coarseness)} times the tolerance`;
-  if (rule.whole) return undefined;
-  const absolute = Math.max(rule.places === undefined ? 0 : 10 ** -rule.places, grid.floor) * grid.coarseness;
-  const relative = rule.tolerance ? `${formatShare(rule.tolerance * grid.coarseness)} of its value or ` : '';
-  return `${relative}${Number(absolute.toPrecision(2))}`;
-}
-
-function explain(verdict: Verdict, { column, totals, finding }: Evidence, keys: KeyFacts, resolution?: string): string {
-  const { sum_gap = 0, trimmed_gap = 0 } = gapsOf(totals);
-  const shared = `${keys.estimated ? '≈' : ''}${plural(keys.matched, 'shared key')}`;
-  const count = Math.min(finding.count, keys.matched);
-  const differing = `${finding.estimated ? 'about ' : ''}${formatCount(count)} of ${shared} (${formatShare(count / keys.matched)})`;
-  const differ = `${differing} ${count === 1 ? 'differs' : 'differ'}`;
-  const checked = finding.coverage < 1 ? `a ${formatShare(finding.coverage)} sample of the ${shared}` : `all ${shared}`;
-  const unseen = resolution
-    ? `; rounding is so widespread that one row could be off by up to ${resolution} unseen`
-    : '';
-  if (keys.matched === 0 && keys.sameRows) return 'There are no rows on either side.';
-  switch (verdict) {
-    case 'equal':
-      return `The values are equal, by checksums over ${checked}.`;
-    case 'rounding':
-      return `The values agree within tolerance, by checksums over ${checked}${unseen}.`;
-    case 'tails':
-      return `A few outliers move the sum by ${formatGap(sum_gap)} while the trimmed sum agrees${exceedsTolerance(column, trimmed_gap) ? ' once their rows are left out on both sides' : ''}; ${count ? differ : 'they are in rows that only one side has'}.`;
-    case 'cardinality':
-      return `The sum is off by ${formatGap(sum_gap)} only because rows were added or lost${keys.matched ? `: the values agree over ${checked}${unseen}` : ''}.`;
-    case 'systemic':
-      return `The trimmed sum is off by ${formatGap(trimmed_gap)}${keys.sameRows ? ', so outliers are not the cause' : ', counting rows that only one side has'}; ${differ}.`;
-    case 'values':
-      return `${differ.replace(/^a/, 'A')}${totals ? ', though no total shows it' : ''}.`;
-    default:
-      if (keys.matched === 0)
-        return `No key ${keys.estimated ? 'in a sample ' : ''}is shared, so no value could be compared.`;
-      return `The checksums differ, and too many rows would have to be fetched to tell rounding from a real difference (${formatShare(finding.coverage)} were judged and agree). Pin a key that repeats less, or compare a slice.`;
-  }
 }
 
 /** Values that are not numbers, or are missing on one side, count as the largest gaps. */
@@ -179,15 +143,4 @@ export function largestGapFirst<T extends Both<Raw>>({ rule }: Column, differenc
     .map((difference) => ({ difference, size: size(difference) }))
     .sort((a, b) => b.size - a.size)
     .map(({ difference }) => difference);
-}
-
-/** Cuts long values to the stretch where they start to differ. */
-export function clipped(old: Raw, next: Raw): Both<Raw> {
-  if (Math.max(old?.length ?? 0, next?.length ?? 0) <= LONGEST_EXAMPLE) return { old, new: next };
-  let same = 0;
-  while (old && next && same < old.length && old[same] === next[same]) same++;
-  const start = old === next ? 0 : Math.max(0, same - 20);
-  const end = start + LONGEST_EXAMPLE;
-  const clip = (text: Raw) => text && `${start ? '…' : ''}${text.slice(start, end)}${text.length > end ? '…' : ''}`;
-  return { old: clip(old), new: clip(next) };
 }

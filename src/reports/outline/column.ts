@@ -71,12 +71,11 @@ function examples(column: ColumnResult, keyColumns: readonly string[]): Block[] 
 }
 
 /** What holds for a column whatever its verdict. */
-export function columnRemarks({ notes, resolution, largest_gap, sum_gap }: ColumnResult): Line[] {
-  const unseen = resolution ? [['A single row could differ by up to ', code(resolution), ' unseen.']] : [];
+export function columnRemarks({ notes, largest_gap, sum_gap }: ColumnResult): Line[] {
   // Of the columns whose gaps have a size, only times have no sum.
   const unit = sum_gap === undefined ? ' seconds' : '';
   const gap = largest_gap ? [['The most that a row is off: ', code(largest_gap), `${unit}.`]] : [];
-  return [...gap, ...notes.map(prose), ...unseen];
+  return [...gap, ...notes.map(prose)];
 }
 
 export function columnDetail(column: ColumnResult, keyColumns: readonly string[]): Block[] {

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Comparison } from '../../engine/comparison.ts';
-import type { PlannedColumn } from '../../engine/events.ts';
+import type { Comparison } from '../../comparison/comparison.ts';
 import type { KeyCandidate } from '../../model/drill.ts';
+import type { PlannedColumn } from '../../model/events.ts';
 import { formatShare } from '../../model/format.ts';
 import type { KeyResult } from '../../model/result.ts';
 import { SIDES, type Side } from '../../model/sides.ts';

@@ -1,4 +1,4 @@
-import type { QueryRecord } from '../../engine/events.ts';
+import type { QueryRecord } from '../../model/events.ts';
 import { formatBytes, formatCount, formatSeconds } from '../../model/format.ts';
 import type { Actions } from '../keys.ts';
 import type { Explorer } from '../state/explorer.ts';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
+import type { Comparison } from '../../comparison/comparison.ts';
 import { createFile } from '../../config/files.ts';
-import type { Comparison } from '../../engine/comparison.ts';
 import type { ListedRow, RowList, Subject } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
 import { clip, formatCount, formatEstimate, plural } from '../../model/format.ts';

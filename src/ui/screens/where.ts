@@ -1,4 +1,4 @@
-import type { Comparison } from '../../engine/comparison.ts';
+import type { Comparison } from '../../comparison/comparison.ts';
 import type { Bar, Breakdown, Subject } from '../../model/drill.ts';
 import { formatCount, formatEstimate, formatShare } from '../../model/format.ts';
 import type { Segment } from '../../model/result.ts';

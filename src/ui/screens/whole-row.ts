@@ -1,4 +1,4 @@
-import type { Comparison } from '../../engine/comparison.ts';
+import type { Comparison } from '../../comparison/comparison.ts';
 import type { ListedRow, WholeRow } from '../../model/drill.ts';
 import { formatCount, plural } from '../../model/format.ts';
 import { type Both, both, SIDES, type Side } from '../../model/sides.ts';

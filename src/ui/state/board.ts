@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { isSettled, judge, whyNotToPin } from '../../engine/gate/status.ts';
+import { judge, whyNotToPin } from '../../comparison/gate.ts';
+import { isSettled } from '../../engine/gate/status.ts';
 import { trendPoint } from '../../engine/gate/trend.ts';
 import type { WatchLimits, WatchState } from '../../engine/gate/watch.ts';
 import type { TrendPoint } from '../../model/gate.ts';

@@ -1,4 +1,4 @@
-import type { PlannedColumn } from '../../engine/events.ts';
+import type { PlannedColumn } from '../../model/events.ts';
 import type { ColumnResult } from '../../model/result.ts';
 import { agrees, worstFirst } from '../../model/verdicts.ts';
 import type { TableRun } from './table-run.ts';

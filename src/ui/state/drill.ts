@@ -1,4 +1,4 @@
-import type { Comparison } from '../../engine/comparison.ts';
+import type { Comparison } from '../../comparison/comparison.ts';
 import type { Subject } from '../../model/drill.ts';
 import type { Slice } from '../../model/spec.ts';
 import { KEY_FINDINGS } from '../views/findings.ts';

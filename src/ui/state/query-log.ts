@@ -1,5 +1,5 @@
 import type { Driver } from '../../engine/driver.ts';
-import type { QueryRecord } from '../../engine/events.ts';
+import type { QueryRecord } from '../../model/events.ts';
 import type { Cost } from '../../model/result.ts';
 import type { Both } from '../../model/sides.ts';
 import { unfinishedResult } from '../../model/verdicts.ts';

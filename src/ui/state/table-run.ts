@@ -1,5 +1,5 @@
-import type { Comparison } from '../../engine/comparison.ts';
-import type { Progress } from '../../engine/events.ts';
+import type { Comparison } from '../../comparison/comparison.ts';
+import type { Progress } from '../../model/events.ts';
 import type { TableResult } from '../../model/result.ts';
 
 /** A table's comparison as the screens see it, whether it is under way, done or read from a file. */

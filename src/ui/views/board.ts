@@ -1,6 +1,5 @@
-import { pointText } from '../../engine/gate/trend.ts';
 import type { WatchEnd } from '../../engine/gate/watch.ts';
-import { formatBytes, formatCount, formatSeconds, formatUsd, plural } from '../../model/format.ts';
+import { formatBytes, formatCount, formatSeconds, formatUsd, plural, pointText } from '../../model/format.ts';
 import type { TrendPoint } from '../../model/gate.ts';
 import type { Status } from '../../model/result.ts';
 import { findings, WORST_STATUS_FIRST } from '../../reports/outline/findings.ts';

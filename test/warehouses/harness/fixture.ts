@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, expect } from 'vitest';
 import { openDriver } from '../../../src/adapters/open.ts';
-import { createComparison } from '../../../src/engine/comparison.ts';
+import { createComparison } from '../../../src/comparison/comparison.ts';
 import type { Driver } from '../../../src/engine/driver.ts';
-import type { Listener } from '../../../src/engine/events.ts';
+import type { Listener } from '../../../src/model/events.ts';
 import type { TableSpec } from '../../../src/model/spec.ts';
 import { tempDir, writeParquet } from '../../support/duck.ts';
 import type { LoadOptions } from './parquet.ts';

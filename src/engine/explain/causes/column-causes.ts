@@ -1,5 +1,4 @@
-import { formatShare } from '../../../model/format.ts';
-import type { Cause } from '../../../model/result.ts';
+import type { CauseFacts } from '../../../model/causes.ts';
 import type { Rule } from '../../../model/rule.ts';
 import { type Corner, cornersCausing } from '../../../queries/corners/catalogue.ts';
 import { wordsOf } from '../../keys/guess/names.ts';
@@ -10,7 +9,7 @@ import { textPatterns } from './text-patterns.ts';
 import { timePatterns } from './time-patterns.ts';
 
 /** Of two patterns that explain the same rows, the earlier wins. */
-export const PATTERNS: readonly Pattern[] = [...nullPatterns, ...numberPatterns, ...timePatterns, ...textPatterns];
+const PATTERNS: readonly Pattern[] = [...nullPatterns, ...numberPatterns, ...timePatterns, ...textPatterns];
 
 /** Random differences meet some pattern in about one row of ten. */
 const LEAST_SHARE = 0.25;
@@ -18,13 +17,11 @@ const MOST_PAIRS = 1500;
 
 export type CauseOptions = { readonly column: string; readonly sampled: boolean };
 
-export const columnEvidence = (share: number, ending: string) => `${formatShare(share)} of differing values ${ending}.`;
-
 /** Picks the pattern that explains the most rows, sets those rows aside, and goes on with the rest. */
-export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: CauseOptions): Cause[] {
+export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: CauseOptions): CauseFacts[] {
   const pairs = all.slice(0, MOST_PAIRS);
   const patterns = PATTERNS.filter(({ appliesTo }) => appliesTo === 'any' || appliesTo.includes(kind));
-  const causes: Cause[] = [];
+  const causes: CauseFacts[] = [];
   for (let rest = pairs; rest.length > 0 && rest.length >= LEAST_SHARE * pairs.length; ) {
     const candidates = patterns
       .flatMap((pattern) => pattern.fits(rest).map((fit) => ({ pattern, fit, rows: rest.filter(fit.explains).length })))
@@ -36,8 +33,8 @@ export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: 
     causes.push({
       kind: pattern.kind,
       share,
-      evidence: columnEvidence(share, fit.evidence),
-      advice: fit.ownMaking ? pattern.advice : adviceFor(pattern, kind, options.column),
+      ...fit.match,
+      corner: fit.ownMaking ? undefined : usualCorner(pattern, kind, options.column),
       ...((options.sampled || pairs.length < all.length) && { sampled: true }),
     });
     rest = rest.filter((pair) => !fit.explains(pair));
@@ -59,10 +56,9 @@ const CORNER_GROUPS: Partial<Record<Rule['kind'], readonly Corner['group'][]>> =
 const SPAN_WORD =
   /^(days?|weeks?|months?|years?|hours?|age|dow|weekday|dayofweek|tenure|duration|elapsed|lag|datediff)$/;
 
-/** Adds the catalogue's usual culprit for a column of this kind, where it has one. */
-function adviceFor(pattern: Pattern, kind: Rule['kind'], column: string): string {
+/** The catalogue's usual culprit for a column of this kind, where it has one. */
+function usualCorner(pattern: Pattern, kind: Rule['kind'], column: string): string | undefined {
   const fromDates = kind === 'time' || wordsOf(column).some((word) => SPAN_WORD.test(word));
   const corners = cornersCausing(pattern.kind).filter(({ group }) => CORNER_GROUPS[kind]?.includes(group));
-  const corner = corners.find(({ group }) => group !== 'dates' || fromDates);
-  return corner ? `${pattern.advice} ${corner.advice}` : pattern.advice;
+  return corners.find(({ group }) => group !== 'dates' || fromDates)?.id;
 }

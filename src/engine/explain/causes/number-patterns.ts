@@ -1,5 +1,5 @@
 import { Decimal } from '../../../model/decimal.ts';
-import { plural } from '../../../model/format.ts';
+import type { Side } from '../../../model/sides.ts';
 import { bothPresent, DOMINANCE, eitherWay, type Fit, type Pair, type Pattern } from './pattern.ts';
 
 type Numbers = { readonly old: number; readonly next: number };
@@ -19,7 +19,10 @@ function numbersIn(pairs: readonly Pair[]): Numbers[] {
 }
 
 /** `lost` is what was dropped, toward zero, in units of the last place kept. */
-function shortened(verb: string, allows: (lost: number, negative: boolean) => boolean): Fit[] {
+function shortened(
+  allows: (lost: number, negative: boolean) => boolean,
+  match: (side: Side, places: number) => Fit['match'],
+): Fit[] {
   return Array.from({ length: MOST_PLACES + 1 }, (_, places) =>
     eitherWay(
       (from, to) => {
@@ -27,9 +30,13 @@ function shortened(verb: string, allows: (lost: number, negative: boolean) => bo
         const whole = (value: number) => Math.abs(value - Math.round(value)) <= DOUBLE_NOISE * Math.abs(value);
         return whole(short) && !whole(long) && allows((long - short) * Math.sign(long), long < 0);
       },
-      `${verb} to ${places ? plural(places, 'decimal place') : 'a whole number'}`,
+      (side) => match(side, places),
     ),
   ).flat();
+}
+
+function cut(down: boolean, allows: (lost: number, negative: boolean) => boolean): Fit[] {
+  return shortened(allows, (side, places) => ({ pattern: 'truncated_number', parameters: { side, places, down } }));
 }
 
 type Law = {
@@ -99,13 +106,10 @@ export const numberPatterns: readonly Pattern[] = [
     kind: 'sign_flip',
     appliesTo: ['number'],
     leastRows: 1,
-    summary: 'are the old value with the sign flipped',
-    advice:
-      'Look for a subtraction or a date difference whose arguments are the other way round, or a lost sign rule for credits.',
     fits: () => [
       {
         explains: bothPresent((old, next) => Math.abs(Number(next) / Number(old) + 1) <= 1e-6),
-        evidence: 'are the old value with the sign flipped',
+        match: { pattern: 'sign_flip' },
       },
     ],
   },
@@ -113,27 +117,25 @@ export const numberPatterns: readonly Pattern[] = [
     kind: 'rounded',
     appliesTo: ['number'],
     leastRows: 3,
-    summary: 'are rounded on one side',
-    advice: 'Look for a DECIMAL with too small a scale, or a ROUND on one side only.',
-    fits: () => shortened('rounded', (lost) => Math.abs(lost) <= 0.500001),
+    fits: () =>
+      shortened(
+        (lost) => Math.abs(lost) <= 0.500001,
+        (side, places) => ({ pattern: 'rounded_number', parameters: { side, places } }),
+      ),
   },
   {
     kind: 'truncated',
     appliesTo: ['number'],
     leastRows: 3,
-    summary: 'have their last digits cut off on one side',
-    advice: 'Look for a cast to an integer, an integer division or a FLOOR.',
     fits: () => [
-      ...shortened('cut', (lost) => lost > 0 && lost < 1),
-      ...shortened('cut down', (lost, negative) => (negative ? -lost : lost) > 0 && Math.abs(lost) < 1),
+      ...cut(false, (lost) => lost > 0 && lost < 1),
+      ...cut(true, (lost, negative) => (negative ? -lost : lost) > 0 && Math.abs(lost) < 1),
     ],
   },
   {
     kind: 'constant_offset',
     appliesTo: ['number'],
     leastRows: 3,
-    summary: 'are off by one fixed amount',
-    advice: 'Look for a count or an index that starts at another number, or a fixed amount added twice.',
     fits(pairs) {
       const exactGaps = pairs.map((pair) =>
         // Integers beyond 2^53 would lose the offset as doubles.
@@ -143,22 +145,20 @@ export const numberPatterns: readonly Pattern[] = [
       );
       const found = commonConstant(exactGaps, OFFSET, () => true);
       if (!found?.value) return [];
-      const evidence = `are the old value ${found.value > 0 ? 'plus' : 'minus'} ${Math.abs(found.value)}`;
+      const match = { pattern: 'constant_offset', parameters: { offset: found.value } } as const;
       const explained = new Set(pairs.filter((_, index) => found.explains(exactGaps[index] as Pair)));
-      return [{ explains: (pair) => explained.has(pair), evidence, ownMaking: Math.abs(found.value) !== 1 }];
+      return [{ explains: (pair) => explained.has(pair), match, ownMaking: Math.abs(found.value) !== 1 }];
     },
   },
   {
     kind: 'constant_factor',
     appliesTo: ['number'],
     leastRows: 3,
-    summary: 'are off by one fixed factor',
-    advice: 'Look for a changed rate or unit (cents, percent, currency), or a join that counts rows more than once.',
     fits(pairs) {
       // Many different values that share one ratio are no accident, whatever else goes on.
       const found = commonConstant(pairs, FACTOR, (members) => sizesOf(members).size < 20);
       if (!found?.value || found.value === 1 || sizesOf(found.members).size < 2) return [];
-      return [{ explains: found.explains, evidence: `are the old value times ${found.value}` }];
+      return [{ explains: found.explains, match: { pattern: 'constant_factor', parameters: { factor: found.value } } }];
     },
   },
 ];

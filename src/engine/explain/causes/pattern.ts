@@ -1,28 +1,26 @@
+import type { ColumnPatterns, Matched } from '../../../model/causes.ts';
 import type { Rule } from '../../../model/rule.ts';
-import type { Both } from '../../../model/sides.ts';
+import type { Both, Side } from '../../../model/sides.ts';
 import type { Raw } from '../../../model/values.ts';
 
 /** The two values of a differing row, as shown. */
 export type Pair = Both<Raw>;
 
+type Match = Matched<ColumnPatterns>;
+
 export type Fit = {
   explains(pair: Pair): boolean;
-  /** Ends the sentence "97% of differing values …". */
-  readonly evidence: string;
+  readonly match: Match;
   /** No known difference between the engines has this effect. */
   readonly ownMaking?: boolean;
 };
 
-/** One way in which values go wrong. To add one, add it to the list in its file. */
+/** One way in which values go wrong. To add one, list it in its file and in `ColumnPatterns`, and word it in `present`. */
 export type Pattern = {
   readonly kind: string;
   readonly appliesTo: readonly Rule['kind'][] | 'any';
   /** The fewest rows that make it more than chance. */
   readonly leastRows: number;
-  /** Stands for any fit's `evidence` under `mask`, so it holds no figure. */
-  readonly summary: string;
-  /** The usual culprit and its fix. */
-  readonly advice: string;
   /** The forms that it may take in these rows; the one that explains most of them is used. */
   fits(pairs: readonly Pair[]): Fit[];
 };
@@ -48,12 +46,9 @@ export function dominant<T>(values: readonly T[]): T[] {
 }
 
 /** A fit for each direction: the new side made from the old value, and the reverse. */
-export function eitherWay(derives: (from: string, to: string) => boolean, how: string): Fit[] {
+export function eitherWay(derives: (from: string, to: string) => boolean, match: (side: Side) => Match): Fit[] {
   return [
-    { explains: bothPresent(derives), evidence: `are the old value ${how}` },
-    {
-      explains: bothPresent((old, next) => derives(next, old)),
-      evidence: `were, on the old side, the new value ${how}`,
-    },
+    { explains: bothPresent(derives), match: match('new') },
+    { explains: bothPresent((old, next) => derives(next, old)), match: match('old') },
   ];
 }

@@ -1,8 +1,7 @@
-// Patterns of the whole table. To add one, add a function to TABLE_PATTERNS.
+// Patterns of the whole table. To add one, list it in TABLE_PATTERNS and `TablePatterns`, and word it in `present`.
 
 import { ascending, orderOf } from '../../../model/agreement.ts';
-import { formatCount, plural } from '../../../model/format.ts';
-import type { Cause } from '../../../model/result.ts';
+import type { CauseFacts } from '../../../model/causes.ts';
 import { otherSide, SIDES, type Side } from '../../../model/sides.ts';
 import { type Raw, show } from '../../../model/values.ts';
 import type { Column } from '../../../queries/scan.ts';
@@ -10,9 +9,8 @@ import type { KeyCounts } from '../../keys/key-counts.ts';
 import { placeOf } from '../../rows/checksum/sketch.ts';
 import type { Evidence } from '../../verdict/verdict.ts';
 import { keySubjects, type SegmentSample } from '../segment-sample.ts';
-import { FAN_OUT_ADVICE, loadBehind, neverClosed, onSameRows } from './table-wording.ts';
 
-export type TableFacts = {
+type TableEvidence = {
   readonly keys: KeyCounts;
   readonly evidence: readonly Evidence[];
   readonly segmentSample: SegmentSample;
@@ -22,7 +20,7 @@ export type TableFacts = {
 
 const MOSTLY = 0.9;
 
-function oneSided({ keys, segmentSample }: TableFacts, side: Side) {
+function oneSided({ keys, segmentSample }: TableEvidence, side: Side) {
   const subject = keySubjects(keys).find((each) => each.subject.keys === `only_${side}`);
   const found = subject ? segmentSample.keysOf(subject).map((each) => each[side]) : [];
   return {
@@ -41,12 +39,12 @@ function isCurrent({ rule }: Column, side: Side, raw: Raw): boolean {
   return end === null || end === 'infinity' || Date.parse(/^\d{4}-\d\d-\d\d/.exec(end)?.[0] ?? '') > Date.now();
 }
 
-function endsThatDiffer({ evidence, snapshot }: TableFacts) {
+function endsThatDiffer({ evidence, snapshot }: TableEvidence) {
   return evidence.find(({ column }) => column === snapshot?.validTo)?.finding;
 }
 
 /** A filter for current rows may have been replaced by the user's own, so only the rows themselves are believed. */
-function currentOnOneSideOnly(facts: TableFacts): Cause[] {
+function currentOnOneSideOnly(facts: TableEvidence): CauseFacts[] {
   const { snapshot, keys } = facts;
   if (!snapshot || keys.matched === 0) return [];
   const { validTo, sides } = snapshot;
@@ -56,12 +54,12 @@ function currentOnOneSideOnly(facts: TableFacts): Cause[] {
     if (!(share >= MOSTLY) || (side === 'old' && keys.only.new >= keys.only.old)) return [];
     // Where shared rows differ in their end as well, these are the later versions of those rows.
     if (2 * (endsThatDiffer(facts)?.count ?? 0) >= keys.only[side]) return [];
-    return { kind: 'snapshot_hard_deletes', share, ...neverClosed(share, side), side, sampled };
+    return { kind: 'snapshot_hard_deletes', pattern: 'snapshot_hard_deletes', share, side, sampled };
   });
 }
 
 /** Where the history is compared, a row that was never closed is on both sides, and differs in its end. */
-function closedOnOneSideOnly(facts: TableFacts): Cause[] {
+function closedOnOneSideOnly(facts: TableEvidence): CauseFacts[] {
   const { snapshot, keys } = facts;
   const finding = endsThatDiffer(facts);
   if (!snapshot || !finding) return [];
@@ -78,27 +76,26 @@ function closedOnOneSideOnly(facts: TableFacts): Cause[] {
     // Rows that were closed because they changed have a successor, which the side that is behind lacks.
     if (!(share >= MOSTLY) || 2 * keys.only[other] >= finding.count) return [];
     const about = { side, columns: [validTo.name], sampled: finding.estimated || undefined };
-    return { kind: 'snapshot_hard_deletes', share, ...neverClosed(share, side, validTo.name), ...about };
+    return { kind: 'snapshot_hard_deletes', pattern: 'snapshot_hard_deletes', share, ...about };
   });
 }
 
-function joinFansOut({ keys: { duplicates, uneven, summary } }: TableFacts): Cause[] {
+function joinFansOut({ keys: { duplicates, uneven, summary } }: TableEvidence): CauseFacts[] {
   return SIDES.flatMap((side) => {
     const { surplus, keys, mostCopies } = duplicates[side];
     const share = 1 - duplicates[otherSide(side)].surplus / surplus;
     if (!uneven || !(share >= 0.5) || summary[otherSide(side)].rows === 0) return [];
-    const times = mostCopies === 2 ? 'twice' : `up to ${formatCount(mostCopies)} times`;
     return {
       kind: 'join_fan_out',
       share,
-      evidence: `${plural(keys, 'key')} ${keys === 1 ? 'appears' : 'appear'} ${times} on the ${side} side, against ${formatCount(duplicates[otherSide(side)].keys)} on the ${otherSide(side)}.`,
-      advice: FAN_OUT_ADVICE,
+      pattern: 'join_fan_out',
+      parameters: { keys, otherKeys: duplicates[otherSide(side)].keys, mostCopies },
       side,
     };
   });
 }
 
-function afterLastLoad(facts: TableFacts): Cause[] {
+function afterLastLoad(facts: TableEvidence): CauseFacts[] {
   return SIDES.flatMap((side) => {
     const { valuesOf, count, sampled } = oneSided(facts, side);
     const behind = otherSide(side);
@@ -111,14 +108,14 @@ function afterLastLoad(facts: TableFacts): Cause[] {
       );
       const share = signs.filter((sign) => sign >= 0).length / count;
       if (share < MOSTLY || (count < 10 && !signs.includes(1))) return [];
-      const wording = loadBehind(share, side, `${column.name} (${show(column.rule, behind, last)})`);
-      return { kind: 'after_last_load', share, ...wording, side, columns: [column.name], sampled };
+      const match = { pattern: 'after_last_load', parameters: { last: show(column.rule, behind, last) } } as const;
+      return { kind: 'after_last_load', share, ...match, side, columns: [column.name], sampled };
     });
     return causes.slice(0, 1);
   });
 }
 
-function differOnSameRows({ evidence, keys }: TableFacts): Cause[] {
+function differOnSameRows({ evidence, keys }: TableEvidence): CauseFacts[] {
   // Columns that differ nearly everywhere overlap whatever their causes.
   const differing = evidence.filter(({ finding }) => finding.count >= 3 && finding.count < 0.6 * keys.matched);
   const overlap = (a: Evidence, b: Evidence) => {
@@ -145,7 +142,7 @@ function differOnSameRows({ evidence, keys }: TableFacts): Cause[] {
       return {
         kind: 'same_rows',
         share,
-        ...onSameRows(names),
+        pattern: 'same_rows',
         columns: names,
         sampled: members.some(({ finding }) => finding.estimated) || undefined,
       };
@@ -154,6 +151,6 @@ function differOnSameRows({ evidence, keys }: TableFacts): Cause[] {
 
 const TABLE_PATTERNS = [currentOnOneSideOnly, closedOnOneSideOnly, joinFansOut, afterLastLoad, differOnSameRows];
 
-export function tableCauses(facts: TableFacts): Cause[] {
+export function tableCauses(facts: TableEvidence): CauseFacts[] {
   return TABLE_PATTERNS.flatMap((pattern) => pattern(facts)).sort((a, b) => b.share - a.share);
 }

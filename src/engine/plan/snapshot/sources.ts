@@ -1,13 +1,19 @@
 // Puts a dbt snapshot's two sides in a form that does not depend on when dbt ran.
+
+import type { SnapshotNote } from '../../../model/facts.ts';
 import { type Both, both, SIDES } from '../../../model/sides.ts';
-import { type SnapshotHistory, type SnapshotSpec, type TableSpec, VERSIONS_AGO } from '../../../model/spec.ts';
+import {
+  END_BY_UPDATE,
+  IS_CURRENT,
+  type SnapshotHistory,
+  type SnapshotSpec,
+  type TableSpec,
+  VERSIONS_AGO,
+} from '../../../model/spec.ts';
 import type { Dialect } from '../../../queries/dialect.ts';
 import { endByUpdate, isDeletion, isOpen, unless, type Versions, versionsAgo } from '../../../queries/snapshot.ts';
 import type { TableSource } from '../../driver.ts';
 import { SideColumns, sameName } from './side-columns.ts';
-
-export const IS_CURRENT = 'dbt_row_is_current';
-const END_BY_UPDATE = 'dbt_valid_to_on_update';
 
 /** A deletion record is dated by the run that noticed it, so it goes without dates. */
 function undateDeletions(columns: SideColumns, { isDeleted, validFrom, updatedAt, reproducible }: SnapshotHistory) {
@@ -50,29 +56,23 @@ function withHistory(columns: SideColumns, validTo: string, history: SnapshotHis
   return columns.source;
 }
 
-/** It holds column names only, so it is shown under `mask` too. */
 export function snapshotNote(
   { validTo, currentOnly, leftOut = [], history }: SnapshotSpec,
   sources: Both<TableSource>,
-): string {
+): SnapshotNote {
   const present = leftOut.filter((name) =>
     SIDES.some((side) => sources[side].columns.some((each) => sameName(each.name, name))),
   );
   const { entity, reproducible = 'all', isDeleted } = history ?? {};
-  return [
-    currentOnly
-      ? 'Only the current rows of this dbt snapshot were compared (snapshot_rows: current).'
-      : 'This dbt snapshot was compared with its history.',
-    present.length > 0 && `Left out of dbt's own columns: ${present.join(', ')}.`,
-    reproducible !== 'all' && `${IS_CURRENT} says whether a version is still open.`,
-    entity && reproducible === 'none' && `${VERSIONS_AGO} numbers a row's versions, from 0 for the latest.`,
-    entity &&
-      reproducible === 'all_but_deletions' &&
-      `${END_BY_UPDATE} is ${validTo} where the next version starts at that moment, and otherwise NULL.`,
-    isDeleted && reproducible !== 'none' && 'Deletion records were compared without their dates.',
-  ]
-    .filter(Boolean)
-    .join(' ');
+  return {
+    kind: 'snapshot',
+    currentOnly,
+    validTo,
+    leftOut: present,
+    reproducible,
+    hasEntity: entity !== undefined,
+    recordsDeletions: isDeleted !== undefined,
+  };
 }
 
 /** Leaves any other table as it is. */
@@ -83,11 +83,7 @@ export function snapshotSources(
 ): Both<TableSource> {
   if (!spec.snapshot) return sources;
   const { validTo, history } = spec.snapshot;
-  const shaped = both((side) =>
+  return both((side) =>
     history ? withHistory(new SideColumns(sources[side], side, dialects[side], spec), validTo, history) : sources[side],
   );
-  return {
-    ...shaped,
-    new: { ...shaped.new, notes: [...(shaped.new.notes ?? []), snapshotNote(spec.snapshot, shaped)] },
-  };
 }

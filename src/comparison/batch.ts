@@ -1,14 +1,14 @@
 // Many tables, a few at a time.
 import pLimit from 'p-limit';
-import { messageOf } from '../../model/errors.ts';
-import type { GateTable } from '../../model/gate.ts';
-import type { TableResult } from '../../model/result.ts';
-import type { Both } from '../../model/sides.ts';
-import { unfinishedResult } from '../../model/verdicts.ts';
-import { type Comparison, createComparison } from '../comparison.ts';
-import type { Driver } from '../driver.ts';
-import type { ComparisonEvent } from '../events.ts';
-import { NO_DATE_COLUMN } from '../verdict/notes.ts';
+import type { Driver } from '../engine/driver.ts';
+import { messageOf } from '../model/errors.ts';
+import type { ComparisonEvent } from '../model/events.ts';
+import type { GateTable } from '../model/gate.ts';
+import type { TableResult } from '../model/result.ts';
+import type { Both } from '../model/sides.ts';
+import { unfinishedResult } from '../model/verdicts.ts';
+import { wordNote } from '../present/words/notes.ts';
+import { type Comparison, createComparison } from './comparison.ts';
 
 /** Seconds for tiers 1, 2, 3, and all later ones. */
 const TIER_TIMEOUTS = [3600, 1800, 900, 600];
@@ -23,7 +23,7 @@ export type BatchOptions = {
   readonly concurrency: number;
   readonly signal: AbortSignal;
   readonly onEvent?: (event: BatchEvent) => void;
-  /** The engine's result for each table that was not cut short by `signal`. */
+  /** The result for each table that was not cut short by `signal`. */
   readonly onResult: (table: GateTable, found: TableResult) => void;
 };
 
@@ -50,7 +50,7 @@ async function compareOne(table: GateTable, { drivers, signal, onEvent }: BatchO
     onEvent?.({ type: 'started', table: spec.name, comparison });
     const found = await comparison.run(signal);
     if (spec.since === table.spec.since && spec.until === table.spec.until) return found;
-    return { ...found, notes: [...found.notes, NO_DATE_COLUMN] };
+    return { ...found, notes: [...found.notes, wordNote({ kind: 'no_date_column' })] };
   } catch (error) {
     return unfinishedResult(spec.name, messageOf(error));
   }

@@ -1,7 +1,6 @@
 // An engine's message may quote the cell that it stumbled over, so it is replaced whole.
 import { Problem, type ProblemKind, SideProblem } from '../../model/errors.ts';
-
-export const HIDDEN_MESSAGE = 'The message may quote a value: run without --mask to see it.';
+import { HIDDEN_MESSAGE } from '../words/failure.ts';
 
 const WHAT_HAPPENED: Record<ProblemKind, string> = {
   input: 'its data cannot be read as it is',

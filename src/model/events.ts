@@ -1,5 +1,5 @@
-import type { ColumnResult, TableResult } from '../model/result.ts';
-import type { Both, Side } from '../model/sides.ts';
+import type { ColumnResult, TableResult } from './result.ts';
+import type { Both, Side } from './sides.ts';
 
 export type QueryRecord = {
   /** Unique in the process; the same record is sent again when the statement ends. */
@@ -30,9 +30,10 @@ export type Progress = {
   readonly columns: readonly PlannedColumn[];
 };
 
-export type ComparisonEvent =
+/** The engine's events carry `TableFacts` as their result. */
+export type ComparisonEvent<Result = TableResult> =
   /** A fresh snapshot. `result.columns` holds the columns judged so far; its status means nothing yet. */
-  | { readonly type: 'progress'; readonly result: TableResult; readonly progress: Progress }
+  | { readonly type: 'progress'; readonly result: Result; readonly progress: Progress }
   | { readonly type: 'query'; readonly query: QueryRecord };
 
-export type Listener = (event: ComparisonEvent) => void;
+export type Listener<Result = TableResult> = (event: ComparisonEvent<Result>) => void;

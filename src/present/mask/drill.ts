@@ -1,11 +1,12 @@
 // The answers to drill-downs: how many rows and which columns differ, and no value.
-import type { Bar, Breakdown, KeyCandidate, ListedRow, RowList, WholeRow } from '../../model/drill.ts';
+import type { KeyCandidate, WholeRow } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
+import type { BarFacts, BreakdownFacts, ListedRowFacts, RowListFacts } from '../../model/facts.ts';
 import { MASK } from '../../model/format.ts';
-import type { Segment } from '../../model/result.ts';
 import type { Slice } from '../../model/spec.ts';
-import { maskedSegment } from './causes.ts';
+import { sliceOf } from '../words/segments.ts';
 import type { Decided } from './decided.ts';
+import { maskedSegment } from './explanation.ts';
 
 /** Numbers things as they are first seen, so that a screen can tell them apart and hand one back. */
 export class StandIns<Thing> {
@@ -29,16 +30,14 @@ export class StandIns<Thing> {
 
 const hidden = (values: readonly unknown[]) => values.map(() => MASK);
 
-function sliceOf({ column, value, from, before }: Segment): Slice {
-  return (from ?? before) ? { column, from, before } : { column, value };
-}
-
-export function maskedBreakdown(breakdown: Breakdown, slices: StandIns<Slice>): Decided<Breakdown> {
+export function maskedBreakdown(breakdown: BreakdownFacts, slices: StandIns<Slice>): Decided<BreakdownFacts> {
   const { segments, overTime, byCategory, sampled } = breakdown;
-  const bar = ({ slice, rows, differing }: Bar): Decided<Bar> => {
-    const label = slices.of(slice);
-    return { label, slice: { column: slice.column, value: label }, rows, differing, gap: undefined };
-  };
+  const bar = ({ slice, rows, differing }: BarFacts): Decided<BarFacts> => ({
+    slice: { column: slice.column, value: slices.of(slice) },
+    rows,
+    differing,
+    gap: undefined,
+  });
   return {
     segments: segments.map((segment) => maskedSegment(segment, slices.of(sliceOf(segment)))),
     byCategory: byCategory.map(({ column, bars }) => ({ column, bars: bars.map(bar) })),
@@ -48,8 +47,8 @@ export function maskedBreakdown(breakdown: Breakdown, slices: StandIns<Slice>): 
 }
 
 /** A handle is the hash of a key, and that of a small key is easily undone. */
-export function maskedRows({ rows, total, sampled }: RowList, handles: StandIns<string>): Decided<RowList> {
-  const row = ({ handle, key, old, copies }: ListedRow): Decided<ListedRow> => {
+export function maskedRows({ rows, total, sampled }: RowListFacts, handles: StandIns<string>): Decided<RowListFacts> {
+  const row = ({ handle, key, old, copies }: ListedRowFacts): Decided<ListedRowFacts> => {
     const value = old === undefined ? undefined : MASK;
     return { handle: handles.of(handle), key: hidden(key), old: value, new: value, gap: undefined, copies };
   };

@@ -1,17 +1,20 @@
 // The one way out of the engine under `mask`. The comparison inside knows nothing of masking.
-import { Problem } from '../../model/errors.ts';
-import { type Both, both } from '../../model/sides.ts';
-import type { Slice, TableSpec } from '../../model/spec.ts';
-import type { Comparison } from '../comparison-api.ts';
-import type { Driver } from '../driver.ts';
-import type { Listener } from '../events.ts';
-import type { Findings } from '../steps.ts';
-import { maskedBreakdown, maskedCandidate, maskedRows, maskedWholeRow, StandIns } from './drill.ts';
-import { maskedError } from './errors.ts';
-import { maskedProgress, maskedQuery } from './events.ts';
-import { maskedKey, maskedResult } from './result.ts';
+import type { EngineComparison } from '../engine/comparison-api.ts';
+import type { Driver } from '../engine/driver.ts';
+import { Problem } from '../model/errors.ts';
+import type { Listener } from '../model/events.ts';
+import type { TableFacts } from '../model/facts.ts';
+import { type Both, both } from '../model/sides.ts';
+import type { Slice } from '../model/spec.ts';
+import { maskedBreakdown, maskedCandidate, maskedRows, maskedWholeRow, StandIns } from '../present/mask/drill.ts';
+import { maskedError } from '../present/mask/errors.ts';
+import { maskedEvent } from '../present/mask/events.ts';
+import { maskedKey, maskedTable } from '../present/mask/table.ts';
 
-type Parts = { readonly drivers: Both<Driver>; readonly spec: TableSpec; readonly findings: Findings };
+export type Narrowing = {
+  /** What to add to `TableSpec.slices` to compare only a bar or a segment of a breakdown. */
+  narrowing(slice: Slice): Slice;
+};
 
 async function withMaskedErrors<Answer>(signal: AbortSignal, ask: () => Promise<Answer>): Promise<Answer> {
   try {
@@ -25,28 +28,18 @@ async function withMaskedErrors<Answer>(signal: AbortSignal, ask: () => Promise<
 const refusal = (what: string) => new Problem('input', `That SQL would spell out ${what}, which --mask keeps hidden.`);
 
 export function maskedComparison(
-  open: (listener: Listener) => Comparison,
-  { drivers, spec, findings }: Parts,
-  listener: Listener,
-): Comparison {
-  const leftRunning: string[] = [];
-  const origin = { spec, findings, leftRunning };
+  open: (listener: Listener<TableFacts>) => EngineComparison,
+  drivers: Both<Driver>,
+  listener: Listener<TableFacts>,
+): EngineComparison & Narrowing {
   const slices = new StandIns<Slice>();
   const handles = new StandIns<string>();
-  const inner = open((event) => {
-    if (event.type === 'progress') {
-      const result = maskedResult(event.result, origin);
-      listener({ type: 'progress', result, progress: maskedProgress(event.progress) });
-      return;
-    }
-    const query = maskedQuery(event.query);
-    if (query.leftRunning) leftRunning.push(query.leftRunning);
-    listener({ type: 'query', query });
-  });
+  const inner = open((event) => listener(maskedEvent(event)));
+  const { spec } = inner;
 
   return {
     spec,
-    run: async (signal) => maskedResult(await inner.run(signal), origin),
+    run: async (signal) => maskedTable(await inner.run(signal)),
     prioritise: (column) => inner.prioritise(column),
     // A dry run reads no rows to put in its SQL, but the paths of a table's files hold the values of its partitions.
     dryRun: (signal) =>

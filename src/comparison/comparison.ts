@@ -1,0 +1,45 @@
+// What every front end calls: the engine finds facts, which are masked if the spec says so, and then worded.
+import { createEngineComparison } from '../engine/comparison.ts';
+import type { EngineComparison } from '../engine/comparison-api.ts';
+import type { Driver } from '../engine/driver.ts';
+import { type Limits, limitsFor } from '../engine/limits.ts';
+import type { Breakdown, RowList, Subject } from '../model/drill.ts';
+import type { Listener } from '../model/events.ts';
+import type { TableFacts } from '../model/facts.ts';
+import type { KeyResult, TableResult } from '../model/result.ts';
+import type { Both } from '../model/sides.ts';
+import type { Slice, TableSpec } from '../model/spec.ts';
+import { wordBreakdown, wordRows, wordWholeRow } from '../present/words/drill.ts';
+import { wordKey, wordTable } from '../present/words/table.ts';
+import { maskedComparison, type Narrowing } from './masked.ts';
+
+/** An `EngineComparison` whose answers are in words. */
+export interface Comparison extends Omit<EngineComparison, 'run' | 'checkKey' | 'breakdown' | 'rows'>, Narrowing {
+  run(signal: AbortSignal): Promise<TableResult>;
+  checkKey(columns: readonly string[], signal: AbortSignal): Promise<KeyResult>;
+  breakdown(subject: Subject, signal: AbortSignal): Promise<Breakdown>;
+  rows(subject: Subject, signal: AbortSignal): Promise<RowList>;
+}
+
+export function createComparison(
+  drivers: Both<Driver>,
+  spec: TableSpec,
+  listener: Listener = () => {},
+  limits: Limits = limitsFor(drivers.old.remote || drivers.new.remote),
+): Comparison {
+  const open = (own: Listener<TableFacts>) => createEngineComparison(drivers, spec, own, limits);
+  const onFacts: Listener<TableFacts> = (event) =>
+    listener(event.type === 'progress' ? { ...event, result: wordTable(event.result) } : event);
+  const facts = spec.mask
+    ? maskedComparison(open, drivers, onFacts)
+    : { ...open(onFacts), narrowing: (slice: Slice) => slice };
+  return {
+    ...facts,
+    run: (signal) => facts.run(signal).then(wordTable),
+    checkKey: (columns, signal) => facts.checkKey(columns, signal).then(wordKey),
+    breakdown: (subject, signal) => facts.breakdown(subject, signal).then(wordBreakdown),
+    rows: (subject, signal) => facts.rows(subject, signal).then(wordRows),
+    wholeRow: (handle, signal) => facts.wholeRow(handle, signal).then(wordWholeRow),
+    lookUp: (key, signal) => facts.lookUp(key, signal).then(wordWholeRow),
+  };
+}

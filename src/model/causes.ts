@@ -1,0 +1,57 @@
+import type { Side } from './sides.ts';
+
+export type TimeUnit = 'millisecond' | 'second' | 'minute' | 'hour';
+
+/** `side` has the shortened value. */
+type Shortened = { readonly side: Side };
+
+/** Each pattern that a column's differences can follow, with its parameters. */
+export type ColumnPatterns = {
+  null_to_default: { readonly value: string | null };
+  became_null: undefined;
+  sign_flip: undefined;
+  rounded_number: Shortened & { readonly places: number };
+  /** `down` is toward minus infinity; otherwise toward zero. */
+  truncated_number: Shortened & { readonly places: number; readonly down: boolean };
+  constant_offset: { readonly offset: number };
+  constant_factor: { readonly factor: number };
+  truncated_to_day: Shortened;
+  /** New less old. There are two where daylight saving splits the shift. */
+  time_shift: { readonly micros: readonly number[] };
+  truncated_time: Shortened & { readonly unit: TimeUnit };
+  rounded_time: Shortened & { readonly unit: TimeUnit };
+  letter_case: undefined;
+  whitespace: undefined;
+  truncated_text: { readonly length: number };
+};
+
+export type TablePatterns = {
+  snapshot_hard_deletes: undefined;
+  /** How many keys repeat on the cause's side and on the other, and how often at most. */
+  join_fan_out: { readonly keys: number; readonly otherKeys: number; readonly mostCopies: number };
+  /** The latest date on the side that is behind. */
+  after_last_load: { readonly last: string | null };
+  same_rows: undefined;
+};
+
+/** `parameters` are taken from the values, so a masked cause has none. */
+export type Matched<Patterns, Name extends keyof Patterns = keyof Patterns> = {
+  [Each in Name]: { readonly pattern: Each; readonly parameters?: Patterns[Each] };
+}[Name];
+
+export type CauseFacts = {
+  /** As in the report. One kind, such as `truncated`, can be a pattern of numbers, of times and of text. */
+  readonly kind: string;
+  /** The part of the differing rows that it accounts for. */
+  readonly share: number;
+  readonly side?: Side;
+  readonly columns?: string[];
+  readonly sampled?: boolean;
+  /** The id of the corner that is the usual culprit. */
+  readonly corner?: string;
+} & (
+  | Matched<ColumnPatterns>
+  | Matched<TablePatterns>
+  /** In a result that another release saved. */
+  | { readonly pattern: 'unknown'; readonly parameters?: undefined }
+);

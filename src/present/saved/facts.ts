@@ -1,0 +1,85 @@
+// The facts that a saved result still holds in fields of their own. What it holds only in a sentence is `hidden`.
+import type { CauseFacts } from '../../model/causes.ts';
+import type { Basis, ColumnFacts, KeyFacts, SegmentFacts, TableFacts } from '../../model/facts.ts';
+import { readFigure } from '../../model/figure.ts';
+import { MASK } from '../../model/format.ts';
+import type { Cause, ColumnResult, KeyResult, Segment, Statistics, TableResult } from '../../model/result.ts';
+import { both } from '../../model/sides.ts';
+import { keysDiffer } from '../../model/verdicts.ts';
+import { isPattern } from '../words/causes.ts';
+import { notesOnCounts } from '../words/notes.ts';
+
+const HIDDEN = { kind: 'hidden' } as const;
+
+function causeFacts({ kind, pattern = kind, share, side, columns, sampled, corner }: Cause): CauseFacts {
+  return { kind, pattern: isPattern(pattern) ? pattern : 'unknown', share, side, columns, sampled, corner };
+}
+
+function segmentFacts({ column, from, before, share, size, sampled }: Segment): SegmentFacts {
+  return {
+    column,
+    place: { ...HIDDEN, was: (from ?? before) ? 'range' : 'value', standIn: MASK },
+    share,
+    size,
+    sampled,
+  };
+}
+
+function keyFacts(key: KeyResult): KeyFacts {
+  const findings = Object.entries(key.findings).map(([name, { examples, segments }]) => [
+    name,
+    { examples, segments: segments.map(segmentFacts) },
+  ]);
+  return { ...key, findings: Object.fromEntries(findings) };
+}
+
+function counts({ nulls, non_finite, distinct, approximate }: Statistics): Statistics {
+  return { nulls, non_finite, distinct: distinct && readFigure(distinct).digits, approximate };
+}
+
+function basisOf({ verdict, old }: ColumnResult, key: KeyResult | null): Basis {
+  if (verdict === 'missing') return { kind: 'one_sided' };
+  if (!key || (verdict === 'not_compared' && key.matched > 0)) return HIDDEN;
+  const { matched, estimated } = key;
+  return { kind: 'shared_keys', matched, estimated, sameRows: !keysDiffer(key), hasTotals: old?.sum !== undefined };
+}
+
+function columnFacts(column: ColumnResult, key: KeyResult | null): ColumnFacts {
+  const { name, verdict, types, differing_rows, estimated, gap_within, examples } = column;
+  return {
+    name,
+    verdict,
+    basis: basisOf(column, key),
+    types,
+    notes: column.notes.length > 0 ? ['read_as'] : [],
+    differing_rows,
+    estimated,
+    ...both((side) => column[side] && counts(column[side])),
+    gap_within,
+    examples,
+    causes: column.causes.map(causeFacts),
+    segments: column.segments.map(segmentFacts),
+  };
+}
+
+export function savedFacts(result: TableResult): TableFacts {
+  const { name, status, rows, sample, cost, seconds } = result;
+  const key = result.key && keyFacts(result.key);
+  // These will be worded again from the counts, so they are not lost.
+  const fromCounts = notesOnCounts({ rows, key });
+  return {
+    name,
+    status,
+    failure: result.error === undefined ? undefined : HIDDEN,
+    rows,
+    key,
+    columns: result.columns.map((column) => columnFacts(column, result.key)),
+    unsettled: [],
+    causes: result.causes.map(causeFacts),
+    notes: result.notes.filter((note) => !fromCounts.includes(note)).map(() => HIDDEN),
+    filters: result.filters.map(() => HIDDEN),
+    sample,
+    cost,
+    seconds,
+  };
+}

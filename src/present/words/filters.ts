@@ -1,0 +1,11 @@
+import type { Filter } from '../../model/facts.ts';
+import { MASK, showValue } from '../../model/format.ts';
+
+/** One phrase for each condition: a range of days has up to two. */
+export function wordFilter(filter: Filter): string[] {
+  if (filter.kind === 'hidden') return [MASK];
+  if (filter.kind === 'where') return [filter.side ? `${filter.side}: ${filter.sql}` : filter.sql];
+  const { slice } = filter;
+  if ('value' in slice) return [`${slice.column} = ${showValue(slice.value)}`];
+  return (['from', 'before'] as const).flatMap((end) => (slice[end] ? `${slice.column} ${end} ${slice[end]}` : []));
+}
