@@ -1,4 +1,4 @@
-import { withUsableDates } from '../engine/gate/batch.ts';
+import { withUsableDates } from '../comparison/batch.ts';
 import { Problem } from '../model/errors.ts';
 import { noTableHadRows } from '../model/verdicts.ts';
 import { chooseTables, compareChosen } from '../operations/compare.ts';

@@ -1,4 +1,4 @@
-import type { Progress } from '../engine/events.ts';
+import type { Progress } from '../model/events.ts';
 import { formatCount, plural } from '../model/format.ts';
 import { SIDES } from '../model/sides.ts';
 import type { CompareEvent } from '../operations/compare.ts';

@@ -1,10 +1,10 @@
 // A comparison from start to end. Each step takes what the earlier ones returned, and yields what it found.
-import type { KeyResult } from '../model/result.ts';
+import type { CauseFacts } from '../model/causes.ts';
 import { type Both, SIDES } from '../model/sides.ts';
 import { DEFAULT_TRIM, type TableSpec } from '../model/spec.ts';
 import type { Column } from '../queries/scan.ts';
 import type { ComparisonCache } from './comparison-cache.ts';
-import type { Explanation } from './explain/explain.ts';
+import type { ByColumn, Explanation } from './explain/explain.ts';
 import type { KeyCounts } from './keys/key-counts.ts';
 import { comparedColumns, type Plan } from './plan/plan.ts';
 import { type ColumnFinding, firstFindings, furtherFindings, type SearchSettings } from './rows/find-differences.ts';
@@ -12,14 +12,16 @@ import { largestGapSeen, measureLargestGap } from './rows/largest-gap.ts';
 import { sharedRows } from './rows/shared-rows.ts';
 import { changedMeanwhile, type QuerySession } from './runner.ts';
 import { type MeasuredBatch, measureColumns } from './statistics/measure.ts';
+import { type KeyOrigin, sameRows } from './verdict/keys.ts';
 import type { Evidence } from './verdict/verdict.ts';
 
 export type Step =
   | { readonly kind: 'planned'; readonly plan: Plan }
-  | { readonly kind: 'keys'; readonly keys: KeyCounts; readonly origin: Pick<KeyResult, 'source' | 'rule'> }
+  | { readonly kind: 'keys'; readonly keys: KeyCounts; readonly origin: KeyOrigin }
   | ({ readonly kind: 'measured' } & MeasuredBatch)
   /** May come again for a column, with more. */
-  | { readonly kind: 'found'; readonly evidence: Evidence }
+  | { readonly kind: 'found'; readonly evidence: Evidence; readonly keys: KeyCounts }
+  | { readonly kind: 'causes'; readonly columnCauses: ByColumn<CauseFacts> }
   | { readonly kind: 'explained'; readonly explanation: Explanation };
 
 export type Watcher = {
@@ -43,10 +45,10 @@ export async function* takeSteps(session: QuerySession, cache: ComparisonCache, 
 
   const evidence = yield* compareColumns(session, spec, keys, comparedColumns(plan), watcher);
 
-  const keysToShow = SIDES.some((side) => keys.duplicates[side].surplus > 0 || keys.only[side] > 0);
-  if (keysToShow || evidence.some(({ finding }) => finding.count > 0)) {
+  if (!sameRows(keys) || keys.duplicates.old.surplus > 0 || evidence.some(({ finding }) => finding.count > 0)) {
     watcher.onProgress('looking for causes', 0.96);
-    const { explain } = await import('./explain/explain.ts');
+    const { explain, causesOf } = await import('./explain/explain.ts');
+    yield { kind: 'causes', columnCauses: causesOf(evidence) };
     yield { kind: 'explained', explanation: await explain(session, plan, spec, keys, evidence) };
   }
 
@@ -77,7 +79,7 @@ async function* compareColumns(
     const bounds = spec.maxGaps?.filter(({ column }) => column.toLowerCase() === each.column.name.toLowerCase());
     const evidence = { ...each, largestGap, maxGaps: bounds?.map(({ gap }) => gap) ?? [] };
     known.set(each.column, evidence);
-    return { kind: 'found', evidence };
+    return { kind: 'found', evidence, keys };
   }
   const inOrder = () => columns.flatMap((column) => known.get(column) ?? []);
 

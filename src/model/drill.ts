@@ -68,17 +68,17 @@ export type KeyCandidate = {
 };
 
 /** One line of an export of differences. Values are whole, as shown. */
-export type DifferenceLine = Pick<ListedRow, 'key' | 'copies'> &
+export type DifferenceLine<Gap = string> = Pick<ListedRow, 'key' | 'copies'> &
   /** `gap` is as in a `ListedRow`. It is needed only when the export has a subject. */
   (
-    | ({ readonly kind: 'value'; readonly column: string; readonly gap: string | undefined } & Both<string | null>)
+    | ({ readonly kind: 'value'; readonly column: string; readonly gap: Gap | undefined } & Both<string | null>)
     /** A key that has more rows on one side: none at all on the other, for `only_old` and `only_new`. */
     | { readonly kind: 'only_old' | 'only_new' | 'copies' }
   );
 
-export type ExportRequest = {
+export type ExportRequest<Gap = string> = {
   /** Everything, when absent. */
   readonly subject?: Subject;
   /** Takes the lines a page at a time. The next page is not read until it has finished with this one. */
-  write(lines: readonly DifferenceLine[]): Promise<void>;
+  write(lines: readonly DifferenceLine<Gap>[]): Promise<void>;
 };

@@ -1,9 +1,9 @@
 // What `compare` does, for the command and the library alike. It prints nothing.
 
 import { soleTable } from '../adapters/local/connection-for-path.ts';
-import type { Comparison } from '../engine/comparison.ts';
-import { type BatchEvent, compareTables } from '../engine/gate/batch.ts';
-import { withWaivers } from '../engine/gate/waivers.ts';
+import { type BatchEvent, compareTables } from '../comparison/batch.ts';
+import type { Comparison } from '../comparison/comparison.ts';
+import { withWaivers } from '../comparison/gate.ts';
 import { messageOf, Problem } from '../model/errors.ts';
 import type { GateTable } from '../model/gate.ts';
 import type { Report, TableResult } from '../model/result.ts';

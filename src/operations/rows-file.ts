@@ -1,5 +1,5 @@
 // The file of all differences that `compare` writes when asked.
-import type { Comparison } from '../engine/comparison.ts';
+import type { Comparison } from '../comparison/comparison.ts';
 import { allDifferences } from '../export/columns.ts';
 import { writeRows } from '../export/write-rows.ts';
 import type { ExportRequest } from '../model/drill.ts';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { Problem } from '../../src/model/errors.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import { scratch } from '../support/cli.ts';
@@ -177,7 +177,7 @@ test('verdicts stream in batches, the wanted column first, and a cancelled run k
   const comparison = await localComparison(wide, wide, { ...pinned('id'), limits: { batchColumns: 2 }, listener });
   comparison.prioritise('c27');
   const result = await comparison.run(stop.signal);
-  expect(result).toMatchObject({ status: 'ERROR', error: 'Cancelled.' });
+  expect(result).toMatchObject({ status: 'ERROR', error: expect.stringMatching(/^Cancelled\./) });
   expect(result.columns.map(({ name }) => name)).toEqual(['id', 'c27']);
 });
 

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDriver } from '../../src/adapters/registry.ts';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { Problem } from '../../src/model/errors.ts';
 import {
   columnOf,
@@ -129,7 +129,8 @@ describe.each([
       `SELECT 1 AS id, ${x} AS x, ${y} AS y FROM range(${count}) r(i)`;
     const [X, Y] = [`(1e3 * ${noise(1)})`, `(1e3 * ${noise(2)})`];
     const noisy = (value: string) => `${value} * (1 + 7e-7 * (2 * ${noise(3)} - 1))`;
-    const paged = (old: string, next: string) => compare(old, next, { limits: { pageBytes: 100_000, fetchRows: 1000 } });
+    const paged = (old: string, next: string) =>
+      compare(old, next, { limits: { pageBytes: 100_000, fetchRows: 1000 } });
 
     test.each([
       ['noise', noisy(X), noisy(Y), {}],

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { afterEach } from 'vitest';
 import { openDriver } from '../../src/adapters/registry.ts';
-import { type Comparison, createComparison } from '../../src/engine/comparison.ts';
+import { type Comparison, createComparison } from '../../src/comparison/comparison.ts';
 import type { Driver } from '../../src/engine/driver.ts';
-import type { Listener } from '../../src/engine/events.ts';
 import { type Limits, limitsFor } from '../../src/engine/limits.ts';
 import type { DifferenceLine, Subject } from '../../src/model/drill.ts';
+import type { Listener } from '../../src/model/events.ts';
 import type { ColumnResult, TableResult } from '../../src/model/result.ts';
 import { onBoth } from '../../src/model/sides.ts';
 import type { TableSpec } from '../../src/model/spec.ts';

@@ -1,6 +1,6 @@
 // Noise in every row, which no checksum can settle, on the real engines.
 import { expect, test } from 'vitest';
-import { createComparison } from '../../src/engine/comparison.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { columnOf, differingOf, exportOf, never, pinned } from '../support/compare.ts';
 import { NOISY_COLUMNS, noisyTable } from '../support/noise.ts';
 import { useWarehouses } from './harness/fixture.ts';

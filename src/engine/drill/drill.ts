@@ -1,5 +1,6 @@
-import type { Breakdown, ExportRequest, ListedRow, RowList, Subject, WholeRow } from '../../model/drill.ts';
+import type { ExportRequest, Subject, WholeRow } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
+import type { BreakdownFacts, ListedRowFacts, RowGap, RowListFacts } from '../../model/facts.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import { type Raw, show } from '../../model/values.ts';
@@ -18,10 +19,10 @@ import { judgeValues } from '../rows/multisets.ts';
 import { sharedRows } from '../rows/shared-rows.ts';
 import type { Findings } from '../run.ts';
 import type { QuerySession } from '../runner.ts';
-import { clipped, type Evidence, largestGapFirst } from '../verdict/verdict.ts';
+import { type Evidence, largestGapFirst } from '../verdict/verdict.ts';
 import { breakdown } from './breakdown.ts';
 import { exportDifferences } from './export.ts';
-import { gapText } from './gap-text.ts';
+import { rowGap } from './row-gap.ts';
 
 const LARGEST_VALUES = 200;
 const COPIES_SHOWN = 50;
@@ -44,7 +45,7 @@ export class Drill {
     this.#findings = findings;
   }
 
-  async breakdown(session: QuerySession, subject: Subject): Promise<Breakdown> {
+  async breakdown(session: QuerySession, subject: Subject): Promise<BreakdownFacts> {
     const keys = this.#subjectKeys(subject);
     const date = columnIfAny(this.#plan, this.#spec.dateColumn);
     const dimensions = dimensionsOf([...this.#findings.evidence.values()], date);
@@ -57,7 +58,7 @@ export class Drill {
     return breakdown(session, this.#keys, segmentSample, keys, measure);
   }
 
-  async rows(session: QuerySession, subject: Subject): Promise<RowList> {
+  async rows(session: QuerySession, subject: Subject): Promise<RowListFacts> {
     const { hashes, total } = this.#subjectKeys(subject);
     if ('column' in subject) {
       const evidence = this.#evidence(subject.column);
@@ -72,11 +73,11 @@ export class Drill {
       key: this.#hand(handle, shownKey(table, found)),
       copies: both((side) => found[side].length),
     }));
-    const most = ({ copies }: ListedRow) => Math.max(copies.old, copies.new);
+    const most = ({ copies }: ListedRowFacts) => Math.max(copies.old, copies.new);
     return { rows: rows.sort((a, b) => most(b) - most(a)), total, sampled: rows.length < total };
   }
 
-  exportDifferences(session: QuerySession, request: ExportRequest): Promise<void> {
+  exportDifferences(session: QuerySession, request: ExportRequest<RowGap>): Promise<void> {
     const keys = this.#keys;
     const settings = { session, keys, shared: sharedRows(keys, session.limits), exact: true, onProgress() {} };
     return exportDifferences(settings, [...this.#findings.evidence.values()], request);
@@ -97,12 +98,9 @@ export class Drill {
       const values = valuesAt(rows, index);
       const floor = this.#findings.evidence.get(column)?.floor ?? 0;
       const shown = both((side) => values[side].slice(0, COPIES_SHOWN).map((raw) => show(column.rule, side, raw)));
-      const cut = both((side) =>
-        shown[side].map((_, at) => clipped(shown.old[at] ?? null, shown.new[at] ?? null)[side]),
-      );
       return {
         column: column.name,
-        ...cut,
+        ...shown,
         differs: judgeValues({ rule: column.rule, floor }, values).agreement === 'different',
       };
     });
@@ -178,13 +176,13 @@ export class Drill {
     });
   }
 
-  #listed({ rule }: Column, difference: Difference): ListedRow {
+  #listed({ rule }: Column, difference: Difference): ListedRowFacts {
     const shown = both((side) => show(rule, side, difference[side]));
     return {
       handle: difference.hash,
       key: this.#hand(difference.hash, difference.key),
-      ...clipped(shown.old, shown.new),
-      gap: gapText(rule.kind, shown),
+      ...shown,
+      gap: rowGap(rule.kind, shown),
       copies: difference.copies,
     };
   }

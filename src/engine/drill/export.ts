@@ -1,16 +1,16 @@
 // Every difference of a comparison that has ended, a page at a time.
 import type { DifferenceLine, ExportRequest } from '../../model/drill.ts';
+import type { RowGap } from '../../model/facts.ts';
 import type { KeyFinding } from '../../model/result.ts';
 import { type Both, both } from '../../model/sides.ts';
 import { show } from '../../model/values.ts';
-import { keysDiffer } from '../../model/verdicts.ts';
-import { keyResult } from '../keys/key-counts.ts';
 import { unequalKeys } from '../keys/near-keys.ts';
 import { shownKey } from '../rows/fetch-rows.ts';
 import { type ColumnFinding, listDifferences, type SearchSettings } from '../rows/find-differences.ts';
 import { readRows } from '../rows/read-rows.ts';
 import { repeatedKeys } from '../rows/shared-rows.ts';
-import { gapText } from './gap-text.ts';
+import { sameRows } from '../verdict/keys.ts';
+import { rowGap } from './row-gap.ts';
 
 const BELONGS: Record<KeyFinding | 'all', (copies: Both<number>) => boolean> = {
   all: (copies) => copies.old !== copies.new,
@@ -20,13 +20,17 @@ const BELONGS: Record<KeyFinding | 'all', (copies: Both<number>) => boolean> = {
   duplicates_new: (copies) => copies.new > 1,
 };
 
-async function exportKeys({ session, keys }: SearchSettings, kind: KeyFinding | 'all', write: ExportRequest['write']) {
+async function exportKeys(
+  { session, keys }: SearchSettings,
+  kind: KeyFinding | 'all',
+  write: ExportRequest<RowGap>['write'],
+) {
   const repeats = kind.startsWith('duplicates');
-  if (!repeats && !keysDiffer(keyResult(keys, { source: 'pinned' }))) return;
+  if (!repeats && sameRows(keys)) return;
   const paired = new Set(repeats ? [] : [...(keys.near?.partners ?? [])].flat());
   const keySet = await (repeats ? repeatedKeys(session, keys) : unequalKeys(session, keys));
   for await (const part of readRows(session, keys, keySet, [])) {
-    const lines: DifferenceLine[] = [];
+    const lines: DifferenceLine<RowGap>[] = [];
     for (const [hash, rows] of part.rows) {
       const copies = both((side) => rows[side].length);
       if (!BELONGS[kind](copies) || paired.has(hash)) continue;
@@ -40,7 +44,7 @@ async function exportKeys({ session, keys }: SearchSettings, kind: KeyFinding | 
 export async function exportDifferences(
   settings: SearchSettings,
   findings: readonly ColumnFinding[],
-  { subject, write }: ExportRequest,
+  { subject, write }: ExportRequest<RowGap>,
 ): Promise<void> {
   if (!subject || 'keys' in subject) await exportKeys(settings, subject?.keys ?? 'all', write);
   const columns = findings.map(({ column }) => column);
@@ -49,7 +53,7 @@ export async function exportDifferences(
     write(
       differences.map(({ key, copies, old, new: next }) => {
         const shown = { old: show(rule, 'old', old), new: show(rule, 'new', next) };
-        return { kind: 'value', key, copies, column: name, ...shown, gap: subject && gapText(rule.kind, shown) };
+        return { kind: 'value', key, copies, column: name, ...shown, gap: subject && rowGap(rule.kind, shown) };
       }),
     ),
   );

@@ -1,5 +1,3 @@
-// The step that counts the keys which both sides have, and those which only one has.
-import type { KeyResult } from '../../model/result.ts';
 import { type Both, both, onBoth, SIDES } from '../../model/sides.ts';
 import { levelsFor } from '../../queries/cells.ts';
 import type { Column } from '../../queries/scan.ts';
@@ -83,21 +81,4 @@ async function matchKeys(session: QuerySession, { variants }: KeySummaries, firs
   const worthAJoin = joins && !joinAtOnce && estimate.keys.expected > JOINED_KEYS;
   const match = worthAJoin && (await matchByJoin(session, sides));
   return { ...sides, ...(match || (await matchBySketch(session, sides, estimate, exact || small))) };
-}
-
-export function keyResult(counts: KeyCounts, origin: Pick<KeyResult, 'source' | 'rule'>): KeyResult {
-  const { table, matched, only, duplicates, summary, uneven, estimated } = counts;
-  return {
-    columns: table.key.columns.map(({ name }) => name),
-    ...origin,
-    matched,
-    only_old: only.old,
-    only_new: only.new,
-    duplicates_old: duplicates.old.surplus,
-    duplicates_new: duplicates.new.surplus,
-    null_keys: both((side) => summary[side].nullKeys),
-    uneven,
-    estimated,
-    findings: {},
-  };
 }

@@ -1,4 +1,4 @@
-import type { QueryRecord } from '../../engine/events.ts';
+import type { QueryRecord } from '../../model/events.ts';
 import { formatBytes, formatCount } from '../../model/format.ts';
 import { formatSeconds } from '../../present/display/time.ts';
 import type { Actions } from '../keys.ts';

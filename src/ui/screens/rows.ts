@@ -1,4 +1,4 @@
-import type { Comparison } from '../../engine/comparison.ts';
+import type { Comparison } from '../../comparison/comparison.ts';
 import type { SubjectRow } from '../../export/columns.ts';
 import type { ListedRow, RowList, Subject } from '../../model/drill.ts';
 import { clip, formatCount, formatEstimate } from '../../model/format.ts';

@@ -1,14 +1,13 @@
-import { createComparison } from '../../engine/comparison.ts';
-import type { ComparisonEvent } from '../../engine/events.ts';
-import { judge } from '../../engine/gate/status.ts';
-import { withWaivers } from '../../engine/gate/waivers.ts';
-import { maskedSavedResult } from '../../engine/mask/result.ts';
+import { createComparison } from '../../comparison/comparison.ts';
+import { judge, withWaivers } from '../../comparison/gate.ts';
 import { type History, readHistory, runsSinceDamage, type SavedPoint, trendsIn } from '../../history/runs.ts';
+import type { ComparisonEvent } from '../../model/events.ts';
 import type { TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import { finished, unfinishedResult } from '../../model/verdicts.ts';
 import { findings, pointFindings } from '../../present/display/table-findings.ts';
+import { maskedSavedResult } from '../../present/saved/masked.ts';
 import type { ConfigEdit, Project, ProjectTable } from '../../project/project.ts';
 import { settingsHash } from '../../project/settings-hash.ts';
 import type { Explorer } from './explorer.ts';

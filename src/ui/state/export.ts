@@ -1,7 +1,7 @@
 // Writes the rows of one subject to a file, while the screen stays in use.
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import type { Comparison } from '../../engine/comparison.ts';
+import type { Comparison } from '../../comparison/comparison.ts';
 import { oneSubject, type SubjectRow } from '../../export/columns.ts';
 import { refuseExisting } from '../../export/write-whole.ts';
 import type { RowList, Subject } from '../../model/drill.ts';
