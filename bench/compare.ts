@@ -48,12 +48,17 @@ async function measure({ title, shape, variant, guess, times = 3 }: Case): Promi
 
   // A time counts only if the answer is right.
   const [table] = JSON.parse(compare.stdout).tables;
-  assert.equal(table.status, variant === 'agree' ? 'PASS' : 'FAIL', table.error);
-  assert.deepEqual([table.key.columns, table.key.only_new], [keys, variant === 'phantoms' ? PHANTOMS : 0]);
+  assert.equal(table.status, ['agree', 'noise'].includes(variant) ? 'PASS' : 'FAIL', table.error);
+  assert.deepEqual(
+    [table.key.columns, table.key.only_new],
+    [keys, { phantoms: PHANTOMS, half: shape.rows / 2 }[variant] ?? 0],
+  );
   const differing = table.columns.filter((column) => column.differing_rows).map(({ name }) => name);
   const planted = {
     old: [],
     agree: [],
+    noise: [],
+    half: [],
     drift: ['amount_0', 'amount_1'].slice(0, shape.measures),
     phantoms: ['amount_1'],
   };
@@ -75,6 +80,8 @@ const CASES: Record<string, Case[]> = {
   shapes: [
     { title: '10 million × 12, no key given', shape: tall(10 * MILLION), variant: 'agree', guess: true },
     { title: '1 million × 157, no key given', shape: wide(MILLION), variant: 'agree', guess: true },
+    { title: '10 million × 12, noise on every value', shape: tall(10 * MILLION), variant: 'noise' },
+    { title: '4 million × 12, half the keys one-sided', shape: tall(4 * MILLION), variant: 'half' },
     { title: '10 million × 12, UUID keys', shape: uuidKeys(10 * MILLION), variant: 'agree' },
     { title: '3 million × 12, text-heavy', shape: textHeavy(3 * MILLION), variant: 'agree' },
     { title: '2 million × 12, CSV', shape: asCsv(tall(2 * MILLION)), variant: 'agree' },

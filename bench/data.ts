@@ -14,7 +14,7 @@ export type Shape = {
   measures: number;
   format?: 'csv';
 };
-export type Variant = 'old' | 'agree' | 'drift' | 'phantoms';
+export type Variant = 'old' | 'agree' | 'drift' | 'phantoms' | 'noise' | 'half';
 
 const random = (salt: string | number) => `hash(hash(i, '${salt}'))`;
 const choice = (name: string, values: number) => `'${name} ' || ${random(name)} % ${values}`;
@@ -75,19 +75,24 @@ export const asCsv = (shape: Shape): Shape => ({ ...shape, name: `${shape.name}-
 
 export const PHANTOMS = 398_000;
 
-/** `drift` has one column 5% off in 2.97% of rows, and another one cent off in one row; `phantoms` has that cent too. */
+/**
+ * `drift` has one column 5% off in 2.97% of rows, and another one cent off in one row; `phantoms` has that cent too.
+ * `noise` has 70% of the tolerance on every value. `half` has lost half of its keys and gained as many.
+ */
 export function selectOf({ rows, keys, labels, measures }: Shape, variant: Variant): string {
   const measure = (index: number): [string, string] => {
     let value = `(${random(index)} % 1000000000000) / 1e9`;
     if (variant === 'drift' && index === 0)
       value += ` * CASE WHEN ${random('drift')} % 10000 < 297 THEN 1.05 ELSE 1 END`;
     if (['drift', 'phantoms'].includes(variant) && index === 1) value += ` + (i = ${rows >> 1})::INT / 100`;
+    if (variant === 'noise')
+      return [`amount_${index}`, `${value} * (1 + 7e-7 * (1 - 2 * (${random('sign')} % 2)::INT))`];
     return [`amount_${index}`, variant === 'old' ? value : `(${value})::DECIMAL(18,6)`];
   };
   const columns = Object.entries({ ...keys, ...labels, ...numbered(measures, measure) });
   const count = rows + (variant === 'phantoms' ? PHANTOMS : 0);
   // Multiplying by a prime shuffles the rows without a sort.
-  const order = variant === 'old' ? 'n' : `n * 15485863 % ${count}`;
+  const order = variant === 'old' ? 'n' : `n * 15485863 % ${count}${variant === 'half' ? ` + ${rows / 2}` : ''}`;
   return `SELECT ${columns.map(([name, sql]) => `${sql} AS ${name}`).join(', ')} FROM (SELECT ${order} AS i FROM range(${count}) r(n))`;
 }
 
