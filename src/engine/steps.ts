@@ -1,5 +1,6 @@
 // A comparison from start to end. Each step takes what the earlier ones returned, and yields what it found.
 import type { CauseFacts } from '../model/causes.ts';
+import { sameName } from '../model/names.ts';
 import { type Both, SIDES } from '../model/sides.ts';
 import { DEFAULT_TRIM, type TableSpec } from '../model/spec.ts';
 import type { Column } from '../queries/scan.ts';
@@ -76,7 +77,7 @@ async function* compareColumns(
   };
   const known = new Map<Column, Evidence>();
   function found(each: ColumnFinding, largestGap = largestGapSeen(each)): Step {
-    const bounds = spec.maxGaps?.filter(({ column }) => column.toLowerCase() === each.column.name.toLowerCase());
+    const bounds = spec.maxGaps?.filter(({ column }) => sameName(column, each.column.name));
     const evidence = { ...each, largestGap, maxGaps: bounds?.map(({ gap }) => gap) ?? [] };
     known.set(each.column, evidence);
     return { kind: 'found', evidence, keys };

@@ -1,5 +1,6 @@
 // The columns of a file of differences, and how a difference fills them.
 import type { DifferenceLine, Subject } from '../model/drill.ts';
+import { sameName } from '../model/names.ts';
 import type { Cell } from '../reports/csv.ts';
 
 export type FileColumn = { readonly name: string; readonly type: 'text' | 'count' };
@@ -7,7 +8,6 @@ export type KeyedTable = { readonly name: string; readonly key: readonly string[
 
 const text = (name: string): FileColumn => ({ name, type: 'text' });
 const count = (name: string): FileColumn => ({ name, type: 'count' });
-const sameName = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
 
 /** Key columns keep their names, so one of ours that clashes takes an underscore. */
 function beside(keys: readonly string[]): (column: FileColumn) => FileColumn {

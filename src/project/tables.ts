@@ -60,9 +60,8 @@ export function projectTable(
     sample: settings.sample,
     timeoutSeconds: given.timeout ?? own?.timeout ?? defaults?.timeouts?.[settings.tier ?? 1] ?? defaults?.timeout,
     maxScanBytes: settings.max_scan === undefined ? undefined : parseSize(settings.max_scan),
-    exactKeys: settings.exact_keys,
-    // A waiver's ceiling is held against a count, so an estimate will not do.
-    exact: waivers.length > 0 || settings.exact,
+    exactKeys: waivers.some(({ column }) => column === undefined) || settings.exact_keys,
+    exact: settings.exact,
     maxGaps: maxGaps.length > 0 ? maxGaps : undefined,
     mask: settings.mask,
     ...withoutUndefined(overrides),

@@ -66,7 +66,6 @@ describe('a version 1 config', () => {
         timeoutSeconds: 7200,
         maxScanBytes: 50e9,
         exactKeys: true,
-        exact: true,
         mask: true,
       },
     });
@@ -84,13 +83,13 @@ describe('a version 1 config', () => {
     expect([...'abcde'].map((name) => tableIn(text, name).blocking)).toEqual([true, true, false, true, false]);
   });
 
-  test('counts exactly when the table, the defaults or the command line ask, and under any waiver', () => {
+  test('counts exactly when the table, the defaults or the command line ask', () => {
     const waiver = '{ column: x, reason: known, ceiling: 5, expires: 2031-01-01 }';
     const tables = `tables: { a: , b: { exact: true }, c: { exact: false }, d: { exact: false, waivers: [${waiver}] } }`;
     const exactIn = (text: string, overrides = {}) =>
       [...'abcd'].filter((name) => tableIn(HEAD + text, name, overrides).spec.exact).join('');
-    expect(exactIn(tables)).toBe('bd');
-    expect(exactIn(`defaults: { exact: true }\n${tables}`)).toBe('abd');
+    expect(exactIn(tables)).toBe('b');
+    expect(exactIn(`defaults: { exact: true }\n${tables}`)).toBe('ab');
     expect(exactIn(tables, { exact: true })).toBe('abcd');
   });
 

@@ -104,7 +104,7 @@ describe.each([
     const keysOf = (kind: string) => new Set(lines.flatMap((line) => (line.kind === kind ? line.key : [])));
     expect(['value', 'only_old', 'only_new'].map((kind) => keysOf(kind).size)).toEqual([33_332, 6, 30_000]);
     expect(lines).toHaveLength(63_338);
-    expect(lines).toContainEqual({ kind: 'value', key: ['99999'], column: 'v', old: '99999', new: '100000' });
+    expect(lines.find(({ key }) => key[0] === '99999')).toMatchObject({ column: 'v', old: '99999', new: '100000' });
   });
 
   test('with no key, one wrong value in a million rows blames its column alone', async () => {

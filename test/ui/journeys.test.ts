@@ -225,13 +225,11 @@ async function pair(before: string, after: string, ...args: string[]) {
   return explorer(['a.parquet', 'b.parquet', ...args], { cwd });
 }
 
-test('x replaces estimated key counts with exact ones', async () => {
+test('millions of one-sided keys in two files are counted exactly at once', async () => {
   const from = (first: number) => `SELECT i + ${first} AS id FROM range(1300000) t(i)`;
   const terminal = await pair(from(0), from(1_290_000), '--key', 'id');
-  await terminal.waitFor('FAIL', /≈[\d,]+ only old/, 'x count exactly');
-  terminal.press('x');
-  const exact = await terminal.waitFor('FAIL', ' 10,000 matched · 1,290,000 only old · 1,290,000 only new');
-  expect(exact).not.toContain('count exactly');
+  const screen = await terminal.waitFor('FAIL', ' 10,000 matched · 1,290,000 only old · 1,290,000 only new');
+  expect(screen).not.toContain('count exactly');
 });
 
 test("x is offered when only a column's count is an estimate", async () => {

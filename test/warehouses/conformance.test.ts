@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test } from 'vitest';
 import { createComparison } from '../../src/comparison/comparison.ts';
 import { limitsFor } from '../../src/engine/limits.ts';
 import { both, onBoth } from '../../src/model/sides.ts';
@@ -19,6 +19,12 @@ const PAIRS: { old: Engine; new: Engine }[] = [
   { old: 'spark', new: 'spark' },
 ];
 
+// A join that failed would go unnoticed, since another way takes over.
+const failedJoins: string[] = [];
+const noteFailedJoins = ({ query }) =>
+  query?.state === 'failed' && /join/.test(query.purpose) && failedJoins.push(query.sql);
+afterEach(() => expect(failedJoins.splice(0)).toEqual([]));
+
 /** Loads both sides once, and gives a way to compare them on any pair of engines. */
 async function loaded(
   name: string,
@@ -32,7 +38,7 @@ async function loaded(
     const drivers = await onBoth((side) =>
       pair[side] === 'duckdb' ? openFile(paths[side]) : warehouses.open(pair[side]),
     );
-    return createComparison(drivers, { name, names, ...spec }, undefined, { ...limitsFor(true), ...limits });
+    return createComparison(drivers, { name, names, ...spec }, noteFailedJoins, { ...limitsFor(true), ...limits });
   };
 }
 
@@ -114,17 +120,25 @@ test('the drill-down, slices, expressions and exact tails work across engines', 
   }
 });
 
-describe('across Trino and Spark', () => {
+describe('on Trino and Spark', () => {
   const first = Number(process.env.PROPERTY_SEED ?? 1);
   const seeds = Array.from({ length: Number(process.env.PROPERTY_PAIRS ?? 12) }, (_, index) => first + index);
+  const WAYS = [
+    ['checksum', PAIRS[0]],
+    ['stream', PAIRS[0]],
+    ['join', PAIRS[3]],
+    ['join', PAIRS[4]],
+  ] as const;
   test.each(seeds)('random pair %i is judged as the oracle judges it', async (seed) => {
     const pair = randomPair(seed);
+    const [way, engines] = WAYS[seed % WAYS.length];
     const compare = await loaded(
       'random',
       both((side) => selectOf(pair, side)),
-      { old: ['trino'], new: ['spark'] },
+      both((side) => [engines[side]]),
     );
-    const limits = seed % 3 === 0 ? { listedKeys: 8, repeatedKeys: 4, exactCells: 0, medianRows: 100 } : {};
-    expectAsOracle(await (await compare(PAIRS[0], settingsOf(pair), limits)).run(never), pair);
+    const starved = seed % 3 === 0 && { listedKeys: 8, repeatedKeys: 4, exactCells: 0, medianRows: 100 };
+    const comparison = await compare(engines, settingsOf(pair), { ...starved, ways: [way], bucketRows: 16 });
+    expectAsOracle(await comparison.run(never), pair, { way });
   });
 });

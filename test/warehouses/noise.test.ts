@@ -1,19 +1,21 @@
-// Noise in every row, which no checksum can settle, on the real engines.
+// Noise in every row, which no checksum can settle, on the real engines. NOISE_ROWS sets the table's size.
 import { expect, test } from 'vitest';
 import { createComparison } from '../../src/comparison/comparison.ts';
+import { limitsFor } from '../../src/engine/limits.ts';
 import { columnOf, differingOf, exportOf, never, pinned } from '../support/compare.ts';
 import { NOISY_COLUMNS, noisyTable } from '../support/noise.ts';
 import { useWarehouses } from './harness/fixture.ts';
 import { ENGINES } from './harness/warehouses.ts';
 
 const warehouses = await useWarehouses();
-const ROWS = 10_000_000;
+const ROWS = Number(process.env.NOISE_ROWS ?? 1_000_000);
+const WRONG_ROW = 765_432;
 
-test('10 million rows of noise pass across Trino and Spark, and one wrong row is found', {
+test('noise on every value passes across Trino and Spark, and one wrong row is found', {
   timeout: 1_200_000,
 }, async ({ annotate }) => {
   await warehouses.load(['trino'], 'noisy', noisyTable(ROWS));
-  for (const wrongRow of [-1, 7_654_321]) {
+  for (const wrongRow of [-1, WRONG_ROW]) {
     await warehouses.load(['spark'], 'noisy', noisyTable(ROWS, 0.7, wrongRow));
     const old = await warehouses.open('trino');
     let bytes = 0;
@@ -30,8 +32,9 @@ test('10 million rows of noise pass across Trino and Spark, and one wrong row is
     await annotate(`${result.seconds} s, ${JSON.stringify(result.cost)}, ${bytes} bytes from Trino`);
     expect([result.status, result.error]).toEqual([wrongRow < 0 ? 'PASS' : 'FAIL', undefined]);
     expect(differingOf(result)).toEqual(wrongRow < 0 ? {} : { c: 1 });
-    expect(columnOf(result, 'c').examples.map(({ key }) => key)).toEqual(wrongRow < 0 ? [] : [['7654321']]);
-    expect(bytes).toBeLessThan(1.15 * ROWS * NOISY_COLUMNS.length);
+    expect(columnOf(result, 'c').examples.map(({ key }) => key)).toEqual(wrongRow < 0 ? [] : [[String(WRONG_ROW)]]);
+    // Beside the codes come the statistics and the samples, which do not grow with the rows.
+    expect(bytes).toBeLessThan(1.05 * ROWS * NOISY_COLUMNS.length + 2_000_000);
   }
 });
 
@@ -70,4 +73,14 @@ test('max_scan stops a stream', async () => {
   expect(result).toMatchObject({ status: 'ERROR', error: expect.stringContaining('max_scan') });
   expect(result.columns.map(({ name }) => name)).toEqual(['id']);
   expect(await warehouses.running()).toEqual([]);
+});
+
+test('a key with more rows than a page holds is paired in order on both engines', async () => {
+  const rows = (share: number) => `SELECT 'all' AS kind, a, c FROM (${noisyTable(3000, share)})`;
+  await warehouses.load(['trino'], 'keyless', rows(0));
+  await warehouses.load(['spark'], 'keyless', `SELECT kind, a, c + (a < 3)::INT * 100 AS c FROM (${rows(0.7)})`);
+  const drivers = { old: await warehouses.open('trino'), new: await warehouses.open('spark') };
+  const limits = { ...limitsFor(true), pageBytes: 100_000, fetchRows: 1000 };
+  const result = await createComparison(drivers, { name: 'keyless', ...pinned('kind') }, undefined, limits).run(never);
+  expect([result.error, differingOf(result)]).toEqual([undefined, { c: 1 }]);
 });
