@@ -46,7 +46,7 @@ export class ResultBuilder {
   }
 
   step(step: string, fraction: number): void {
-    this.#step = { step, fraction };
+    this.#step = { step, fraction: Math.max(fraction, this.#step.fraction) };
     this.#changed();
   }
 

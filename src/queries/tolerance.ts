@@ -2,6 +2,7 @@
 import type { Stretch } from '../model/allowed-gap.ts';
 import type { Side } from '../model/sides.ts';
 import type { Dialect } from './dialect.ts';
+import type { KeyHash } from './hashing.ts';
 import type { Bind } from './select.ts';
 import { asBigint, double } from './sql.ts';
 
@@ -42,13 +43,13 @@ function tooLargeFrom(stretches: readonly Stretch[]): number {
 /** False where next to nothing is forgiven, as under a tolerance of 0. */
 export const hasSteps = (stretches: readonly Stretch[]): boolean => tooLargeFrom(stretches) > 0;
 
-type Context = { readonly dialect: Dialect; readonly side: Side; readonly bind: Bind };
+type Context = { readonly dialect: Dialect; readonly side: Side; readonly bind: Bind; readonly key: KeyHash };
 
 /**
  * A value's place, as a BIGINT, on a ruler whose steps are a fixed part of the forgiven gap wherever they lie. A value
  * that the ruler cannot place gets a stand-in that is too far from the other side's.
  */
-export function stepOf({ dialect, side, bind }: Context, allowed: readonly Stretch[], value: string): string {
+export function stepOf({ dialect, side, bind, key }: Context, allowed: readonly Stretch[], value: string): string {
   const [first, ...rest] = allowed as [Stretch, ...Stretch[]];
   // A share of the value would take endless steps to reach zero.
   const skipsTiny = 'share' in first;
@@ -73,9 +74,10 @@ export function stepOf({ dialect, side, bind }: Context, allowed: readonly Stret
   const placed = byStretch(stretches, size, (index) => formulas[index] as string);
   const steps = bind(`CASE WHEN ${size} < ${double(tooLargeFrom(allowed))}${tiny} THEN ${placed} END`);
   const unknown = STAND_INS.unknown + (side === 'new' ? MOST_STEPS_APART + 1 : 0);
-  return bind(
-    `CASE WHEN ${steps} < ${double(MOST_STEPS)} THEN ${asBigint(`floor(${steps} * sign(${value}))`)} ` +
-      `WHEN ${value} IS NULL THEN ${STAND_INS.null} WHEN ${dialect.isFinite(value)} THEN ${unknown} ` +
-      `WHEN ${size} = ${dialect.infinity} THEN ${asBigint(`sign(${value})`)} * ${STAND_INS.infinity} ELSE ${STAND_INS.nan} END`,
-  );
+  const standIn =
+    `CASE WHEN ${value} IS NULL THEN ${STAND_INS.null} WHEN ${dialect.isFinite(value)} THEN ${unknown} ` +
+    `WHEN ${size} = ${dialect.infinity} THEN ${asBigint(`sign(${value})`)} * ${STAND_INS.infinity} ELSE ${STAND_INS.nan} END`;
+  // Moved by the key, so that no one value meets a stand-in in every row's checksum.
+  const placedStep = asBigint(`floor(${steps} * sign(${value}))`);
+  return bind(`CASE WHEN ${steps} < ${double(MOST_STEPS)} THEN ${placedStep} ELSE ${standIn} + ${key.low} END`);
 }

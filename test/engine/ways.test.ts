@@ -176,6 +176,15 @@ test('where half the keys are one-sided, the join is chosen at once', async () =
   expect(sent.filter((purpose) => /^(estimate|list differing keys)/.test(purpose))).toEqual([]);
 });
 
+test.each([45_000, 49_990])('an export lacks nothing where the key counts were estimates, from %i', async (from) => {
+  const next = `SELECT i AS id, i + (i % 7 = 0)::INT AS v FROM range(${from}, ${from + 50_000}) r(i)`;
+  const limits = { exactRows: 0, exactKeys: 1000 };
+  const comparison = await localComparison(table('i', 50_000), next, { ...pinned('id'), hashes: 'portable', limits });
+  expect((await comparison.run(never)).key?.estimated).toBe(true);
+  const values = (await exportOf(comparison)).filter(({ kind }) => kind === 'value');
+  expect(values).toHaveLength(Math.ceil(50_000 / 7) - Math.ceil(from / 7));
+});
+
 test('two DuckDB databases are joined, as are a database and a file', async () => {
   const folder = tempDir();
   const selects = { old: noisyTable(20_000), new: noisyTable(20_000, 0.7, 77) };

@@ -58,6 +58,13 @@ export const LOOSE_KEYS: Case[] = [
     check: passes,
   },
   {
+    name: "a row that stands in for its neighbour's partner hides no difference",
+    old: values('x, y', '1::DOUBLE, 5', '0.9999999::DOUBLE, 5', '7::DOUBLE, 1'),
+    new: values('x, y', '1::DOUBLE, 5', '1::DOUBLE, 9', '7.000001::DOUBLE, 1'),
+    spec: pinned('x'),
+    check: (result) => expect([result.status, differingOf(result)]).toEqual(['FAIL', { y: 1 }]),
+  },
+  {
     name: 'under keys with noise, lost rows and a wrong value are still told apart',
     old: measures(X, 'i'),
     new: measures(jitter(X), 'i + (i = 77)::INT', '4, 3002'),

@@ -1,6 +1,6 @@
 // The first look at a key: each side's rows, a checksum of its key hashes, and its repeated keys.
 import { forgives } from '../../model/rule.ts';
-import { type Both, both, onBoth, SIDES, type Side } from '../../model/sides.ts';
+import { type Both, both, onBoth, type Side } from '../../model/sides.ts';
 import { FINEST, type Quantization, withCutVariant } from '../../queries/quantization.ts';
 import type { Column, KeyedTable, Table } from '../../queries/scan.ts';
 import {
@@ -52,9 +52,7 @@ export async function summariseKeys(
 ): Promise<KeySummaries> {
   const rules = columns.map(({ rule }) => rule);
   // A DOUBLE may have been through a FLOAT on its way. That is believed only if it makes every key match.
-  const floats = rules.some(
-    (rule) => rule.kind === 'number' && SIDES.some((side) => rule.types[side].family === 'float'),
-  );
+  const floats = rules.some((rule) => rule.kind === 'number' && rule.typeNoise > 0 && rule.tolerance > 0);
   const single: Quantization[] = floats ? [{ ...FINEST, cells: 'single' }] : [];
 
   const variants: SummarisedTable[] = [];

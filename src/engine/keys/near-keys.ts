@@ -16,7 +16,7 @@ export type NearKeys = {
   readonly byHash: KeyMatch;
   /** The paired rows, under the old side's hash. */
   readonly rows: RowsPart;
-  /** The new side's hash for each of those. */
+  /** The new side's hash, where it is another. */
   readonly partners: ReadonlyMap<string, string>;
 };
 
@@ -93,12 +93,13 @@ function recounted(counts: KeyCounts, rows: Both<readonly Row[]>, columns: reado
 
   const byKey = new Map<string, KeyRows>();
   const partners = new Map<string, string>();
-  for (const { hash, values, partner } of rows.old.filter(isNear)) {
+  for (const { hash, values, partner } of rows.old) {
+    if (!partner) continue;
     const known = byKey.get(hash) ?? both((): RowValues[] => []);
     byKey.set(hash, known);
     known.old.push(values);
-    known.new.push((partner as Row).values);
-    partners.set(hash, (partner as Row).hash);
+    known.new.push(partner.values);
+    if (partner.hash !== hash) partners.set(hash, partner.hash);
   }
   return {
     ...counts,

@@ -31,12 +31,15 @@ export async function firstFindings(
   if (tallies.length) await judgeKeys(search, tallies, keySetOf(shared.repeated));
   for (const tally of tallies) if (keys.near) await tally.add(keys.near.rows);
 
+  const noneInSample = shared.matched === 0 && keys.estimated && !settings.exact;
+  const noneShared = shared.matched === 0 && (noneInSample || !keys.estimated);
   const found = batch.map((measured, index): ColumnFinding => {
     const finding = tallies[index]?.settled().findings.get(measured.column) ?? NOTHING_FOUND;
-    return { ...measured, finding: { ...finding, rounded: finding.rounded || measured.checksums.rounded } };
+    const rounded = finding.rounded || measured.checksums.rounded;
+    return { ...measured, finding: { ...finding, rounded, ...(noneInSample && { estimated: true }) } };
   });
   const isSettled = ({ column, checksums }: MeasuredColumn) =>
-    shared.matched === 0 || provenByKey(keys.table, column) || checksums.matching !== undefined;
+    noneShared || provenByKey(keys.table, column) || checksums.matching !== undefined;
   return { settled: found.filter(isSettled), open: found.filter((each) => !isSettled(each)) };
 }
 

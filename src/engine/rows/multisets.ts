@@ -43,6 +43,8 @@ export function judgeValues({ rule, floor }: Judged, values: Both<readonly Raw[]
     }
   }
 
+  if (left.old.length === 0 || left.new.length === 0) return best;
+
   // Sorting cannot line up nested values, nor numbers that are one as DOUBLEs.
   const asRows = both((side) => left[side].map((raw) => [raw]));
   const partners = pairRows([{ rule, floor }], asRows);

@@ -16,8 +16,8 @@ export class Tally {
   readonly target: Target;
   /** The shared keys that were judged. */
   judged = 0;
-  readonly #search: RowSearch;
   readonly wanted: (hash: string) => boolean;
+  readonly #search: RowSearch;
   readonly #counted: Map<Column, Counted>;
 
   /** Keys that are not `wanted` are passed over. */
@@ -36,12 +36,14 @@ export class Tally {
 
   async add(part: RowsPart): Promise<void> {
     const found = this.target.tradesIn ? this.#trades(part) : this.#differences(part);
-    const { mostListedKeys } = this.#search.session.limits;
+    const { fewKeys, mostListedKeys } = this.#search.session.limits;
+    const room = Math.max(2 * fewKeys, mostListedKeys / this.#search.measured.size);
     for (const [column, differences] of found) {
       const counted = this.#counted.get(column) as Counted;
       counted.count += differences.length;
       for (const difference of counted.coverage < 1 ? [] : differences.sort((a, b) => byHash(a.hash, b.hash))) {
-        if (counted.kept.length < mostListedKeys) counted.kept.push(difference);
+        // Copied, since a value that was cut from a page would keep the page in memory.
+        if (counted.kept.length < room) counted.kept.push(structuredClone(difference));
         else counted.coverage = Math.min(counted.coverage, placeOf(difference.hash));
       }
       if (differences.length) await this.#search.onDifferences?.(column, differences);
@@ -99,11 +101,10 @@ export class Tally {
       index: part.columns.indexOf(column),
       blamed: this.#counted.has(column),
     }));
-    const allAgree = this.target.eachAgrees;
     const found = new Map([...this.#counted.keys()].map((column): [Column, Difference[]] => [column, []]));
     for (const [hash, rows] of this.#sharedKeys(part)) {
       if (rows.old.length + rows.new.length === 2 && !part.unpairedOnly) continue;
-      const agreeing = allAgree
+      const agreeing = this.target.eachAgrees
         ? columns
         : columns.filter((each) => judgeValues(each, valuesAt(rows, each.index)).agreement !== 'different');
       if (agreeing.length < 2) continue;

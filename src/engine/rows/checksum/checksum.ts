@@ -18,6 +18,7 @@ type Listing = Mismatch & { readonly share: number };
 export async function* byChecksums(search: RowSearch, targets: readonly Target[]): AsyncIterable<Settled> {
   const { session, keys, shared, exact } = search;
   const { fewKeys, sampleKeys, mostListedKeys, exactKeys } = session.limits;
+  if (exact && keys.estimated) return;
   search.onProgress('finding the differing rows', 0);
   const budget = Math.max(2 * fewKeys, mostListedKeys / targets.length);
   // A table whose key counts are estimates has failed, and shares too few keys to be worth more than a sample.

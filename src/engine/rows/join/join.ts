@@ -93,7 +93,9 @@ async function judgeOutcomes(search: RowSearch, targets: readonly Target[], outc
       for (const hash of [...different, ...unsure]) plan.wanted.add(hash);
     }
     const tallies = open.map(({ tally }) => tally);
+    const expected = open.map(({ tally, wanted }) => tally.judged + wanted.size);
     await judgeKeys(search, tallies, keySetOf(open.flatMap(({ wanted }) => [...wanted])));
+    if (tallies.some(({ judged }, index) => judged !== expected[index])) throw changedMeanwhile();
   }
 
   return plans.map(({ target, tally, share, unread, close }): Settled => {

@@ -5,6 +5,7 @@ import { ALWAYS_EXACT } from '../../limits.ts';
 import { splitting } from '../../runner.ts';
 import type { Finding } from '../finding.ts';
 import { ALL_KEYS, lowestFirst } from '../hashes.ts';
+import { BYTES_PER_NUMBER, mostOf } from '../pages.ts';
 import { inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
 import { repeatedKeys } from '../shared-rows.ts';
 import { judgeKeys, Tally } from '../tally.ts';
@@ -12,14 +13,19 @@ import { type CodesResult, codedColumn, streamCodes } from './codes.ts';
 
 type Open = CodesResult & { readonly target: Target };
 
+/** Every page is a scan of its columns, so a large table is cut by columns before it is cut by rows. */
+function columnsPerPage({ session: { limits }, keys }: RowSearch, bytesPerValue: number): number {
+  const rows = mostOf((side) => keys.summary[side].rows);
+  return Math.min(limits.batchColumns, Math.floor(limits.pageBytes / (rows * bytesPerValue)));
+}
+
 export async function* byStream(search: RowSearch, targets: readonly Target[]): AsyncIterable<Settled> {
   const { session, keys } = search;
-  const { batchColumns } = session.limits;
   const coded = targets.flatMap((target) => {
     const column = codedColumn(search, target);
     return column ? [{ ...column, target }] : [];
   });
-  for (const batch of inBatches(coded, batchColumns)) {
+  for (const batch of inBatches(coded, Math.max(1, columnsPerPage(search, 1)))) {
     const results = await splitting(batch, (part) => streamCodes(search, part));
     const open = results.map((result, index): Open => ({ ...result, target: batch[index]?.target as Target }));
     // A column that is open nearly everywhere would have the others read there too.
@@ -35,7 +41,7 @@ export async function* byStream(search: RowSearch, targets: readonly Target[]): 
 
   const rest = targets.filter((target) => !coded.some((each) => each.target === target));
   const within = rest.length && rest.every(({ tradesIn }) => tradesIn) ? await repeatedKeys(session, keys) : ALL_KEYS;
-  for (const batch of inBatches(rest, batchColumns)) {
+  for (const batch of inBatches(rest, Math.max(2, columnsPerPage(search, BYTES_PER_NUMBER) - 2))) {
     yield* await judgeOpen(
       search,
       batch.map((target) => ({ target, open: within, rounded: false })),
@@ -46,7 +52,8 @@ export async function* byStream(search: RowSearch, targets: readonly Target[]): 
 async function judgeOpen(search: RowSearch, all: readonly Open[]): Promise<Settled[]> {
   const [first] = all;
   if (!first) return [];
-  const keys: KeySet = { ...first.open, ids: lowestFirst(all.flatMap(({ open }) => open.ids)) };
+  const alike = all.every(({ open }) => open === first.open);
+  const keys: KeySet = alike ? first.open : { ...first.open, ids: lowestFirst(all.flatMap(({ open }) => open.ids)) };
   const judgedApart = new Set(search.shared.repeated);
   const tallies = all.map(({ target }) => new Tally(search, target, (hash) => !judgedApart.has(hash)));
   const sample = 1.2 * Math.min(ALWAYS_EXACT, search.session.limits.sampleKeys);
