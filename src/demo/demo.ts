@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { Session } from '../adapters/local/session.ts';
+import { DuckdbSession } from '../adapters/local/session.ts';
 import { isProblem, messageOf, Problem } from '../model/errors.ts';
 import { SIDES } from '../model/sides.ts';
 import { duckdb } from '../queries/dialects/duckdb/dialect.ts';
@@ -45,7 +45,7 @@ async function writeConfig(dir: string, text: string): Promise<string> {
 /** Writes the demo into a new or empty folder, or refreshes an earlier demo there, keeping a config that was edited. */
 export async function writeDemo(folder: string): Promise<{ configPath: string }> {
   const dir = resolve(folder);
-  const session = new Session();
+  const session = new DuckdbSession();
   const { signal } = new AbortController();
   const run = (sql: string) => session.rows(sql, signal);
   try {

@@ -4,7 +4,7 @@ import { isProblem, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
 import { formatOf } from '../local/formats.ts';
 import { badFile, changedSince, shown, stampOf } from '../local/paths.ts';
-import { columnsOf, Session } from '../local/session.ts';
+import { columnsOf, DuckdbSession } from '../local/session.ts';
 import { identifier } from '../local/sql.ts';
 import type { DuckdbConnection } from './settings.ts';
 
@@ -32,7 +32,7 @@ export class DatabaseDriver implements Driver {
   readonly #memoryLimit: number | undefined;
   /** Those on an earlier version of the file are closing. */
   readonly #retired: Promise<void>[] = [];
-  #current: { readonly session: Session; readonly stamp: string } | undefined;
+  #current: { readonly session: DuckdbSession; readonly stamp: string } | undefined;
   #closed = false;
 
   constructor({ path, schema }: DuckdbConnection, memoryLimit?: number) {
@@ -94,7 +94,11 @@ export class DatabaseDriver implements Driver {
     if (this.#current?.stamp !== stamp) {
       if (formatOf(this.#path) !== 'duckdb') throw badFile(this.#path, 'is not a DuckDB database.');
       this.#retire();
-      const session = new Session({ path: realpathSync(this.#path), identity: stamp, memoryLimit: this.#memoryLimit });
+      const session = new DuckdbSession({
+        path: realpathSync(this.#path),
+        identity: stamp,
+        memoryLimit: this.#memoryLimit,
+      });
       this.#current = { session, stamp };
     }
     return this.#current;

@@ -5,7 +5,7 @@ import type { Driver, QueryContext, QueryResult, StagingFile, TableSource } from
 import { isProblem, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
 import { badFile, changedSince, shown } from '../local/paths.ts';
-import { Session } from '../local/session.ts';
+import { DuckdbSession } from '../local/session.ts';
 import { privateName } from '../local/sql.ts';
 import { inTurn } from '../local/turns.ts';
 import { Catalogue } from './catalogue.ts';
@@ -38,14 +38,14 @@ export class FilesDriver implements Driver {
   readonly remote = false;
   readonly #connection: FilesConnection;
   readonly #catalogue: Catalogue;
-  readonly #session: Session;
+  readonly #session: DuckdbSession;
   /** By path. Callers take turns, so that a text file is parsed once however many ask for it. */
   readonly #tables = new Map<string, { readonly turns: LimitFunction; current?: Described }>();
   /** By relation, including outdated ones that an earlier comparison may still query. */
   readonly #described = new Map<string, Described>();
 
   constructor(connection: FilesConnection, memoryLimit?: number) {
-    this.#session = new Session({ memoryLimit });
+    this.#session = new DuckdbSession({ memoryLimit });
     this.server = `files ${memoryLimit}`;
     this.#connection = connection;
     this.#catalogue = new Catalogue(connection.path);

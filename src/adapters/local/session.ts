@@ -102,7 +102,7 @@ type SessionOptions = {
 };
 
 /** One user's hold on the embedded DuckDB. It takes concurrent statements, each on a connection of its own. */
-export class Session {
+export class DuckdbSession {
   readonly #acquire: () => Instance;
   readonly #pending = new Map<AbortController, Promise<unknown>>();
   #instance: Instance | undefined;

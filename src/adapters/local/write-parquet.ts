@@ -1,6 +1,6 @@
 import { appendFile, rm, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { Session } from './session.ts';
+import { DuckdbSession } from './session.ts';
 import { fileList, identifier, privateName, string } from './sql.ts';
 
 const TYPES = { text: 'VARCHAR', count: 'BIGINT' };
@@ -20,7 +20,7 @@ export async function writeParquet(
   { columns, memoryLimit, signal }: Options,
   fill: (write: WritePage) => Promise<void>,
 ): Promise<void> {
-  const session = new Session({ memoryLimit });
+  const session = new DuckdbSession({ memoryLimit });
   const staged = join(session.scratchPath, `${privateName()}.jsonl`);
   try {
     let lineBytes = LEAST_LINE_BYTES;

@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { Session } from '../../adapters/local/session.ts';
+import { DuckdbSession } from '../../adapters/local/session.ts';
 import { type Both, SIDES, type Side } from '../../model/sides.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
 import type { ConfigEntry } from '../config.ts';
@@ -30,7 +30,7 @@ export function withPipelineTables(tables: readonly ConfigEntry[]): ConfigEntry[
 }
 
 async function buildSide(dir: string, side: Side): Promise<void> {
-  const session = new Session();
+  const session = new DuckdbSession();
   const { signal } = new AbortController();
   const fileOf = (table: string) => duckdb.string(join(dir, side, `${table}.parquet`));
   const save = (table: string, select: string) =>
