@@ -7,6 +7,7 @@ import type { Column } from '../queries/scan.ts';
 import type { ComparisonCache } from './comparison-cache.ts';
 import type { ByColumn, Explanation } from './explain/explain.ts';
 import type { KeyCounts } from './keys/key-counts.ts';
+import { isSmall } from './keys/key-summary.ts';
 import { comparedColumns, type Plan } from './plan/plan.ts';
 import { type ColumnFinding, firstFindings, furtherFindings, type SearchSettings } from './rows/find-differences.ts';
 import { largestGapSeen, measureLargestGap } from './rows/largest-gap.ts';
@@ -67,7 +68,7 @@ async function* compareColumns(
 ): AsyncGenerator<Step, Evidence[]> {
   const { limits, remote } = session;
   const shared = sharedRows(keys, limits);
-  const exact = spec.exact || SIDES.every((side) => keys.summary[side].rows < limits.exactRows);
+  const exact = spec.exact || isSmall(keys, limits);
   const search: SearchSettings = {
     session,
     keys,

@@ -9,15 +9,25 @@ export function halfUnitOf({ places }: NumberRule): number {
   return places === undefined ? 0 : Number(`5e-${places + 1}`);
 }
 
-/** The gap never narrows as the value grows. Whether a gap of exactly this much agrees is for `agreement` to say. */
-export function allowedGaps(rule: NumberRule, floor: number): Stretch[] {
+/**
+ * The gap that is forgiven when the larger of two values has this size. It never narrows as they grow. Whether a gap of
+ * exactly this much agrees is for `agreement` to say.
+ */
+export function allowedGapFor(rule: NumberRule, floor: number): (size: number) => number {
   const { tolerance, typeNoise, asWritten } = rule;
   const least = Math.max(floor, halfUnitOf(rule));
-  const allowedAt = (size: number) =>
+  return (size) =>
     Math.max(
       asWritten ? tolerance * size : 0,
       Math.min(Math.max(tolerance * size, least), Math.max(MONEY, typeNoise * size)),
     );
+}
+
+/** The same, cut where it bends. */
+export function allowedGaps(rule: NumberRule, floor: number): Stretch[] {
+  const { tolerance, typeNoise } = rule;
+  const least = Math.max(floor, halfUnitOf(rule));
+  const allowedAt = allowedGapFor(rule, floor);
   const bends = [least, MONEY].flatMap((amount) => [amount / tolerance, amount / typeNoise]);
   const starts = [...new Set([0, ...bends.filter(Number.isFinite)])].sort((a, b) => a - b);
   const stretches = starts.map((from, index) => {

@@ -37,7 +37,7 @@ export function canonicalNumber(
     return [{ as: 'decimal', sql: on.bind(`CAST(${stored} AS DECIMAL(18, ${scale}))`), precision: 18, scale }];
   }
   const value = on.bind(on.dialect.asDouble(stored));
-  const cell = cellOf(on, rule, value, quantization);
+  const cell = roundedValue(on, rule, value, quantization);
   const large = exactTypes(rule).some(({ precision, scale }) => precision - scale > LARGE_DIGITS);
   const everyDigitCounts = rule.typeNoise === 0 && (quantization.cells === 'finest' || !rule.asWritten);
   return large && everyDigitCounts ? [cell, digitsIfLarge(on, rule, stored, value)] : [cell];
@@ -109,7 +109,7 @@ function tolerantCell(rule: NumberRule, value: string, perUnit: number, bind: Bi
   return bind(`(${skewed} + ${large}) - ${large}`);
 }
 
-function cellOf(on: Context, rule: NumberRule, value: string, quantization: Quantization): Canonical {
+function roundedValue(on: Context, rule: NumberRule, value: string, quantization: Quantization): Canonical {
   const { dialect, bind } = on;
   const single = quantization.cells === 'single' || narrowsToSingle(rule);
   const narrowed = single ? roundToBits(value, SINGLE_BITS, bind) : value;

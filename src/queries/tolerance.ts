@@ -34,6 +34,7 @@ const STAND_INS = { null: 2 ** 50, nan: 2 ** 51, infinity: 2 ** 52, unknown: 2 *
 function tooLargeFrom(stretches: readonly Stretch[]): number {
   const limits = stretches.map((stretch, index) => {
     if ('share' in stretch) return stretch.share < FINEST_SHARE ? stretch.from : Infinity;
+    if (stretch.amount < SMALLEST) return stretch.from;
     const limit = Math.max(stretch.from, (10 * stretch.amount) / FINEST_SHARE);
     return limit < (stretches[index + 1]?.from ?? Infinity) ? limit : Infinity;
   });
@@ -43,6 +44,7 @@ function tooLargeFrom(stretches: readonly Stretch[]): number {
 /** False where next to nothing is forgiven, as under a tolerance of 0. */
 export const hasSteps = (stretches: readonly Stretch[]): boolean => tooLargeFrom(stretches) > 0;
 
+/** `key` is the row's key hash. */
 type Context = { readonly dialect: Dialect; readonly side: Side; readonly bind: Bind; readonly key: KeyHash };
 
 /**

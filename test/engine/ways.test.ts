@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDriver } from '../../src/adapters/registry.ts';
 import { createComparison } from '../../src/comparison/comparison.ts';
+import { limitsFor } from '../../src/engine/limits.ts';
 import { Problem } from '../../src/model/errors.ts';
 import {
   columnOf,
@@ -15,6 +16,8 @@ import {
   noise,
   openFile,
   pinned,
+  portable,
+  values,
   verdictsOf,
 } from '../support/compare.ts';
 import { runSql, tempDir, writeParquet } from '../support/duck.ts';
@@ -59,13 +62,16 @@ describe.each([
     ['up to the tolerance', `1 + 999 * ${noise(1)}`, '* (1 + 0.999e-6)', '* (1 + 1.01e-6)'],
     ['under half a cent', `1e4 + 1e7 * ${noise(1)}`, '+ 0.004', '+ 0.0051'],
     ['on billions', `1e9 + 1e12 * ${noise(1)}`, '* (1 + 0.7e-11)', '* (1 + 1.1e-11)'],
+    ['on the smallest DOUBLEs', `(1 + ${noise(1)}) * 1e-300`, '* (1 + 0.7e-6)', '* 2'],
     ['on negative and tiny values', `(${noise(1)} - 0.5) / 1e9`, '* (1 - 0.7e-6)', '* -1'],
   ])('noise %s passes and does not hide one row just past it', async (_, value, within, past) => {
     const noisy = (wrong: number) =>
       table(`CASE WHEN i = ${wrong} THEN (${value}) ${past} ELSE (${value}) ${within} END`);
     const { sent, listener } = purposes();
     expect(verdictsOf(await compare(table(value), noisy(-1), { listener }))).toEqual({ id: 'equal', v: 'rounding' });
-    expect(sent).toContain(way === 'join' ? 'join the two sides' : 'stream a code for each row');
+    expect(sent.join()).toMatch(
+      way === 'join' ? /join the two sides/ : /stream a code|estimate.*read the rows.*read the rows/,
+    );
     const wrong = columnOf(await compare(table(value), noisy(4242)), 'v');
     expect(wrong).toMatchObject({ differing_rows: 1, estimated: false, examples: [{ key: ['4242'] }] });
   });
@@ -78,6 +84,39 @@ describe.each([
       WHEN i = 100 THEN 1e305 ELSE ${value} * (1 + 5e-7) END`;
     const result = await compare(table(old), table(next), { limits: { bucketRows: 16 } });
     expect(differingOf(result)).toEqual({ v: 81 });
+  });
+
+  test('a jump of a whole turn of the codes and of their first checksum is found', async () => {
+    const rows = (value: number) => table(`CASE WHEN i = 3 THEN ${value} ELSE 10000 + i END::DOUBLE`, 50);
+    const result = await compare(rows(10_003), rows(20_834_086.85), { limits: { ways: [way] } });
+    expect(differingOf(result)).toEqual({ v: 1 });
+  });
+
+  test('an export has as many trades as the report, in whatever order the rows come', async () => {
+    const rows = (b: string, order = 'i') =>
+      `SELECT i // 2 AS id, hash(i, 1) % 1000 AS a, ${b} AS b FROM range(120) r(i) ORDER BY ${order}`;
+    const limits = { sampleKeys: 10, fewKeys: 15, mostListedKeys: 10, repeatedKeys: 5 };
+    const counts = [];
+    for (const order of ['i', '-i']) {
+      const comparison = await localComparison(rows('i'), rows('xor(i, 1)', order), {
+        ...pinned('id'),
+        hashes,
+        limits,
+      });
+      counts.push(differingOf(await comparison.run(never)));
+      expect(await exportOf(comparison)).toHaveLength(60);
+    }
+    expect(counts).toEqual([{ b: 60 }, { b: 60 }]);
+  });
+
+  test('an export names a near key with rows to spare, and none that found a partner', async () => {
+    const old = values('x, y', '1.5::DOUBLE, 1', '1.5, 1', '2.5, 1', '2.5, 2', '9, 1');
+    const next = values('x, y', '1.5000001::DOUBLE, 1', '2.5000001, 1', '2.5000002, 2');
+    const lines = await exportOf(await localComparison(old, next, { ...pinned('x'), hashes }));
+    expect(lines).toEqual([
+      { kind: 'only_old', key: ['9'], copies: { old: 1, new: 0 } },
+      { kind: 'copies', key: ['1.5'], copies: { old: 2, new: 1 } },
+    ]);
   });
 
   test('8,939 of 10,000 rows differ, and 150,000 of 300,000', async () => {
@@ -141,6 +180,14 @@ describe.each([
       expect([result.error, differingOf(result)]).toEqual([undefined, differing]);
     });
 
+    test('its rows are counted in full, and paired in order for max_gap', async () => {
+      const options = { ...pinned('id'), hashes, limits: { pageBytes: 100_000 }, maxGaps: [{ column: 'x', gap: 1 }] };
+      const comparison = await localComparison(rows('i', '0'), rows('i + 1', '0'), options);
+      expect(columnOf(await comparison.run(never), 'x')).toMatchObject({ largest_gap: '1', gap_within: 1 });
+      const lost = await exportOf(await localComparison(rows('i', '0'), rows('i', '0', 19_999), options));
+      expect(lost).toEqual([{ kind: 'copies', key: ['1'], copies: { old: 20_000, new: 19_999 } }]);
+    });
+
     test('a lost row blames no column', async () => {
       const result = await paged(rows(X, Y), rows(noisy(X), Y, 19_999));
       expect([result.status, differingOf(result)]).toEqual(['FAIL', {}]);
@@ -181,8 +228,18 @@ test.each([45_000, 49_990])('an export lacks nothing where the key counts were e
   const limits = { exactRows: 0, exactKeys: 1000 };
   const comparison = await localComparison(table('i', 50_000), next, { ...pinned('id'), hashes: 'portable', limits });
   expect((await comparison.run(never)).key?.estimated).toBe(true);
-  const values = (await exportOf(comparison)).filter(({ kind }) => kind === 'value');
-  expect(values).toHaveLength(Math.ceil(50_000 / 7) - Math.ceil(from / 7));
+  const lines = (await exportOf(comparison)).filter(({ kind }) => kind === 'value');
+  expect(lines).toHaveLength(Math.ceil(50_000 / 7) - Math.ceil(from / 7));
+});
+
+test('whole rows too wide for a checksum are streamed', async () => {
+  const wide = `SELECT i // 2 AS id, ${Array.from({ length: 60 }, (_, at) => `i / ${at + 2} AS c${at}`)} FROM range(100) r(i)`;
+  const sides = await localSides(wide, wide);
+  const narrow = portable(sides.new);
+  const drivers = { ...sides, new: { ...narrow, dialect: { ...narrow.dialect, maxStatementBytes: 30_000 } } };
+  const limits = { ...limitsFor(true), repeatedKeys: 5 };
+  const result = await createComparison(drivers, { name: 't', ...pinned('id') }, undefined, limits).run(never);
+  expect([result.status, result.error]).toEqual(['PASS', undefined]);
 });
 
 test('two DuckDB databases are joined, as are a database and a file', async () => {

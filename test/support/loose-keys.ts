@@ -65,6 +65,41 @@ export const LOOSE_KEYS: Case[] = [
     check: (result) => expect([result.status, differingOf(result)]).toEqual(['FAIL', { y: 1 }]),
   },
   {
+    name: 'a wide tolerance does not take one id for the next',
+    old: values('id, y', '1000, 1', '1030, 1'),
+    new: values('id, y', '1000::DOUBLE, 1', '1035::DOUBLE, 1'),
+    spec: { ...pinned('id'), tolerance: 0.01 },
+    check: (result) => expect(result).toMatchObject({ status: 'FAIL', key: { only_old: 1, only_new: 1 } }),
+  },
+  {
+    name: 'a lost 13-digit id in a DOUBLE is not paired with its neighbours',
+    old: "SELECT 1e12 + 2 * i AS k, 'open' AS v FROM range(1000) r(i)",
+    new: "SELECT 1e12 + 2 * i + (i = 500)::INT AS k, 'open' AS v FROM range(1000) r(i)",
+    check: (result) =>
+      expect(result).toMatchObject({ status: 'FAIL', key: { matched: 999, only_old: 1, only_new: 1 } }),
+  },
+  {
+    name: 'large DOUBLE keys stay apart when one of them has noise',
+    old: measures('1700000000e0 + i', 'i', '1000'),
+    new: measures('1700000000e0 + i + (i = 5)::INT * 1e-6', 'i', '1000'),
+    spec: pinned('x'),
+    check: (result) =>
+      expect(result).toMatchObject({ status: 'PASS', key: { matched: 1000, near_keys: 1, duplicates_old: 0 } }),
+  },
+  {
+    name: 'a key that both repeats and nearly matches counts once',
+    old: values('x, y', "1.5::DOUBLE, 'a'", "1.5, 'b'", "9, 'lost'"),
+    new: values('x, y', "1.5::DOUBLE, 'c'", "1.5000001, 'b'"),
+    spec: pinned('x'),
+    check: (result) => expect([result.key?.only_old, differingOf(result)]).toEqual([1, { y: 1 }]),
+  },
+  {
+    name: 'a lost key that repeats is not uneven',
+    old: values('k', '1', '2', '2'),
+    new: values('k', '1'),
+    check: (result) => expect(result.key).toMatchObject({ only_old: 1, duplicates_old: 1, uneven: false }),
+  },
+  {
     name: 'under keys with noise, lost rows and a wrong value are still told apart',
     old: measures(X, 'i'),
     new: measures(jitter(X), 'i + (i = 77)::INT', '4, 3002'),

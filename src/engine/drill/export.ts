@@ -3,11 +3,12 @@ import type { DifferenceLine, ExportRequest } from '../../model/drill.ts';
 import type { RowGap } from '../../model/facts.ts';
 import type { KeyFinding } from '../../model/result.ts';
 import { type Both, both } from '../../model/sides.ts';
-import { show } from '../../model/values.ts';
+import { type Raw, show } from '../../model/values.ts';
+import { rowsStatement } from '../../queries/statements/rows.ts';
 import { unequalKeys } from '../keys/near-keys.ts';
-import { shownKey } from '../rows/fetch-rows.ts';
+import { type KeyRows, shownKey } from '../rows/fetch-rows.ts';
 import { type ColumnFinding, listDifferences, type SearchSettings } from '../rows/find-differences.ts';
-import { readRows } from '../rows/read-rows.ts';
+import { type LargeKey, readRows } from '../rows/read-rows.ts';
 import { repeatedKeys } from '../rows/shared-rows.ts';
 import { sameRows } from '../verdict/keys.ts';
 import { rowGap } from './row-gap.ts';
@@ -27,18 +28,32 @@ async function exportKeys(
 ) {
   const repeats = kind.startsWith('duplicates');
   if (!repeats && sameRows(keys)) return;
-  const paired = new Set(repeats ? [] : [...(keys.near?.partners ?? [])].flat());
-  const keySet = await (repeats ? repeatedKeys(session, keys) : unequalKeys(session, keys));
-  for await (const part of readRows(session, keys, keySet, [])) {
-    const lines: DifferenceLine<RowGap>[] = [];
-    for (const [hash, rows] of part.rows) {
-      const copies = both((side) => rows[side].length);
-      if (!BELONGS[kind](copies) || paired.has(hash)) continue;
+  const { table, near } = keys;
+  async function writeKeys(found: Iterable<[key: Raw[], copies: Both<number>]>) {
+    const lines = [...found].flatMap(([key, copies]): DifferenceLine<RowGap>[] => {
       const own = copies.new === 0 ? 'only_old' : copies.old === 0 ? 'only_new' : 'copies';
-      lines.push({ kind: own, key: shownKey(keys.table, rows), copies });
-    }
+      return BELONGS[kind](copies) ? [{ kind: own, key, copies }] : [];
+    });
     if (lines.length) await write(lines);
   }
+  const counted = (rows: KeyRows): [Raw[], Both<number>] => [shownKey(table, rows), both((side) => rows[side].length)];
+  const wanted = (hash: string) => repeats || !near?.paired.has(hash);
+
+  async function onLargeKey({ hash, copies }: LargeKey) {
+    const one = await session.askBoth((side) =>
+      rowsStatement(table, side, table.key.columns, { hashes: [hash], limit: 1 }),
+    );
+    const key = shownKey(
+      table,
+      both((side) => one[side].map(({ values }) => values)),
+    );
+    if (wanted(hash)) await writeKeys([[key, copies]]);
+  }
+  const keySet = await (repeats ? repeatedKeys(session, keys) : unequalKeys(session, keys));
+  for await (const { rows } of readRows(session, keys, keySet, [], { onLargeKey })) {
+    await writeKeys([...rows].filter(([hash]) => wanted(hash)).map(([, each]) => counted(each)));
+  }
+  if (near && kind === 'all') await writeKeys(Array.from(near.uneven.values(), counted));
 }
 
 export async function exportDifferences(

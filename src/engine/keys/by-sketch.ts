@@ -1,8 +1,9 @@
 import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import type { Estimates } from '../rows/checksum/estimate.ts';
-import { listDifferences } from '../rows/checksum/sketch.ts';
+import { listBySketch } from '../rows/checksum/sketch.ts';
 import { changedMeanwhile, type QuerySession } from '../runner.ts';
 import type { KeyedSides, KeyMatch } from './key-counts.ts';
+import { distinctKeys } from './key-summary.ts';
 
 /** The one-sided keys behind an estimated count. */
 const SAMPLED_KEYS = 80_000;
@@ -14,8 +15,8 @@ export async function matchBySketch(
   { keys, keysPerLevel }: Estimates,
   exact: boolean,
 ): Promise<KeyMatch> {
-  const { table, summary, duplicates, levels } = sides;
-  const distinct = both((side) => summary[side].rows - duplicates[side].surplus);
+  const { table, duplicates, levels } = sides;
+  const distinct = distinctKeys(sides);
   const fewer: Side = distinct.old <= distinct.new ? 'old' : 'new';
   const excess = distinct[otherSide(fewer)] - distinct[fewer];
   const entries = Math.min(Math.max(keys.most, excess), distinct.old + distinct.new);
@@ -28,7 +29,7 @@ export async function matchBySketch(
   const search = { checked: [], share, entries: entries * share, dirtyCells: keys.dirty };
   const layout = both((side) => ({ levels, excluded: [], groupByKey: duplicates[side].surplus > 0 }));
   const onlyHashes = keys.dirty.length
-    ? await listDifferences(session, table, layout, search)
+    ? await listBySketch(session, table, layout, search)
     : both(() => new BigInt64Array());
 
   // The sides' distinct counts are exact, so one figure gives the other two.
@@ -43,8 +44,13 @@ export async function matchBySketch(
 
 /** Whether the key checksums still differ once each one-sided key is taken out once. */
 function repeatsDiffer({ summary, duplicates }: KeyedSides, only: Both<BigInt64Array>, share: number) {
+  const onlyOneSidedRepeat = SIDES.every((side) => {
+    const { keys, hashes } = duplicates[side];
+    return keys === hashes.length && hashes.every((hash) => only[side].includes(BigInt(hash)));
+  });
+  if (onlyOneSidedRepeat) return false;
   if (duplicates.old.surplus !== duplicates.new.surplus) return true;
-  if (duplicates.old.surplus === 0 || share < 1) return false;
+  if (share < 1) return false;
   const rest = both((side) =>
     only[side].reduce((sum, hash) => sum - hash, (summary[side].highSum << 30n) + summary[side].lowSum),
   );

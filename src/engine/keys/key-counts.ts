@@ -6,7 +6,14 @@ import { estimateDifferences } from '../rows/checksum/estimate.ts';
 import type { QuerySession } from '../runner.ts';
 import { matchByJoin } from './by-join.ts';
 import { matchBySketch } from './by-sketch.ts';
-import { findRepeats, type KeySummaries, type SummarisedTable, sameKeys } from './key-summary.ts';
+import {
+  distinctKeys,
+  findRepeats,
+  isSmall,
+  type KeySummaries,
+  type SummarisedTable,
+  sameKeys,
+} from './key-summary.ts';
 import { type NearKeys, withNearKeys } from './near-keys.ts';
 
 export type KeyMatch = {
@@ -26,9 +33,6 @@ export type KeyedSides = SummarisedTable & {
 };
 
 export type KeyCounts = KeyedSides & KeyMatch & { readonly near?: NearKeys };
-
-export const distinctKeys = ({ summary, duplicates }: KeyedSides): Both<number> =>
-  both((side) => summary[side].rows - duplicates[side].surplus);
 
 /** From this many one-sided keys, a join is quicker than a sketch of them. */
 const JOINED_KEYS = 20_000;
@@ -58,7 +62,7 @@ export async function countKeys(
 async function matchKeys(session: QuerySession, { variants }: KeySummaries, first: KeyedSides, exact: boolean) {
   const joins = session.joins && session.limits.ways.includes('join');
   const rows = SIDES.map((side) => first.summary[side].rows);
-  const small = Math.max(...rows) < session.limits.exactRows;
+  const small = isSmall(first, session.limits);
   const joinAtOnce = joins && variants.length === 1 && (small || Math.max(...rows) - Math.min(...rows) > JOINED_KEYS);
   const joined = joinAtOnce && (await matchByJoin(session, first));
   if (joined) return { ...first, ...joined };

@@ -1,6 +1,6 @@
 // The first look at a key: each side's rows, a checksum of its key hashes, and its repeated keys.
 import { forgives } from '../../model/rule.ts';
-import { type Both, both, onBoth, type Side } from '../../model/sides.ts';
+import { type Both, both, onBoth, SIDES, type Side } from '../../model/sides.ts';
 import { FINEST, type Quantization, withCutVariant } from '../../queries/quantization.ts';
 import type { Column, KeyedTable, Table } from '../../queries/scan.ts';
 import {
@@ -10,6 +10,7 @@ import {
   type KeySummary,
   keySummaryStatement,
 } from '../../queries/statements/keys.ts';
+import type { Limits } from '../limits.ts';
 import type { QuerySession } from '../runner.ts';
 
 export type SummarisedTable = { readonly table: KeyedTable; readonly summary: Both<KeySummary> };
@@ -26,7 +27,19 @@ const NO_DUPLICATES: Duplicates = { surplus: 0, keys: 0, mostCopies: 1, hashes: 
 export const sameKeys = ({ old: a, new: b }: Both<KeySummary>): boolean =>
   a.rows === b.rows && a.highSum === b.highSum && a.lowSum === b.lowSum;
 
-/** Rows whose key hashes match agree in this column. */
+export function distinctKeys({
+  summary,
+  duplicates,
+}: Pick<SummarisedTable, 'summary'> & Pick<KeySummaries, 'duplicates'>) {
+  return both((side) => summary[side].rows - duplicates[side].surplus);
+}
+
+/** On a small table every count is exact, and a join costs less than a search by checksums. */
+export function isSmall({ summary }: Pick<SummarisedTable, 'summary'>, limits: Limits): boolean {
+  return SIDES.every((side) => summary[side].rows < limits.exactRows);
+}
+
+/** The column is in the key, and rows whose key hashes match agree in it. */
 export function provenByKey({ key }: KeyedTable, column: Column): boolean {
   return key.columns.includes(column) && (key.quantization.cells === 'finest' || !forgives(column.rule));
 }
@@ -51,8 +64,11 @@ export async function summariseKeys(
   onRows?: (rows: Both<number>) => void,
 ): Promise<KeySummaries> {
   const rules = columns.map(({ rule }) => rule);
-  // A DOUBLE may have been through a FLOAT on its way. That is believed only if it makes every key match.
-  const floats = rules.some((rule) => rule.kind === 'number' && rule.typeNoise > 0 && rule.tolerance > 0);
+  // A DOUBLE may have been through a FLOAT on its way. That is believed if one side holds nothing but FLOATs, and
+  // the other's keys round to just those.
+  const floats = rules.some(
+    (rule) => rule.kind === 'number' && rule.typeNoise > 0 && rule.tolerance > 0 && !rule.asWritten,
+  );
   const single: Quantization[] = floats ? [{ ...FINEST, cells: 'single' }] : [];
 
   const variants: SummarisedTable[] = [];
@@ -62,7 +78,8 @@ export async function summariseKeys(
     const table = { ...unkeyed, key: { columns, quantization } };
     const variant = { table, summary: await session.askBoth((side) => keySummaryStatement(table, side)) };
     onRows?.(both((side) => variant.summary[side].rows));
-    if (sameKeys(variant.summary)) {
+    const unrounded = !known || SIDES.some((side) => sameKeys({ old: known[side], new: variant.summary[side] }));
+    if (sameKeys(variant.summary) && (quantization.cells === 'finest' || unrounded)) {
       const duplicates = await findRepeats(session, variant, leadingSide(table));
       return { variants: [variant], duplicates: both(() => duplicates) };
     }

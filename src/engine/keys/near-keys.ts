@@ -1,6 +1,7 @@
 // A fractional key may agree with its partner and still hash to something else. Such keys are paired by their values.
-import { forgives, someLeaf } from '../../model/rule.ts';
-import { type Both, both, SIDES } from '../../model/sides.ts';
+import { forgives, type Rule } from '../../model/rule.ts';
+import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
+import { DEFAULT_TOLERANCE } from '../../model/spec.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeySet } from '../../queries/statements/value-pages.ts';
 import { type KeyRows, type RowValues, withKey } from '../rows/fetch-rows.ts';
@@ -9,7 +10,9 @@ import { pairRows, unpaired } from '../rows/pair-rows.ts';
 import { type RowsPart, readRows, tooManyToPair } from '../rows/read-rows.ts';
 import { repeatedKeys } from '../rows/shared-rows.ts';
 import type { QuerySession } from '../runner.ts';
+import { mayBeKey } from './guess/names.ts';
 import type { KeyCounts, KeyMatch } from './key-counts.ts';
+import { distinctKeys } from './key-summary.ts';
 
 export type NearKeys = {
   /** The counts before these keys were paired, which are what SQL sees. */
@@ -18,6 +21,9 @@ export type NearKeys = {
   readonly rows: RowsPart;
   /** The new side's hash, where it is another. */
   readonly partners: ReadonlyMap<string, string>;
+  /** Each side's hashes that found a partner, and the keys among them that have rows to spare. */
+  readonly paired: ReadonlySet<string>;
+  readonly uneven: ReadonlyMap<string, KeyRows>;
 };
 
 type Row = { readonly hash: string; readonly values: RowValues; partner?: Row };
@@ -31,7 +37,7 @@ export async function unequalKeys(session: QuerySession, counts: KeyCounts): Pro
   return keySetOf([...repeated.ids, ...SIDES.flatMap((side) => Array.from(onlyHashes[side], String))]);
 }
 
-/** Gives nothing if the rows are too many to hold. */
+/** Stops if the rows are too many to hold. */
 async function readUnequal(session: QuerySession, counts: KeyCounts, keys: KeySet, columns: readonly Column[]) {
   const found = both((): Row[] => []);
   for await (const part of readRows(session, counts, keys, columns)) {
@@ -39,15 +45,17 @@ async function readUnequal(session: QuerySession, counts: KeyCounts, keys: KeySe
       if (rows.old.length === rows.new.length) continue;
       for (const side of SIDES) for (const values of rows[side]) found[side].push({ hash, values });
     }
-    if (SIDES.some((side) => found[side].length * columns.length > session.limits.pairedValues)) return undefined;
+    if (SIDES.some((side) => found[side].length * columns.length > session.limits.pairedValues)) {
+      return { rows: found, whole: false };
+    }
   }
-  return found;
+  return { rows: found, whole: true };
 }
 
-/** Pairs on the first values of each row, which are these columns'. Gives the rows that are left. */
-function pairOn(columns: readonly Column[], rows: Both<readonly Row[]>): Both<Row[]> {
+/** Pairs on the first values of each row, which follow these rules. Gives the rows that are left. */
+function pairOn(rules: readonly Rule[], rows: Both<readonly Row[]>): Both<Row[]> {
   const partners = pairRows(
-    columns.map(({ rule }) => ({ rule, floor: 0 })),
+    rules.map((rule) => ({ rule, floor: 0 })),
     both((side) => rows[side].map(({ values }) => values)),
   );
   for (const [index, row] of rows.old.entries()) {
@@ -55,6 +63,14 @@ function pairOn(columns: readonly Column[], rows: Both<readonly Row[]>): Both<Ro
     if (row.partner) row.partner.partner = row;
   }
   return unpaired(rows, partners);
+}
+
+/** What is forgiven in a measure would take one large id for the next: past half a cent, a key may lose only its last bits. */
+function asKey(rule: Rule): Rule {
+  if (rule.kind !== 'number') return rule;
+  const lastBits = rule.typeNoise === Infinity ? 2 ** -23 : 2 ** -50;
+  const [tolerance, typeNoise] = [Math.min(rule.tolerance, DEFAULT_TOLERANCE), Math.min(rule.typeNoise, lastBits)];
+  return { ...rule, tolerance, typeNoise, asWritten: false };
 }
 
 const isNear = ({ hash, partner }: Row) => partner !== undefined && partner.hash !== hash;
@@ -65,24 +81,39 @@ export async function withNearKeys(
   counts: KeyCounts,
   compared: readonly Column[],
 ): Promise<KeyCounts> {
-  const { table, only, uneven, summary } = counts;
+  const { table, only, uneven } = counts;
   const key = table.key.columns;
-  const fractional = key.some(({ rule }) => someLeaf(rule, (leaf) => leaf.kind === 'number' && forgives(leaf)));
+  const fractional = key.some(({ rule }) => rule.kind === 'number' && forgives(rule));
   if (!fractional || !(uneven || SIDES.every((side) => only[side] > 0))) return counts;
 
   const columns = withKey(table, compared);
+  const onlyMeasures = !columns.some(mayBeKey);
+  const rules = columns.map(({ rule }, index) => (index < key.length && !onlyMeasures ? asKey(rule) : rule));
+  const keyRules = rules.slice(0, key.length);
   const keys = await unequalKeys(session, counts);
   const keysAlone = await readUnequal(session, counts, keys, key);
-  if (keysAlone) pairOn(key, keysAlone);
-  // Sides of unequal length differ, whichever keys are near each other.
-  if (keysAlone ? !keysAlone.old.some(isNear) : summary.old.rows !== summary.new.rows) return counts;
-  const rows = keysAlone && (await readUnequal(session, counts, keys, columns));
-  if (!rows) {
+  pairOn(keyRules, keysAlone.rows);
+  if (!keysAlone.rows.old.some(isNear)) return counts;
+
+  const { rows, whole } = keysAlone.whole ? await readUnequal(session, counts, keys, columns) : keysAlone;
+  if (!whole) {
     const advice = 'Pin a key without fractions, or round them with an SQL expression in the config.';
     throw tooManyToPair(only.old, 'have a fractional key that is not exactly the same on the other side', advice);
   }
-  pairOn(key, pairOn(columns, rows));
+  pairOn(keyRules, pairOn(rules, rows));
   return recounted(counts, rows, columns);
+}
+
+/** These rows of one side and their partners, by that side's hash. */
+function withPartners(side: Side, rows: readonly Row[]): Map<string, KeyRows> {
+  const byHash = new Map<string, KeyRows>();
+  for (const { hash, values, partner } of rows) {
+    const known = byHash.get(hash) ?? both((): RowValues[] => []);
+    byHash.set(hash, known);
+    known[side].push(values);
+    if (partner) known[otherSide(side)].push(partner.values);
+  }
+  return byHash;
 }
 
 function recounted(counts: KeyCounts, rows: Both<readonly Row[]>, columns: readonly Column[]): KeyCounts {
@@ -91,25 +122,34 @@ function recounted(counts: KeyCounts, rows: Both<readonly Row[]>, columns: reado
   const paired = both((side) => new Set(rows[side].flatMap(({ hash, partner }) => (partner ? [hash] : []))));
   const alone = both((side) => [...hashes[side]].filter((hash) => !isShared(hash) && !paired[side].has(hash)));
 
-  const byKey = new Map<string, KeyRows>();
-  const partners = new Map<string, string>();
-  for (const { hash, values, partner } of rows.old) {
-    if (!partner) continue;
-    const known = byKey.get(hash) ?? both((): RowValues[] => []);
-    byKey.set(hash, known);
-    known.old.push(values);
-    known.new.push(partner.values);
-    if (partner.hash !== hash) partners.set(hash, partner.hash);
-  }
+  const spare = both((side) => new Set(rows[side].flatMap(({ hash, partner }) => (partner ? [] : [hash]))));
+  const isUneven = (side: Side, hash: string) => spare[side].has(hash) && (isShared(hash) || paired[side].has(hash));
+  const uneven = SIDES.flatMap((side) => [
+    ...withPartners(
+      side,
+      rows[side].filter(({ hash }) => isUneven(side, hash)),
+    ),
+  ]);
   return {
     ...counts,
-    matched: counts.summary.old.rows - counts.duplicates.old.surplus - alone.old.length,
+    matched: distinctKeys(counts).old - alone.old.length,
     only: both((side) => alone[side].length),
     onlyHashes: both((side) => BigInt64Array.from(alone[side], BigInt).sort()),
     estimated: false,
-    uneven: SIDES.some((side) =>
-      rows[side].some(({ hash, partner }) => !partner && (isShared(hash) || paired[side].has(hash))),
-    ),
-    near: { byHash: counts, rows: { rows: byKey, columns, done: 1 }, partners },
+    uneven: uneven.length > 0,
+    near: {
+      byHash: counts,
+      rows: {
+        rows: withPartners(
+          'old',
+          rows.old.filter(({ partner }) => partner),
+        ),
+        columns,
+        done: 1,
+      },
+      partners: new Map(rows.old.filter(isNear).map(({ hash, partner }) => [hash, (partner as Row).hash])),
+      paired: new Set([...paired.old, ...paired.new]),
+      uneven: new Map(uneven),
+    },
   };
 }

@@ -28,7 +28,7 @@ export async function firstFindings(
   const search = searchAmong(settings, batch);
   const { keys, shared } = search;
   const tallies = batch.map(({ column }) => new Tally(search, { columns: [column] }));
-  if (tallies.length) await judgeKeys(search, tallies, keySetOf(shared.repeated));
+  if (tallies.length) await judgeKeys(search, tallies, keySetOf(shared.readOutright));
   for (const tally of tallies) if (keys.near) await tally.add(keys.near.rows);
 
   const noneInSample = shared.matched === 0 && keys.estimated && !settings.exact;
@@ -49,7 +49,9 @@ export async function* furtherFindings(
   { settled, open }: FirstFindings,
 ): AsyncIterable<ColumnFinding> {
   const search = searchAmong(settings, [...settled, ...open]);
-  const all = new Map([...settled, ...open].map((each) => [each.column, each]));
+  // In one order however they were settled, so that the same trades always get the same blame.
+  const inOrder = [...settled, ...open].sort((a, b) => (a.column.name < b.column.name ? -1 : 1));
+  const all = new Map(inOrder.map((each) => [each.column, each]));
   const added = (column: Column, finding: Finding): ColumnFinding => {
     const known = all.get(column) as ColumnFinding;
     const merged = { ...known, finding: mergeFindings(known.finding, finding) };
@@ -62,7 +64,7 @@ export async function* furtherFindings(
     for (const [column, finding] of findings) yield added(column, finding);
   }
   const outsideKey = [...all.values()].filter(({ column }) => !provenByKey(search.keys.table, column));
-  const counts = new Map(outsideKey.map(({ column, finding }) => [column, finding.count]));
+  const counts = new Map(outsideKey.map(({ column, finding }) => [column, finding.count - finding.traded]));
   for await (const [column, trades] of findTrades(search, counts)) yield added(column, trades);
 }
 
@@ -88,5 +90,6 @@ export async function listDifferences(
     },
   };
   const first = await firstFindings(listing, again);
+  // The findings are known already: this is for the differences that the search hands over on its way.
   for await (const _ of furtherFindings(listing, { ...first, settled: [...settled, ...first.settled] }));
 }

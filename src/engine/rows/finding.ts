@@ -17,6 +17,8 @@ export type Finding = {
   readonly differences: readonly Difference[];
   /** The shared keys that differ. */
   readonly count: number;
+  /** Of those, the keys under which only whole rows show it. */
+  readonly traded: number;
   readonly estimated: boolean;
   /** Some values were seen to agree without being equal. */
   readonly rounded: boolean;
@@ -24,7 +26,14 @@ export type Finding = {
   readonly coverage: number;
 };
 
-export const NOTHING_FOUND: Finding = { differences: [], count: 0, estimated: false, rounded: false, coverage: 1 };
+export const NOTHING_FOUND: Finding = {
+  differences: [],
+  count: 0,
+  traded: 0,
+  estimated: false,
+  rounded: false,
+  coverage: 1,
+};
 
 export const listsAll = ({ coverage, estimated }: Finding): boolean => coverage === 1 && !estimated;
 
@@ -35,6 +44,7 @@ export function mergeFindings(a: Finding, b: Finding): Finding {
   return {
     differences: [...differences.values()].sort((x, y) => byHash(x.hash, y.hash)),
     count: a.count + b.count - inBoth,
+    traded: a.traded + b.traded,
     estimated: a.estimated || b.estimated,
     rounded: a.rounded || b.rounded,
     coverage: Math.min(a.coverage, b.coverage),

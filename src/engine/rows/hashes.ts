@@ -18,6 +18,9 @@ export function placeOf(hash: string): number {
   return Number(BigInt(hash) >> 30n) / 2 ** 30;
 }
 
+/** The hashes that one field of an answer can list. */
+export const MOST_IN_AN_ANSWER = 500_000;
+
 const BYTES_PER_HASH = 20;
 
 /** How many key hashes one statement can list and still have room for its work. */

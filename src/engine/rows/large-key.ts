@@ -16,10 +16,11 @@ import { type LargeKey, type RowsPart, unpackGroup } from './read-rows.ts';
 export async function unpairedRows(
   session: QuerySession,
   table: KeyedTable,
-  { hash, copies, pageRows, pieces }: LargeKey,
+  largeKey: LargeKey,
   compared: ReadonlyMap<Column, PairedColumn>,
   onProgress: (done: number) => void,
 ): Promise<RowsPart | undefined> {
+  const { hash, copies, pageRows, pieces } = largeKey;
   const columns = withKey(table, [...compared.keys()]);
   const places = [...compared.keys()].map((column) => columns.indexOf(column));
   const rules = [...compared.values()].map(({ rule }) => rule);
@@ -41,5 +42,5 @@ export async function unpairedRows(
     if (!linesUp || surplus >= Math.min(left.old.length, left.new.length)) return undefined;
     break;
   }
-  return { rows: new Map([[hash, left]]), columns, done: placeOf(hash), unpairedOnly: true };
+  return { rows: new Map([[hash, left]]), columns, done: placeOf(hash), largeKey };
 }

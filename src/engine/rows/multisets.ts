@@ -4,7 +4,7 @@
 import { type Agreement, agreement, ascending, orderOf } from '../../model/agreement.ts';
 import { type Both, both, otherSide } from '../../model/sides.ts';
 import type { Raw } from '../../model/values.ts';
-import { type PairedColumn, pairRows, unpaired } from './pair-rows.ts';
+import { inOrder, type PairedColumn, pairRows, unpaired } from './pair-rows.ts';
 
 /** A `blamed` column is known to differ elsewhere, so it is the likelier one to have moved between rows. */
 export type Judged = PairedColumn & { readonly blamed?: boolean };
@@ -66,7 +66,14 @@ type Row = readonly Raw[];
 export function judgeRows(columns: readonly Judged[], rows: Both<readonly Row[]>): Judgement[] {
   const cells = (old: Row, next: Row) =>
     columns.map((column, index) => judgeValues(column, { old: [old[index] ?? null], new: [next[index] ?? null] }));
-  const rest = unpaired(rows, pairRows(columns, rows));
+  // Sorted, so that the order in which an engine sent them decides nothing.
+  const left = unpaired(rows, pairRows(columns, rows));
+  const rest = both((side) =>
+    left[side]
+      .map((row) => ({ row, orders: columns.map(({ rule }, index) => orderOf(rule, side, row[index] ?? null)) }))
+      .sort(inOrder)
+      .map(({ row }) => row),
+  );
 
   // The side with more rows left has surplus ones among them, which need be like nothing on the other.
   const fewer = rest.old.length <= rest.new.length ? 'old' : 'new';

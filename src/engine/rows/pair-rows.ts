@@ -1,5 +1,6 @@
 // Gives rows partners that agree with them in every column, where no key says which belongs to which.
 import { agreement, ascending, type Order, orderOf } from '../../model/agreement.ts';
+import { allowedGapFor } from '../../model/allowed-gap.ts';
 import { forgives, isNested, type Rule } from '../../model/rule.ts';
 import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import type { Raw } from '../../model/values.ts';
@@ -13,6 +14,11 @@ type Entry = { readonly index: number; readonly row: Row; readonly orders: reado
 const TRIES = 300;
 const ROWS_TO_CHOOSE_BY = 200;
 
+type Ordered = { readonly orders: readonly Order[] };
+
+export const inOrder = (a: Ordered, b: Ordered): number =>
+  a.orders.reduce<number>((sign, order, at) => sign || ascending(order, b.orders[at] ?? null), 0);
+
 /** The first place in a list at which `reached` holds, given that it holds from there on. */
 function firstWhere<Item>(items: readonly Item[], reached: (item: Item) => boolean): number {
   let [low, high] = [0, items.length];
@@ -24,13 +30,28 @@ function firstWhere<Item>(items: readonly Item[], reached: (item: Item) => boole
   return low;
 }
 
+/** `at` is the column's place in a row, and `place` its place among the orders. */
+function agreesIn({ rule, floor }: PairedColumn, at: number, place: number): (old: Entry, next: Entry) => boolean {
+  const allowedAt = rule.kind === 'number' ? allowedGapFor(rule, floor) : undefined;
+  return (old, next) => {
+    const [a, b] = [old.orders[place], next.orders[place]];
+    // One row is tried against many, so plain cases are decided on the numbers that were read for sorting.
+    if (allowedAt && typeof a === 'number' && typeof b === 'number') {
+      const larger = Math.max(Math.abs(a), Math.abs(b));
+      const excess = Math.abs(a - b) - allowedAt(larger);
+      if (Math.abs(excess) > 8 * Number.EPSILON * larger && larger < Number.MAX_VALUE) return excess < 0;
+    }
+    return agreement(rule, old.row[at] ?? null, next.row[at] ?? null, floor) !== 'different';
+  };
+}
+
 /** Rows can agree only if they are equal in the columns that forgive nothing. */
 function groupsOf(columns: readonly PairedColumn[], exact: readonly number[], rows: Both<readonly Row[]>) {
   const groups = new Map<string, Both<number[]>>();
   for (const side of SIDES) {
     for (const [index, row] of rows[side].entries()) {
       const values = exact.map((at) => orderOf((columns[at] as PairedColumn).rule, side, row[at] ?? null));
-      const name = JSON.stringify(values.map((value) => (value === null ? null : String(value))));
+      const name = values.map((value) => (typeof value === 'string' ? JSON.stringify(value) : String(value))).join();
       const group = groups.get(name) ?? both((): number[] => []);
       groups.set(name, group);
       group[side].push(index);
@@ -68,21 +89,21 @@ export function pairRows(columns: readonly PairedColumn[], rows: Both<readonly R
   const ruleAt = (at: number) => (columns[at] as PairedColumn).rule;
   const exact = positions.filter((at) => !forgives(ruleAt(at)) && !isNested(ruleAt(at)));
   const variety = positions.map((at) =>
-    isNested(ruleAt(at)) ? 0 : new Set(rows.old.slice(0, ROWS_TO_CHOOSE_BY).map((row) => row[at])).size,
+    isNested(ruleAt(at)) ? -1 : new Set(rows.old.slice(0, ROWS_TO_CHOOSE_BY).map((row) => row[at])).size,
   );
   // Sorted by the first of these, the rows that may agree with one lie next to each other.
   const loose = positions.filter((at) => !exact.includes(at)).sort((a, b) => (variety[b] ?? 0) - (variety[a] ?? 0));
-  const [lead] = loose.filter((at) => !isNested(ruleAt(at)));
-
   const fewer: Side = rows.old.length <= rows.new.length ? 'old' : 'new';
-  const agreeIn = (at: number, own: Entry, other: Entry) => {
-    const [old, next] = fewer === 'old' ? [own, other] : [other, own];
-    const { rule, floor } = columns[at] as PairedColumn;
-    return agreement(rule, old.row[at] ?? null, next.row[at] ?? null, floor) !== 'different';
-  };
-  const fits = (own: Entry, other: Entry) => loose.every((at) => agreeIn(at, own, other));
-  const inOrder = (a: Entry, b: Entry) =>
-    a.orders.reduce<number>((sign, order, at) => sign || ascending(order, b.orders[at] ?? null), 0);
+  const tests = loose.map((at, place) => agreesIn(columns[at] as PairedColumn, at, place));
+  const fits = (own: Entry, other: Entry) =>
+    tests.every((test) => (fewer === 'old' ? test(own, other) : test(other, own)));
+  const leading = loose[0] !== undefined && !isNested(ruleAt(loose[0])) ? tests[0] : undefined;
+  /** Whether `other` lies before (-1) or after (1) all the rows that may agree with `own`. */
+  const beyond = (own: Entry, other: Entry | undefined, sign: number) =>
+    !other ||
+    (leading !== undefined &&
+      ascending(other.orders[0] ?? null, own.orders[0] ?? null) === sign &&
+      !(fewer === 'old' ? leading(own, other) : leading(other, own)));
 
   const partners = both((side) => new Int32Array(rows[side].length).fill(-1));
   let thorough = true;
@@ -96,12 +117,6 @@ export function pairRows(columns: readonly PairedColumn[], rows: Both<readonly R
         .sort(inOrder),
     );
     const others = entries[otherSide(fewer)];
-    const beyond = (own: Entry, other: Entry | undefined, sign: number) =>
-      !other ||
-      (lead !== undefined &&
-        ascending(other.orders[0] ?? null, own.orders[0] ?? null) === sign &&
-        !agreeIn(lead, own, other));
-
     let first = 0;
     for (const own of entries[fewer]) {
       while (others[first] && (others[first]?.partner || beyond(own, others[first], -1))) first++;

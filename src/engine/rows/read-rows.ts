@@ -16,8 +16,8 @@ export type RowsPart = {
   readonly columns: readonly Column[];
   /** The share of the hash range that has been read, this part included. */
   readonly done: number;
-  /** It is one large key, less the rows that have a partner. */
-  readonly unpairedOnly?: boolean;
+  /** Set when it is one large key, less the rows that have a partner. */
+  readonly largeKey?: LargeKey;
 };
 
 /** A key with more rows than a page holds. A page of them comes in `pieces` cells. */

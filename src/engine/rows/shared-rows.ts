@@ -5,7 +5,7 @@ import type { KeySet } from '../../queries/statements/value-pages.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { Limits } from '../limits.ts';
 import type { QuerySession } from '../runner.ts';
-import { ALL_KEYS, keySetOf, listableKeys, lowestFirst } from './hashes.ts';
+import { ALL_KEYS, keySetOf, listableKeys, lowestFirst, MOST_IN_AN_ANSWER } from './hashes.ts';
 
 /** How to tell the rows that both sides hold from the rest, so that a lost or phantom row blames no column. */
 export type SharedRows = {
@@ -14,9 +14,9 @@ export type SharedRows = {
   readonly layout: Both<CellLayout>;
   /** Sums over cells need rows grouped by key only where a key has more of them on one side. */
   readonly estimating: Both<CellLayout>;
-  /** Repeated keys that every way leaves out, since they are read and judged outright. */
-  readonly repeated: readonly string[];
-  /** Some other keys repeat. */
+  /** A few keys that repeat unevenly. Every way leaves them out, and they are read and judged outright. */
+  readonly readOutright: readonly string[];
+  /** Keys repeat among the rows that the ways see. */
   readonly keysRepeat: boolean;
   /** One-sided keys too many to name in a statement. */
   readonly unlisted: number;
@@ -55,22 +55,19 @@ export function sharedRows(keys: KeyCounts, limits: Limits): SharedRows {
       ...layout[side],
       groupByKey: layout[side].groupByKey && (uneven || keys.estimated),
     })),
-    repeated,
+    readOutright: repeated,
     keysRepeat: SIDES.some((side) => layout[side].groupByKey),
     unlisted,
     paired: unlisted === 0 && (!uneven || few),
   };
 }
 
-/** What one cell of an answer can list. */
-const MOST_REPEATED = 500_000;
-
 /** The keys that repeat on either side, or all keys if they are too many to list. */
 export async function repeatedKeys(
   session: QuerySession,
   { table, duplicates }: Pick<KeyCounts, 'table' | 'duplicates'>,
 ): Promise<KeySet> {
-  if (SIDES.some((side) => duplicates[side].keys > MOST_REPEATED)) return ALL_KEYS;
+  if (SIDES.some((side) => duplicates[side].keys > MOST_IN_AN_ANSWER)) return ALL_KEYS;
   const lists = await Promise.all(
     SIDES.map((side) => {
       const { keys, hashes } = duplicates[side];

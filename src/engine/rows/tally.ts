@@ -52,32 +52,29 @@ export class Tally {
 
   /** If only a `share` of the hash range was searched, the counts are scaled up from it. */
   settled(share = 1): Settled {
-    const findings = [...this.#counted].map(([column, { count, rounded, kept, coverage }]): [Column, Finding] => [
-      column,
-      {
-        differences: kept,
-        count: count && Math.round(count / share),
-        estimated: share < 1,
-        rounded,
-        coverage: Math.min(coverage, share),
-      },
-    ]);
+    const findings = [...this.#counted].map(([column, { count, rounded, kept, coverage }]): [Column, Finding] => {
+      const total = count && Math.round(count / share);
+      const counts = { count: total, traded: this.target.tradesIn ? total : 0, estimated: share < 1 };
+      return [column, { differences: kept, ...counts, rounded, coverage: Math.min(coverage, share) }];
+    });
     return { target: this.target, findings: new Map(findings) };
   }
 
-  *#sharedKeys({ rows, unpairedOnly }: RowsPart) {
-    for (const entry of rows) {
+  *#sharedKeys(part: RowsPart) {
+    const near = this.#search.keys.near?.rows;
+    for (const entry of part.rows) {
       const onBothSides = entry[1].old.length > 0 && entry[1].new.length > 0;
       if (!this.wanted(entry[0])) continue;
-      if (onBothSides || unpairedOnly) this.judged++;
-      if (onBothSides) yield entry;
+      if (onBothSides || part.largeKey) this.judged++;
+      // A key that was paired by value is judged with those partners, not with the rows that share its hash.
+      if (onBothSides && (part === near || !near?.rows.has(entry[0]))) yield entry;
     }
   }
 
   #difference(hash: string, part: RowsPart, { old, new: next }: Judgement): Difference {
     const rows = part.rows.get(hash) ?? both(() => []);
     const key = shownKey(this.#search.keys.table, rows);
-    return { hash, key, old, new: next, copies: both((side) => rows[side].length) };
+    return { hash, key, old, new: next, copies: part.largeKey?.copies ?? both((side) => rows[side].length) };
   }
 
   #differences(part: RowsPart): Map<Column, Difference[]> {
@@ -103,7 +100,7 @@ export class Tally {
     }));
     const found = new Map([...this.#counted.keys()].map((column): [Column, Difference[]] => [column, []]));
     for (const [hash, rows] of this.#sharedKeys(part)) {
-      if (rows.old.length + rows.new.length === 2 && !part.unpairedOnly) continue;
+      if (rows.old.length + rows.new.length === 2 && !part.largeKey) continue;
       const agreeing = this.target.eachAgrees
         ? columns
         : columns.filter((each) => judgeValues(each, valuesAt(rows, each.index)).agreement !== 'different');

@@ -1,3 +1,4 @@
+import { isSmall } from '../keys/key-summary.ts';
 import type { WayName } from '../limits.ts';
 import type { QuerySession } from '../runner.ts';
 import { byChecksums } from './checksum/checksum.ts';
@@ -12,8 +13,7 @@ const allows = ({ limits, joins }: QuerySession, way: WayName) =>
 
 /** Cheapest first. Checksums take three scans to find a row, which a join beats unless it is large and little differs. */
 function waysFor({ session, keys, shared }: RowSearch): WayName[] {
-  const small = Math.max(keys.summary.old.rows, keys.summary.new.rows) < session.limits.exactRows;
-  const joinAtOnce = allows(session, 'join') && (small || shared.unlisted > 0);
+  const joinAtOnce = allows(session, 'join') && (isSmall(keys, session.limits) || shared.unlisted > 0);
   const order: WayName[] = joinAtOnce ? ['join', 'checksum', 'stream'] : ['checksum', 'join', 'stream'];
   // The stream settles whatever is left, so no column is ever dropped.
   return order.filter((way) => way === 'stream' || allows(session, way));

@@ -3,7 +3,6 @@ import { SIDES } from '../../model/sides.ts';
 import type { Column } from '../../queries/scan.ts';
 import { type Finding, mergeFindings } from './finding.ts';
 import { keySetOf, lowestFirst, placeOf } from './hashes.ts';
-import { type RowsPart, readRows } from './read-rows.ts';
 import type { RowSearch, Target } from './search.ts';
 import { fewRepeats } from './shared-rows.ts';
 import { judgeKeys, Tally } from './tally.ts';
@@ -11,23 +10,14 @@ import { settle } from './ways.ts';
 
 type Findings = ReadonlyMap<Column, Finding>;
 
-/** What a sample of whole rows may hold. */
-const SAMPLED_VALUES = 1_000_000;
-
-/** Rows that were read once and are judged for each target: those of a few repeated keys, and of keys that nearly match. */
-async function rowsAtHand({ session, keys }: RowSearch, columns: readonly Column[]): Promise<RowsPart[]> {
-  const parts: RowsPart[] = keys.near ? [keys.near.rows] : [];
-  if (!fewRepeats(keys, session.limits)) return parts;
-  const repeated = keySetOf(SIDES.flatMap((side) => keys.duplicates[side].hashes));
-  for await (const part of readRows(session, keys, repeated, columns)) parts.push(part);
-  return parts;
-}
+/** Whole rows with up to this many values are read with no search first. */
+const FEW_VALUES = 1_000_000;
 
 /** Judges the repeated keys with the lowest hashes, which are a fair sample of them. */
 async function sampleTrades(search: RowSearch, target: Target): Promise<Findings> {
   const repeats = SIDES.map((side) => search.keys.duplicates[side]);
   const hashes = lowestFirst(repeats.flatMap((each) => each.hashes));
-  const most = SAMPLED_VALUES / target.columns.length / Math.max(...repeats.map(({ mostCopies }) => mostCopies));
+  const most = FEW_VALUES / target.columns.length / Math.max(...repeats.map(({ mostCopies }) => mostCopies));
   const ends = [
     hashes[Math.floor(most)],
     ...repeats.map((each) => (each.keys > each.hashes.length ? lowestFirst(each.hashes).at(-1) : undefined)),
@@ -49,14 +39,16 @@ export async function* findTrades(
   const columns = [...counts].flatMap(([column, count]) => (count < keys.matched ? [column] : []));
   if (columns.length < 2 || !repeats) return;
   search.onProgress('comparing whole rows under repeated keys', 0);
-  const atHand = await rowsAtHand(search, columns);
-  const allAtHand = fewRepeats(keys, session.limits);
+  const { duplicates } = keys;
+  const values = columns.length * Math.max(...SIDES.map((side) => duplicates[side].keys + duplicates[side].surplus));
+  const outright = search.shared.readOutright.length > 0 || (fewRepeats(keys, session.limits) && values <= FEW_VALUES);
 
   async function tradesOf(target: Target): Promise<Findings> {
     const tally = new Tally(search, target);
-    for (const part of atHand) await tally.add(part);
+    if (keys.near) await tally.add(keys.near.rows);
+    if (outright) await judgeKeys(search, [tally], keySetOf(SIDES.flatMap((side) => duplicates[side].hashes)));
     const found = new Map(tally.settled().findings);
-    for await (const { findings } of settle(search, allAtHand ? [] : [target])) {
+    for await (const { findings } of settle(search, outright ? [] : [target])) {
       for (const [column, finding] of findings) found.set(column, mergeFindings(found.get(column) as Finding, finding));
     }
     return found;
@@ -77,7 +69,7 @@ export async function* findTrades(
   }
 
   const differing = columns.filter((column) => countOf(column) > 0);
-  const sampled = exact || allAtHand ? [] : differing.filter((column) => countOf(column) > session.limits.fewKeys);
+  const sampled = exact || outright ? [] : differing.filter((column) => countOf(column) > session.limits.fewKeys);
   const counted = differing.filter((column) => !sampled.includes(column));
   if (counted.length && agreeing.length + counted.length > 1) {
     yield* await tradesOf({ columns: [...agreeing, ...counted], tradesIn: counted });

@@ -9,6 +9,9 @@ import { stepOf } from '../tolerance.ts';
 export const CODE_BITS = 6;
 const FIRST_CODE = '0'.charCodeAt(0);
 
+/** With PRIME, it leaves no jump on the ruler that both sums would miss. */
+export const SECOND_PRIME = 2_147_483_629;
+
 const WEIGHT_FACTOR = 41_471_563;
 const WEIGHT_PRIME = 67_108_859;
 
@@ -34,6 +37,8 @@ export type Bucket = {
   readonly codes: string;
   /** For each column, the sum of each row's whole step times its weight, modulo PRIME. */
   readonly checksums: readonly number[];
+  /** And that of the steps alone, modulo SECOND_PRIME. */
+  readonly sums: readonly number[];
 };
 
 export function codesStatement(table: KeyedTable, side: Side, request: CodesRequest): Statement<Map<string, Bucket>> {
@@ -57,15 +62,22 @@ export function codesStatement(table: KeyedTable, side: Side, request: CodesRequ
     steps.map((step) => dialect.character(`${FIRST_CODE} + ${dialect.lowBits(step, CODE_BITS)}`)),
   );
   const checksums = steps.map((step) => `sum(${step} % ${PRIME} * weight % ${PRIME}) % ${PRIME}`);
-  const outputs = [bucket, 'count(*)', `sum(${key.low})`, dialect.concatInOrder(codes, 'place'), ...checksums];
+  const sums = steps.map((step) => `sum(${step} % ${SECOND_PRIME}) % ${SECOND_PRIME}`);
+  const outputs = [bucket, 'count(*)', `sum(${key.low})`, dialect.concatInOrder(codes, 'place'), ...checksums, ...sums];
   return {
     purpose: 'stream a code for each row',
     sql: `${selectText(dialect, outputs)}\nFROM (${weighted}) weighted GROUP BY ${bucket}`,
     read: (rows) =>
       new Map(
-        rows.map(([id, count, keyChecksum, text, ...sums]) => [
+        rows.map(([id, count, keyChecksum, text, ...figures]) => [
           id ?? '',
-          { rows: Number(count), keyChecksum: keyChecksum ?? '', codes: text ?? '', checksums: sums.map(Number) },
+          {
+            rows: Number(count),
+            keyChecksum: keyChecksum ?? '',
+            codes: text ?? '',
+            checksums: figures.slice(0, steps.length).map(Number),
+            sums: figures.slice(steps.length).map(Number),
+          },
         ]),
       ),
   };

@@ -106,15 +106,15 @@ export function joinOf(table: KeyedTable, request: JoinRequest, range?: HashRang
         both((side) => sides[side].forms.get(column) as Forms),
       ),
     );
-    const single = 'o.copies + n.copies = 2';
+    const oneToOne = 'o.copies + n.copies = 2';
     if (each.length > 1) {
       const open = balanced(
         each.map((outcome) => `${outcome} >= ${OUTCOME.unsure}`),
         'OR',
       );
-      return `CASE WHEN NOT ${single} AND ${open} THEN ${OUTCOME.unsure} ELSE ${OUTCOME.equal} END AS t${index}`;
+      return `CASE WHEN NOT ${oneToOne} AND ${open} THEN ${OUTCOME.unsure} ELSE ${OUTCOME.equal} END AS t${index}`;
     }
-    const most = `CASE WHEN ${single} THEN ${OUTCOME.different} ELSE ${OUTCOME.unsure} END`;
+    const most = `CASE WHEN ${oneToOne} THEN ${OUTCOME.different} ELSE ${OUTCOME.unsure} END`;
     return `${keysRepeat ? `least(${each[0]}, ${most})` : each[0]} AS t${index}`;
   });
   const on = `o.key_id = n.key_id${keysRepeat ? ' AND o.copy = n.copy' : ''}`;

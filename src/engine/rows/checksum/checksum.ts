@@ -1,5 +1,6 @@
 // From "this checksum differs" to the rows: estimate how many keys may differ, list all or a sample of them through a
 // sketch, then read and judge them. It settles a column in which few keys may differ, or most of a sample does.
+import type { Problem } from '../../../model/errors.ts';
 import { levelRange } from '../../../queries/cells.ts';
 import { searchQuantizations } from '../../../queries/quantization.ts';
 import type { ChecksumColumns } from '../../../queries/scan.ts';
@@ -9,7 +10,7 @@ import { keySetOf, placeOf } from '../hashes.ts';
 import { inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
 import { judgeKeys, Tally } from '../tally.ts';
 import { type Estimate, estimateDifferences } from './estimate.ts';
-import { listDifferences } from './sketch.ts';
+import { listBySketch } from './sketch.ts';
 
 type Mismatch = { readonly target: Target; readonly columns: ChecksumColumns; readonly estimate: Estimate };
 /** To be searched in this share of the hash range. */
@@ -42,6 +43,12 @@ export async function* byChecksums(search: RowSearch, targets: readonly Target[]
   for await (const [, tally] of judgeListings(search, second)) yield tally.settled();
 }
 
+/** The checksum of very many columns may not fit in a statement, and the next way needs none. */
+function leftIfTooWide(_: unknown, problem: Problem): never[] {
+  if (problem.kind !== 'too_wide') throw problem;
+  return [];
+}
+
 function nothingDiffers(search: RowSearch, target: Target): Settled {
   const { measured, shared } = search;
   const differedBefore = !target.tradesIn && target.columns.some((column) => measured.get(column)?.checksums.differ);
@@ -66,12 +73,16 @@ async function estimateAll(search: RowSearch, targets: readonly Target[]): Promi
   const candidates = targets.flatMap((target) => candidatesFor(search, target).map((columns) => ({ target, columns })));
   const best = new Map<Target, Mismatch>();
   for (const batch of inBatches(candidates, session.limits.batchColumns)) {
-    const mismatches = await splitting(batch, async (part) => {
-      const checked = part.map(({ columns }) => columns);
-      const { columns } = await estimateDifferences(session, keys.table, shared.estimating, checked);
-      return part.map((candidate, index) => ({ ...candidate, estimate: columns[index] as Estimate }));
-    });
-    for (const each of mismatches) {
+    const mismatches = await splitting(
+      batch,
+      async (part) => {
+        const checked = part.map(({ columns }) => columns);
+        const { columns } = await estimateDifferences(session, keys.table, shared.estimating, checked);
+        return part.map((candidate, index) => [{ ...candidate, estimate: columns[index] as Estimate }]);
+      },
+      leftIfTooWide,
+    );
+    for (const each of mismatches.flat()) {
       if (each.estimate.expected < (best.get(each.target)?.estimate.expected ?? Infinity)) best.set(each.target, each);
     }
   }
@@ -98,8 +109,12 @@ async function* judgeListings(search: RowSearch, listings: readonly Listing[]) {
   const { mostListedKeys, batchColumns } = search.session.limits;
   // Unlisted keys make each sketch large, so there are as few as can be.
   for (const group of groupsWithin(listings, mostListedKeys, search.shared.unlisted ? Infinity : batchColumns)) {
-    const lists = await splitting(group, async (part) => [{ part, hashes: await listKeys(search, part) }]);
-    for (const { part, hashes } of lists) {
+    const lists = await splitting(
+      group,
+      async (part) => [[{ part, hashes: await listKeys(search, part) }]],
+      leftIfTooWide,
+    );
+    for (const { part, hashes } of lists.flat()) {
       const tallies = part.map(({ target, share }) => new Tally(search, target, (hash) => placeOf(hash) < share));
       await judgeKeys(search, tallies, keySetOf(hashes));
       if (Math.max(...tallies.map(({ judged }) => judged)) !== hashes.length) throw changedMeanwhile();
@@ -116,7 +131,7 @@ async function listKeys({ session, keys, shared }: RowSearch, group: readonly Li
   const dirtyCells = group.flatMap((listing) =>
     listing.estimate.dirty.filter((cell) => levelRange(cell, layout.old.levels).from < listing.share),
   );
-  const listed = await listDifferences(session, keys.table, layout, {
+  const listed = await listBySketch(session, keys.table, layout, {
     checked: group,
     share,
     // Beside unlisted keys the estimate is blind to a few that differ, so there is room for them too.

@@ -20,7 +20,7 @@ const SPARE_SLOTS = 100;
 const ATTEMPTS = 5;
 
 /** The key hashes of the entries that each side alone has, lowest first. */
-export async function listDifferences(
+export async function listBySketch(
   session: QuerySession,
   table: KeyedTable,
   layout: Both<CellLayout>,

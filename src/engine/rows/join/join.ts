@@ -1,4 +1,5 @@
 // When one engine can read both sides: join them on the key, and count there whatever is plainly equal or different.
+import { forgives } from '../../../model/rule.ts';
 import { SIDES } from '../../../model/sides.ts';
 import { ALL_HASHES, type Column, type HashRange } from '../../../queries/scan.ts';
 import type { Statement } from '../../../queries/sql.ts';
@@ -18,7 +19,7 @@ import { judgeKeys, Tally } from '../tally.ts';
 
 /** Under a key with more rows, noise in one column would pair those of the next at random. */
 const MANY_COPIES = 1000;
-const BYTES_PER_HASH = 100;
+const MEMORY_PER_HASH = 100;
 const HASHES_PER_CELL = 20_000;
 
 export async function* byJoin(search: RowSearch, targets: readonly Target[]): AsyncIterable<Settled> {
@@ -30,11 +31,24 @@ export async function* byJoin(search: RowSearch, targets: readonly Target[]): As
     const counted = await unlessJoinRefused(() =>
       splitting(batch, async (part) => [{ part, outcomes: await countOutcomes(search, part) }]),
     );
-    for (const { part, outcomes } of counted ?? []) yield* await judgeOutcomes(search, part, outcomes);
+    for (const { part, outcomes } of counted ?? []) {
+      const judge = () => judgeOutcomes(search, part, outcomes);
+      // Another way would hand the same differences over again.
+      const settled = await (search.onDifferences ? judge() : unlessJoinRefused(judge));
+      yield* settled?.filter((each) => !contradictsChecksums(search, each)) ?? [];
+    }
   }
 }
 
-async function askJoined<Answer>(
+/** The new side's SQL may have meant something else on the old side's connection. */
+function contradictsChecksums({ measured, shared }: RowSearch, { target, findings }: Settled): boolean {
+  if (target.tradesIn || shared.keysRepeat) return false;
+  return [...findings].some(
+    ([column, { count }]) => count === 0 && !forgives(column.rule) && measured.get(column)?.checksums.differ,
+  );
+}
+
+async function askOfPairs<Answer>(
   search: RowSearch,
   targets: readonly Target[],
   range: HashRange,
@@ -45,7 +59,7 @@ async function askJoined<Answer>(
     targets: targets.map(({ columns }) => columns),
     floorOf: (column: Column) => floorIn(search, column),
     keysRepeat: shared.keysRepeat,
-    excluded: shared.repeated,
+    excluded: shared.readOutright,
   };
   const { selects, pairs } = joinOf(keys.table, request, range);
   return session.askJoined(selects, (relations) => statement(pairs(relations)));
@@ -53,10 +67,10 @@ async function askJoined<Answer>(
 
 async function countOutcomes(search: RowSearch, targets: readonly Target[]): Promise<readonly Outcomes[]> {
   const { keys, shared } = search;
-  const { pairs, outcomes } = await askJoined(search, targets, ALL_HASHES, (from) =>
+  const { pairs, outcomes } = await askOfPairs(search, targets, ALL_HASHES, (from) =>
     outcomeCountsStatement(keys.table.dialects.old, from, targets.length),
   );
-  const expected = shared.matched - shared.repeated.length;
+  const expected = shared.matched - shared.readOutright.length;
   const possible = pairs >= expected && (shared.keysRepeat || pairs <= shared.matched);
   if (!possible && !keys.estimated) throw changedMeanwhile();
   return outcomes;
@@ -74,7 +88,7 @@ async function judgeOutcomes(search: RowSearch, targets: readonly Target[], outc
   });
   const open = plans.filter(({ toRead }) => toRead > 0);
   const toRead = open.reduce((sum, plan) => sum + plan.toRead, 0);
-  const pages = Math.ceil((toRead * BYTES_PER_HASH) / pageBytes);
+  const pages = Math.ceil((toRead * MEMORY_PER_HASH) / pageBytes);
   const boundOf = (share: number) => BigInt(Math.ceil(share * 2 ** 30)) << 30n;
   const end = boundOf(Math.max(0, ...open.map(({ unsure, share }) => (unsure ? 1 : share))));
 
@@ -83,7 +97,7 @@ async function judgeOutcomes(search: RowSearch, targets: readonly Target[], outc
     const bounds = open.map(({ share }) => boundOf(share));
     const groups = Math.ceil(toRead / pages / HASHES_PER_CELL);
     const openTargets = open.map(({ target }) => target);
-    const lists = await askJoined(search, openTargets, range, (from) =>
+    const lists = await askOfPairs(search, openTargets, range, (from) =>
       joinedKeysStatement(search.keys.table.dialects.old, from, bounds, groups),
     );
     for (const [index, plan] of open.entries()) {

@@ -9,6 +9,7 @@ import {
   CODE_BITS,
   type CodedColumn,
   codesStatement,
+  SECOND_PRIME,
   weightAt,
 } from '../../../queries/statements/codes.ts';
 import type { KeySet } from '../../../queries/statements/value-pages.ts';
@@ -48,21 +49,22 @@ export function codedColumn(search: RowSearch, { columns: [column], tradesIn }: 
  * Two codes tell how far apart two steps are only if they are near. So the distances that the codes suggest must also
  * add up to the difference between the sides' checksums of the whole steps, which a larger jump would spoil.
  */
-export function judgeBucket(bucket: Both<Bucket | undefined>, column: number, columns: number) {
+function judgeBucket(bucket: Both<Bucket | undefined>, column: number, columns: number) {
   const { old, new: next } = bucket;
   if (!old || !next) return 'equal';
   if (old.rows !== next.rows || old.keyChecksum !== next.keyChecksum) return 'open';
-  let [sum, moved] = [0, false];
+  let [weighted, plain, moved] = [0, 0, false];
   for (let row = 0, at = column; row < old.rows; row++, at += columns) {
     const ahead = (next.codes.charCodeAt(at) - old.codes.charCodeAt(at) + CODES) % CODES;
     if (ahead === 0) continue;
     const distance = ahead < CODES / 2 ? ahead : ahead - CODES;
     if (!(Math.abs(distance) <= MOST_STEPS_APART)) return 'open';
-    sum = (sum + distance * weightAt(row + 1)) % PRIME;
+    weighted = (weighted + distance * weightAt(row + 1)) % PRIME;
+    plain += distance;
     moved = true;
   }
-  const gap = (next.checksums[column] as number) - (old.checksums[column] as number);
-  if ((gap - sum) % PRIME !== 0) return 'open';
+  const gap = (figure: 'checksums' | 'sums') => (next[figure][column] as number) - (old[figure][column] as number);
+  if ((gap('checksums') - weighted) % PRIME !== 0 || (gap('sums') - plain) % SECOND_PRIME !== 0) return 'open';
   return moved ? 'close' : 'equal';
 }
 
@@ -102,7 +104,7 @@ export async function streamCodes(search: RowSearch, columns: readonly CodedColu
     first = last;
   }
 
-  const lost = SIDES.some((side) => seen[side] < shared.matched - shared.repeated.length);
+  const lost = SIDES.some((side) => seen[side] < shared.matched - shared.readOutright.length);
   if (lost && !keys.estimated) throw changedMeanwhile();
   return results.map(({ open, rounded }) => ({ open: { dropBits, ids: lowestFirst(open) }, rounded }));
 }

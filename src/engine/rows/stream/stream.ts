@@ -54,7 +54,7 @@ async function judgeOpen(search: RowSearch, all: readonly Open[]): Promise<Settl
   if (!first) return [];
   const alike = all.every(({ open }) => open === first.open);
   const keys: KeySet = alike ? first.open : { ...first.open, ids: lowestFirst(all.flatMap(({ open }) => open.ids)) };
-  const judgedApart = new Set(search.shared.repeated);
+  const judgedApart = new Set(search.shared.readOutright);
   const tallies = all.map(({ target }) => new Tally(search, target, (hash) => !judgedApart.has(hash)));
   const sample = 1.2 * Math.min(ALWAYS_EXACT, search.session.limits.sampleKeys);
   const share = await judgeKeys(
