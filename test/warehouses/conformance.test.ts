@@ -93,7 +93,7 @@ test('the drill-down, slices, expressions and exact tails work across engines', 
     const comparison = await compare(
       pair,
       { ...pinned('k'), trim: 0.01 },
-      { exactCells: 0, medianRows: 300, sampleLeads: 100, exactLeads: 150 },
+      { exactCells: 0, medianRows: 300, sampleKeys: 100, fewKeys: 150, exactRows: 0 },
     );
     const subject = { column: 'amount' };
     expect(columnOf(await comparison.run(never), 'amount')).toMatchObject({
@@ -131,7 +131,9 @@ describe('on Trino and Spark', () => {
   ] as const;
   test.each(seeds)('random pair %i is judged as the oracle judges it', async (seed) => {
     const pair = randomPair(seed);
-    const [way, engines] = WAYS[seed % WAYS.length];
+    const [way, wanted] = WAYS[seed % WAYS.length];
+    // Spark has no type for the old side's milliseconds.
+    const engines = wanted.old === 'spark' && pair.kinds.some(({ family }) => family === 'time') ? PAIRS[3] : wanted;
     const compare = await loaded(
       'random',
       both((side) => selectOf(pair, side)),
