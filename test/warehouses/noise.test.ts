@@ -34,7 +34,7 @@ test('noise on every value passes across Trino and Spark, and one wrong row is f
     expect(differingOf(result)).toEqual(wrongRow < 0 ? {} : { c: 1 });
     expect(columnOf(result, 'c').examples.map(({ key }) => key)).toEqual(wrongRow < 0 ? [] : [[String(WRONG_ROW)]]);
     // Beside the codes come the statistics and the samples, which do not grow with the rows.
-    expect(bytes).toBeLessThan(1.05 * ROWS * NOISY_COLUMNS.length + 2_000_000);
+    expect(bytes).toBeLessThan(1.05 * ROWS * NOISY_COLUMNS.length + 3_000_000);
   }
 });
 

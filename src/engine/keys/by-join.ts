@@ -15,11 +15,11 @@ export async function matchByJoin(session: QuerySession, sides: KeyedSides): Pro
   const { limits } = session;
   const dialect = table.dialects.old;
   const rows = Math.max(summary.old.rows, summary.new.rows);
-  const all = Math.min(listableKeys(dialect, limits), MOST_IN_AN_ANSWER, Math.ceil(LISTED_SHARE * rows));
+  const most = Math.min(listableKeys(dialect, limits), MOST_IN_AN_ANSWER, Math.ceil(LISTED_SHARE * rows));
   const found = await unlessJoinRefused(() =>
     session.askJoined(
       both((side) => keyHashesSelect(table, side)),
-      (relations) => unequalKeysStatement(dialect, relations, { all, lowest: limits.sampleKeys }),
+      (relations) => unequalKeysStatement(dialect, relations, Math.max(most, limits.sampleKeys)),
     ),
   );
   if (!found) return undefined;

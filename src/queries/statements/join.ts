@@ -125,7 +125,13 @@ export function joinOf(table: KeyedTable, request: JoinRequest, range?: HashRang
   };
 }
 
-export type Outcomes = { readonly different: number; readonly unsure: number; readonly close: number };
+export type Outcomes = {
+  readonly different: number;
+  readonly unsure: number;
+  readonly close: number;
+  /** The lowest and the highest hash among the first two kinds: all of them, if there are no more than two. */
+  readonly ends: readonly string[];
+};
 
 export function outcomeCountsStatement(
   dialect: Dialect,
@@ -133,17 +139,19 @@ export function outcomeCountsStatement(
   targets: number,
 ): Statement<{ readonly pairs: number; readonly outcomes: readonly Outcomes[] }> {
   const kinds = ['different', 'unsure', 'close'] as const;
-  const counts = Array.from({ length: targets }, (_, index) =>
-    kinds.map((kind) => `count(CASE WHEN t${index} = ${OUTCOME[kind]} THEN 1 END)`),
-  );
+  const figures = Array.from({ length: targets }, (_, index) => [
+    ...kinds.map((kind) => `count(CASE WHEN t${index} = ${OUTCOME[kind]} THEN 1 END)`),
+    ...['min', 'max'].map((end) => `${end}(CASE WHEN t${index} >= ${OUTCOME.unsure} THEN key_hash END)`),
+  ]);
   return {
     purpose: 'join the two sides',
-    sql: `${selectText(dialect, ['count(*)', ...counts.flat()])}\nFROM ${pairs}`,
+    sql: `${selectText(dialect, ['count(*)', ...figures.flat()])}\nFROM ${pairs}`,
     read: ([row = []]) => ({
       pairs: Number(row[0]),
-      outcomes: counts.map((_, index) => {
-        const [different = 0, unsure = 0, close = 0] = row.slice(1 + 3 * index).map(Number);
-        return { different, unsure, close };
+      outcomes: figures.map(({ length }, index) => {
+        const [different, unsure, close, ...ends] = row.slice(1 + length * index, 1 + length * (index + 1));
+        const hashes = [...new Set(ends)].filter((hash) => hash !== null);
+        return { different: Number(different), unsure: Number(unsure), close: Number(close), ends: hashes };
       }),
     }),
   };
@@ -182,26 +190,26 @@ export function keyHashesSelect(table: KeyedTable, side: Side): string {
 /** The keys that only this side has, or for `uneven` that both have but not equally often. */
 export type UnequalKeys = Record<Side | 'uneven', { readonly count: number; readonly hashes: readonly string[] }>;
 
-/** Lists a kind of key whole if there are at most `listed.all` of it, and otherwise its lowest hashes. */
+/** Counts each kind of key, and lists this many of its lowest hashes. */
 export function unequalKeysStatement(
   dialect: Dialect,
   relations: Both<string>,
-  listed: { readonly all: number; readonly lowest: number },
+  listed: number,
 ): Statement<UnequalKeys> {
   const stacked = `SELECT key_id, key_hash, 1 AS on_old FROM ${relations.old} o UNION ALL SELECT key_id, key_hash, 0 FROM ${relations.new} n`;
-  const kind = "CASE WHEN min(on_old) = 1 THEN 'old' WHEN max(on_old) = 0 THEN 'new' ELSE 'uneven' END";
+  const kind = 'min(on_old) + max(on_old)';
   const unequal = `SELECT min(key_hash) AS h, ${kind} AS kind FROM (${stacked}) stacked GROUP BY key_id HAVING 2 * sum(on_old) <> count(*)`;
-  const ranked = `SELECT *, row_number() OVER (PARTITION BY kind ORDER BY h) AS place, count(*) OVER (PARTITION BY kind) AS total FROM (${unequal}) unequal`;
-  const chosen = `total <= ${listed.all} OR place <= ${listed.lowest}`;
+  const ranked = `SELECT *, row_number() OVER (PARTITION BY kind ORDER BY h) AS place FROM (${unequal}) unequal`;
+  const lowest = packed(dialect, [`CASE WHEN place <= ${listed} THEN h END`]);
   return {
     purpose: 'join the keys',
-    sql: `${selectText(dialect, ['kind', 'max(total)', packed(dialect, ['h'])])}\nFROM (${ranked}) ranked WHERE ${chosen} GROUP BY kind`,
+    sql: `${selectText(dialect, ['kind', 'count(*)', lowest])}\nFROM (${ranked}) ranked GROUP BY kind`,
     read(rows) {
-      const of = (name: string) => {
-        const [, count, hashes] = rows.find(([each]) => each === name) ?? [];
+      const of = (wanted: string) => {
+        const [, count, hashes] = rows.find(([each]) => each === wanted) ?? [];
         return { count: Number(count ?? 0), hashes: unpacked(hashes) };
       };
-      return { ...both(of), uneven: of('uneven') };
+      return { new: of('0'), uneven: of('1'), old: of('2') };
     },
   };
 }

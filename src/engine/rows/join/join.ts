@@ -76,26 +76,38 @@ async function countOutcomes(search: RowSearch, targets: readonly Target[]): Pro
   return outcomes;
 }
 
+async function judgeWanted(search: RowSearch, all: readonly { tally: Tally; wanted: ReadonlySet<string> }[]) {
+  const open = all.filter(({ wanted }) => wanted.size > 0);
+  const tallies = open.map(({ tally }) => tally);
+  const expected = open.map(({ tally, wanted }) => tally.judged + wanted.size);
+  await judgeKeys(search, tallies, keySetOf(open.flatMap(({ wanted }) => [...wanted])));
+  if (tallies.some(({ judged }, index) => judged !== expected[index])) throw changedMeanwhile();
+}
+
 /** Reads every row that SQL was unsure of, and enough of those that differ to show and to explain. */
 async function judgeOutcomes(search: RowSearch, targets: readonly Target[], outcomes: readonly Outcomes[]) {
   const { sampleKeys, fewKeys, pageBytes } = search.session.limits;
   const plans = targets.map((target, index) => {
-    const { different, unsure, close } = outcomes[index] as Outcomes;
+    const { different, unsure, close, ends } = outcomes[index] as Outcomes;
     const share = different <= fewKeys || search.onDifferences ? 1 : Math.min(1, (1.2 * sampleKeys) / different);
-    const wanted = new Set<string>();
+    const named = different + unsure <= 2;
+    const wanted = new Set(named ? ends : []);
     const tally = new Tally(search, target, (hash) => wanted.has(hash));
-    return { target, tally, wanted, share, unsure, close, toRead: unsure + different * share, unread: different };
+    const toList = named ? 0 : unsure + different * share;
+    return { target, tally, wanted, share, unsure, close, toList, unread: named ? 0 : different };
   });
-  const open = plans.filter(({ toRead }) => toRead > 0);
-  const toRead = open.reduce((sum, plan) => sum + plan.toRead, 0);
-  const pages = Math.ceil((toRead * MEMORY_PER_HASH) / pageBytes);
+  await judgeWanted(search, plans);
+
+  const open = plans.filter(({ toList }) => toList > 0);
+  const toList = open.reduce((sum, plan) => sum + plan.toList, 0);
+  const pages = Math.ceil((toList * MEMORY_PER_HASH) / pageBytes);
   const boundOf = (share: number) => BigInt(Math.ceil(share * 2 ** 30)) << 30n;
   const end = boundOf(Math.max(0, ...open.map(({ unsure, share }) => (unsure ? 1 : share))));
 
   for (let page = 0n; page < pages; page++) {
     const range = { from: (end * page) / BigInt(pages), to: (end * (page + 1n)) / BigInt(pages) };
     const bounds = open.map(({ share }) => boundOf(share));
-    const groups = Math.ceil(toRead / pages / HASHES_PER_CELL);
+    const groups = Math.ceil(toList / pages / HASHES_PER_CELL);
     const openTargets = open.map(({ target }) => target);
     const lists = await askOfPairs(search, openTargets, range, (from) =>
       joinedKeysStatement(search.keys.table.dialects.old, from, bounds, groups),
@@ -106,10 +118,7 @@ async function judgeOutcomes(search: RowSearch, targets: readonly Target[], outc
       plan.wanted.clear();
       for (const hash of [...different, ...unsure]) plan.wanted.add(hash);
     }
-    const tallies = open.map(({ tally }) => tally);
-    const expected = open.map(({ tally, wanted }) => tally.judged + wanted.size);
-    await judgeKeys(search, tallies, keySetOf(open.flatMap(({ wanted }) => [...wanted])));
-    if (tallies.some(({ judged }, index) => judged !== expected[index])) throw changedMeanwhile();
+    await judgeWanted(search, open);
   }
 
   return plans.map(({ target, tally, share, unread, close }): Settled => {
