@@ -32,12 +32,19 @@ export async function* byJoin(search: RowSearch, targets: readonly Target[]): As
       splitting(batch, async (part) => [{ part, outcomes: await countOutcomes(search, part) }]),
     );
     for (const { part, outcomes } of counted ?? []) {
-      const judge = () => judgeOutcomes(search, part, outcomes);
+      const worth = outcomes.map((each) => isWorthListing(search, each));
+      const kept = <Item>(items: readonly Item[]) => items.filter((_, at) => worth[at]);
+      const judge = () => judgeOutcomes(search, kept(part), kept(outcomes));
       // Another way would hand the same differences over again.
       const settled = await (search.onDifferences ? judge() : unlessJoinRefused(judge));
       yield* settled?.filter((each) => !contradictsChecksums(search, each)) ?? [];
     }
   }
+}
+
+/** Where much of a large table must be read, the stream reads it all quicker than a join can list it. */
+function isWorthListing({ onDifferences, keys, session }: RowSearch, { different, unsure }: Outcomes): boolean {
+  return unsure + (onDifferences ? different : 0) <= Math.max(session.limits.mostListedKeys, keys.summary.old.rows / 3);
 }
 
 /** The new side's SQL may have meant something else on the old side's connection. */
