@@ -79,6 +79,12 @@ export const LOOSE_KEYS: Case[] = [
       expect(result).toMatchObject({ status: 'FAIL', key: { matched: 999, only_old: 1, only_new: 1 } }),
   },
   {
+    name: 'DECIMAL keys match only when equal',
+    old: values('k, v', '48.856601, 1'),
+    new: values('k, v', '48.856602, 1'),
+    check: (result) => expect(result.key).toMatchObject({ matched: 0, only_old: 1, only_new: 1 }),
+  },
+  {
     name: 'large DOUBLE keys stay apart when one of them has noise',
     old: measures('1700000000e0 + i', 'i', '1000'),
     new: measures('1700000000e0 + i + (i = 5)::INT * 1e-6', 'i', '1000'),

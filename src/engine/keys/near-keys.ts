@@ -1,5 +1,5 @@
-// A fractional key may agree with its partner and still hash to something else. Such keys are paired by their values.
-import { forgives, type Rule } from '../../model/rule.ts';
+// A float key may agree with its partner and still hash to something else. Such keys are paired by their values.
+import { hasFloat, type Rule } from '../../model/rule.ts';
 import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import { DEFAULT_TOLERANCE } from '../../model/spec.ts';
 import type { Column } from '../../queries/scan.ts';
@@ -69,8 +69,8 @@ function pairOn(rules: readonly Rule[], rows: Both<readonly Row[]>): Both<Row[]>
 function asKey(rule: Rule): Rule {
   if (rule.kind !== 'number') return rule;
   const lastBits = rule.typeNoise === Infinity ? 2 ** -23 : 2 ** -50;
-  const [tolerance, typeNoise] = [Math.min(rule.tolerance, DEFAULT_TOLERANCE), Math.min(rule.typeNoise, lastBits)];
-  return { ...rule, tolerance, typeNoise, asWritten: false };
+  const tolerance = hasFloat(rule) ? Math.min(rule.tolerance, DEFAULT_TOLERANCE) : 0;
+  return { ...rule, tolerance, typeNoise: Math.min(rule.typeNoise, lastBits), asWritten: false };
 }
 
 const isNear = ({ hash, partner }: Row) => partner !== undefined && partner.hash !== hash;
@@ -83,7 +83,7 @@ export async function withNearKeys(
 ): Promise<KeyCounts> {
   const { table, only, uneven } = counts;
   const key = table.key.columns;
-  const fractional = key.some(({ rule }) => rule.kind === 'number' && forgives(rule));
+  const fractional = key.some(({ rule }) => rule.kind === 'number' && hasFloat(rule));
   if (!fractional || !(uneven || SIDES.every((side) => only[side] > 0))) return counts;
 
   const columns = withKey(table, compared);

@@ -18,13 +18,6 @@ import { changedMeanwhile } from '../../runner.ts';
 import { lowestFirst } from '../hashes.ts';
 import { floorIn, type RowSearch, type Target } from '../search.ts';
 
-export type CodesResult = {
-  /** Every shared row outside these agrees. */
-  readonly open: KeySet;
-  /** Some row agrees without being equal. */
-  readonly rounded: boolean;
-};
-
 const CODES = 2 ** CODE_BITS;
 /** An engine that runs out of memory gets a page in halves, down to this part of it. */
 const SMALLEST_PART = 1 / 16;
@@ -49,32 +42,31 @@ export function codedColumn(search: RowSearch, { columns: [column], tradesIn }: 
  * Two codes tell how far apart two steps are only if they are near. So the distances that the codes suggest must also
  * add up to the difference between the sides' checksums of the whole steps, which a larger jump would spoil.
  */
-function judgeBucket(bucket: Both<Bucket | undefined>, column: number, columns: number) {
+function provesAgreement(bucket: Both<Bucket | undefined>, column: number, columns: number): boolean {
   const { old, new: next } = bucket;
-  if (!old || !next) return 'equal';
-  if (old.rows !== next.rows || old.keyChecksum !== next.keyChecksum) return 'open';
-  let [weighted, plain, moved] = [0, 0, false];
+  if (!old || !next) return true;
+  if (old.rows !== next.rows || old.keyChecksum !== next.keyChecksum) return false;
+  let [weighted, plain] = [0, 0];
   for (let row = 0, at = column; row < old.rows; row++, at += columns) {
     const ahead = (next.codes.charCodeAt(at) - old.codes.charCodeAt(at) + CODES) % CODES;
     if (ahead === 0) continue;
     const distance = ahead < CODES / 2 ? ahead : ahead - CODES;
-    if (!(Math.abs(distance) <= MOST_STEPS_APART)) return 'open';
+    if (!(Math.abs(distance) <= MOST_STEPS_APART)) return false;
     weighted = (weighted + distance * weightAt(row + 1)) % PRIME;
     plain += distance;
-    moved = true;
   }
   const gap = (figure: 'checksums' | 'sums') => (next[figure][column] as number) - (old[figure][column] as number);
-  if ((gap('checksums') - weighted) % PRIME !== 0 || (gap('sums') - plain) % SECOND_PRIME !== 0) return 'open';
-  return moved ? 'close' : 'equal';
+  return (gap('checksums') - weighted) % PRIME === 0 && (gap('sums') - plain) % SECOND_PRIME === 0;
 }
 
-export async function streamCodes(search: RowSearch, columns: readonly CodedColumn[]): Promise<CodesResult[]> {
+/** For each column, the keys outside which every shared row agrees. */
+export async function streamCodes(search: RowSearch, columns: readonly CodedColumn[]): Promise<KeySet[]> {
   const { session, keys, shared } = search;
   const dropBits = HASH_BITS - bucketBits(search);
   const buckets = 2 ** bucketBits(search);
   const bytes = Math.max(keys.summary.old.rows, keys.summary.new.rows) * columns.length;
   const perPage = Math.ceil(buckets / Math.ceil(bytes / session.limits.pageBytes));
-  const results = columns.map(() => ({ open: [] as string[], rounded: false }));
+  const open = columns.map((): string[] => []);
   const seen = { old: 0, new: 0 };
 
   for (let first = 0, size = perPage; first < buckets; ) {
@@ -94,11 +86,7 @@ export async function streamCodes(search: RowSearch, columns: readonly CodedColu
     for (const id of new Set([...page.old.keys(), ...page.new.keys()])) {
       const bucket = both((side) => page[side].get(id));
       for (const side of SIDES) seen[side] += bucket[side]?.rows ?? 0;
-      for (const [index, result] of results.entries()) {
-        const outcome = judgeBucket(bucket, index, columns.length);
-        if (outcome === 'open') result.open.push(id);
-        if (outcome === 'close') result.rounded = true;
-      }
+      for (const [index, ids] of open.entries()) if (!provesAgreement(bucket, index, columns.length)) ids.push(id);
       await session.pause();
     }
     first = last;
@@ -106,5 +94,5 @@ export async function streamCodes(search: RowSearch, columns: readonly CodedColu
 
   const lost = SIDES.some((side) => seen[side] < shared.matched - shared.readOutright.length);
   if (lost && !keys.estimated) throw changedMeanwhile();
-  return results.map(({ open, rounded }) => ({ open: { dropBits, ids: lowestFirst(open) }, rounded }));
+  return open.map((ids) => ({ dropBits, ids: lowestFirst(ids) }));
 }

@@ -9,9 +9,10 @@ import { BYTES_PER_NUMBER, mostOf } from '../pages.ts';
 import { inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
 import { repeatedKeys } from '../shared-rows.ts';
 import { judgeKeys, Tally } from '../tally.ts';
-import { type CodesResult, codedColumn, streamCodes } from './codes.ts';
+import { codedColumn, streamCodes } from './codes.ts';
 
-type Open = CodesResult & { readonly target: Target };
+/** `rounded`: the rows outside `open` are known to agree, but not to be equal. */
+type Open = { readonly target: Target; readonly open: KeySet; readonly rounded: boolean };
 
 /** Every page is a scan of its columns, so a large table is cut by columns before it is cut by rows. */
 function columnsPerPage({ session: { limits }, keys }: RowSearch, bytesPerValue: number): number {
@@ -27,7 +28,9 @@ export async function* byStream(search: RowSearch, targets: readonly Target[]): 
   });
   for (const batch of inBatches(coded, Math.max(1, columnsPerPage(search, 1)))) {
     const results = await splitting(batch, (part) => streamCodes(search, part));
-    const open = results.map((result, index): Open => ({ ...result, target: batch[index]?.target as Target }));
+    const open = results.map(
+      (keys, index): Open => ({ target: batch[index]?.target as Target, open: keys, rounded: true }),
+    );
     // A column that is open nearly everywhere would have the others read there too.
     const most = Math.max(...open.map((each) => each.open.ids.length));
     const kindOf = ({ open: { ids } }: Open) => (ids.length === 0 ? 'agrees' : ids.length < most / 8 ? 'few' : 'many');
