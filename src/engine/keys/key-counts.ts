@@ -34,8 +34,8 @@ export type KeyedSides = SummarisedTable & {
 
 export type KeyCounts = KeyedSides & KeyMatch & { readonly near?: NearKeys };
 
-/** From this many one-sided keys, a join is quicker than a sketch of them. */
-const JOINED_KEYS = 20_000;
+/** A join holds every key in memory, and a sketch only the one-sided ones. Past this share of them it is slower. */
+const JOINED_SHARE = 0.03;
 
 /** `columns` are all that are compared. */
 export async function countKeys(
@@ -63,7 +63,8 @@ async function matchKeys(session: QuerySession, { variants }: KeySummaries, firs
   const joins = session.joins && session.limits.ways.includes('join');
   const rows = SIDES.map((side) => first.summary[side].rows);
   const small = isSmall(first, session.limits);
-  const joinAtOnce = joins && variants.length === 1 && (small || Math.max(...rows) - Math.min(...rows) > JOINED_KEYS);
+  const many = Math.min(JOINED_SHARE * Math.max(...rows), session.limits.exactKeys / 2);
+  const joinAtOnce = joins && variants.length === 1 && (small || Math.max(...rows) - Math.min(...rows) > many);
   const joined = joinAtOnce && (await matchByJoin(session, first));
   if (joined) return { ...first, ...joined };
 
@@ -82,7 +83,7 @@ async function matchKeys(session: QuerySession, { variants }: KeySummaries, firs
   const duplicates =
     variant.table === first.table ? first.duplicates : await onBoth((side) => findRepeats(session, variant, side));
   const sides = { ...first, ...variant, duplicates };
-  const worthAJoin = joins && !joinAtOnce && estimate.keys.expected > JOINED_KEYS;
+  const worthAJoin = joins && !joinAtOnce && estimate.keys.expected > many;
   const match = worthAJoin && (await matchByJoin(session, sides));
   return { ...sides, ...(match || (await matchBySketch(session, sides, estimate, exact || small))) };
 }

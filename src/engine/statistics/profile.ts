@@ -42,16 +42,6 @@ export function trimmedCount(trim: number, values: number): number {
   return new Decimal(trim).times(values).ceil().toNumber();
 }
 
-/** Distinct integers need room, so the highest of them lie at least this far above the lowest. */
-function keyFence({ keys }: Pass, side: Side, extremes: number): ProfileRequest['keyFence'] {
-  const { range, rows, nullKeys } = keys.summary[side];
-  const [column] = keys.table.key.columns;
-  const distinct = rows - nullKeys - keys.duplicates[side].surplus;
-  return column && range && distinct > extremes
-    ? { column, above: range.min + BigInt(distinct - extremes - 1) }
-    : undefined;
-}
-
 function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn[]): ProfileRequest {
   const { keys, shared, trim, limits, columnCount } = pass;
   const rows = Math.max(keys.summary.old.rows, keys.summary.new.rows);
@@ -64,7 +54,6 @@ function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn
     excluded: columns.some(({ quantizations }) => quantizations.length) ? shared.layout[side].excluded : [],
     sample: { share, byKey: share === 1 || keys.duplicates[side].mostCopies < sampleRows / 50 },
     extremes,
-    keyFence: keyFence(pass, side, extremes),
     assumeFinite: !pass.remote && share < 1,
     roughSums: false,
   };

@@ -25,8 +25,6 @@ export type ProfileRequest = {
   readonly sample: { readonly share: number; readonly byKey: boolean };
   /** How many values to bring from each end, where the engine can and the sample is not the whole table. */
   readonly extremes: number;
-  /** Of a key that is one integer column: a bound that its highest values are above. */
-  readonly keyFence?: { readonly column: Column; readonly above: bigint };
   /** Leaves out the test for NaN and infinities, which then show in the sum. */
   readonly assumeFinite: boolean;
   /** Sums as DOUBLE, for a column whose exact sum overflows. */
@@ -172,7 +170,7 @@ function numberFigures(
   request: ProfileRequest,
 ): Figures {
   const { dialect } = scan;
-  const { extremes, roughSums, assumeFinite, sample, keyFence } = request;
+  const { extremes, roughSums, assumeFinite, sample } = request;
   if (!statistics) {
     // Narrower types may have rounded, so their sum does not follow from the other side's.
     return type.family === 'float' && !type.single
@@ -180,9 +178,6 @@ function numberFigures(
       : { sum: sumOf(dialect, finiteValue(scan, column, type), type, roughSums) };
   }
   const value = assumeFinite ? scan.value(column) : finiteValue(scan, column, type);
-  // Rising values, as ids are, would each take a turn in the heap of the highest.
-  const highCandidates =
-    keyFence?.column === column ? `CASE WHEN ${value} > ${keyFence.above} THEN ${value} END` : value;
   return {
     present: `count(${scan.stored(column)})`,
     sum: sumOf(dialect, value, type, roughSums),
@@ -192,7 +187,7 @@ function numberFigures(
       dialect.extremes &&
       extremes <= dialect.maxExtremes && {
         lowest: dialect.array.numbersText(dialect.extremes('min', value, extremes)),
-        highest: dialect.array.numbersText(dialect.extremes('max', highCandidates, extremes)),
+        highest: dialect.array.numbersText(dialect.extremes('max', value, extremes)),
       }),
   };
 }
