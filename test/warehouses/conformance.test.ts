@@ -132,12 +132,14 @@ describe('on Trino and Spark', () => {
   test.each(seeds)('random pair %i is judged as the oracle judges it', async (seed) => {
     const pair = randomPair(seed);
     const [way, wanted] = WAYS[seed % WAYS.length];
-    // Spark has no type for the old side's milliseconds.
-    const engines = wanted.old === 'spark' && pair.kinds.some(({ family }) => family === 'time') ? PAIRS[3] : wanted;
+    // Spark has no type for the old side's milliseconds, and a Hive table would round the new side's microseconds.
+    const hasTimes = pair.kinds.some(({ family }) => family === 'time');
+    const engines = wanted.old === 'spark' && hasTimes ? PAIRS[3] : wanted;
     const compare = await loaded(
       'random',
       both((side) => selectOf(pair, side)),
       both((side) => [engines[side]]),
+      { new: { iceberg: hasTimes && engines.new === 'trino' } },
     );
     const starved = seed % 3 === 0 && { listedKeys: 8, repeatedKeys: 4, exactCells: 0, medianRows: 100 };
     const comparison = await compare(engines, settingsOf(pair), { ...starved, ways: [way], bucketRows: 16 });
