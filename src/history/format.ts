@@ -33,7 +33,9 @@ const tableLine = z.object({
   index: z.int().nonnegative(),
   at: z.string(),
   status: resultSchema.shape.status,
-  drift: z.object({ share: z.number(), columns: z.number(), gap: z.number() }).optional(),
+  drift: z
+    .object({ share: z.number(), columns: z.number(), gap: z.number(), damage: z.number().optional() })
+    .optional(),
   empty: z.boolean().optional(),
   /** A hash of everything that shaped the result but the data. */
   settings: z.string(),

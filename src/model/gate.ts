@@ -38,7 +38,12 @@ export type Drift = {
   readonly columns: number;
   /** The largest gap between those columns' sums, without its sign. */
   readonly gap: number;
+  /** The result's `tableDamage`. Read it with `driftDamage`, as earlier releases did not save it. */
+  readonly damage?: number;
 };
+
+/** What makes a table better or worse than before. */
+export type Measure = 'share' | 'columns' | 'gap';
 
 /** What a watch has cost so far. */
 export type Spent = { readonly queries: number; readonly bytesScanned: number; readonly usd: number };
@@ -52,7 +57,7 @@ export type Change = {
 } & (
   | { readonly from: TrendPoint; readonly to: TrendPoint }
   /** Both points have a difference, and these measures of it moved. */
-  | { readonly moves: readonly { readonly measure: keyof Drift; readonly from: number; readonly to: number }[] }
+  | { readonly moves: readonly { readonly measure: Measure; readonly from: number; readonly to: number }[] }
 );
 
 /** One way in which a difference is more than its waiver allows. */

@@ -1,3 +1,4 @@
+import { columnDamage, rowsAtStake } from './damage.ts';
 import type { ColumnResult, KeyResult, TableResult, Verdict } from './result.ts';
 
 type KeyDifferences = Pick<KeyResult, 'only_old' | 'only_new' | 'uneven'>;
@@ -8,6 +9,7 @@ type Counted = Pick<TableResult, 'rows'> & {
   readonly columns: readonly Pick<ColumnResult, 'verdict'>[];
 };
 
+/** For columns of equal damage, such as those that have none. */
 const WORST_FIRST: readonly Verdict[] = [
   'missing',
   'systemic',
@@ -33,17 +35,18 @@ export function atFault(column: ColumnResult): boolean {
   return !agrees(column.verdict) && column.verdict !== 'not_compared' && !followsKeys(column);
 }
 
-export function worstFirst(a: ColumnResult, b: ColumnResult): number {
-  return (
+/** Orders the columns of a table by their damage. `rows` is its `rowsAtStake`. */
+export function worstFirst(rows: number): (a: ColumnResult, b: ColumnResult) => number {
+  return (a, b) =>
+    columnDamage(b, rows) - columnDamage(a, rows) ||
     WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict) ||
     b.differing_rows - a.differing_rows ||
-    (agrees(a.verdict) ? 0 : Math.abs(b.sum_gap ?? 0) - Math.abs(a.sum_gap ?? 0))
-  );
+    (agrees(a.verdict) ? 0 : Math.abs(b.sum_gap ?? 0) - Math.abs(a.sum_gap ?? 0) || 0);
 }
 
 /** The columns that are at fault, worst first. */
-export function faultyColumns({ columns }: TableResult): ColumnResult[] {
-  return columns.filter(atFault).sort(worstFirst);
+export function faultyColumns(result: TableResult): ColumnResult[] {
+  return result.columns.filter(atFault).sort(worstFirst(rowsAtStake(result)));
 }
 
 export function finished({ status }: TableResult): boolean {

@@ -1,3 +1,4 @@
+import { rowsAtStake } from '../model/damage.ts';
 import type { Report } from '../model/result.ts';
 import type { Trace, TraceRoot } from '../model/trace.ts';
 import { agrees, worstFirst } from '../model/verdicts.ts';
@@ -9,7 +10,7 @@ import { type ReportFormat, renderReport } from './render.ts';
 function rootSummary({ table, file, result, explains, downstream, unverified, hazards }: TraceRoot) {
   const columns = result.columns
     .filter(({ verdict }) => !agrees(verdict))
-    .sort(worstFirst)
+    .sort(worstFirst(rowsAtStake(result)))
     .map(({ name, verdict, differing_rows, causes }) => ({ name, verdict, differing_rows, causes }));
   const unchecked = unverified.map((step) => step.table);
   return { table, file, columns, causes: result.causes, explains, downstream, unchecked, hazards };

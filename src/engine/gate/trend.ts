@@ -1,3 +1,4 @@
+import { tableDamage } from '../../model/damage.ts';
 import { formatShare } from '../../model/format.ts';
 import type { Change, Drift, TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
@@ -15,6 +16,7 @@ function driftOf(result: TableResult): Drift {
     share: Math.max(0, ...differences.map(({ rows, outOf }) => rows / outOf)),
     columns: columns.length,
     gap: Math.max(0, ...gaps.filter(Number.isFinite)),
+    damage: tableDamage(result),
   };
 }
 

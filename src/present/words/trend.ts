@@ -1,8 +1,8 @@
 import { formatShare, plural, pointText } from '../../model/format.ts';
-import type { Change, Drift } from '../../model/gate.ts';
+import type { Change, Measure } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
 
-const MOVES: Record<keyof Drift, (from: number, to: number) => string> = {
+const MOVES: Record<Measure, (from: number, to: number) => string> = {
   share: (from, to) => `${formatShare(from)} → ${formatShare(to)}`,
   columns: (from, to) => `${plural(from, 'column')} → ${plural(to, 'column')}`,
   gap: (from, to) => `sum gap ${formatShare(from)} → ${formatShare(to)}`,

@@ -1,3 +1,4 @@
+import { tableDamage } from '../../model/damage.ts';
 import { clip, plural } from '../../model/format.ts';
 import type { Report, TableResult } from '../../model/result.ts';
 import { faultyColumns, finished } from '../../model/verdicts.ts';
@@ -37,7 +38,7 @@ const LONGEST_ERROR = 100;
 const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
 
 function worstTableFirst(a: TableResult, b: TableResult): number {
-  return statusRank(a.status) - statusRank(b.status) || byTier(a.tier, b.tier);
+  return statusRank(a.status) - statusRank(b.status) || byTier(a.tier, b.tier) || tableDamage(b) - tableDamage(a);
 }
 
 function origin({ sides, environment, started_at }: Report): Block {

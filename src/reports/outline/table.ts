@@ -1,3 +1,4 @@
+import { rowsAtStake } from '../../model/damage.ts';
 import { formatCount, plural } from '../../model/format.ts';
 import type { ColumnResult, TableResult } from '../../model/result.ts';
 import { agrees, atFault, finished, hasNoRows, sharesNoKey, worstFirst } from '../../model/verdicts.ts';
@@ -122,7 +123,7 @@ function agreeingColumns(table: TableResult, limit: number): Block[] {
 }
 
 function columnBlocks(table: TableResult, { listedColumns, explainedColumns }: Limits): Block[] {
-  const open = table.columns.filter(({ verdict }) => !agrees(verdict)).sort(worstFirst);
+  const open = table.columns.filter(({ verdict }) => !agrees(verdict)).sort(worstFirst(rowsAtStake(table)));
   const followers = open.filter(({ verdict }) => verdict === 'cardinality');
   const own = open.filter(({ verdict }) => verdict !== 'cardinality');
   const folded = followers.length > FEW_COLUMNS;
