@@ -30,6 +30,10 @@ const statistics = z
 const cause = z.object({
   kind: z.string(),
   share: share.describe('The part of the differing rows that it accounts for.'),
+  brief: z
+    .string()
+    .optional()
+    .describe('The cause in a few characters, such as ×100. Under mask it holds no constant.'),
   evidence: z.string(),
   advice: z.string(),
   pattern: z.string().optional().describe('Which one, where a kind has several: truncated_text, truncated_time.'),

@@ -60,7 +60,7 @@ test('the explorer and the HTML report draw the same histograms on the same axis
 
 test.each([
   'constant factor, in a sample',
-  'all in office = Lyon (100% of the differences in 3% of the rows)',
+  'all in office = Lyon (3% of the rows)',
   'from quantiles of a sample; outlying values lie beyond the axis',
 ])('both say "%s"', async (words) => {
   expect(explorer(80).join('\n')).toContain(words);

@@ -1,7 +1,7 @@
 // A table's result in one line.
 import { formatCount, formatShare, plural, pointText } from '../../model/format.ts';
 import type { TrendPoint } from '../../model/gate.ts';
-import type { TableResult } from '../../model/result.ts';
+import type { KeyFinding, TableResult } from '../../model/result.ts';
 import { atFault, hasNoRows, keysDiffer, sharesNoKey } from '../../model/verdicts.ts';
 import { duplicateCounts, KEY_FINDINGS, keyCount } from './key-findings.ts';
 
@@ -22,35 +22,63 @@ export function scopeLabels(table: TableResult): string[] {
   return labels;
 }
 
-function keyFindings({ rows, key }: TableResult): string[] {
+/** `finding` is absent where only the rows were counted. */
+export type KeyDifference = { readonly text: string; readonly rows: number; readonly finding?: KeyFinding };
+
+export function keyDifferences({ rows, key }: TableResult): KeyDifference[] {
   if (key && keysDiffer(key)) {
     const oneSided = (['only_old', 'only_new'] as const)
       .filter((finding) => key[finding] > 0)
-      .map((finding) => `${keyCount(key, finding)} key${key[finding] === 1 ? '' : 's'} ${KEY_FINDINGS[finding].title}`);
-    return [...oneSided, ...(key.uneven ? [`duplicated keys (${duplicateCounts(key)})`] : [])];
+      .map((finding) => ({
+        text: `${keyCount(key, finding)} key${key[finding] === 1 ? '' : 's'} ${KEY_FINDINGS[finding].title}`,
+        rows: key[finding],
+        finding,
+      }));
+    const surplus = key.duplicates_new - key.duplicates_old;
+    const repeated: KeyDifference = {
+      text: `duplicated keys (${duplicateCounts(key)})`,
+      rows: Math.abs(surplus),
+      finding: surplus < 0 ? 'duplicates_old' : 'duplicates_new',
+    };
+    return key.uneven ? [...oneSided, repeated] : oneSided;
   }
-  return rows && rows.old !== rows.new ? [`${formatCount(rows.old)} → ${plural(rows.new, 'row')}`] : [];
+  if (!rows || rows.old === rows.new) return [];
+  return [{ text: `${formatCount(rows.old)} → ${plural(rows.new, 'row')}`, rows: Math.abs(rows.new - rows.old) }];
 }
 
-/** What was found, in a few words: `2 keys only in new, 1 of 12 columns differs (sampled 10%)`. */
-export function findings(table: TableResult): string {
+/** A table's `differences`, with what kept it from a verdict, what went unchecked, and its scope. */
+export function inOneLine(
+  table: TableResult,
+  differences: readonly string[],
+  separator: string,
+  error = 'no verdict',
+): string {
   const { columns, rows, waivers = [] } = table;
-  const faulty = columns.filter(atFault).length;
   const unchecked = columns.filter(({ verdict }) => verdict === 'not_compared').length;
-  const parts = keyFindings(table);
-  if (faulty > 0)
-    parts.push(`${formatCount(faulty)} of ${plural(columns.length, 'column')} differ${faulty === 1 ? 's' : ''}`);
+  const parts = [...differences];
   if (hasNoRows(table)) parts.unshift(NO_ROWS);
   else if (sharesNoKey(table)) parts.push('no key is shared');
   else if (unchecked > 0) parts.push(`${plural(unchecked, 'column')} not compared`);
   if (table.status === 'TIMEOUT') parts.unshift('ran out of time');
-  if (table.status === 'ERROR') parts.unshift('no verdict');
+  if (table.status === 'ERROR') parts.unshift(error);
   if (parts.length === 0) {
     const extent = `${plural(rows?.new ?? 0, 'row')} and ${plural(columns.length, 'column')}`;
     parts.push(table.status === 'PASS' ? `${extent} agree` : 'the sides differ');
   }
   const labels = [...scopeLabels(table), ...(waivers.some(({ state }) => state === 'applied') ? ['waived'] : [])];
-  return `${parts.join(', ')}${labels.length > 0 ? ` (${labels.join(', ')})` : ''}`;
+  return `${parts.join(separator)}${labels.length > 0 ? ` (${labels.join(', ')})` : ''}`;
+}
+
+function columnFindings({ columns }: TableResult): string[] {
+  const faulty = columns.filter(atFault).length;
+  if (faulty === 0) return [];
+  if (faulty === columns.length) return [counted(faulty, 'column', 'differ')];
+  return [`${formatCount(faulty)} of ${plural(columns.length, 'column')} differ${faulty === 1 ? 's' : ''}`];
+}
+
+/** What was found, in a few words: `2 keys only in new, 1 of 12 columns differs (sampled 10%)`. */
+export function findings(table: TableResult): string {
+  return inOneLine(table, [...keyDifferences(table).map(({ text }) => text), ...columnFindings(table)], ', ');
 }
 
 /** The same for a saved run, from the little that its journal holds. */

@@ -18,9 +18,10 @@ function columnWording<Name extends keyof ColumnPatterns>(
   match: Matched<ColumnPatterns, Name>,
   cause: CauseFacts,
 ): Wording {
-  const { summary, detail, advice } = COLUMN_CAUSES[match.pattern];
+  const { brief, summary, detail, advice } = COLUMN_CAUSES[match.pattern];
   const corner = CORNERS.find(({ id }) => id === cause.corner);
   return {
+    brief: brief(match.parameters),
     evidence: `${formatShare(cause.share)} of differing values ${(match.parameters && detail?.(match.parameters)) ?? summary}.`,
     advice: corner ? `${advice} ${corner.advice}` : advice,
   };

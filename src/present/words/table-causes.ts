@@ -4,7 +4,7 @@ import type { Cause } from '../../model/result.ts';
 import { otherSide, type Side } from '../../model/sides.ts';
 import { listed } from './lists.ts';
 
-export type Wording = Pick<Cause, 'evidence' | 'advice'>;
+export type Wording = Pick<Cause, 'brief' | 'evidence' | 'advice'>;
 
 /** `undefined` for a cause that the first release saved without its side or its columns. */
 type Words<Parameters> = (cause: CauseFacts, parameters?: Parameters) => Wording | undefined;
@@ -22,12 +22,14 @@ export const TABLE_CAUSES: { readonly [Name in keyof TablePatterns]: Words<Table
       ? `on which ${column} differs are closed on the ${otherSide(side)} side and, on the ${side},`
       : `that only the ${side} side has are`;
     return {
+      brief: 'hard deletes',
       evidence: `${formatShare(share)} of the rows ${rows} still current in a dbt snapshot.`,
       advice: `If they were deleted at the source, the ${side} snapshot never closed them: set \`hard_deletes: invalidate\` on it.`,
     };
   },
   join_fan_out: ({ side }, counts) =>
     side && {
+      brief: 'join fan-out',
       evidence: counts ? repeats(side, counts) : `Keys repeat more on the ${side} side.`,
       advice:
         'Usually a join whose other table has more than one row for the join key: make that table unique first. If the copies are identical, a load may have run twice.',
@@ -36,12 +38,14 @@ export const TABLE_CAUSES: { readonly [Name in keyof TablePatterns]: Words<Table
     if (!side) return undefined;
     const behind = otherSide(side);
     return {
+      brief: `not yet loaded in ${behind}`,
       evidence: `${formatShare(share)} of the rows that only the ${side} side has date from the ${behind} side's last ${column}${load ? ` (${load.last})` : ''} or later.`,
       advice: `The ${behind} side is a load behind. Load it, or stop both sides at one moment with date_col and --until.`,
     };
   },
   same_rows: ({ columns }) =>
     columns && {
+      brief: 'on the same rows',
       evidence: `${listed(columns, 8)} differ on the same rows.`,
       advice: 'They probably share one cause: look for the input or the join that feeds them all.',
     },
