@@ -6,8 +6,11 @@ import { judge } from '../../src/comparison/gate.ts';
 import { wasCompared } from '../../src/engine/gate/status.ts';
 import { openReport } from '../../src/history/open.ts';
 import { Problem } from '../../src/model/errors.ts';
+import { findings } from '../../src/present/display/table-findings.ts';
+import { segmentText } from '../../src/present/display/why-and-where.ts';
 import { savedFacts } from '../../src/present/saved/facts.ts';
 import { maskedSavedResult } from '../../src/present/saved/masked.ts';
+import { wordSegment } from '../../src/present/words/segments.ts';
 import { wordTable } from '../../src/present/words/table.ts';
 import { scratch } from '../support/cli.ts';
 import { columnOf, compareSelects, localSides, never, pinned } from '../support/compare.ts';
@@ -23,6 +26,19 @@ test.each([
   const result = await compareSelects(WIDE, WIDE.replace('i AS tax', '2 * i AS tax'), { ...pinned('id'), mask });
   expect(columnOf(result, 'amount').explanation).toBe('The values are equal in all 1,000 shared keys.');
   expect(columnOf(result, 'tax').explanation).toBe(sentence);
+});
+
+test('no sentence gives a figure twice', async () => {
+  const result = await compareSelects(WIDE, WIDE.replace('i AS tax', '1 + i AS tax'), pinned('id'));
+  expect(columnOf(result, 'tax').explanation).toMatch(/; all 1,000 shared keys differ\.$/);
+  expect(findings({ ...result, columns: Array(3).fill(columnOf(result, 'tax')) })).toBe('3 columns differ');
+  const segment = (place) => wordSegment({ column: 'day', place, share: 0.6, size: 0.2 });
+  expect(segmentText(segment({ kind: 'days', first: 1, last: 1, oneDay: false }))).toBe(
+    '60% on 1970-01-02 (day) (20% of the rows)',
+  );
+  expect(segmentText(segment({ kind: 'hidden', was: 'range', standIn: '•••' }))).toBe(
+    'concentrated in one range of day (60% of the differences in 20% of the rows)',
+  );
 });
 
 test.each([

@@ -19,7 +19,7 @@ export function sliceOf({ column, place }: SegmentFacts): Slice {
 }
 
 function rangeText({ first, last, open, oneDay }: Days): string {
-  if (oneDay) return `on ${dayText(first)}`;
+  if (oneDay || (first === last && !open)) return `on ${dayText(first)}`;
   if (open === 'start') return `up to ${dayText(last)}`;
   return open === 'end' ? `from ${dayText(first)}` : `from ${dayText(first)} to ${dayText(last)}`;
 }

@@ -27,7 +27,9 @@ function onSharedKeys(column: ColumnFacts, basis: SharedKeysBasis): string {
   const { verdict, differing_rows: count, estimated, sum_gap, trimmed_gap } = column;
   const { matched, sameRows, coverage } = basis;
   const shared = writeFigure(plural(matched, 'shared key'), basis.estimated);
-  const differ = `${estimated ? 'about ' : ''}${formatCount(count)} of ${shared} (${formatShare(count / matched)}) ${count === 1 ? 'differs' : 'differ'}`;
+  const some = `${estimated ? 'about ' : ''}${formatCount(count)} of ${shared} (${formatShare(count / matched)})`;
+  const every = matched === 1 ? 'the one shared key' : `${estimated ? 'about ' : ''}all ${shared}`;
+  const differ = `${count === matched ? every : some} ${count === 1 ? 'differs' : 'differ'}`;
   const sample = `a ${coverage === undefined ? '' : `${formatShare(coverage)} `}sample of the ${shared}`;
   const checked = (coverage === undefined ? estimated : coverage < 1) ? sample : `all ${shared}`;
   if (matched === 0 && sameRows) return NO_ROWS;
@@ -46,7 +48,7 @@ function onSharedKeys(column: ColumnFacts, basis: SharedKeysBasis): string {
     case 'systemic':
       return `The trimmed sum is off${by(trimmed_gap)}${sameRows ? ', so outliers are not the cause' : ', counting rows that only one side has'}; ${differ}.`;
     case 'values':
-      return `${differ.replace(/^a/, 'A')}${basis.hasTotals ? ', though no total shows it' : ''}.`;
+      return `${differ.replace(/^./, (letter) => letter.toUpperCase())}${basis.hasTotals ? ', though no total shows it' : ''}.`;
     default:
       return `No key ${basis.estimated ? 'in a sample ' : ''}is shared, so no value could be compared.`;
   }
