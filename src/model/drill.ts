@@ -15,7 +15,11 @@ export type Bar = {
   readonly gap?: number;
 };
 
+export type Totals = Pick<Bar, 'rows' | 'differing'>;
+
 export type Breakdown = {
+  /** What the segments' `size` and `share` are parts of. */
+  readonly totals?: Totals;
   readonly segments: readonly Segment[];
   /** Oldest first. */
   readonly overTime?: {
@@ -37,11 +41,15 @@ export type ListedRow = {
   readonly old?: string | null;
   readonly new?: string | null;
   readonly gap?: string;
+  /** The shown values of the list's `context` columns. Empty for a row beyond those that one statement can read. */
+  readonly context: readonly (string | null)[];
   /** How many rows have this key. */
   readonly copies: Both<number>;
 };
 
 export type RowList = {
+  /** The date and the columns that locate the fault; never a key column or the subject. */
+  readonly context: readonly string[];
   /** Largest gap first. */
   readonly rows: readonly ListedRow[];
   readonly total: number;

@@ -145,7 +145,7 @@ export type BarFacts = Omit<Bar, 'label'>;
 type Chart = { readonly column: string; readonly bars: readonly BarFacts[] };
 export type Period = NonNullable<Breakdown['overTime']>['unit'];
 
-export type BreakdownFacts = Pick<Breakdown, 'sampled'> & {
+export type BreakdownFacts = Pick<Breakdown, 'totals' | 'sampled'> & {
   readonly segments: readonly SegmentFacts[];
   readonly overTime?: Chart & { readonly unit: Period };
   readonly byCategory: readonly Chart[];

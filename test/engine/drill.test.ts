@@ -164,3 +164,58 @@ test('under a key that repeats, the slice is that of the row that differs', asyn
   );
   expect(columnOf(result, 'amount').segments).toMatchObject([{ text: 'all in office = Lyon' }]);
 });
+
+/** The rows of a subject, and the sides that were asked for them. */
+async function listing(old: string, next: string, subject, options = {}) {
+  const sent: string[] = [];
+  const listener = (event) => event.type === 'query' && event.query.state === 'done' && sent.push(event.query.side);
+  const comparison = await localComparison(old, next, { ...pinned('id'), listener, ...options });
+  await comparison.run(never);
+  sent.length = 0;
+  return { ...(await comparison.rows(subject, never)), sent };
+}
+
+const SMALL = `SELECT i AS id, DATE '2026-01-01' + (i // 100)::INT AS sold_on, DATE '2025-01-01' + (i % 7)::INT AS paid_on,
+  'c' || i % 3 AS channel, 'k' || i % 11 AS kind, 'o' || i % 4 AS office, i + 0.5 AS amount FROM range(6000) r(i)`;
+const raised = (where: string) => `SELECT * REPLACE (amount + (${where})::INT AS amount) FROM (${SMALL})`;
+const soldOn = (id: number) => new Date(Date.UTC(2026, 0, 1 + Math.floor(id / 100))).toISOString().slice(0, 10);
+
+test.each([
+  ['that were read already', "office = 'o1' AND id % 5 = 0", []],
+  ['beyond those', "office = 'o1'", ['old']],
+])('rows %s show the date and the slice of the fault', async (_, where, statements) => {
+  const { context, rows, sent } = await listing(SMALL, raised(where), amount);
+  expect([context, sent]).toEqual([['sold_on', 'office'], statements]);
+  expect(rows.map((row) => row.context)).toEqual(rows.map(({ key }) => [soldOn(Number(key[0])), 'o1']));
+});
+
+test.each(['old', 'new'])(
+  'rows that only %s has take their context from it, with no further statement',
+  async (side) => {
+    const fewer = `SELECT * FROM (${SMALL}) WHERE NOT (kind = 'k2' AND id % 5 = 0)`;
+    const [old, next] = side === 'old' ? [SMALL, fewer] : [fewer, SMALL];
+    const { context, rows, sent } = await listing(old, next, { keys: `only_${side}` });
+    expect([context, sent.length, rows.length]).toEqual([['sold_on', 'kind'], 2, 109]);
+    expect(rows.map((row) => row.context)).toEqual(rows.map(({ key }) => [soldOn(Number(key[0])), 'k2']));
+  },
+);
+
+test.each([
+  ['nothing locates the fault', 'id = 5', {}, ['sold_on', 'channel', 'kind']],
+  ['a date is configured', 'id = 5', { dateColumn: 'paid_on' }, ['paid_on', 'channel', 'kind']],
+  ['the second date locates it', "paid_on = '2025-01-03'", {}, ['paid_on']],
+  ['the slice is in the key', "office = 'o1'", pinned('id', 'office'), ['sold_on', 'channel', 'kind']],
+])('the context when %s', async (_, where, options, context) => {
+  expect((await listing(SMALL, raised(where), amount, options)).context).toEqual(context);
+});
+
+test('the subject is not its own context', async () => {
+  const next = `SELECT * REPLACE (replace(channel, '1', 'x') AS channel) FROM (${SMALL})`;
+  expect((await listing(SMALL, next, { column: 'channel' })).context).toEqual(['sold_on', 'kind', 'office']);
+});
+
+test('under a key that repeats, the context is that of the row that differs', async () => {
+  const keyed = (select: string) => `SELECT * REPLACE (id // 4 AS id) FROM (${select})`;
+  const { context, rows } = await listing(keyed(SMALL), keyed(raised("office = 'o2' AND id % 5 = 0")), amount);
+  expect(new Set(rows.map((row) => row.context[context.indexOf('office')]))).toEqual(new Set(['o2']));
+});

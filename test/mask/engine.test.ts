@@ -45,6 +45,21 @@ test('tables that differ in the same rows by other amounts give the same masked 
   expect(await masked(1000, 73_519, 901)).toEqual(await masked(2500, 41_007, 777));
 });
 
+test.each([{ column: 'price' }, { keys: 'only_new' } as const])(
+  'the context of %o keeps its names only',
+  async (subject) => {
+    const list = async (mask: boolean) => {
+      const comparison = await localComparison(markedRows('old'), markedRows('new'), { ...MARKED, mask });
+      await comparison.run(never);
+      return comparison.rows(subject, never);
+    };
+    const [open, masked] = [await list(false), await list(true)];
+    expect(markersIn(open.rows[0].context)).toContain('date');
+    expect(masked.context).toEqual(open.context);
+    for (const { context } of masked.rows) expect(context).toEqual(open.context.map(() => '•••'));
+  },
+);
+
 test('filters that the user wrote are named, and a slice is not', async () => {
   const result = await compareSelects(markedRows('old'), markedRows('new'), {
     ...MARKED,

@@ -79,6 +79,7 @@ export async function breakdown(
   const segments = segmentsOf([...exact, ...all.filter((spread) => !spreads.includes(spread))], sampled);
   const rate = ({ differing, rows }: BarFacts) => differing / Math.max(1, rows);
   return {
+    totals: { rows: totalOf(exact[0]?.baseline ?? new Map()), differing: subject.total },
     segments,
     overTime: time && overTime(time.dimension.column.name, time.slices, bar),
     byCategory: charts

@@ -8,8 +8,10 @@ import { equals } from '../../queries/conditions.ts';
 import { type Column, fromClause } from '../../queries/scan.ts';
 import { balanced } from '../../queries/sql.ts';
 import { largestStatement, rowsStatement } from '../../queries/statements/rows.ts';
+import type { Dimension } from '../../queries/statements/slices.ts';
 import { dimensionsOf } from '../explain/dimensions.ts';
 import { columnSubject, keySubjects, readSegmentSample, type SubjectKeys } from '../explain/segment-sample.ts';
+import { segmentsOf } from '../explain/segments.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import { columnIfAny, comparedColumns, type Plan } from '../plan/plan.ts';
 import { fetchRows, type KeyRows, shownKey, valuesAt, withKey } from '../rows/fetch-rows.ts';
@@ -21,6 +23,7 @@ import type { Findings } from '../run.ts';
 import type { QuerySession } from '../runner.ts';
 import { type Evidence, largestGapFirst } from '../verdict/verdict.ts';
 import { breakdown } from './breakdown.ts';
+import { contextColumns, contextOfDifferences, shownContext } from './context.ts';
 import { exportDifferences } from './export.ts';
 import { rowGap } from './row-gap.ts';
 
@@ -47,8 +50,7 @@ export class Drill {
 
   async breakdown(session: QuerySession, subject: Subject): Promise<BreakdownFacts> {
     const keys = this.#subjectKeys(subject);
-    const date = columnIfAny(this.#plan, this.#spec.dateColumn);
-    const dimensions = dimensionsOf([...this.#findings.evidence.values()], date);
+    const dimensions = this.#dimensions();
     const known = this.#findings.segmentSample;
     const segmentSample =
       known?.dimensions.length === dimensions.length && known.keysOf(keys).length === keys.hashes.length
@@ -59,22 +61,43 @@ export class Drill {
   }
 
   async rows(session: QuerySession, subject: Subject): Promise<RowListFacts> {
-    const { hashes, total } = this.#subjectKeys(subject);
-    if ('column' in subject) {
-      const evidence = this.#evidence(subject.column);
-      const differences = [...evidence.finding.differences, ...(await this.#amongLargest(session, evidence))];
-      const rows = largestGapFirst(evidence.column, differences).map((each) => this.#listed(evidence.column, each));
-      return { rows, total: Math.max(total, rows.length), sampled: rows.length < total };
-    }
+    const keys = this.#subjectKeys(subject);
+    return 'column' in subject
+      ? this.#differingRows(session, keys, this.#evidence(subject.column))
+      : this.#rowsOfKeys(session, keys);
+  }
+
+  async #differingRows(session: QuerySession, keys: SubjectKeys, evidence: Evidence): Promise<RowListFacts> {
+    const { column, finding } = evidence;
+    const { segmentSample } = this.#findings;
+    const differences = largestGapFirst(column, [
+      ...finding.differences,
+      ...(await this.#amongLargest(session, evidence)),
+    ]);
+    const context = this.#context(keys, column);
+    const values = await contextOfDifferences(session, this.#keys.table, context, column, differences, segmentSample);
+    return {
+      context: context.map(({ name }) => name),
+      rows: differences.map((each, index) => this.#listed(column, each, values[index] ?? [])),
+      total: Math.max(keys.total, differences.length),
+      sampled: differences.length < keys.total,
+    };
+  }
+
+  async #rowsOfKeys(session: QuerySession, keys: SubjectKeys): Promise<RowListFacts> {
+    const { side, hashes, total } = keys;
     const { table } = this.#keys;
-    const fetched = await fetchRows(session, table, [], lowestFirst(hashes));
+    const context = this.#context(keys);
+    const fetched = await fetchRows(session, table, context, lowestFirst(hashes));
     const rows = [...fetched.rows].map(([handle, found]) => ({
       handle,
       key: this.#hand(handle, shownKey(table, found)),
-      copies: both((side) => found[side].length),
+      context: shownContext(context, side, fetched.columns, found[side][0]),
+      copies: both((each) => found[each].length),
     }));
     const most = ({ copies }: ListedRowFacts) => Math.max(copies.old, copies.new);
-    return { rows: rows.sort((a, b) => most(b) - most(a)), total, sampled: rows.length < total };
+    rows.sort((a, b) => most(b) - most(a));
+    return { context: context.map(({ name }) => name), rows, total, sampled: rows.length < total };
   }
 
   exportDifferences(session: QuerySession, request: ExportRequest<RowGap>): Promise<void> {
@@ -149,6 +172,15 @@ export class Drill {
     );
   }
 
+  #dimensions(): Dimension[] {
+    return dimensionsOf([...this.#findings.evidence.values()], columnIfAny(this.#plan, this.#spec.dateColumn));
+  }
+
+  #context(keys: SubjectKeys, ...subject: Column[]): Column[] {
+    const locating = segmentsOf(this.#findings.segmentSample?.spreads(keys) ?? [], false).map(({ column }) => column);
+    return contextColumns(this.#dimensions(), locating, withKey(this.#keys.table, subject));
+  }
+
   #evidence(name: string): Evidence {
     const evidence = [...this.#findings.evidence.values()].find(({ column }) => column.name === name);
     if (!evidence) throw new Problem('input', `Column ${name} was not compared.`);
@@ -176,13 +208,14 @@ export class Drill {
     });
   }
 
-  #listed({ rule }: Column, difference: Difference): ListedRowFacts {
+  #listed({ rule }: Column, difference: Difference, context: readonly Raw[]): ListedRowFacts {
     const shown = both((side) => show(rule, side, difference[side]));
     return {
       handle: difference.hash,
       key: this.#hand(difference.hash, difference.key),
       ...shown,
       gap: rowGap(rule.kind, shown),
+      context,
       copies: difference.copies,
     };
   }

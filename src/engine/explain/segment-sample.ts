@@ -2,6 +2,7 @@
 import type { Subject } from '../../model/drill.ts';
 import type { KeyFinding } from '../../model/result.ts';
 import { both, SIDES, type Side } from '../../model/sides.ts';
+import { LEAST_FOR_A_SEGMENT } from '../../model/standing-out.ts';
 import type { Raw } from '../../model/values.ts';
 import type { Column } from '../../queries/scan.ts';
 import { rowsStatement } from '../../queries/statements/rows.ts';
@@ -27,7 +28,6 @@ export type SubjectKeys = {
 
 const KEYS_PER_SUBJECT = 1000;
 const BASELINE_ROWS = 1500;
-export const LEAST_FOR_A_SEGMENT = 3;
 
 export function keySubjects({
   only,

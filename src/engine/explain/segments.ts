@@ -1,5 +1,6 @@
 // Finds the slices that hold more of the differing rows than of the table, by more than chance would put there.
 import type { SegmentFacts } from '../../model/facts.ts';
+import { beyondChance, matters, surprise } from '../../model/standing-out.ts';
 import type { Dimension } from '../../queries/statements/slices.ts';
 import type { Label } from './dimensions.ts';
 
@@ -8,36 +9,24 @@ export type Counts = ReadonlyMap<Label, number>;
 /** For one dimension: the differing rows, and rows of the table at large, in each slice. */
 export type Spread = { readonly dimension: Dimension; readonly differing: Counts; readonly baseline: Counts };
 
-/** In natural logarithms: chance gives a segment about once in 20,000 columns. */
-const SURPRISE = 10;
 const LEAST_SHARE = 0.15;
-/** A slice that is nearly the whole table locates nothing, though a first day does. */
-const LEAST_LIFT = 1.15;
 const MOST_SEGMENTS = 5;
 
 export const totalOf = (counts: Counts) => [...counts.values()].reduce((sum, count) => sum + count, 0);
-
-/** The log-likelihood ratio of a two-by-two table: a large slice earns nothing by being large. */
-function surprise(inside: number, differing: number, baseInside: number, baseline: number): number {
-  if (inside / differing < baseInside / baseline) return 0;
-  const entropy = (part: number, whole: number) =>
-    (part && part * Math.log(part / whole)) + (whole - part && (whole - part) * Math.log(1 - part / whole));
-  return (
-    entropy(inside, differing) + entropy(baseInside, baseline) - entropy(inside + baseInside, differing + baseline)
-  );
-}
 
 type Scored = { readonly segment: SegmentFacts; readonly score: number };
 
 export function segmentsOf(spreads: readonly Spread[], sampled: boolean): SegmentFacts[] {
   const tried = spreads.reduce((sum, { differing }) => sum + differing.size, 1);
   return spreads
-    .flatMap((spread) => (spread.dimension.byDay ? bestRange(spread) : byValue(spread)))
-    .filter(({ segment, score }) => segment.share >= LEAST_SHARE && score > SURPRISE + Math.log(tried))
-    .filter(
-      ({ segment: { share, size, place } }) =>
-        share >= LEAST_LIFT * size || (place.kind === 'days' && place.open === 'end' && share === 1),
-    )
+    .flatMap((spread) => {
+      const differing = totalOf(spread.differing);
+      return (spread.dimension.byDay ? bestRange(spread) : byValue(spread)).filter(({ segment }) => {
+        const { share, size, place } = segment;
+        return matters({ rows: share * differing, share, size, onset: place.kind === 'days' && place.open === 'end' });
+      });
+    })
+    .filter(({ segment, score }) => segment.share >= LEAST_SHARE && beyondChance(score, tried))
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_SEGMENTS)
     .map(({ segment }) => (sampled ? { ...segment, sampled } : segment));

@@ -31,7 +31,7 @@ export class StandIns<Thing> {
 const hidden = (values: readonly unknown[]) => values.map(() => MASK);
 
 export function maskedBreakdown(breakdown: BreakdownFacts, slices: StandIns<Slice>): Decided<BreakdownFacts> {
-  const { segments, overTime, byCategory, sampled } = breakdown;
+  const { totals, segments, overTime, byCategory, sampled } = breakdown;
   const bar = ({ slice, rows, differing }: BarFacts): Decided<BarFacts> => ({
     slice: { column: slice.column, value: slices.of(slice) },
     rows,
@@ -39,6 +39,7 @@ export function maskedBreakdown(breakdown: BreakdownFacts, slices: StandIns<Slic
     gap: undefined,
   });
   return {
+    totals: totals && { rows: totals.rows, differing: totals.differing },
     segments: segments.map((segment) => maskedSegment(segment, slices.of(sliceOf(segment)))),
     byCategory: byCategory.map(({ column, bars }) => ({ column, bars: bars.map(bar) })),
     overTime: overTime && { column: overTime.column, unit: overTime.unit, bars: overTime.bars.map(bar) },
@@ -47,12 +48,20 @@ export function maskedBreakdown(breakdown: BreakdownFacts, slices: StandIns<Slic
 }
 
 /** A handle is the hash of a key, and that of a small key is easily undone. */
-export function maskedRows({ rows, total, sampled }: RowListFacts, handles: StandIns<string>): Decided<RowListFacts> {
-  const row = ({ handle, key, old, copies }: ListedRowFacts): Decided<ListedRowFacts> => {
+export function maskedRows(list: RowListFacts, handles: StandIns<string>): Decided<RowListFacts> {
+  const row = ({ handle, key, old, context, copies }: ListedRowFacts): Decided<ListedRowFacts> => {
     const value = old === undefined ? undefined : MASK;
-    return { handle: handles.of(handle), key: hidden(key), old: value, new: value, gap: undefined, copies };
+    return {
+      handle: handles.of(handle),
+      key: hidden(key),
+      old: value,
+      new: value,
+      gap: undefined,
+      context: hidden(context),
+      copies,
+    };
   };
-  return { rows: rows.map(row), total, sampled };
+  return { context: list.context, rows: list.rows.map(row), total: list.total, sampled: list.sampled };
 }
 
 export function maskedWholeRow({ key, copies, cells }: WholeRow): Decided<WholeRow> {

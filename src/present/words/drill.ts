@@ -16,8 +16,9 @@ function labelled(bars: readonly BarFacts[], unit: Period = 'day'): Bar[] {
   });
 }
 
-export function wordBreakdown({ segments, overTime, byCategory, sampled }: BreakdownFacts): Breakdown {
+export function wordBreakdown({ totals, segments, overTime, byCategory, sampled }: BreakdownFacts): Breakdown {
   return {
+    totals,
     segments: segments.map(wordSegment),
     overTime: overTime && { ...overTime, bars: labelled(overTime.bars, overTime.unit) },
     byCategory: byCategory.map(({ column, bars }) => ({ column, bars: labelled(bars) })),
