@@ -40,8 +40,17 @@ export async function loadConfig(path: string): Promise<LoadedConfig> {
   return parseConfig(path, text);
 }
 
+/** A file's text as a `Source` holds it. */
+export const sourceText = (text: string) => text.replace(/^\uFEFF/, '');
+
+/** What is at `path` now: `earlier` itself if that has not changed. */
+export async function reloadConfig(path: string, earlier: LoadedConfig | undefined): Promise<LoadedConfig> {
+  const text = earlier?.path === path ? await readConfigText(path) : undefined;
+  return text !== undefined && sourceText(text) === earlier?.source.text ? earlier : loadConfig(path);
+}
+
 export function parseConfig(path: string, text: string): LoadedConfig {
-  const source = new Source(path, text.replace(/^\uFEFF/, ''));
+  const source = new Source(path, sourceText(text));
   if (source.value == null) throw new Problem('input', `${path} is empty. Remove it and run driftscope init.`);
   const problem = (setting: SettingPath, message: string) => source.problemAt(source.offsetOf(setting), message);
   const parsed = configSchema.safeParse(source.value, { error: phraseIssue, reportInput: true, jitless: true });

@@ -9,6 +9,15 @@ const MAX_VALUES = 1_000_000;
 
 export type SettingPath = readonly PropertyKey[];
 
+export class ProblemAtLine extends Problem {
+  readonly line: number;
+
+  constructor(path: string, line: number, message: string) {
+    super('input', `${path}, line ${line}: ${message}`);
+    this.line = line;
+  }
+}
+
 export class Source {
   readonly path: string;
   readonly text: string;
@@ -45,7 +54,7 @@ export class Source {
   }
 
   problemAt(offset: number, message: string): Problem {
-    return new Problem('input', `${this.path}, line ${this.lineAt(offset)}: ${message}`);
+    return new ProblemAtLine(this.path, this.lineAt(offset), message);
   }
 
   /** Where a setting is written or, if it is not, the nearest one around it. */

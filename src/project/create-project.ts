@@ -26,17 +26,21 @@ export type ProjectSource = {
   readonly connections: Both<Connection>;
   readonly overrides: ProjectOverrides;
   readonly text?: TextFileOptions;
+  /** For two paths, which find their config by rules of their own. `undefined` is for one that has not changed. */
+  readonly reopen?: (applying: LoadedConfig | undefined) => Promise<Project | undefined>;
 };
+
+export function noSuchEnvironment({ path, config }: LoadedConfig, environment: string): Problem {
+  const known = Object.keys(config.environments).join(', ');
+  return new Problem('input', `${path} has no environment "${environment}". It has: ${known}.`);
+}
 
 export async function projectIn(
   loaded: LoadedConfig,
   environment: string,
   { overrides = {}, text = {} }: Partial<Pick<ProjectSource, 'overrides' | 'text'>>,
 ): Promise<Project> {
-  const known = Object.keys(loaded.config.environments);
-  if (!known.includes(environment)) {
-    throw new Problem('input', `${loaded.path} has no environment "${environment}". It has: ${known.join(', ')}.`);
-  }
+  if (!Object.hasOwn(loaded.config.environments, environment)) throw noSuchEnvironment(loaded, environment);
   const connections = await withTextOptions(connectionsOf(loaded, environment), text);
   return createProject({ configPath: loaded.path, loaded, environment, connections, overrides, text });
 }
@@ -50,8 +54,15 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   const manifestPath = loaded && manifestPathOf(loaded);
   const sole = both((side) => soleTable(connections[side]));
   const drivers = await onBoth((side) => openDriver(connections[side], memoryLimit));
+  const closeDrivers = () => Promise.allSettled([drivers.old.close(), drivers.new.close()]);
   const dbt = manifestPath
-    ? await (await import('./dbt.ts')).attachDbt(manifestPath, loaded?.config, connections, drivers)
+    ? await (await import('./dbt.ts'))
+        .attachDbt(manifestPath, loaded?.config, connections, drivers)
+        .catch(async (error) => {
+          // The process lives on when a reread fails.
+          await closeDrivers();
+          throw error;
+        })
     : undefined;
   const saveTarget = () => ({ ...project, isNewEnvironment: !loaded?.config.environments[environment] });
   let lastSave: Promise<unknown> = Promise.resolve();
@@ -101,8 +112,15 @@ export async function createProject(source: ProjectSource): Promise<Project> {
       if (other === environment || !loaded) return createProject({ ...source, loaded });
       return projectIn(loaded, other, source);
     },
+    async reread() {
+      await lastSave;
+      if (source.reopen) return (await source.reopen(loaded)) ?? project;
+      const now = await (await import('../config/load.ts')).reloadConfig(configPath, loaded);
+      return now === loaded ? project : projectIn(now, environment, source);
+    },
+    lineOf: async (name) => (await import('../config/line-of.ts')).lineOfTable(configPath, name),
     async close() {
-      await Promise.allSettled([lastSave, drivers.old.close(), drivers.new.close()]);
+      await Promise.all([lastSave, closeDrivers()]);
     },
   };
   return project;

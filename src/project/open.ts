@@ -9,7 +9,7 @@ import type { LoadedConfig } from '../config/load.ts';
 import { connectionsOf } from '../config/resolve.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { type Both, both, SIDES } from '../model/sides.ts';
-import { createProject, type ProjectOverrides, projectIn } from './create-project.ts';
+import { createProject, noSuchEnvironment, type ProjectOverrides, projectIn } from './create-project.ts';
 import type { Project } from './project.ts';
 
 /** There is no driftscope.yml here or above. */
@@ -40,7 +40,8 @@ export type OpenPathsOptions = OpenOptions & {
   readonly nearestConfig?: boolean;
 };
 
-const load = async (path: string) => (await import('../config/load.ts')).loadConfig(path);
+const load = async (path: string, earlier?: LoadedConfig) =>
+  (await import('../config/load.ts')).reloadConfig(path, earlier);
 
 function connectionsIfSet(loaded: LoadedConfig, environment: string): Both<Connection> | undefined {
   try {
@@ -79,8 +80,8 @@ type Paths = Both<{ readonly connection: Connection; readonly table?: string }>;
 const pathOf = (connection?: Connection) => (connection && 'path' in connection ? connection.path : undefined);
 
 /** The environment that compares these two paths, or the two folders that hold them. */
-function environmentFor(loaded: LoadedConfig, paths: Paths) {
-  const candidates = Object.keys(loaded.config.environments).map((name) => ({
+function environmentFor(loaded: LoadedConfig, paths: Paths, among = Object.keys(loaded.config.environments)) {
+  const candidates = among.map((name) => ({
     name,
     connections: connectionsIfSet(loaded, name),
   }));
@@ -104,6 +105,17 @@ function newEnvironmentName(paths: Paths, loaded: LoadedConfig | undefined): str
   return name;
 }
 
+/** Going on without the environment's settings, `mask` among them, would be a surprise. */
+function sameEnvironment(loaded: LoadedConfig, paths: Paths, name: string) {
+  if (!Object.hasOwn(loaded.config.environments, name)) throw noSuchEnvironment(loaded, name);
+  const match = environmentFor(loaded, paths, [name]);
+  if (match) return match;
+  throw new Problem(
+    'input',
+    `In ${loaded.path}, environment "${name}" is no longer these two paths. Start driftscope again.`,
+  );
+}
+
 /**
  * Opens two files, folders or DuckDB databases, or a connection in place of either. The nearest config applies only
  * if one of its environments is these paths, as it is once a pin has been saved; --config applies in any case.
@@ -119,18 +131,36 @@ export async function openPaths(
     const each = given[side];
     return typeof each === 'string' ? connectionForPath(each) : { connection: each, table: soleTable(each) };
   });
-  const nearest = nearestConfig && config === undefined ? findConfig() : undefined;
-  const found = config === undefined ? nearest : resolve(config);
-  const loaded = found === undefined ? undefined : await load(found);
-  const match = loaded && environmentFor(loaded, paths);
-  const applying = match || config !== undefined ? loaded : undefined;
-  const written = both((side) => ({ ...match?.connections?.[side], ...paths[side].connection }) as Connection);
-  return createProject({
-    configPath: applying?.path ?? resolve(CONFIG_NAME),
-    loaded: applying,
-    environment: match?.name ?? newEnvironmentName(paths, loaded),
-    connections: await withTextOptions(written, text),
-    overrides,
-    text,
-  });
+  const folder = process.cwd();
+  const named = config === undefined ? undefined : resolve(config);
+
+  async function find(earlier?: LoadedConfig) {
+    const path = named ?? (nearestConfig ? findConfig(folder) : undefined);
+    return path === undefined ? undefined : load(path, earlier);
+  }
+
+  async function open(
+    found: LoadedConfig | undefined,
+    match = found && environmentFor(found, paths),
+  ): Promise<Project> {
+    const applying = match || named !== undefined ? found : undefined;
+    const environment = match?.name ?? newEnvironmentName(paths, found);
+    const written = both((side) => ({ ...match?.connections?.[side], ...paths[side].connection }) as Connection);
+    return createProject({
+      configPath: applying?.path ?? resolve(folder, CONFIG_NAME),
+      loaded: applying,
+      environment,
+      connections: await withTextOptions(written, text),
+      overrides,
+      text,
+      async reopen(current) {
+        const now = await (current ? load(current.path, current) : find(found));
+        if (now === (current ?? found)) return undefined;
+        const wasListed = current && Object.hasOwn(current.config.environments, environment);
+        return open(now, now && wasListed ? sameEnvironment(now, paths, environment) : undefined);
+      },
+    });
+  }
+
+  return open(await find());
 }

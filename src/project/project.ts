@@ -57,5 +57,15 @@ export interface Project {
   save(edits: readonly ConfigEdit[]): Promise<void>;
   /** The same project in another environment, with connections of its own. */
   switchTo(environment: string): Promise<Project>;
+  /**
+   * Reads the config again. Gives this project if the text is as it last read or saved it, and otherwise a new one in
+   * the same environment, with connections of its own: the caller closes this one. If it rejects, this one still works.
+   */
+  reread(): Promise<Project>;
+  /**
+   * The line of a table's entry in the config as it is on disk, else that of `tables:` or of a mistake in the YAML,
+   * else 1. `undefined` if there is no file.
+   */
+  lineOf(table: string): Promise<number | undefined>;
   close(): Promise<void>;
 }
