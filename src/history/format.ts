@@ -37,6 +37,8 @@ const tableLine = z.object({
     .object({ share: z.number(), columns: z.number(), gap: z.number(), damage: z.number().optional() })
     .optional(),
   empty: z.boolean().optional(),
+  /** Absent if they were not counted, and in the runs of earlier releases. */
+  rows: resultSchema.shape.rows.unwrap().optional(),
   /** A hash of everything that shaped the result but the data. */
   settings: z.string(),
 });

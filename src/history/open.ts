@@ -4,6 +4,7 @@ import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { messageOf, Problem } from '../model/errors.ts';
 import { formatBytes } from '../model/format.ts';
+import { sameName } from '../model/names.ts';
 import { type Report, reportSchema, type TableResult } from '../model/result.ts';
 import { unfinishedResult } from '../model/verdicts.ts';
 import { upgraded } from '../present/saved/upgrade.ts';
@@ -20,15 +21,22 @@ export async function readResult(run: SavedRun, table: string): Promise<TableRes
   return result?.name === table ? upgraded(result) : undefined;
 }
 
+function whyUnread(run: SavedRun, name: string): string {
+  const outcome = run.outcomes.get(name);
+  return outcome
+    ? `Its saved result, ${resultPath(run.path, outcome.index)}, is damaged.`
+    : 'The run had not got to it.';
+}
+
+/** One table as `openReport` gives it: an ERROR that says why, if the run has no sound result for it. */
+export async function readSavedResult(run: SavedRun, name: string): Promise<TableResult> {
+  const saved = run.tables.includes(name) ? name : (run.tables.find((each) => sameName(each, name)) ?? name);
+  return (await readResult(run, saved)) ?? unfinishedResult(saved, whyUnread(run, saved));
+}
+
 async function reportOfRun(run: SavedRun): Promise<Report> {
   const tables: TableResult[] = [];
-  for (const name of run.tables) {
-    const outcome = run.outcomes.get(name);
-    const why = outcome
-      ? `Its saved result, ${resultPath(run.path, outcome.index)}, is damaged.`
-      : 'The run had not got to it.';
-    tables.push((await readResult(run, name)) ?? unfinishedResult(name, why));
-  }
+  for (const name of run.tables) tables.push(await readSavedResult(run, name));
   return { version: 1, started_at: run.started_at, environment: run.environment, sides: run.sides, tables };
 }
 

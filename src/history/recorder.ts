@@ -42,7 +42,7 @@ export function startRecording(scope: HistoryScope, plan: Plan, carried: readonl
   function record({ result, point, settings }: Entry): void {
     const index = indexOf.get(result.name) as number;
     replace(resultPath(folder, index), JSON.stringify(result));
-    append({ index, ...point, settings });
+    append({ index, ...point, rows: result.rows ?? undefined, settings });
   }
 
   mkdirSync(folder, { recursive: true, mode: 0o700 });

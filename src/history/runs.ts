@@ -95,15 +95,15 @@ export async function readHistory(scope: HistoryScope): Promise<History> {
   };
 }
 
-export type SavedPoint = TrendPoint & { readonly run: SavedRun; readonly settings: string };
+export type SavedPoint = TrendPoint & Readonly<Pick<TableLine, 'rows' | 'settings'>> & { readonly run: SavedRun };
 
 /** Each table's point in every run that got to it, oldest first, by lower-case name. The last is its last verdict. */
 export function trendsIn(runs: readonly SavedRun[]): Map<string, SavedPoint[]> {
   const trends: ReturnType<typeof trendsIn> = new Map();
   for (const run of runs.toReversed()) {
-    for (const [name, { at, status, drift, empty, settings }] of run.outcomes) {
+    for (const [name, { at, status, drift, empty, rows, settings }] of run.outcomes) {
       const points = trends.get(name.toLowerCase()) ?? [];
-      points.push({ at, status, drift, empty, settings, run });
+      points.push({ at, status, drift, empty, rows, settings, run });
       trends.set(name.toLowerCase(), points);
     }
   }

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
 import { runToResume } from '../../src/history/choose.ts';
-import { openReport } from '../../src/history/open.ts';
+import { openReport, readSavedResult } from '../../src/history/open.ts';
 import { pruneHistory } from '../../src/history/prune.ts';
 import { startRecording } from '../../src/history/recorder.ts';
-import { readHistory, trendsIn } from '../../src/history/runs.ts';
+import { readHistory, readRun, trendsIn } from '../../src/history/runs.ts';
 import { scratch, startCli } from '../support/cli.ts';
 import { csv, gateProject, jsonCli, MAYBE_SLOW, SLOW, untilSaid } from '../support/gate.ts';
 import { nightlyReport, tableResult } from '../support/results.ts';
@@ -181,6 +181,27 @@ describe('opening', () => {
       ['bad', 'FAIL'],
     ]);
     expect(report.tables[1].columns.find(({ name }) => name === 'amount').differing_rows).toBe(3);
+  });
+
+  test('one table of a run, with its rows on its point', async () => {
+    const project = gateProject({ Orders: [KEY, csv(3, 90)], fees: [KEY] });
+    const { tables } = await project.run();
+    const { runs } = await readHistory(scopeOf(project.cwd));
+    expect(trendsIn(runs).get('orders')).toMatchObject([
+      { rows: { old: 100, new: 90 }, drift: { damage: expect.any(Number) } },
+    ]);
+    expect(await readSavedResult(runs[0], 'orders')).toMatchObject({ name: 'Orders', columns: tables.Orders.columns });
+    writeFileSync(join(runs[0].path, `${runs[0].tables.indexOf('fees')}.json`), '{');
+    expect(await readSavedResult(runs[0], 'fees')).toMatchObject({
+      status: 'ERROR',
+      error: expect.stringContaining('damaged'),
+    });
+  });
+
+  test("one table of the first release's run, whose points have no rows", async () => {
+    const run = await readRun(fileURLToPath(new URL('../fixtures/run-v1', import.meta.url)));
+    expect(trendsIn([run]).get('bad')).toMatchObject([{ status: 'FAIL', rows: undefined }]);
+    expect(await readSavedResult(run, 'bad')).toEqual((await openReport(run.path)).tables[1]);
   });
 
   test('a table that a run did not get to is no pass', async () => {
