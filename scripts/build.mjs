@@ -16,24 +16,6 @@ const withoutDevtools = {
   },
 };
 
-// Two things that each cost Ink's first frame about as much as starting Node.
-const quickerInk = {
-  name: 'quicker-ink',
-  setup(bundler) {
-    // Yoga would load Node's whole HTTP client to fetch its inlined WebAssembly. Without fetch, it decodes it itself.
-    bundler.onLoad({ filter: /yoga-wasm-base64-esm\.js$/ }, async ({ path }) => ({
-      contents: `const fetch = undefined;${await readFile(path, 'utf8')}`,
-    }));
-    bundler.onResolve({ filter: /^string-width$/ }, ({ path, importer }) =>
-      /node_modules.(ink|widest-line)[\\/]/.test(importer) ? { path, namespace: 'cells' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'cells' }, () => ({
-      contents: "export { cells as default } from './src/ui/text/cells.ts';",
-      resolveDir: root,
-    }));
-  },
-};
-
 await rm(`${root}dist`, { recursive: true, force: true });
 await build({
   absWorkingDir: root,
@@ -50,7 +32,7 @@ await build({
   banner: {
     js: "import{createRequire as __createRequire}from'node:module';const require=__createRequire(import.meta.url);",
   },
-  plugins: [withoutDevtools, quickerInk],
+  plugins: [withoutDevtools],
   logLevel: 'warning',
 });
 await chmod(`${root}dist/cli.js`, 0o755);

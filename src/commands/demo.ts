@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import envPaths from 'env-paths';
-import type { Explorer } from '../ui/state/explorer.ts';
 import { EXIT, type ExitCode } from './exit.ts';
-import { projectScreen, requireTerminal, runExplorer } from './launch.ts';
+import { onProject, requireTerminal, runExplorer } from './launch.ts';
 import { type ComparisonOptions, overridesOf } from './options.ts';
 import type { Invocation } from './process.ts';
 import { say } from './terminal.ts';
@@ -18,7 +17,7 @@ export async function demo({ options, signal }: Invocation<DemoOptions>): Promis
     return EXIT.ok;
   }
   requireTerminal('driftscope demo --dir DIR --no-ui, and then driftscope compare or driftscope run in DIR');
-  const open = async (explorer: Explorer) =>
-    projectScreen(explorer, { config: await write(), overrides: overridesOf(options) });
+  const open = async () =>
+    onProject({ config: await write(), overrides: overridesOf(options) });
   return runExplorer('Generating a sales warehouse and its migrated copy', open, signal);
 }

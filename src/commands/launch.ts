@@ -1,8 +1,7 @@
 // What the commands that open the explorer share. Each draws a first frame, and only then loads what it needs.
 import { Problem } from '../model/errors.ts';
 import type { OpenOptions } from '../project/open.ts';
-import type { Explorer } from '../ui/state/explorer.ts';
-import type { Screen } from '../ui/state/screen.ts';
+import type { Start } from '../ui/opening.ts';
 import { EXIT, type ExitCode } from './exit.ts';
 import { type FileOptions, textOptionsOf } from './options.ts';
 import { say } from './terminal.ts';
@@ -14,7 +13,7 @@ export function requireTerminal(advice = 'driftscope compare OLD NEW, or driftsc
 
 export async function runExplorer(
   doing: string,
-  open: (explorer: Explorer) => Promise<Screen>,
+  open: () => Promise<Start>,
   signal: AbortSignal,
 ): Promise<ExitCode> {
   const { showExplorer } = await import('../ui/start.ts');
@@ -25,11 +24,12 @@ export async function runExplorer(
   return ending === 'quit' ? EXIT.ok : EXIT.interrupted;
 }
 
-export async function projectScreen(explorer: Explorer, options: OpenOptions & FileOptions): Promise<Screen> {
-  const [{ openProject }, { homeScreen, lastEnvironment }] = await Promise.all([
+export async function onProject(options: OpenOptions & FileOptions): Promise<Start> {
+  const [{ openProject }, { Preferences }] = await Promise.all([
     import('../project/open.ts'),
-    import('../ui/screens/home.ts'),
+    import('../ui/store/preferences.ts'),
   ]);
-  const project = await openProject({ ...options, text: textOptionsOf(options), preferEnv: lastEnvironment });
-  return homeScreen(explorer, project, { listFirst: true });
+  const preferEnv = (configPath: string) => new Preferences(configPath).environment;
+  const project = await openProject({ ...options, text: textOptionsOf(options), preferEnv });
+  return { kind: 'project', project, listFirst: true };
 }

@@ -21,7 +21,8 @@ export const KEY_GROUPS = {
   },
   Everywhere: {
     back: { keys: ['esc'], label: 'back', help: 'Clear the filter, or go back and cancel the queries of this screen' },
-    rerun: { keys: ['r'], label: 'rerun', help: 'Run again, or retry after an error' },
+    rerun: { keys: ['r'], label: 'rerun', help: 'Read the config again and rerun, or retry after an error' },
+    edit: { keys: ['E'], label: 'edit config', help: "Open the config in $EDITOR, at the table's line" },
     copy: { keys: ['y'], label: 'copy', help: 'Copy what is shown or selected' },
     save: { keys: ['ctrl+s', 'S'], label: 'save', help: 'Review unsaved pins and waivers, and write them' },
     log: { keys: ['@'], label: 'SQL', help: 'Show the SQL that was sent' },
@@ -40,8 +41,8 @@ export const KEY_GROUPS = {
     environment: { keys: ['e'], label: 'environment', help: 'Switch environment' },
   },
   Comparison: {
-    sort: { keys: ['s'], label: 'worst first', help: 'Sort worst first, or back to the usual order' },
-    diverging: { keys: ['d'], label: 'diverging', help: 'Show only what differs, or everything' },
+    sort: { keys: ['s'], label: 'worst first', help: 'Put the largest damage first, or go back to the usual order' },
+    diverging: { keys: ['d'], label: 'diverging', help: 'Show only what differs or stands out, or everything' },
     where: { keys: ['w'], label: 'where', help: 'Show where the differences lie, over time and by category' },
     unmatched: {
       keys: ['m'],
@@ -98,4 +99,19 @@ export function offersOf(...sets: readonly Actions[]): Offer[] {
 export function keyOf(command: Command): string {
   const [key = ''] = BINDINGS[command].keys;
   return { left: '←', right: '→' }[key] ?? key;
+}
+
+export function isKeyOf(command: Command, key: string): boolean {
+  return BINDINGS[command].keys.includes(key);
+}
+
+export function movement(move: (by: number) => void, page: () => number): Actions {
+  return {
+    up: () => move(-1),
+    down: () => move(1),
+    pageUp: () => move(-page()),
+    pageDown: () => move(page()),
+    top: () => move(-Infinity),
+    bottom: () => move(Infinity),
+  };
 }

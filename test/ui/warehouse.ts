@@ -8,7 +8,6 @@ import { lazily, runProcess } from '../../src/commands/process.ts';
 import type { Driver } from '../../src/engine/driver.ts';
 import { Problem } from '../../src/model/errors.ts';
 import { openProject } from '../../src/project/open.ts';
-import { homeScreen } from '../../src/ui/screens/home.ts';
 
 const orders = process.argv[2];
 const note = (event: string) => appendFileSync(join(orders, 'journal'), `${event}\n`);
@@ -63,10 +62,10 @@ const action = lazily(
     ({ signal }) =>
       runExplorer(
         'Opening',
-        async (explorer) => {
+        async () => {
           const project = await openProject({ env: 'local' });
           behaveLikeAWarehouse(project.drivers.new);
-          return homeScreen(explorer, project, { listFirst: true });
+          return { kind: 'project', project, listFirst: true };
         },
         signal,
       ),

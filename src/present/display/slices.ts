@@ -44,6 +44,13 @@ function daysIn(slice: Slice) {
 
 const identity = (slice: Slice) => JSON.stringify([slice.column, daysIn(slice) ?? valueIn(slice)]);
 
+/** They are the same value of one column, or ranges of it that share a day. */
+export function overlaps(a: Slice, b: Slice): boolean {
+  const [first, second] = [daysIn(a), daysIn(b)];
+  if (!first || !second) return identity(a) === identity(b);
+  return a.column === b.column && first.from < second.before && second.from < first.before;
+}
+
 /** The periods that make up a range, unless it cuts through one or is masked. */
 function periodsIn(slice: Slice, bars: readonly Bar[]): Bar[] | undefined {
   const range = daysIn(slice);

@@ -1,0 +1,105 @@
+import { Box } from 'ink';
+import { Fragment, memo } from 'react';
+import type { ColumnResult, TableResult } from '../../../model/result.ts';
+import { columnRemarks, trimRemark } from '../../../present/display/column-findings.ts';
+import { sentenceText } from '../../../present/display/sentence.ts';
+import { statisticRows } from '../../../present/display/statistics-rows.ts';
+import { useRoom, useWide } from '../../hooks/use-room.ts';
+import { Columns } from '../layout/columns.tsx';
+import { Remarks, Section } from '../remarks.tsx';
+import { Line, Paragraph } from '../text.tsx';
+import { ColumnHeading, columnAnswers, Tails } from './column-parts.tsx';
+import { Distribution, hasDistribution } from './distribution.tsx';
+import { noteRemarks } from './remarks.ts';
+import { Statistics } from './statistics.tsx';
+import { NamedValues, Pair } from './values.tsx';
+
+const LINES_AN_EXAMPLE = 4;
+
+type Props = {
+  readonly column: ColumnResult;
+  readonly keyColumns: readonly string[] | undefined;
+  readonly waivers: TableResult['waivers'];
+};
+
+function Answer({ column, waivers }: Props) {
+  const statistics = statisticRows(column);
+  const trim = trimRemark(column);
+  return (
+    <>
+      <ColumnHeading column={column} />
+      <Paragraph>{column.explanation}</Paragraph>
+      <Remarks remarks={columnAnswers(column, waivers)} />
+      {statistics.length > 0 && (
+        <Section>
+          <Statistics rows={statistics} />
+          {trim && <Paragraph tone="dim">{sentenceText(trim)}</Paragraph>}
+        </Section>
+      )}
+    </>
+  );
+}
+
+function Examples({ column: { examples }, keyColumns = [] }: Props) {
+  if (examples.length === 0) return null;
+  return (
+    <Section title="Examples">
+      {examples.map((example, index) => (
+        <Fragment key={index}>
+          <Line>
+            <NamedValues names={keyColumns} values={example.key} />
+          </Line>
+          <Pair values={example} />
+        </Fragment>
+      ))}
+    </Section>
+  );
+}
+
+function Notes({ column }: Props) {
+  const notes = noteRemarks(columnRemarks(column));
+  return (
+    notes.length > 0 && (
+      <Section>
+        <Remarks remarks={notes} />
+      </Section>
+    )
+  );
+}
+
+/** Everything known about a column, with the answer first and the evidence after it or beside it. */
+export const ColumnReport = memo(function ColumnReport(props: Props) {
+  const { column } = props;
+  const { height } = useRoom();
+  const wide = useWide();
+  if (!wide || !(hasDistribution(column) || column.examples.length > 0)) {
+    return (
+      <>
+        <Answer {...props} />
+        <Distribution column={column} lines={Math.round(height * 0.55)} />
+        <Tails column={column} />
+        <Examples {...props} />
+        <Notes {...props} />
+      </>
+    );
+  }
+  const forExamples = column.examples.length > 0 ? 2 + column.examples.length * LINES_AN_EXAMPLE : 0;
+  return (
+    <Columns
+      left={
+        <>
+          <Answer {...props} />
+          <Tails column={column} />
+          <Notes {...props} />
+        </>
+      }
+      right={
+        // The margin takes back the blank line that a section starts with.
+        <Box flexDirection="column" marginTop={-1}>
+          <Distribution column={column} lines={Math.max(height >> 1, height + 1 - forExamples)} />
+          <Examples {...props} />
+        </Box>
+      }
+    />
+  );
+});

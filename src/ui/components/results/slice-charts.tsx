@@ -1,0 +1,94 @@
+// The differences of a breakdown, drawn over time and by category.
+import { Box } from 'ink';
+import type { Bar, Breakdown, Totals } from '../../../model/drill.ts';
+import { formatCount, formatEstimate, formatShare, plural } from '../../../model/format.ts';
+import type { Slice } from '../../../model/spec.ts';
+import { overlaps } from '../../../present/display/slices.ts';
+import { useRoom } from '../../hooks/use-room.ts';
+import { sidewaysBar, uprightBars } from '../../text/bars.ts';
+import { widest } from '../../text/width.ts';
+import { Axis } from '../axis.tsx';
+import { FigureTable } from '../figure-table.tsx';
+import { Labelled, Section } from '../remarks.tsx';
+import { Dim, Glyphs, Line, Span } from '../text.tsx';
+
+/** The title, the axis and its labels. */
+export const AROUND_TIME_BARS = 3;
+const MOST_VALUES = 8;
+const RATE_WIDTH = 8;
+
+export const rateOf = ({ differing, rows }: Totals) => (rows > 0 ? Math.min(1, differing / rows) : 0);
+
+export function signed(gap: number): string {
+  const size = Math.abs(gap);
+  const digits = size >= 1000 && size < 1e12 ? formatCount(size) : String(Number(size.toPrecision(3)));
+  return gap === 0 ? '0' : `${gap > 0 ? '+' : '-'}${digits}`;
+}
+
+type TimeProps = { readonly overTime: NonNullable<Breakdown['overTime']>; readonly height: number; readonly marked?: Slice };
+
+/** Several periods share a cell when there are more of them than cells, and then the tallest shows. */
+export function TimeChart({ overTime: { column, unit, bars }, height, marked }: TimeProps) {
+  const { width } = useRoom();
+  const byGap = bars.some(({ gap }) => gap);
+  const sizeOf = (bar: Bar) => (byGap ? Math.abs(bar.gap ?? 0) : rateOf(bar));
+  const start = (cell: number) => Math.floor((cell * bars.length) / width);
+  const cells = Array.from({ length: width }, (_, cell) => bars.slice(start(cell), Math.max(start(cell) + 1, start(cell + 1))));
+  const peak = Math.max(...bars.map(sizeOf));
+  const tones = cells.map((cell) => (marked && cell.some(({ slice }) => overlaps(slice, marked)) ? 'warn' : 'bad'));
+  const lines = uprightBars(cells.map((cell) => Math.max(...cell.map(sizeOf))), height, (cell) => tones[cell] ?? 'bad');
+  const labels = [0, ...(bars.length > 2 ? [(width - 1) >> 1] : []), width - 1].map((cell) => cells[cell]?.at(cell > 0 ? -1 : 0)?.label ?? '');
+  return (
+    <>
+      <Line>
+        {column}
+        <Dim>
+          : {byGap ? `size of the gap by ${unit}, up to ${signed(peak).slice(1)}` : `share of rows by ${unit}, up to ${formatShare(peak)}`}
+        </Dim>
+      </Line>
+      {lines.map((glyphs, index) => (
+        <Line key={index}>
+          <Glyphs glyphs={glyphs} />
+        </Line>
+      ))}
+      <Axis labels={labels} width={width} />
+    </>
+  );
+}
+
+/** A slice beside the rest of the table. */
+export function SliceFigures({ bar, breakdown: { totals, sampled } }: { readonly bar: Bar; readonly breakdown: Breakdown }) {
+  if (!totals) return null;
+  const rest = { rows: Math.max(0, totals.rows - bar.rows), differing: Math.max(0, totals.differing - bar.differing) };
+  const row = (label: string, part: Totals) =>
+    [label, formatCount(part.rows), formatEstimate(part.differing, sampled), formatShare(rateOf(part))].map((text) => ({ text }));
+  return (
+    <Section>
+      <FigureTable head={['part', 'rows', 'differ', 'rate']} rows={[row('this slice', bar), row('the rest', rest)]} />
+    </Section>
+  );
+}
+
+/** The rate of differences in each value of each category, all on one scale. That of `marked` comes first. */
+export function CategoryCharts({ breakdown: { byCategory }, marked }: { readonly breakdown: Breakdown; readonly marked?: Slice }) {
+  const { width, height } = useRoom();
+  const isMarked = ({ slice }: Bar) => marked !== undefined && overlaps(slice, marked);
+  const first = (column: string) => Number(column === marked?.column);
+  // Each takes at least four lines, so more than this cannot show.
+  const shown = byCategory.toSorted((a, b) => first(b.column) - first(a.column)).slice(0, height >> 2);
+  const top = shown.map(({ bars }) => bars.filter((bar, index) => index < MOST_VALUES || isMarked(bar)));
+  const highest = Math.max(...top.flat().map(rateOf));
+  const margin = Math.min(Math.floor(width / 3), widest(top.flat().map(({ label }) => label))) + 2;
+  return shown.map(({ column, bars }, at) => (
+    <Section key={column} title={column} note={`rate of differences${bars.length > MOST_VALUES ? `, the highest of ${plural(bars.length, 'value')}` : ''}`}>
+      {top[at]?.map((bar, index) => (
+        <Labelled key={index} label={<Span tone={isMarked(bar) ? 'warn' : undefined}>{bar.label}</Span>} margin={margin}>
+          <Box justifyContent="space-between">
+            <Line tone={isMarked(bar) ? 'warn' : 'dim'}>{sidewaysBar(rateOf(bar) / highest, width - margin - RATE_WIDTH) || ' '}</Line>
+            <Line>{formatShare(rateOf(bar))}</Line>
+          </Box>
+        </Labelled>
+      ))}
+    </Section>
+  ));
+}

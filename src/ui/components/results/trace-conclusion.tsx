@@ -1,0 +1,62 @@
+import { Box } from 'ink';
+import { Fragment } from 'react';
+import type { Hazard, Trace, TraceRoot } from '../../../model/trace.ts';
+import { faultyColumns } from '../../../model/verdicts.ts';
+import { sentenceText } from '../../../present/display/sentence.ts';
+import { findings } from '../../../present/display/table-findings.ts';
+import { hazardPlace, rootHeadline, rootRemarks, traceHeadline } from '../../../present/display/trace-findings.ts';
+import { ErrorMessage, type Remark, Remarks } from '../remarks.tsx';
+import { Dim, Line, Paragraph, Span } from '../text.tsx';
+import { causeRemarks, noteRemarks } from './remarks.ts';
+import { ColumnFindingLine } from './table-findings.tsx';
+
+const MOST_COLUMNS = 8;
+
+function hazardRemarks(hazard: Hazard): Remark[] {
+  const { code, advice, likely } = hazard;
+  return [
+    { label: 'SQL', text: `${hazardPlace(hazard)}${likely ? ', the likely line' : ''}`, tone: likely ? 'warn' : undefined },
+    { text: code.trim(), tone: 'accent' },
+    { text: advice },
+  ];
+}
+
+function Root({ root, trace }: { readonly root: TraceRoot; readonly trace: Trace }) {
+  const { result, hazards } = root;
+  const suspects = (likely: boolean) => hazards.filter((hazard) => Boolean(hazard.likely) === likely).flatMap(hazardRemarks);
+  return (
+    <Box flexDirection="column">
+      <Line>
+        <Span tone="bad">{sentenceText(rootHeadline(root))}</Span>
+        <Dim>: {findings(result)}</Dim>
+      </Line>
+      <Remarks remarks={[...suspects(true), ...causeRemarks(result.causes)]} />
+      {faultyColumns(result)
+        .slice(0, MOST_COLUMNS)
+        .map((column) => (
+          <Fragment key={column.name}>
+            <ColumnFindingLine column={column} />
+            <Remarks remarks={causeRemarks(column.causes.slice(0, 1))} />
+          </Fragment>
+        ))}
+      <Remarks remarks={[...suspects(false), ...noteRemarks(rootRemarks(root, trace))]} />
+    </Box>
+  );
+}
+
+/** The models that a trace blames, or why it blames none. */
+export function TraceConclusion({ trace }: { readonly trace: Trace }) {
+  const { target, roots } = trace;
+  if (roots.length > 0) {
+    return (
+      <Box flexDirection="column" rowGap={1}>
+        {roots.map((root) => (
+          <Root key={root.id} root={root} trace={trace} />
+        ))}
+      </Box>
+    );
+  }
+  const headline = sentenceText(traceHeadline(trace));
+  if (target.state === 'agrees') return <Paragraph tone="good">{`${headline}, so there is nothing to trace.`}</Paragraph>;
+  return <ErrorMessage>{`${headline}: ${target.reason}`}</ErrorMessage>;
+}

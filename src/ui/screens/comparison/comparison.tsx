@@ -1,0 +1,144 @@
+import { useEffect, useMemo } from 'react';
+import type { Subject } from '../../../model/drill.ts';
+import type { TableResult } from '../../../model/result.ts';
+import type { Slice, TableSpec } from '../../../model/spec.ts';
+import { atFault, finished, hasEstimates, keysDiffer } from '../../../model/verdicts.ts';
+import { findingsOf } from '../../../present/display/key-findings.ts';
+import { tableNotes } from '../../components/results/remarks.ts';
+import { Screen } from '../../components/screen.tsx';
+import { type ColumnEntry, useColumnOrder } from '../../hooks/use-column-order.ts';
+import { useConfig } from '../../hooks/use-config.ts';
+import { type Drill, DrillContext } from '../../hooks/use-drill.ts';
+import { useExplorer } from '../../hooks/use-explorer.ts';
+import { useList } from '../../hooks/use-list.ts';
+import { useChild, useLevel } from '../../hooks/use-navigation.ts';
+import { keyOf } from '../../keys.ts';
+import type { Explorer } from '../../store/explorer.ts';
+import type { Attempt, Place, ProjectSession } from '../../store/project-session.ts';
+import { ColumnScreen } from './column.tsx';
+import { ComparisonView } from './comparison-view.tsx';
+import { KeyScreen } from './key.tsx';
+import { UnmatchedScreen } from './unmatched.tsx';
+import { useComparison } from './use-comparison.ts';
+import { waiverQuestions } from './waiver.ts';
+import { whereAction } from './where.tsx';
+import { lookUpAction } from './whole-row.tsx';
+
+const nameOf = ({ name }: ColumnEntry) => name;
+
+async function copyReport(explorer: Explorer, result: TableResult, place: Place | undefined): Promise<void> {
+  const { renderReport } = await import('../../../reports/render.ts');
+  const sides = place?.sides ?? { old: 'old', new: 'new' };
+  const report = { version: 1 as const, started_at: new Date().toISOString(), sides, tables: [result] };
+  explorer.copy('the report, as Markdown,', await renderReport(report, 'md'));
+}
+
+type Props = {
+  /** Absent for a result that was saved. */
+  readonly session?: ProjectSession;
+  /** Called once, for the comparison to start with. */
+  readonly open: () => Attempt;
+  readonly crumb?: string;
+  /** The column that the cursor starts on. */
+  readonly column?: string;
+};
+
+/** One table: its counts, and a line for each column that fills in as verdicts arrive. */
+export function ComparisonScreen({ session, open, crumb, column: initial }: Props) {
+  const explorer = useExplorer();
+  const { trail, back } = useLevel();
+  const child = useChild();
+  const { run, sliced, keyOrigin, compare } = useComparison(session, open);
+  const { result, progress, comparison } = run;
+  const order = useColumnOrder(run);
+  const list = useList(order.listed, { id: nameOf, searchText: nameOf, initial, restOn: progress ? undefined : order.worst });
+  const entry = list.selected;
+  const column = entry?.judged;
+  const config = useConfig(sliced ? undefined : session, result.name, compare);
+
+  const watched = list.moved ? entry?.name : undefined;
+  useEffect(() => comparison?.prioritise(watched), [comparison, watched]);
+
+  const arrange = (change: Parameters<typeof order.arrange>[0]) => {
+    order.arrange(change);
+    if (change.sorted || change.divergingOnly) list.release();
+    else list.hold();
+  };
+
+  const pin = (key: readonly string[]) => {
+    session?.edit({ kind: 'pin', table: result.name, key });
+    child.close();
+    explorer.say(`Pinned ${key.join(', ')}. Press ${keyOf('save')} to save it.`);
+    compare();
+  };
+
+  // Only the engine can hold every row against a new waiver's max_gap, so saving it compares again.
+  const waive =
+    session && !sliced && !progress
+      ? (name?: string) =>
+          explorer.ask(
+            waiverQuestions(session.project, result, name, (waiver) => {
+              session.edit({ kind: 'waive', table: result.name, waiver }, compare);
+              explorer.showOverlay({ kind: 'save', quitting: false });
+            }),
+          )
+      : undefined;
+
+  const sliceScreen = (slice: Slice, label: string, subject: Subject) => {
+    if (!session || !comparison || !result.key) return undefined;
+    const wider = comparison.spec;
+    const key = wider.key ?? { columns: result.key.columns, source: 'pinned' };
+    const spec: TableSpec = { ...wider, key, slices: [...(wider.slices ?? []), slice] };
+    const about = 'column' in subject ? subject.column : undefined;
+    return <ComparisonScreen session={session} open={() => session.attempt(spec)} crumb={label} column={about} />;
+  };
+
+  const drill: Drill = { run, columns: list, sliceScreen, waive };
+  const unmatched = findingsOf(result.key).length > 0;
+  const noted = useMemo(() => result.causes.length + tableNotes(result).length > 0, [result]);
+  const waived = column && atFault(column) ? column.name : undefined;
+  const waivable = waived !== undefined || (result.key !== null && keysDiffer(result.key));
+  const shared = () => order.all.filter(({ types }) => types.old !== null && types.new !== null);
+  return (
+    <DrillContext value={drill}>
+      <Screen
+        crumb={crumb ?? result.name}
+        child={child}
+        actions={{
+          open:
+            entry &&
+            (() => {
+              list.hold();
+              child.open(<ColumnScreen />);
+            }),
+          sort: entry && { label: order.sorted ? 'table order' : 'worst first', run: () => arrange({ sorted: !order.sorted }) },
+          diverging: {
+            label: order.divergingOnly ? 'all columns' : 'diverging',
+            run: () => arrange({ divergingOnly: !order.divergingOnly }),
+          },
+          where: column && column.differing_rows > 0 && whereAction(child, run, { column: column.name }),
+          unmatched: (unmatched || noted) && { label: unmatched ? 'unmatched keys' : 'notes', run: () => child.open(<UnmatchedScreen />) },
+          exact: session && !comparison?.spec.exact && hasEstimates(result) && (() => compare({ exact: true })),
+          key:
+            session &&
+            comparison &&
+            !sliced &&
+            (!progress || entry !== undefined) &&
+            (() => child.open(<KeyScreen comparison={comparison} columns={shared()} onPin={pin} />)),
+          rerun: session && { label: progress || finished(result) ? 'rerun' : 'retry', run: config?.rerun ?? compare },
+          ...list.actions,
+          lookUp: lookUpAction(explorer, child, run),
+          waive: waivable && waive && (() => waive(waived)),
+          edit: config?.edit,
+          copy: !progress && {
+            label: 'copy report',
+            run: () => explorer.work.start(() => copyReport(explorer, result, trail.place ?? session?.place)),
+          },
+          ...(sliced && back && !list.filter && { back: { label: 'widen', run: back } }),
+        }}
+      >
+        <ComparisonView run={run} order={order} list={list} keyOrigin={keyOrigin} />
+      </Screen>
+    </DrillContext>
+  );
+}

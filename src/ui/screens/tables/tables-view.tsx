@@ -1,0 +1,165 @@
+import { useMemo } from 'react';
+import { plural } from '../../../model/format.ts';
+import { SIDES } from '../../../model/sides.ts';
+import { tableHeadline } from '../../../present/display/headline.ts';
+import { ago } from '../../../present/display/time.ts';
+import type { Fields } from '../../components/fields.ts';
+import { Area } from '../../components/layout/area.tsx';
+import { Above, WithDetail } from '../../components/layout/split.tsx';
+import { List } from '../../components/list.tsx';
+import { STATUS_WIDTH, StatusMark } from '../../components/marks.tsx';
+import { Labelled, Remarks, Section } from '../../components/remarks.tsx';
+import { RowCounts } from '../../components/results/key-counts.tsx';
+import { HEADLINE_WIDTH, Recurring, ROWS_FIELD, RowCount, TABLES_SHARE, Tally, tierField, trendField, useRecurring } from '../../components/results/table-lines.tsx';
+import { TablePreview, TrendRemark } from '../../components/results/table-preview.tsx';
+import { Dim, Joined, Line, Paragraph, Span } from '../../components/text.tsx';
+import type { ListState } from '../../hooks/use-list.ts';
+import { useLive } from '../../hooks/use-live.ts';
+import { useRoom } from '../../hooks/use-room.ts';
+import { keyOf } from '../../keys.ts';
+import type { LastResult } from '../../store/last-results.ts';
+import type { ProjectSession } from '../../store/project-session.ts';
+import { widest } from '../../text/width.ts';
+import type { TableEntry } from './listing.ts';
+
+const WIDEST_NAME = 48;
+const OTHER_SETTINGS = ', under other settings';
+
+type EntryProps = { readonly session: ProjectSession; readonly entry: TableEntry; readonly last: LastResult | undefined };
+
+function headlineOf({ result, findings, otherSettings }: LastResult, known?: ReadonlySet<string>): string {
+  return `${result ? tableHeadline(result, known) : findings}${otherSettings ? OTHER_SETTINGS : ''}`;
+}
+
+const whenOf = ({ at, otherSettings }: LastResult) => `Compared ${ago(at)}${otherSettings ? OTHER_SETTINGS : ''}`;
+
+function Verdict({ entry: { present }, last }: Omit<EntryProps, 'session'>) {
+  const sides = SIDES.filter((side) => present[side]);
+  if (sides.length < 2) return <Span tone="warn">{sides[0] ? `${sides[0]} only` : 'not found'}</Span>;
+  return last ? <StatusMark status={last.status} /> : <Dim>-</Dim>;
+}
+
+function KeyState({ session, entry: { name, present } }: Omit<EntryProps, 'last'>) {
+  if (session.isUnsaved(name)) return <Span tone="warn">unsaved</Span>;
+  const source = session.table(name).spec.key?.source;
+  return source ? <Span>{source}</Span> : <Dim>{present.old && present.new ? 'guessed' : '-'}</Dim>;
+}
+
+/** How the table will be compared. */
+function Settings({ session, entry: { name, present } }: Omit<EntryProps, 'last'>) {
+  const { spec, tier, blocking, waivers } = session.table(name);
+  const absent = SIDES.filter((side) => !present[side]);
+  const remarks = [
+    { label: 'Key', text: spec.key ? spec.key.columns.join(', ') : 'will be guessed' },
+    { label: 'Tier', text: `${tier ?? 'none'}, ${blocking ? 'blocks' : 'does not block'} a deployment` },
+    spec.dateColumn !== undefined && { label: 'Date', text: spec.dateColumn },
+    waivers.length > 0 && { label: 'Note', text: plural(waivers.length, 'waiver') },
+    absent.length > 0 && { label: 'Note', text: `It is not on the ${absent.join(' or the ')} side.`, tone: 'warn' as const },
+  ];
+  return <Remarks remarks={remarks.filter((remark) => remark !== false)} />;
+}
+
+function Preview({ session, entry, last }: EntryProps) {
+  const { height } = useRoom();
+  const trend = session.results.trend(entry.name);
+  if (last?.result) {
+    return (
+      <>
+        <Area height={height - 1}>
+          <TablePreview result={last.result} trend={trend} />
+        </Area>
+        <Line tone="dim">{whenOf(last)}</Line>
+      </>
+    );
+  }
+  return (
+    <>
+      {last ? (
+        <>
+          <Labelled label={<StatusMark status={last.status} />} margin={last.status.length + 4}>
+            <Paragraph>{last.findings}</Paragraph>
+          </Labelled>
+          {last.rows && (
+            <Labelled label="Rows">
+              <RowCounts rows={last.rows} />
+            </Labelled>
+          )}
+        </>
+      ) : (
+        <Line tone="dim">Not compared yet</Line>
+      )}
+      <TrendRemark trend={trend} />
+      <Settings session={session} entry={entry} />
+      <Section>
+        {last && <Line tone="dim">{whenOf(last)}</Line>}
+        <Line>
+          <Span tone="accent">{keyOf('open')}</Span> <Dim>compares it now</Dim>
+        </Line>
+      </Section>
+    </>
+  );
+}
+
+function Brief({ session, entry, last }: EntryProps) {
+  const { key } = session.table(entry.name).spec;
+  const parts = [last && `${ago(last.at)}: ${headlineOf(last)}`, key && `key ${key.columns.join(', ')}`];
+  return <Paragraph lines={2}>{parts.filter(Boolean).join(' · ')}</Paragraph>;
+}
+
+type Props = { readonly session: ProjectSession; readonly entries: readonly TableEntry[]; readonly list: ListState<TableEntry> };
+
+export function TablesView({ session, entries, list }: Props) {
+  const { results } = session;
+  const state = useLive(results.store);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `state` changes whenever `results.of` may.
+  const lasts = useMemo(() => new Map(entries.map(({ name }) => [name, results.of(name)])), [entries, results, state]);
+  const { statuses, differing } = useMemo(() => {
+    const found = [...lasts.values()].filter((last) => last !== undefined);
+    return { statuses: found.map(({ status }) => status), differing: found.flatMap(({ result }) => result ?? []) };
+  }, [lasts]);
+  const { columns: recurring, known } = useRecurring(differing);
+
+  const fields = useMemo((): Fields<TableEntry> => {
+    const last = ({ name }: TableEntry) => lasts.get(name);
+    const found = (entry: TableEntry) => {
+      const result = last(entry);
+      return result && <Span tone={result.status === 'PASS' ? 'dim' : undefined}>{headlineOf(result, known)}</Span>;
+    };
+    return [
+      { title: 'TABLE', width: Math.min(WIDEST_NAME, widest(entries.map(({ name }) => name))), cell: ({ name }) => name },
+      tierField(),
+      { title: 'KEY', width: 7, drop: 2, cell: (entry) => <KeyState session={session} entry={entry} /> },
+      { title: 'VERDICT', width: STATUS_WIDTH, cell: (entry) => <Verdict entry={entry} last={last(entry)} /> },
+      entries.some((entry) => last(entry)?.rows) && { ...ROWS_FIELD, cell: (entry) => <RowCount rows={last(entry)?.rows} /> },
+      state.history.runs.length > 1 && trendField(({ name }) => results.trend(name)),
+      { title: 'FOUND', width: statuses.some((status) => status !== 'PASS') ? HEADLINE_WIDTH : 14, grow: true, cell: found },
+    ];
+  }, [session, results, entries, lasts, statuses, known, state]);
+
+  const overview = (
+    <>
+      <Line>
+        <Joined>
+          <Dim>{plural(entries.length, 'table')}</Dim>
+          {statuses.length > 0 && <Tally statuses={statuses} />}
+        </Joined>
+      </Line>
+      <Recurring columns={recurring} />
+    </>
+  );
+  const entry = list.selected;
+  const selected = entry && { session, entry, last: lasts.get(entry.name) };
+  return (
+    <WithDetail
+      share={TABLES_SHARE}
+      title={entry?.name}
+      detail={selected && <Preview {...selected} />}
+      brief={selected && <Brief {...selected} />}
+      briefLines={2}
+    >
+      <Above title="Project" content={overview} lines={1 + recurring.length}>
+        <List title="Tables" list={list} fields={fields} empty="Neither side has any table." />
+      </Above>
+    </WithDetail>
+  );
+}

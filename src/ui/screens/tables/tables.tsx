@@ -1,0 +1,126 @@
+import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useStore } from 'zustand';
+import { plural } from '../../../model/format.ts';
+import { withoutNewSteps } from '../../../project/dbt-tables.ts';
+import type { ProjectTable } from '../../../project/project.ts';
+import { worstTablesFirst } from '../../components/results/table-lines.tsx';
+import { Screen } from '../../components/screen.tsx';
+import { TaskPane } from '../../components/task-status.tsx';
+import { useConfig } from '../../hooks/use-config.ts';
+import { useExplorer } from '../../hooks/use-explorer.ts';
+import { useList } from '../../hooks/use-list.ts';
+import { useChild } from '../../hooks/use-navigation.ts';
+import { useTask } from '../../hooks/use-task.ts';
+import type { ProjectSession } from '../../store/project-session.ts';
+import { BoardScreen } from '../board.tsx';
+import { ComparisonScreen } from '../comparison/comparison.tsx';
+import { HistoryScreen } from '../history.tsx';
+import { lineageAction } from '../lineage.tsx';
+import { MenuScreen } from '../menu.tsx';
+import { type Listing, listingOf, type TableEntry } from './listing.ts';
+import { TablesView } from './tables-view.tsx';
+
+const NOTHING: Listing = { entries: [], runnable: [], tiers: [] };
+
+const nameOf = ({ name }: TableEntry) => name;
+
+/** Lists both sides, and again whenever the config has been read again. */
+function useListing(session: ProjectSession) {
+  const { work } = useExplorer();
+  const project = useStore(session.store, (state) => state.project);
+  const task = useTask(
+    useCallback(
+      async (signal: AbortSignal) => {
+        const [tables] = await Promise.all([project.listTables(signal), session.results.readHistory()]);
+        return listingOf(session, tables);
+      },
+      [session, project],
+    ),
+  );
+  const entries = task.value?.entries;
+  useEffect(
+    () => entries && work.start((signal) => session.results.readDetails(entries.map(nameOf), signal)),
+    [work, session, entries],
+  );
+  return task;
+}
+
+/** Everything on either side, by tier. */
+export function TablesScreen({ session }: { readonly session: ProjectSession }) {
+  const explorer = useExplorer();
+  const child = useChild();
+  const { project, results, preferences } = session;
+  const listing = useListing(session);
+  const { entries, runnable, tiers } = listing.value ?? NOTHING;
+  // The order is taken when it is asked for, so that no line moves by itself.
+  const [sorted, setSorted] = useState<{ readonly of: Listing['entries']; readonly entries: Listing['entries'] }>();
+  const worstFirst = sorted?.of === entries ? sorted.entries : undefined;
+  const initial = useMemo(() => preferences.recent(project.environment)[0]?.name, [preferences, project]);
+  const list = useList(worstFirst ?? entries, { id: nameOf, searchText: nameOf, initial });
+  const name = list.selected?.name;
+  const config = useConfig(session, name, listing.restart);
+
+  const sort = () => {
+    setSorted(worstFirst ? undefined : { of: entries, entries: worstTablesFirst(entries, (entry) => results.of(entry.name) ?? {}) });
+    list.release();
+  };
+
+  const run = (crumb: string, tables: readonly ProjectTable[]) => {
+    const board = (chosen: readonly ProjectTable[]) => (
+      <BoardScreen session={session} crumb={crumb} tables={chosen.map(({ spec }) => spec.name)} />
+    );
+    if (!project.dbt || tables.every(({ configured }) => configured)) return child.open(board(tables));
+    explorer.say("Looking for dbt's tables on the old side...", 'dim');
+    explorer.work.start(async (signal) => {
+      const comparable = await withoutNewSteps(project, tables, signal, (text) => explorer.say(text, 'warn'));
+      if (comparable.length === tables.length) explorer.clearNotice();
+      child.open(board(comparable));
+    });
+  };
+
+  const chooseTier = () => {
+    const choices = tiers.map((tier) => {
+      const tables = runnable.filter((table) => (table.tier ?? 1) === tier);
+      return { name: `tier ${tier}`, detail: plural(tables.length, 'table'), choose: () => run(`tier ${tier}`, tables) };
+    });
+    child.open(<MenuScreen crumb="run tier" text="Compare which tier?" choices={choices} />);
+  };
+
+  const chooseEnvironment = () => {
+    const choices = project.environments.map((name) => ({
+      name,
+      detail: name === project.environment ? 'in use' : undefined,
+      choose: () => name !== project.environment && explorer.work.start(() => session.switchTo(name)),
+    }));
+    child.open(<MenuScreen crumb="environment" text="Compare the tables of which environment?" choices={choices} />);
+  };
+
+  const compare = (table: string) =>
+    child.open(<ComparisonScreen session={session} open={() => session.attempt(session.table(table).spec)} />);
+  const { filter, ...movement } = list.actions;
+  return (
+    <Screen
+      crumb="tables"
+      child={child}
+      actions={{
+        open: name !== undefined && { label: 'compare', run: () => compare(name) },
+        filter,
+        runAll: runnable.length > 0 && (() => run('all tables', runnable)),
+        runTier: tiers.length > 0 && chooseTier,
+        lineage: name !== undefined && lineageAction(child, session, name),
+        history: () => child.open(<HistoryScreen session={session} />),
+        environment: project.environments.length > 1 && chooseEnvironment,
+        sort: name !== undefined && { label: worstFirst ? 'by tier' : 'worst first', run: sort },
+        rerun: { label: listing.error === undefined ? 'refresh' : 'retry', run: config.rerun },
+        edit: config.edit,
+        ...movement,
+      }}
+    >
+      {listing.value ? (
+        <TablesView session={session} entries={entries} list={list} />
+      ) : (
+        <TaskPane task={listing} doing="Listing the tables on both sides" />
+      )}
+    </Screen>
+  );
+}

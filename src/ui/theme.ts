@@ -1,0 +1,26 @@
+import type { TextProps } from 'ink';
+import type { Tone as ResultTone } from '../present/display/tones.ts';
+
+export type Tone = ResultTone | 'dim' | 'strong' | 'accent' | 'mark' | 'old' | 'new' | 'cursor';
+
+// Only the terminal's own sixteen colours, so that they suit its theme, light or dark.
+const STYLES: Record<Tone, TextProps> = {
+  good: { color: 'green' },
+  bad: { color: 'red' },
+  warn: { color: 'yellow' },
+  unknown: { color: 'yellow' },
+  dim: { dimColor: true },
+  strong: { bold: true },
+  accent: { color: 'cyan', bold: true },
+  mark: { color: 'red', inverse: true },
+  old: { color: 'blueBright' },
+  new: { color: 'magenta' },
+  cursor: { color: 'cyan', inverse: true },
+};
+
+export const hasColour = () => !process.env.NO_COLOR;
+
+export function styleOf(tone: Tone | undefined): TextProps {
+  const style = tone ? STYLES[tone] : {};
+  return hasColour() ? style : { ...style, color: undefined };
+}
