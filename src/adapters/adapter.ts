@@ -26,6 +26,8 @@ export interface Adapter<Connection extends { readonly type: string }> {
   readonly dbt?: {
     /** dbt's names for this engine in a manifest. Only the first is read from profiles.yml. */
     readonly types: readonly [string, ...string[]];
+    /** The name of the dialect that its models are written in. */
+    readonly dialect: string;
     connection(target: DbtTarget): Connection;
     /** In a model's SQL, `\'` does not end a string. */
     readonly backslashEscapes?: boolean;

@@ -11,7 +11,6 @@ import { both } from '../model/sides.ts';
 import { inputsOf } from '../operations/destination.ts';
 import { noManifest } from '../project/dbt-tables.ts';
 import { NoConfig, openProject } from '../project/open.ts';
-import { isUsualMove } from '../queries/corners/catalogue.ts';
 import { jsonReport } from '../reports/json.ts';
 import { markdownOutline } from '../reports/markdown.ts';
 import { cornersOutline, hazardsOutline } from '../reports/outline/corners.ts';
@@ -43,8 +42,7 @@ async function askEngines(options: Options, signal: AbortSignal): Promise<ExitCo
       engines: both((side) => drivers[side].dialect.name),
       corners: await runCorners(drivers, { signal, onWaiting }),
     };
-    const markdown = () => markdownOutline(cornersOutline(report, isUsualMove(report.engines)));
-    const text = formatOf(options) === 'json' ? jsonReport(report) : await markdown();
+    const text = formatOf(options) === 'json' ? jsonReport(report) : await markdownOutline(cornersOutline(report));
     await writeOutput(text, options);
     if (report.engines.old === report.engines.new) {
       say(`Both sides run on ${report.engines.old}. Corners show between two kinds of engine; try --models.`);

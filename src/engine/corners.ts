@@ -1,6 +1,7 @@
 import type { Answer, CornerResult } from '../model/corners.ts';
 import { isProblem } from '../model/errors.ts';
 import { type Both, both, onBoth, SIDES } from '../model/sides.ts';
+import { adviceOn } from '../queries/corners/advice.ts';
 import { CORNERS, type Corner } from '../queries/corners/catalogue.ts';
 import { type SpelledCorner, spelled } from '../queries/corners/corner.ts';
 import type { Dialect } from '../queries/dialect.ts';
@@ -68,14 +69,15 @@ export async function runCorners(
   });
   const rewritten = await answers(drivers.new, [needRewrite.flatMap((corner) => on.new(corner).rewrites)], context);
 
+  const engines = both((side) => drivers[side].dialect.name);
   return corners.map((corner): CornerResult => {
-    const { id, group, title, advice } = corner;
+    const { id, group, title } = corner;
     const { rewrites } = on.new(corner);
     const answer = answersTo(corner);
     const unexplained = SIDES.every((side) => 'error' in answer[side] && !on[side](corner).refused);
     const verdict = unexplained ? 'unknown' : alike(answer.old, answer.new, corner) ? 'same' : 'differs';
     const tried = needRewrite.includes(corner) ? rewrites.flatMap((sql) => rewritten.get(sql) ?? []) : [];
     const rewrite = tried.find((candidate) => alike(answer.old, candidate, corner));
-    return { id, group, title, verdict, ...answer, rewrite, advice };
+    return { id, group, title, verdict, ...answer, rewrite, advice: adviceOn(corner, engines) };
   });
 }

@@ -59,6 +59,8 @@ export interface Driver {
   readonly dialect: Dialect;
   /** Statements cost money and answers cross a network, so few wide statements beat many narrow ones. */
   readonly remote: boolean;
+  /** Its tables are exports, so `dialect` does not tell which engine's SQL made them. */
+  readonly readsExports?: boolean;
   /** Two drivers with the same one can read each other's relations. It holds no secret. */
   readonly server?: string;
   /** A temporary file that any driver with this method can read, for a join between two embedded databases. */

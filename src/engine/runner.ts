@@ -6,7 +6,9 @@ import { formatBytes } from '../model/format.ts';
 import type { Cost } from '../model/result.ts';
 import { type Both, both, onBoth, type Side } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
+import type { KnownEngines } from '../queries/corners/advice.ts';
 import type { Statement } from '../queries/sql.ts';
+import { builtBy } from './built-by.ts';
 import type { Driver, QueryContext, TableSource } from './driver.ts';
 import { askJoined, canJoin } from './joining.ts';
 import type { Limits } from './limits.ts';
@@ -15,6 +17,7 @@ import type { Limits } from './limits.ts';
 export type QuerySession = {
   readonly limits: Limits;
   readonly remote: boolean;
+  readonly builtBy: KnownEngines;
   describe(side: Side, table: string): Promise<TableSource>;
   ask<Answer>(side: Side, statement: Statement<Answer>): Promise<Answer>;
   askBoth<Answer>(statement: (side: Side) => Statement<Answer>): Promise<Both<Answer>>;
@@ -86,6 +89,7 @@ export class Runner {
       return await work({
         limits: this.#limits,
         remote: this.#drivers.old.remote || this.#drivers.new.remote,
+        builtBy: builtBy(this.#drivers),
         describe: (side, table) => watched(this.#describe(side, table, stop.signal)),
         ask,
         askBoth: (statement) => onBoth((side) => ask(side, statement(side))),

@@ -50,7 +50,7 @@ export async function* takeSteps(session: QuerySession, cache: ComparisonCache, 
   if (!sameRows(keys) || keys.duplicates.old.surplus > 0 || evidence.some(({ finding }) => finding.count > 0)) {
     watcher.onProgress('looking for causes', 0.96);
     const { explain, causesOf } = await import('./explain/explain.ts');
-    yield { kind: 'causes', columnCauses: causesOf(evidence) };
+    yield { kind: 'causes', columnCauses: causesOf(evidence, session.builtBy) };
     yield { kind: 'explained', explanation: await explain(session, plan, spec, keys, evidence) };
   }
 

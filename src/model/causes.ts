@@ -47,8 +47,8 @@ export type CauseFacts = {
   readonly side?: Side;
   readonly columns?: string[];
   readonly sampled?: boolean;
-  /** The id of the corner that is the usual culprit. */
-  readonly corner?: string;
+  /** The usual culprit. Its advice is quoted from a dialect or the catalogue, and holds nothing from the rows. */
+  readonly corner?: { readonly id: string; readonly advice: string };
 } & (
   | Matched<ColumnPatterns>
   | Matched<TablePatterns>

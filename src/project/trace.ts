@@ -4,11 +4,13 @@ import { withUsableDates } from '../comparison/batch.ts';
 import { createComparison } from '../comparison/comparison.ts';
 import { didYouMean } from '../config/nearest.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
+import { builtBy } from '../engine/built-by.ts';
 import { traceLineage } from '../engine/trace/trace.ts';
 import { Problem } from '../model/errors.ts';
 import type { ComparisonEvent } from '../model/events.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { Trace, TraceRoot } from '../model/trace.ts';
+import type { KnownEngines } from '../queries/corners/advice.ts';
 import { cornersCausing } from '../queries/corners/catalogue.ts';
 import { presenceIn, requireDbt, tableNamer } from './dbt-tables.ts';
 import type { Project } from './project.ts';
@@ -46,7 +48,8 @@ export async function traceTable(project: Project, name: string, options: TraceT
       return createComparison(project.drivers, fitted, onEvent).run(signal);
     },
   });
-  return { ...trace, roots: await Promise.all(trace.roots.map((root) => withHazards(root, manifest))) };
+  const engines = builtBy(project.drivers);
+  return { ...trace, roots: await Promise.all(trace.roots.map((root) => withHazards(root, manifest, engines))) };
 }
 
 function targetOf(project: Project, manifest: Manifest, name: string): DbtNode {
@@ -60,11 +63,12 @@ function targetOf(project: Project, manifest: Manifest, name: string): DbtNode {
   throw new Problem('input', `The dbt manifest ${manifest.path} has no table "${name}".${hint}`);
 }
 
-async function withHazards(root: TraceRoot, manifest: Manifest): Promise<TraceRoot> {
+async function withHazards(root: TraceRoot, manifest: Manifest, engines: KnownEngines): Promise<TraceRoot> {
   const { findHazards } = await import('../dbt/hazards/find.ts');
   const suspects = [root, ...root.unverified].flatMap(({ id }) => manifest.nodes.get(id) ?? []);
-  const causes = [root.result, ...root.result.columns].flatMap((found) => found.causes);
+  const causes = [root.result, ...root.result.columns].flatMap((each) => each.causes);
   const likely = new Set(causes.flatMap(({ kind }) => cornersCausing(kind)).map(({ id }) => id));
-  const hazards = findHazards(manifest, suspects).map((hazard) => ({ ...hazard, likely: likely.has(hazard.id) }));
+  const found = findHazards(manifest, suspects, engines);
+  const hazards = found.map((hazard) => ({ ...hazard, likely: likely.has(hazard.id) }));
   return { ...root, hazards: hazards.sort((a, b) => Number(b.likely) - Number(a.likely)) };
 }

@@ -1,4 +1,5 @@
 // An engine is its adapter's folder, its dialect's folder and its entry in the registry.
+
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, sep } from 'node:path';
@@ -7,6 +8,7 @@ import { buildSync, transformSync } from 'esbuild';
 import { expect, it } from 'vitest';
 import { ADAPTERS, CONNECTION_TYPES } from '../../src/adapters/registry.ts';
 import { CORNERS } from '../../src/queries/corners/catalogue.ts';
+import { MOVES } from '../../src/queries/dialects/moves.ts';
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const foldersIn = (path: string) =>
@@ -32,11 +34,19 @@ it('names an engine only in the adapters, the dialects and the demo', () => {
   // Code spells them in lower case, and prose for the user with a capital. `files` is also a plain word.
   const names = [...CONNECTION_TYPES, ...DIALECTS].map((name) => (name === 'files' ? '(?<=")files(?=")' : name));
   const pattern = new RegExp(`\\b(?:${names.join('|')})\\b`, 'g');
-  expect(found(pattern, (path) => !/^(adapters|queries\/dialects|demo)\//.test(path))).toEqual([
-    // The move that the corners' advice is written for.
-    'queries/corners/catalogue.ts: trino',
-    'queries/corners/catalogue.ts: spark',
-  ]);
+  expect(found(pattern, (path) => !/^(adapters|queries\/dialects|demo)\//.test(path))).toEqual([]);
+});
+
+it("names no engine and quotes no SQL in the catalogue's advice", () => {
+  const pattern = new RegExp(`\\b(?:${[...CONNECTION_TYPES, ...DIALECTS].join('|')})\\b|[\`(_]`, 'i');
+  expect(CORNERS.map(({ advice }) => advice).filter((advice) => pattern.test(advice))).toEqual([]);
+});
+
+it('has advice only for dialects and corners that exist', () => {
+  const named = [...MOVES.flatMap((move) => [move.old, move.new]), ...ADAPTERS.map(({ dbt }) => dbt?.dialect)];
+  expect(DIALECTS).toEqual(expect.arrayContaining(named.filter(Boolean)));
+  const advised = MOVES.flatMap(({ advice }) => Object.keys(advice));
+  expect(CORNERS.map(({ id }) => id)).toEqual(expect.arrayContaining(advised));
 });
 
 it("keeps engines' own SQL and type names out of the shared statements", () => {

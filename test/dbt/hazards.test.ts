@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { findHazards } from '../../src/dbt/hazards/find.ts';
 import { LONG_CHAIN } from '../../src/dbt/hazards/shapes.ts';
-import { CORNERS, cornersCausing } from '../../src/queries/corners/catalogue.ts';
+import { CORNERS } from '../../src/queries/corners/catalogue.ts';
 import { corners as onSpark } from '../../src/queries/dialects/spark/corners.ts';
 import { manifestOf, model } from './manifests.ts';
 
@@ -15,7 +15,6 @@ describe('the catalogue', () => {
     expect(new Set(CORNERS.map(({ id }) => id)).size).toBe(CORNERS.length);
     expect(CORNERS.filter(({ rare }) => !rare).length).toBeGreaterThanOrEqual(25);
     expect(new Set(CORNERS.map(({ group }) => group)).size).toBe(7);
-    expect(cornersCausing('truncated_to_day')[0].advice).toContain('ts - INTERVAL 7 DAY');
   });
 
   // These show only in the operands' types, or on a column rather than a literal.

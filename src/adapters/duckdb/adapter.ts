@@ -10,7 +10,12 @@ export const duckdb: Adapter<DuckdbConnection> = {
   home: ({ path, schema = 'main' }) => ({ catalog: path, schema }),
   externalPackages: ['@duckdb/node-bindings'],
   init: { label: 'A DuckDB database' },
-  dbt: { types: ['duckdb'], connection: fromDbt, rareHazards: ['concat_null', 'double_to_decimal', 'array_position'] },
+  dbt: {
+    types: ['duckdb'],
+    dialect: 'duckdb',
+    connection: fromDbt,
+    rareHazards: ['concat_null', 'double_to_decimal', 'array_position'],
+  },
 };
 
 function fromDbt(target: DbtTarget): DuckdbConnection {

@@ -36,6 +36,7 @@ export class FilesDriver implements Driver {
   readonly server: string;
   readonly dialect = duckdb;
   readonly remote = false;
+  readonly readsExports = true;
   readonly #connection: FilesConnection;
   readonly #catalogue: Catalogue;
   readonly #session: DuckdbSession;

@@ -1,6 +1,7 @@
 import { ADAPTERS } from '../../adapters/registry.ts';
 import { clip } from '../../model/format.ts';
 import type { Hazard } from '../../model/trace.ts';
+import { adviceOn, type KnownEngines } from '../../queries/corners/advice.ts';
 import { CORNERS } from '../../queries/corners/catalogue.ts';
 import { macrosUsedBy } from '../changes.ts';
 import type { DbtNode, Manifest } from '../manifest.ts';
@@ -12,9 +13,14 @@ import { linesOf } from './spots.ts';
 const LONGEST_CODE = 200;
 
 /** Hazards in these models and in the project's own macros that they call, by file and line. */
-export function findHazards(manifest: Manifest, nodes: Iterable<DbtNode> = manifest.nodes.values()): Hazard[] {
+export function findHazards(
+  manifest: Manifest,
+  nodes: Iterable<DbtNode> = manifest.nodes.values(),
+  engines: KnownEngines = {},
+): Hazard[] {
   const engine = ADAPTERS.find(({ dbt }) => dbt?.types.includes(manifest.adapter ?? ''))?.dbt;
   const corners = CORNERS.filter(({ id, rare }) => !rare || engine?.rareHazards?.includes(id));
+  const known = { ...engines, either: engine?.dialect };
   const scan = (sql: string) => scanSql(sql, engine?.backslashEscapes ?? false);
   const sourceOf = ({ raw }: DbtNode) => sqlSourceOf(raw, raw.raw_code ?? raw.raw_sql, manifest);
   const referable = [...manifest.nodes.values()].filter(({ kind }) => kind !== 'source');
@@ -34,8 +40,10 @@ export function findHazards(manifest: Manifest, nodes: Iterable<DbtNode> = manif
     if (!source) return [];
     const scanResult = scan(source.sql);
     const lines = source.sql.split('\n');
-    const used = corners.flatMap(({ id, advice, spots }) =>
-      spots.flatMap((spot) => linesOf(spot, scanResult)).map((line) => ({ id, line, advice })),
+    const used = corners.flatMap((corner) =>
+      corner.spots
+        .flatMap((spot) => linesOf(spot, scanResult))
+        .map((line) => ({ id: corner.id, line, advice: adviceOn(corner, known) })),
     );
     return [...used, ...shapesIn(scanResult, scanModel)].map(({ id, line, advice }) => ({
       id,

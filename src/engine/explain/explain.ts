@@ -1,9 +1,11 @@
 // Adds "where" and "why" to what the comparison found.
+
 import type { CauseFacts } from '../../model/causes.ts';
 import type { KeyFacts, SegmentFacts } from '../../model/facts.ts';
 import { both, SIDES } from '../../model/sides.ts';
 import { IS_CURRENT, type TableSpec } from '../../model/spec.ts';
 import { show } from '../../model/values.ts';
+import type { KnownEngines } from '../../queries/corners/advice.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import { columnIfAny, type Plan } from '../plan/plan.ts';
@@ -33,10 +35,11 @@ export type Explanation = {
 
 const EXAMPLE_KEYS = 10;
 
-export function causesOf(evidence: readonly Evidence[]): ByColumn<CauseFacts> {
+export function causesOf(evidence: readonly Evidence[], engines: KnownEngines): ByColumn<CauseFacts> {
   return evidence.map(({ column, finding }) => {
     const pairs = finding.differences.map((each) => both((side) => show(column.rule, side, each[side])));
-    return [column, columnCauses(column.rule.kind, pairs, { column: column.name, sampled: finding.coverage < 1 })];
+    const options = { column: column.name, sampled: finding.coverage < 1, engines };
+    return [column, columnCauses(column.rule.kind, pairs, options)];
   });
 }
 

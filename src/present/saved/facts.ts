@@ -1,4 +1,5 @@
 // The facts that a saved result still holds in fields of their own. What it holds only in a sentence is `hidden`.
+
 import type { CauseFacts } from '../../model/causes.ts';
 import type { Basis, ColumnFacts, KeyFacts, SegmentFacts, TableFacts } from '../../model/facts.ts';
 import { readFigure } from '../../model/figure.ts';
@@ -8,10 +9,13 @@ import { both } from '../../model/sides.ts';
 import { keysDiffer } from '../../model/verdicts.ts';
 import { isPattern } from '../words/causes.ts';
 import { notesOnCounts } from '../words/notes.ts';
+import { savedCorner } from './corner.ts';
 
 const HIDDEN = { kind: 'hidden' } as const;
 
-function causeFacts({ kind, pattern = kind, share, side, columns, sampled, corner }: Cause): CauseFacts {
+function causeFacts(cause: Cause): CauseFacts {
+  const { kind, pattern = kind, share, side, columns, sampled } = cause;
+  const corner = savedCorner(cause);
   return { kind, pattern: isPattern(pattern) ? pattern : 'unknown', share, side, columns, sampled, corner };
 }
 

@@ -1,12 +1,12 @@
-// Earlier releases said some things only in sentences. This is the one place that reads them, to fill in the fields
-// that say so now. The phrases are those releases' own, and must not follow today's wording.
+// Earlier releases said some things only in sentences. Only this file and `corner.ts` read them, to fill in the fields
+// that say so now. The phrases here are those releases' own, and must not follow today's wording.
 import type { ColumnPatterns } from '../../model/causes.ts';
 import { readFigure } from '../../model/figure.ts';
 import type { Cause, ColumnResult, Statistics, TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
-import { cornersCausing } from '../../queries/corners/catalogue.ts';
 import { gapFields } from '../words/column.ts';
 import { FIGURES } from '../words/figures.ts';
+import { savedCorner } from './corner.ts';
 
 const GUESSED_KEY = 'A blocking table cannot pass on a guessed key.';
 
@@ -20,8 +20,7 @@ const PATTERNS_BY_ADVICE: readonly (readonly [string, keyof ColumnPatterns])[] =
 
 function upgradedCause(cause: Cause): Cause {
   const pattern = PATTERNS_BY_ADVICE.find(([start]) => cause.advice.startsWith(start))?.[1];
-  const corner = cornersCausing(cause.kind).find(({ advice }) => cause.advice.endsWith(advice))?.id;
-  return { ...cause, pattern: cause.pattern ?? pattern, corner: cause.corner ?? corner };
+  return { ...cause, pattern: cause.pattern ?? pattern, corner: cause.corner ?? savedCorner(cause)?.id };
 }
 
 function upgradedStatistics(statistics: Statistics): Statistics {

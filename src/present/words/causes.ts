@@ -1,7 +1,6 @@
 import type { CauseFacts, ColumnPatterns, Matched, TablePatterns } from '../../model/causes.ts';
 import { formatShare } from '../../model/format.ts';
 import type { Cause } from '../../model/result.ts';
-import { CORNERS } from '../../queries/corners/catalogue.ts';
 import { COLUMN_CAUSES } from './column-causes.ts';
 import { TABLE_CAUSES, type Wording } from './table-causes.ts';
 
@@ -19,10 +18,9 @@ function columnWording<Name extends keyof ColumnPatterns>(
   cause: CauseFacts,
 ): Wording {
   const { summary, detail, advice } = COLUMN_CAUSES[match.pattern];
-  const corner = CORNERS.find(({ id }) => id === cause.corner);
   return {
     evidence: `${formatShare(cause.share)} of differing values ${(match.parameters && detail?.(match.parameters)) ?? summary}.`,
-    advice: corner ? `${advice} ${corner.advice}` : advice,
+    advice: cause.corner ? `${advice} ${cause.corner.advice}` : advice,
   };
 }
 
@@ -43,5 +41,5 @@ function wordingOf(cause: CauseFacts): Wording {
 export function wordCause(cause: CauseFacts): Cause {
   const { kind, share, side, columns, sampled, corner } = cause;
   const pattern = ofColumn(cause) && cause.pattern !== kind ? cause.pattern : undefined;
-  return { kind, share, ...wordingOf(cause), pattern, corner, side, columns, sampled };
+  return { kind, share, ...wordingOf(cause), pattern, corner: corner?.id, side, columns, sampled };
 }

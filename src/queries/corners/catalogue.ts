@@ -1,4 +1,3 @@
-import type { Both } from '../../model/sides.ts';
 import type { Corner } from './corner.ts';
 import { dateCorners } from './dates.ts';
 import { nullCorners } from './nulls.ts';
@@ -19,6 +18,3 @@ export const CORNERS: readonly Corner[] = [
 export function cornersCausing(kind: string): Corner[] {
   return CORNERS.filter(({ causes }) => causes.includes(kind));
 }
-
-/** Whether these are the dialects that each corner's advice is written for. */
-export const isUsualMove = (dialects: Both<string>): boolean => dialects.old === 'trino' && dialects.new === 'spark';

@@ -14,7 +14,7 @@ export type Corner = {
   readonly sql: string;
   /** What to write to get another engine's answer, for every engine that has no rewrites of its own. */
   readonly rewrites?: readonly string[];
-  /** One sentence, for the usual move: see `isUsualMove`. */
+  /** One sentence that is true of any two engines, so it names none and holds no SQL. A `Move` can say more. */
   readonly advice: string;
   readonly spots: readonly Spot[];
   /** The cause kinds that it typically produces. */
@@ -36,6 +36,14 @@ export type SpelledCorner = {
 
 /** Where an engine departs from the catalogue, by the corner's id. */
 export type OwnCorners = Readonly<Record<string, Partial<SpelledCorner>>>;
+
+/** What a dialect advises those who come to it from the `old` one or, without that, from any. */
+export type Move = {
+  readonly old?: string;
+  readonly new: string;
+  /** One sentence, by the corner's id. A corner that is left out keeps the catalogue's. */
+  readonly advice: Readonly<Record<string, string>>;
+};
 
 export function spelled({ id, sql, rewrites = [] }: Corner, own: OwnCorners): SpelledCorner {
   return { sql, rewrites, refused: false, ...own[id] };

@@ -14,18 +14,18 @@ function answerLine(label: string, answer: Answer): Line {
   return [strong(label), ': ', code(answer.sql), ...outcome];
 }
 
-function cornerSection(corner: CornerResult, withAdvice: boolean): Block[] {
+function cornerSection(corner: CornerResult): Block[] {
   const noRewrite = 'error' in corner.old ? 'none, since the old engine gives no value.' : 'none that matches.';
   const lines = [
     answerLine('Old', corner.old),
     answerLine('New', corner.new),
     corner.rewrite ? answerLine('Rewrite', corner.rewrite) : [strong('Rewrite'), `: ${noRewrite}`],
-    ...(withAdvice ? [prose(corner.advice)] : []),
+    prose(corner.advice),
   ];
   return section([code(corner.id), `: ${corner.title}`], list(lines));
 }
 
-export function cornersOutline(report: CornersReport, withAdvice: boolean): Outline {
+export function cornersOutline(report: CornersReport): Outline {
   const { corners, sides, engines } = report;
   const those = (wanted: CornerResult['verdict']) => corners.filter(({ verdict }) => verdict === wanted);
   const [differing, unknown, same] = [those('differs'), those('unknown'), those('same')];
@@ -39,7 +39,7 @@ export function cornersOutline(report: CornersReport, withAdvice: boolean): Outl
     title: [`${formatCount(differing.length)} of ${plural(corners.length, 'corner')} differ${failed}`],
     blocks: [
       paragraph('Old ', code(sides.old), ` (${engines.old}) against new `, code(sides.new), ` (${engines.new}).`),
-      ...[...differing, ...unknown].flatMap((corner) => cornerSection(corner, withAdvice)),
+      ...[...differing, ...unknown].flatMap(cornerSection),
       ...fold(`${plural(same.length, 'corner')} with one answer`, grid(['Corner', 'What', 'Answer'], sameRows)),
     ],
   };

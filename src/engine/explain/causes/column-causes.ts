@@ -1,5 +1,6 @@
 import type { CauseFacts } from '../../../model/causes.ts';
 import type { Rule } from '../../../model/rule.ts';
+import { adviceOn, type KnownEngines } from '../../../queries/corners/advice.ts';
 import { type Corner, cornersCausing } from '../../../queries/corners/catalogue.ts';
 import { wordsOf } from '../../keys/guess/names.ts';
 import { nullPatterns } from './null-patterns.ts';
@@ -15,7 +16,7 @@ const PATTERNS: readonly Pattern[] = [...nullPatterns, ...numberPatterns, ...tim
 const LEAST_SHARE = 0.25;
 const MOST_PAIRS = 1500;
 
-export type CauseOptions = { readonly column: string; readonly sampled: boolean };
+export type CauseOptions = { readonly column: string; readonly sampled: boolean; readonly engines?: KnownEngines };
 
 /** Picks the pattern that explains the most rows, sets those rows aside, and goes on with the rest. */
 export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: CauseOptions): CauseFacts[] {
@@ -34,7 +35,7 @@ export function columnCauses(kind: Rule['kind'], all: readonly Pair[], options: 
       kind: pattern.kind,
       share,
       ...fit.match,
-      corner: fit.ownMaking ? undefined : usualCorner(pattern, kind, options.column),
+      corner: fit.ownMaking ? undefined : usualCorner(pattern, kind, options),
       ...((options.sampled || pairs.length < all.length) && { sampled: true }),
     });
     rest = rest.filter((pair) => !fit.explains(pair));
@@ -57,8 +58,9 @@ const SPAN_WORD =
   /^(days?|weeks?|months?|years?|hours?|age|dow|weekday|dayofweek|tenure|duration|elapsed|lag|datediff)$/;
 
 /** The catalogue's usual culprit for a column of this kind, where it has one. */
-function usualCorner(pattern: Pattern, kind: Rule['kind'], column: string): string | undefined {
+function usualCorner(pattern: Pattern, kind: Rule['kind'], { column, engines }: CauseOptions): CauseFacts['corner'] {
   const fromDates = kind === 'time' || wordsOf(column).some((word) => SPAN_WORD.test(word));
   const corners = cornersCausing(pattern.kind).filter(({ group }) => CORNER_GROUPS[kind]?.includes(group));
-  return corners.find(({ group }) => group !== 'dates' || fromDates)?.id;
+  const corner = corners.find(({ group }) => group !== 'dates' || fromDates);
+  return corner && { id: corner.id, advice: adviceOn(corner, engines) };
 }
