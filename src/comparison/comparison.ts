@@ -4,12 +4,12 @@ import type { EngineComparison } from '../engine/comparison-api.ts';
 import type { Driver } from '../engine/driver.ts';
 import { type Limits, limitsFor } from '../engine/limits.ts';
 import type { Breakdown, ExportRequest, RowList, Subject } from '../model/drill.ts';
-import type { Listener } from '../model/events.ts';
-import type { TableFacts } from '../model/facts.ts';
+import type { FactsListener, Listener } from '../model/events.ts';
 import type { KeyResult, TableResult } from '../model/result.ts';
 import type { Both } from '../model/sides.ts';
 import type { Slice, TableSpec } from '../model/spec.ts';
 import { wordBreakdown, wordLine, wordRows, wordWholeRow } from '../present/words/drill.ts';
+import { wordEvent } from '../present/words/events.ts';
 import { wordKey, wordTable } from '../present/words/table.ts';
 import { maskedComparison, type Narrowing } from './masked.ts';
 
@@ -30,9 +30,8 @@ export function createComparison(
   listener: Listener = () => {},
   limits: Limits = limitsFor(drivers.old.remote || drivers.new.remote),
 ): Comparison {
-  const open = (own: Listener<TableFacts>) => createEngineComparison(drivers, spec, own, limits);
-  const onFacts: Listener<TableFacts> = (event) =>
-    listener(event.type === 'progress' ? { ...event, result: wordTable(event.result) } : event);
+  const open = (own: FactsListener) => createEngineComparison(drivers, spec, own, limits);
+  const onFacts: FactsListener = (event) => listener(wordEvent(event));
   const facts = spec.mask
     ? maskedComparison(open, drivers, onFacts)
     : { ...open(onFacts), narrowing: (slice: Slice) => slice };

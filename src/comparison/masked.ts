@@ -2,8 +2,7 @@
 import type { EngineComparison } from '../engine/comparison-api.ts';
 import type { Driver } from '../engine/driver.ts';
 import { Problem } from '../model/errors.ts';
-import type { Listener } from '../model/events.ts';
-import type { TableFacts } from '../model/facts.ts';
+import type { FactsListener } from '../model/events.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { Slice } from '../model/spec.ts';
 import { maskedBreakdown, maskedCandidate, maskedRows, maskedWholeRow, StandIns } from '../present/mask/drill.ts';
@@ -28,9 +27,9 @@ async function withMaskedErrors<Answer>(signal: AbortSignal, ask: () => Promise<
 const refusal = (what: string) => new Problem('input', `That SQL would spell out ${what}, which --mask keeps hidden.`);
 
 export function maskedComparison(
-  open: (listener: Listener<TableFacts>) => EngineComparison,
+  open: (listener: FactsListener) => EngineComparison,
   drivers: Both<Driver>,
-  listener: Listener<TableFacts>,
+  listener: FactsListener,
 ): EngineComparison & Narrowing {
   const slices = new StandIns<Slice>();
   const handles = new StandIns<string>();

@@ -1,6 +1,6 @@
 import type { WholeRow } from '../model/drill.ts';
 import { Problem } from '../model/errors.ts';
-import type { Listener } from '../model/events.ts';
+import type { FactsListener } from '../model/events.ts';
 import type { BreakdownFacts, KeyFacts, RowListFacts, TableFacts } from '../model/facts.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
@@ -18,7 +18,7 @@ import { keyFacts } from './verdict/keys.ts';
 export function createEngineComparison(
   drivers: Both<Driver>,
   spec: TableSpec,
-  listener: Listener<TableFacts>,
+  listener: FactsListener,
   limits: Limits,
 ): EngineComparison {
   const findings: Findings = { evidence: new Map() };

@@ -1,6 +1,6 @@
 import type { CauseFacts } from '../model/causes.ts';
 import type { Problem } from '../model/errors.ts';
-import type { Listener, PlannedColumn } from '../model/events.ts';
+import type { Activity, FactsListener, PlannedColumn } from '../model/events.ts';
 import type { ColumnFacts, Failure, TableFacts } from '../model/facts.ts';
 import { type Both, both, type Side } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
@@ -19,17 +19,17 @@ type Found = Omit<TableFacts, 'columns' | 'unsettled' | 'cost' | 'seconds'>;
 /** A table's facts while they are being found. Changes made in one tick reach the listener as one snapshot. */
 export class ResultBuilder {
   readonly #runner: Runner;
-  readonly #listener: Listener<TableFacts>;
+  readonly #listener: FactsListener;
   readonly #started = performance.now();
   readonly #entries = new Map<string, Entry>();
   readonly #planned = new Map<string, PlannedColumn>();
   readonly #judged = new Map<string, ColumnFacts>();
   #table: Found;
-  #step = { step: 'reading the schemas', fraction: 0 };
+  #step: { step: Activity; fraction: number } = { step: 'schemas', fraction: 0 };
   #due = false;
   #closed = false;
 
-  constructor({ name, sample, dateColumn, since, until }: TableSpec, runner: Runner, listener: Listener<TableFacts>) {
+  constructor({ name, sample, dateColumn, since, until }: TableSpec, runner: Runner, listener: FactsListener) {
     this.#runner = runner;
     this.#listener = listener;
     this.#table = {
@@ -45,7 +45,7 @@ export class ResultBuilder {
     runner.onChange = () => this.#changed();
   }
 
-  step(step: string, fraction: number): void {
+  step(step: Activity, fraction: number): void {
     this.#step = { step, fraction: Math.max(fraction, this.#step.fraction) };
     this.#changed();
   }

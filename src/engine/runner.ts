@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { isProblem, Problem, SideProblem } from '../model/errors.ts';
-import type { Listener, QueryRecord } from '../model/events.ts';
+import type { FactsListener, QueryRecord } from '../model/events.ts';
 import type { LeftRunningNote } from '../model/facts.ts';
 import { formatBytes } from '../model/format.ts';
 import type { Cost } from '../model/result.ts';
@@ -48,11 +48,11 @@ export class Runner {
   readonly #drivers: Both<Driver>;
   readonly #spec: TableSpec;
   readonly #limits: Limits;
-  readonly #listener: Listener<never>;
+  readonly #listener: FactsListener;
   readonly #spent = both(() => ({ queries: 0, rows_fetched: 0, pages: 0, bytes_scanned: 0 }));
   #usd = 0;
 
-  constructor(drivers: Both<Driver>, spec: TableSpec, limits: Limits, listener: Listener<never>) {
+  constructor(drivers: Both<Driver>, spec: TableSpec, limits: Limits, listener: FactsListener) {
     this.#drivers = drivers;
     this.#spec = spec;
     this.#limits = limits;

@@ -1,5 +1,7 @@
 // A comparison from start to end. Each step takes what the earlier ones returned, and yields what it found.
+
 import type { CauseFacts } from '../model/causes.ts';
+import type { Activity } from '../model/events.ts';
 import { sameName } from '../model/names.ts';
 import { type Both, SIDES } from '../model/sides.ts';
 import { DEFAULT_TRIM, type TableSpec } from '../model/spec.ts';
@@ -29,26 +31,26 @@ export type Step =
 export type Watcher = {
   /** The column that the user is looking at. */
   priority(): string | undefined;
-  onProgress(step: string, fraction: number): void;
+  onProgress(step: Activity, fraction: number): void;
   onRowCounts(rows: Both<number>): void;
 };
 
 export async function* takeSteps(session: QuerySession, cache: ComparisonCache, watcher: Watcher): AsyncIterable<Step> {
   const { spec } = cache;
-  watcher.onProgress('reading the schemas', 0);
+  watcher.onProgress('schemas', 0);
   const plan = await cache.plan(session);
   yield { kind: 'planned', plan };
 
-  watcher.onProgress(spec.key ? 'counting keys' : 'guessing a key', 0.02);
+  watcher.onProgress(spec.key ? 'count_keys' : 'guess_key', 0.02);
   const { columns: keyColumns, ...origin } = await cache.key(session);
-  watcher.onProgress('counting keys', 0.05);
+  watcher.onProgress('count_keys', 0.05);
   const keys = await cache.counts(session, keyColumns, watcher.onRowCounts);
   yield { kind: 'keys', keys, origin };
 
   const evidence = yield* compareColumns(session, spec, keys, comparedColumns(plan), watcher);
 
   if (!sameRows(keys) || keys.duplicates.old.surplus > 0 || evidence.some(({ finding }) => finding.count > 0)) {
-    watcher.onProgress('looking for causes', 0.96);
+    watcher.onProgress('causes', 0.96);
     const { explain, causesOf } = await import('./explain/explain.ts');
     yield { kind: 'causes', columnCauses: causesOf(evidence, session.builtBy) };
     yield { kind: 'explained', explanation: await explain(session, plan, spec, keys, evidence) };
@@ -85,7 +87,7 @@ async function* compareColumns(
   }
   const inOrder = () => columns.flatMap((column) => known.get(column) ?? []);
 
-  onProgress('comparing columns', 0.15);
+  onProgress('columns', 0.15);
   const pass = { keys, shared, trim: spec.trim ?? DEFAULT_TRIM, columnCount: columns.length, limits, remote };
   const open: ColumnFinding[] = [];
   for await (const batch of measureColumns(session, pass, columns, priority)) {
@@ -93,13 +95,13 @@ async function* compareColumns(
     const first = await firstFindings({ ...search, onProgress() {} }, batch.measured);
     for (const each of first.settled) yield found(each);
     open.push(...first.open);
-    onProgress('comparing columns', 0.15 + (0.6 * (known.size + open.length)) / columns.length);
+    onProgress('columns', 0.15 + (0.6 * (known.size + open.length)) / columns.length);
   }
 
   for await (const each of furtherFindings(search, { settled: inOrder(), open })) yield found(each);
 
   for (const each of inOrder().filter(({ maxGaps, largestGap }) => maxGaps.length && largestGap?.exact === false)) {
-    onProgress('holding every row against max_gap', 0.95);
+    onProgress('max_gap', 0.95);
     const largestGap = await measureLargestGap({ ...search, onProgress() {} }, inOrder(), each, each.maxGaps);
     if (largestGap) yield found(each, largestGap);
   }

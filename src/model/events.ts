@@ -1,3 +1,4 @@
+import type { TableFacts } from './facts.ts';
 import type { ColumnResult, TableResult } from './result.ts';
 import type { Both, Side } from './sides.ts';
 
@@ -20,9 +21,24 @@ export type QueryRecord = {
 /** A column as known before its verdict. The gaps arrive early for a column that needs a closer look. */
 export type PlannedColumn = Pick<ColumnResult, 'name' | 'types' | 'sum_gap' | 'trimmed_gap'>;
 
-export type Progress = {
+/** What the engine is doing. */
+export type Activity =
+  | 'schemas'
+  | 'guess_key'
+  | 'count_keys'
+  | 'columns'
+  | 'checksums'
+  | 'join'
+  | 'codes'
+  | 'read_rows'
+  | 'large_key'
+  | 'whole_rows'
+  | 'max_gap'
+  | 'causes';
+
+export type Progress<Step = string> = {
   /** What is going on, in a few words: "counting keys". */
-  readonly step: string;
+  readonly step: Step;
   readonly fraction: number;
   /** Why a side is not answering yet: "starting". */
   readonly waiting: Partial<Both<string>>;
@@ -30,10 +46,13 @@ export type Progress = {
   readonly columns: readonly PlannedColumn[];
 };
 
-/** The engine's events carry `TableFacts` as their result. */
-export type ComparisonEvent<Result = TableResult> =
+export type ComparisonEvent<Result = TableResult, Step = string> =
   /** A fresh snapshot. `result.columns` holds the columns judged so far; its status means nothing yet. */
-  | { readonly type: 'progress'; readonly result: Result; readonly progress: Progress }
+  | { readonly type: 'progress'; readonly result: Result; readonly progress: Progress<Step> }
   | { readonly type: 'query'; readonly query: QueryRecord };
 
-export type Listener<Result = TableResult> = (event: ComparisonEvent<Result>) => void;
+export type Listener = (event: ComparisonEvent) => void;
+
+/** An event as the engine sends it, before it is masked and worded. */
+export type EventFacts = ComparisonEvent<TableFacts, Activity>;
+export type FactsListener = (event: EventFacts) => void;

@@ -1,4 +1,5 @@
 // The interface behind which checksums, the join and the stream answer one question: which rows differ.
+import type { Activity } from '../../model/events.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { QuerySession } from '../runner.ts';
@@ -14,7 +15,7 @@ export type RowSearch = {
   readonly exact: boolean;
   readonly measured: ReadonlyMap<Column, MeasuredColumn>;
   /** `done` is the share of that step. */
-  onProgress(step: string, done: number): void;
+  onProgress(step: Activity, done: number): void;
   /** If set, every difference is read and handed over, once. It takes `exact`. */
   onDifferences?(column: Column, differences: readonly Difference[]): Promise<void>;
 };

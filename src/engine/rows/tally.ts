@@ -120,7 +120,7 @@ async function judgeLargeKey(search: RowSearch, tally: Tally, key: LargeKey): Pr
   if (!tally.wanted(key.hash) || key.copies.old === 0 || key.copies.new === 0) return;
   const compared = new Map(columns.map((column) => [column, { rule: column.rule, floor: floorIn(search, column) }]));
   const part = await unpairedRows(search.session, search.keys.table, key, compared, (done) =>
-    search.onProgress('pairing the rows of a large key', done),
+    search.onProgress('large_key', done),
   );
   if (part) await tally.add(part);
   // Among columns that already differ, a trade would add just one key to a count.
@@ -142,7 +142,7 @@ export async function judgeKeys(
   for await (const part of readRows(search.session, search.keys, keys, columns, { onLargeKey })) {
     for (const tally of tallies) await tally.add(part);
     if (enough()) return part.done;
-    search.onProgress('reading the rows that may differ', part.done);
+    search.onProgress('read_rows', part.done);
   }
   return 1;
 }

@@ -38,7 +38,7 @@ export async function* findTrades(
   // Where a column differs under every key, there is no more to find in it.
   const columns = [...counts].flatMap(([column, count]) => (count < keys.matched ? [column] : []));
   if (columns.length < 2 || !repeats) return;
-  search.onProgress('comparing whole rows under repeated keys', 0);
+  search.onProgress('whole_rows', 0);
   const { duplicates } = keys;
   const values = columns.length * Math.max(...SIDES.map((side) => duplicates[side].keys + duplicates[side].surplus));
   const outright = search.shared.readOutright.length > 0 || (fewRepeats(keys, session.limits) && values <= FEW_VALUES);

@@ -1,5 +1,4 @@
-import type { ComparisonEvent, PlannedColumn, Progress, QueryRecord } from '../../model/events.ts';
-import type { TableFacts } from '../../model/facts.ts';
+import type { Activity, EventFacts, PlannedColumn, Progress, QueryRecord } from '../../model/events.ts';
 import { wordNote } from '../words/notes.ts';
 import { maskedTypes } from './columns.ts';
 import type { Decided } from './decided.ts';
@@ -17,11 +16,11 @@ function maskedPlannedColumn({ name, types }: PlannedColumn): Decided<PlannedCol
   return { name, types: maskedTypes(types), sum_gap: undefined, trimmed_gap: undefined };
 }
 
-function maskedProgress({ step, fraction, waiting, columns }: Progress): Decided<Progress> {
+function maskedProgress({ step, fraction, waiting, columns }: Progress<Activity>): Decided<Progress<Activity>> {
   return { step, fraction, waiting, columns: columns.map(maskedPlannedColumn) };
 }
 
-export function maskedEvent(event: ComparisonEvent<TableFacts>): Decided<ComparisonEvent<TableFacts>> {
+export function maskedEvent(event: EventFacts): Decided<EventFacts> {
   return event.type === 'query'
     ? { type: 'query', query: maskedQuery(event.query) }
     : { type: 'progress', result: maskedTable(event.result), progress: maskedProgress(event.progress) };

@@ -20,7 +20,7 @@ export async function* byChecksums(search: RowSearch, targets: readonly Target[]
   const { session, keys, shared, exact } = search;
   const { fewKeys, sampleKeys, mostListedKeys, exactKeys } = session.limits;
   if (exact && keys.estimated) return;
-  search.onProgress('finding the differing rows', 0);
+  search.onProgress('checksums', 0);
   const budget = Math.max(2 * fewKeys, mostListedKeys / targets.length);
   // A table whose key counts are estimates has failed, and shares too few keys to be worth more than a sample.
   const mostShare = keys.estimated ? Math.min(1, exactKeys / shared.unlisted) : 1;

@@ -27,7 +27,7 @@ export async function* byJoin(search: RowSearch, targets: readonly Target[]): As
   const alone = SIDES.some((side) => keys.duplicates[side].mostCopies > MANY_COPIES);
   const batches = inBatches(targets, alone ? 1 : session.limits.batchColumns);
   for (const [index, batch] of batches.entries()) {
-    search.onProgress('joining the two sides', index / batches.length);
+    search.onProgress('join', index / batches.length);
     const counted = await unlessJoinRefused(() =>
       splitting(batch, async (part) => [{ part, outcomes: await countOutcomes(search, part) }]),
     );

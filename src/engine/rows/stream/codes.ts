@@ -70,7 +70,7 @@ export async function streamCodes(search: RowSearch, columns: readonly CodedColu
   const seen = { old: 0, new: 0 };
 
   for (let first = 0, size = perPage; first < buckets; ) {
-    search.onProgress('streaming a code for each row', first / buckets);
+    search.onProgress('codes', first / buckets);
     const last = Math.min(buckets, first + size);
     const range = { from: BigInt(first) << BigInt(dropBits), to: BigInt(last) << BigInt(dropBits) };
     const request = { columns, dropBits, range, keysRepeat: shared.keysRepeat };
