@@ -3,21 +3,23 @@ import { createEngineComparison } from '../engine/comparison.ts';
 import type { EngineComparison } from '../engine/comparison-api.ts';
 import type { Driver } from '../engine/driver.ts';
 import { type Limits, limitsFor } from '../engine/limits.ts';
-import type { Breakdown, ExportRequest, RowList, Subject } from '../model/drill.ts';
+import type { Breakdown, ExportRequest, KeyCandidate, RowList, Subject } from '../model/drill.ts';
 import type { FactsListener, Listener } from '../model/events.ts';
 import type { KeyResult, TableResult } from '../model/result.ts';
 import type { Both } from '../model/sides.ts';
 import type { Slice, TableSpec } from '../model/spec.ts';
 import { wordBreakdown, wordLine, wordRows, wordWholeRow } from '../present/words/drill.ts';
 import { wordEvent } from '../present/words/events.ts';
-import { wordKey, wordTable } from '../present/words/table.ts';
+import { wordCandidates, wordKey } from '../present/words/keys.ts';
+import { wordTable } from '../present/words/table.ts';
 import { maskedComparison, type Narrowing } from './masked.ts';
 
 /** An `EngineComparison` whose answers are in words. */
 export interface Comparison
-  extends Omit<EngineComparison, 'run' | 'checkKey' | 'breakdown' | 'rows' | 'exportDifferences'>,
+  extends Omit<EngineComparison, 'run' | 'keyCandidates' | 'checkKey' | 'breakdown' | 'rows' | 'exportDifferences'>,
     Narrowing {
   run(signal: AbortSignal): Promise<TableResult>;
+  keyCandidates(signal: AbortSignal): Promise<KeyCandidate[]>;
   checkKey(columns: readonly string[], signal: AbortSignal): Promise<KeyResult>;
   breakdown(subject: Subject, signal: AbortSignal): Promise<Breakdown>;
   rows(subject: Subject, signal: AbortSignal): Promise<RowList>;
@@ -38,6 +40,7 @@ export function createComparison(
   return {
     ...facts,
     run: (signal) => facts.run(signal).then(wordTable),
+    keyCandidates: (signal) => facts.keyCandidates(signal).then(wordCandidates),
     checkKey: (columns, signal) => facts.checkKey(columns, signal).then(wordKey),
     breakdown: (subject, signal) => facts.breakdown(subject, signal).then(wordBreakdown),
     rows: (subject, signal) => facts.rows(subject, signal).then(wordRows),

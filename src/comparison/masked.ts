@@ -5,10 +5,11 @@ import { Problem } from '../model/errors.ts';
 import type { FactsListener } from '../model/events.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { Slice } from '../model/spec.ts';
-import { maskedBreakdown, maskedCandidate, maskedRows, maskedWholeRow, StandIns } from '../present/mask/drill.ts';
+import { maskedBreakdown, maskedRows, maskedWholeRow, StandIns } from '../present/mask/drill.ts';
 import { maskedError } from '../present/mask/errors.ts';
 import { maskedEvent } from '../present/mask/events.ts';
-import { maskedKey, maskedTable } from '../present/mask/table.ts';
+import { maskedCandidate, maskedKey } from '../present/mask/keys.ts';
+import { maskedTable } from '../present/mask/table.ts';
 
 export type Narrowing = {
   /** What to add to `TableSpec.slices` to compare only a bar or a segment of a breakdown. */

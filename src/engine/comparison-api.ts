@@ -1,5 +1,6 @@
-import type { ExportRequest, KeyCandidate, Subject, WholeRow } from '../model/drill.ts';
+import type { ExportRequest, Subject, WholeRow } from '../model/drill.ts';
 import type { BreakdownFacts, KeyFacts, RowGap, RowListFacts, TableFacts } from '../model/facts.ts';
+import type { KeyCandidateFacts } from '../model/key-rules.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 
@@ -20,7 +21,7 @@ export interface EngineComparison {
   dryRun(signal: AbortSignal, standIns?: Partial<Both<string>>): Promise<Both<string[]>>;
 
   // These two work before, during and after `run`.
-  keyCandidates(signal: AbortSignal): Promise<KeyCandidate[]>;
+  keyCandidates(signal: AbortSignal): Promise<KeyCandidateFacts[]>;
   checkKey(columns: readonly string[], signal: AbortSignal): Promise<KeyFacts>;
 
   // These wait for `run` to end.

@@ -1,4 +1,3 @@
-import type { KeyResult } from '../model/result.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { Column } from '../queries/scan.ts';
@@ -8,6 +7,7 @@ import { countKeys, type KeyCounts } from './keys/key-counts.ts';
 import { type KeySummaries, summariseKeys } from './keys/key-summary.ts';
 import { comparedColumns, findColumn, makePlan, type Plan } from './plan/plan.ts';
 import type { QuerySession } from './runner.ts';
+import type { KeyOrigin } from './verdict/keys.ts';
 
 /** Keeps answers rather than promises, so that cancelling one caller never fails another. */
 export function remembered<Answer>() {
@@ -61,7 +61,7 @@ export class ComparisonCache {
     });
   }
 
-  async key(session: QuerySession): Promise<{ columns: readonly Column[] } & Pick<KeyResult, 'source' | 'rule'>> {
+  async key(session: QuerySession): Promise<{ columns: readonly Column[] } & KeyOrigin> {
     const { key } = this.spec;
     if (key?.columns.length) return { columns: await this.keyColumns(session, key.columns), source: key.source };
     const { columns, rule } = await this.guess(session);

@@ -2,6 +2,7 @@
 import type { CauseFacts } from './causes.ts';
 import type { Bar, Breakdown, ListedRow, RowList } from './drill.ts';
 import type { Problem } from './errors.ts';
+import type { KeyRule } from './key-rules.ts';
 import type { ColumnResult, KeyFinding, KeyResult, Statistics, TableResult } from './result.ts';
 import type { Both, Side } from './sides.ts';
 import type { Slice, SnapshotHistory } from './spec.ts';
@@ -79,7 +80,8 @@ export type ColumnFacts = Pick<
 
 export type KeyFindingFacts = { readonly examples: (string | null)[][]; readonly segments: readonly SegmentFacts[] };
 
-export type KeyFacts = Omit<KeyResult, 'findings'> & {
+export type KeyFacts = Omit<KeyResult, 'rule' | 'findings'> & {
+  readonly rule?: KeyRule;
   readonly findings: Partial<Record<KeyFinding, KeyFindingFacts>>;
 };
 

@@ -1,45 +1,14 @@
 // Masked facts are built anew from names, types, counts and verdicts.
-import type {
-  Failure,
-  Filter,
-  KeyFacts,
-  KeyFindingFacts,
-  SnapshotNote,
-  TableFacts,
-  TableNote,
-} from '../../model/facts.ts';
+import type { Failure, Filter, SnapshotNote, TableFacts, TableNote } from '../../model/facts.ts';
 import { MASK } from '../../model/format.ts';
 import { maskedColumn } from './columns.ts';
 import type { Decided } from './decided.ts';
 import { maskedError } from './errors.ts';
-import { maskedCause, maskedSegment } from './explanation.ts';
+import { maskedCause } from './explanation.ts';
+import { maskedKey } from './keys.ts';
 
 /** Raise it when a leak is mended, so that results which were masked before are masked again as they are opened. */
 export const MASK_VERSION = 2;
-
-function maskedFinding({ segments }: KeyFindingFacts): Decided<KeyFindingFacts> {
-  return { examples: [], segments: segments.map((segment) => maskedSegment(segment)) };
-}
-
-export function maskedKey(key: KeyFacts): Decided<KeyFacts> {
-  const findings = Object.entries(key.findings).map(([name, finding]) => [name, maskedFinding(finding)]);
-  return {
-    columns: key.columns,
-    source: key.source,
-    // One of a few fixed phrases.
-    rule: key.rule,
-    matched: key.matched,
-    near_keys: key.near_keys,
-    only_old: key.only_old,
-    only_new: key.only_new,
-    duplicates_old: key.duplicates_old,
-    duplicates_new: key.duplicates_new,
-    null_keys: key.null_keys,
-    uneven: key.uneven,
-    estimated: key.estimated,
-    findings: Object.fromEntries(findings),
-  };
-}
 
 function maskedFailure(failure: Failure): Decided<Failure> {
   if (failure.kind === 'error') return { kind: 'error', error: maskedError(failure.error) };

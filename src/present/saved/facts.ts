@@ -7,6 +7,7 @@ import { MASK } from '../../model/format.ts';
 import type { Cause, ColumnResult, KeyResult, Segment, Statistics, TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
 import { keysDiffer } from '../../model/verdicts.ts';
+import { mapFindings } from '../findings.ts';
 import { isPattern } from '../words/causes.ts';
 import { notesOnCounts } from '../words/notes.ts';
 import { savedCorner } from './corner.ts';
@@ -30,11 +31,11 @@ function segmentFacts({ column, from, before, share, size, sampled }: Segment): 
 }
 
 function keyFacts(key: KeyResult): KeyFacts {
-  const findings = Object.entries(key.findings).map(([name, { examples, segments }]) => [
-    name,
-    { examples, segments: segments.map(segmentFacts) },
-  ]);
-  return { ...key, findings: Object.fromEntries(findings) };
+  const findings = mapFindings(key.findings, ({ examples, segments }) => ({
+    examples,
+    segments: segments.map(segmentFacts),
+  }));
+  return { ...key, rule: key.rule === undefined ? undefined : { kind: 'saved', phrase: key.rule }, findings };
 }
 
 function counts({ nulls, non_finite, distinct, approximate }: Statistics): Statistics {

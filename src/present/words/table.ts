@@ -1,20 +1,12 @@
 // From facts, masked or not, to the result that the explorer and every report show.
-import type { KeyFacts, TableFacts } from '../../model/facts.ts';
-import type { KeyResult, TableResult } from '../../model/result.ts';
+import type { TableFacts } from '../../model/facts.ts';
+import type { TableResult } from '../../model/result.ts';
 import { wordCause } from './causes.ts';
 import { wordColumn } from './column.ts';
 import { wordFailure } from './failure.ts';
 import { wordFilter } from './filters.ts';
+import { wordKey } from './keys.ts';
 import { wordNotes } from './notes.ts';
-import { wordSegment } from './segments.ts';
-
-export function wordKey(key: KeyFacts): KeyResult {
-  const findings = Object.entries(key.findings).map(([name, { examples, segments }]) => [
-    name,
-    { examples, segments: segments.map(wordSegment) },
-  ]);
-  return { ...key, findings: Object.fromEntries(findings) };
-}
 
 export function wordTable(table: TableFacts): TableResult {
   const { name, status, rows, key, sample, mask_version, cost, seconds } = table;

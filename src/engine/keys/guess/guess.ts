@@ -1,5 +1,5 @@
-import type { KeyCandidate } from '../../../model/drill.ts';
 import { isProblem, Problem } from '../../../model/errors.ts';
+import type { KeyCandidateFacts, KeyRule } from '../../../model/key-rules.ts';
 import { both } from '../../../model/sides.ts';
 import type { Column, Table } from '../../../queries/scan.ts';
 import { distinctStatement } from '../../../queries/statements/guess.ts';
@@ -10,9 +10,9 @@ import { type Combination, type Trial, Trials } from './trials.ts';
 
 export type Guess = {
   readonly columns: readonly Column[];
-  readonly rule: string;
+  readonly rule: KeyRule;
   /** The guess first, then the others that were tried. */
-  readonly candidates: readonly KeyCandidate[];
+  readonly candidates: readonly KeyCandidateFacts[];
 };
 
 type Summarise = (columns: readonly Column[]) => Promise<KeySummaries>;
@@ -71,7 +71,7 @@ async function guessAmong(
     : [];
 
   /** Two sides that each count from 1 share a surrogate's values, though not what they stand for. */
-  async function naturalKey(single: Combination): Promise<[Combination, string] | undefined> {
+  async function naturalKey(single: Combination): Promise<[Combination, KeyRule] | undefined> {
     const [id] = single as [number];
     const scrambled = trials.scrambledBy(id);
     const varied = positions.filter((index) => index !== id && trials.distinctSeen(index) > 1);
@@ -79,39 +79,34 @@ async function guessAmong(
     const others = () => pool(TIMESTAMP)().filter((index) => index !== id);
     const found = await search(trials, others, [1, 2, 3, 4], 1, summarise);
     if (!found?.combination.some((index) => scrambled.includes(index))) return undefined;
-    return [
-      found.combination,
-      `the smallest unique combination, since each side numbers ${columns[id].name} its own way`,
-    ];
+    return [found.combination, { kind: 'renumbered', column: columns[id].name }];
   }
 
-  async function choose(): Promise<[Combination, string]> {
+  async function choose(): Promise<[Combination, KeyRule]> {
     const named = positions.filter((index) => rank(index) === NAMED_LIKE_A_KEY);
     const singles = [...named, ...positions.filter((index) => !named.includes(index) && rank(index) < MEASURE)];
     const single = all.some(mayBeKey) && (await search(trials, () => singles, [1], 1, summarise));
     if (single) {
-      const rule = `the first unique column${named.includes(single.combination[0] as number) ? ' with a key-like name' : ''}`;
-      return (await naturalKey(single.combination)) ?? [single.combination, rule];
+      const kind = named.includes(single.combination[0] as number) ? 'first_named_like_key' : 'first_unique';
+      return (await naturalKey(single.combination)) ?? [single.combination, { kind }];
     }
     // With a measure in the key, a changed amount would show as one lost row and one phantom.
     for (const group of [tiers.filter((tier) => tier < MEASURE), tiers.filter((tier) => tier === MEASURE)]) {
       for (const [wanted, worst] of [1, NEARLY].flatMap((share) => group.map((tier) => [share, tier] as const))) {
         const sizes = wanted < 1 || worst === MEASURE ? [1, 2, 3, 4] : [2, 3, 4];
         const found = await search(trials, pool(worst), sizes, wanted, summarise);
-        if (found?.combination.length === 1 && wanted === 1)
-          return [found.combination, 'unique, and nothing more like a key is'];
-        const quality = wanted < 1 ? 'that is at least 99% distinct' : 'that is unique';
-        if (found) return [found.combination, `the smallest combination ${quality}`];
+        if (found?.combination.length === 1 && wanted === 1) return [found.combination, { kind: 'unique_measure' }];
+        if (found) return [found.combination, { kind: wanted < 1 ? 'smallest_nearly_unique' : 'smallest_unique' }];
       }
     }
     const unshared = trials.results.find((trial) => trials.reaches(trial, 1) && !trial.disjoint);
-    if (unshared) return [unshared.combination, 'unique, though the sides share few of its values'];
+    if (unshared) return [unshared.combination, { kind: 'unique_but_unshared' }];
     // Under a constant, rows that have nothing to do with each other would be paired.
     const natural = positions.filter((index) => !isSurrogate(index));
     const usable = natural.some((index) => trials.distinctSeen(index) > 1) ? natural : positions;
     const ids = usable.filter((index) => hasIdWord(columns[index] as Column));
     const most = await mostDistinct(session, table, trials, ids.length ? ids : usable);
-    return [[most], `the ${ids.length ? 'id ' : ''}column with the most distinct values`];
+    return [[most], { kind: ids.length ? 'most_distinct_id' : 'most_distinct' }];
   }
 
   const [combination, rule] = await choose();
@@ -140,10 +135,10 @@ async function guessAmong(
 
 const merit = ({ uniqueness, shared }: Trial) => Math.max(uniqueness.old, uniqueness.new) + Number(shared);
 
-function whyNot(trials: Trials, trial: Trial): string {
-  if (!trial.shared) return 'the sides share few of its values';
-  if (!trials.reaches(trial, 1)) return 'not unique';
-  return trial.combination.length === 1 ? 'another unique column' : 'another unique combination';
+function whyNot(trials: Trials, trial: Trial): KeyRule {
+  if (!trial.shared) return { kind: 'unshared' };
+  if (!trials.reaches(trial, 1)) return { kind: 'not_unique' };
+  return { kind: trial.combination.length === 1 ? 'another_column' : 'another_combination' };
 }
 
 /** Tries the smallest combinations that the rows seen so far allow, and learns from those that fail. */
