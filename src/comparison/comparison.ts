@@ -10,6 +10,7 @@ import type { Both } from '../model/sides.ts';
 import type { Slice, TableSpec } from '../model/spec.ts';
 import { wordBreakdown, wordLine, wordRows, wordWholeRow } from '../present/words/drill.ts';
 import { wordEvent } from '../present/words/events.ts';
+import { throwWorded } from '../present/words/halt.ts';
 import { wordCandidates, wordKey } from '../present/words/keys.ts';
 import { wordTable } from '../present/words/table.ts';
 import { maskedComparison, type Narrowing } from './masked.ts';
@@ -40,13 +41,14 @@ export function createComparison(
   return {
     ...facts,
     run: (signal) => facts.run(signal).then(wordTable),
-    keyCandidates: (signal) => facts.keyCandidates(signal).then(wordCandidates),
-    checkKey: (columns, signal) => facts.checkKey(columns, signal).then(wordKey),
-    breakdown: (subject, signal) => facts.breakdown(subject, signal).then(wordBreakdown),
-    rows: (subject, signal) => facts.rows(subject, signal).then(wordRows),
+    dryRun: (signal, standIns) => facts.dryRun(signal, standIns).catch(throwWorded),
+    keyCandidates: (signal) => facts.keyCandidates(signal).then(wordCandidates, throwWorded),
+    checkKey: (columns, signal) => facts.checkKey(columns, signal).then(wordKey, throwWorded),
+    breakdown: (subject, signal) => facts.breakdown(subject, signal).then(wordBreakdown, throwWorded),
+    rows: (subject, signal) => facts.rows(subject, signal).then(wordRows, throwWorded),
     exportDifferences: ({ subject, write }, signal) =>
-      facts.exportDifferences({ subject, write: (lines) => write(lines.map(wordLine)) }, signal),
-    wholeRow: (handle, signal) => facts.wholeRow(handle, signal).then(wordWholeRow),
-    lookUp: (key, signal) => facts.lookUp(key, signal).then(wordWholeRow),
+      facts.exportDifferences({ subject, write: (lines) => write(lines.map(wordLine)) }, signal).catch(throwWorded),
+    wholeRow: (handle, signal) => facts.wholeRow(handle, signal).then(wordWholeRow, throwWorded),
+    lookUp: (key, signal) => facts.lookUp(key, signal).then(wordWholeRow, throwWorded),
   };
 }

@@ -2,7 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { isProblem, Problem, SideProblem } from '../model/errors.ts';
 import type { FactsListener, QueryRecord } from '../model/events.ts';
 import type { LeftRunningNote } from '../model/facts.ts';
-import { formatBytes } from '../model/format.ts';
+import { Halt } from '../model/halt.ts';
 import type { Cost } from '../model/result.ts';
 import { type Both, both, onBoth, type Side } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
@@ -122,14 +122,10 @@ export class Runner {
     };
   }
 
-  #overBudget(): Problem | undefined {
+  #overBudget(): Halt | undefined {
     const { maxScanBytes = Infinity } = this.#spec;
     const scanned = this.cost.bytes_scanned;
-    if (scanned <= maxScanBytes) return undefined;
-    return new Problem(
-      'limit',
-      `Stopped after scanning ${formatBytes(scanned)}, past max_scan (${formatBytes(maxScanBytes)}). Raise max_scan, or narrow the table with --since.`,
-    );
+    return scanned > maxScanBytes ? new Halt({ kind: 'max_scan', scanned, allowed: maxScanBytes }) : undefined;
   }
 
   async #describe(side: Side, table: string, signal: AbortSignal): Promise<TableSource> {
@@ -223,11 +219,4 @@ export async function splitting<Item, Answer>(
     }
   }
   return items.length ? attempt(items) : [];
-}
-
-export function changedMeanwhile(): Problem {
-  return new Problem(
-    'changed',
-    'The table changed while it was being compared. Run it again when the load has ended, or stop both sides at one moment with date_col and --until.',
-  );
 }

@@ -1,7 +1,7 @@
 // A comparison from start to end. Each step takes what the earlier ones returned, and yields what it found.
-
 import type { CauseFacts } from '../model/causes.ts';
 import type { Activity } from '../model/events.ts';
+import { changedMeanwhile } from '../model/halt.ts';
 import { sameName } from '../model/names.ts';
 import { type Both, SIDES } from '../model/sides.ts';
 import { DEFAULT_TRIM, type TableSpec } from '../model/spec.ts';
@@ -14,7 +14,7 @@ import { comparedColumns, type Plan } from './plan/plan.ts';
 import { type ColumnFinding, firstFindings, furtherFindings, type SearchSettings } from './rows/find-differences.ts';
 import { largestGapSeen, measureLargestGap } from './rows/largest-gap.ts';
 import { sharedRows } from './rows/shared-rows.ts';
-import { changedMeanwhile, type QuerySession } from './runner.ts';
+import type { QuerySession } from './runner.ts';
 import { type MeasuredBatch, measureColumns } from './statistics/measure.ts';
 import { type KeyOrigin, sameRows } from './verdict/keys.ts';
 import type { Evidence } from './verdict/verdict.ts';

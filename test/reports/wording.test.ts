@@ -10,7 +10,7 @@ import { savedFacts } from '../../src/present/saved/facts.ts';
 import { maskedSavedResult } from '../../src/present/saved/masked.ts';
 import { wordTable } from '../../src/present/words/table.ts';
 import { scratch } from '../support/cli.ts';
-import { columnOf, compareSelects, localSides, never, pinned } from '../support/compare.ts';
+import { columnOf, compareSelects, localSides, never, pinned, portable } from '../support/compare.ts';
 import { MARKED, markedRows, markersIn } from '../support/markers.ts';
 import { columnResult, keyResult, tableResult } from '../support/results.ts';
 
@@ -38,6 +38,32 @@ test.each([
   const stuck = { ...sides.new, describe: sides.new.describe.bind(sides.new), query };
   const result = await createComparison({ ...sides, new: stuck }, { name: 't', ...pinned('id'), ...spec }).run(never);
   expect(result).toMatchObject({ status, error: `${reason} Still to be settled: id, amount and 3 more.` });
+});
+
+test.each([false, true])('with mask %s, whatever stops at max_scan says so in words', async (mask) => {
+  const sides = await localSides(WIDE, WIDE.replace('i AS tax', '2 * i AS tax'));
+  let bytes = 0;
+  const query = (sql, context) => {
+    context.onScanned(bytes);
+    return sides.new.query(sql, context);
+  };
+  const drivers = { ...sides, new: { ...portable(sides.new), query } };
+  const spec = { name: 't', ...pinned('id'), maxScanBytes: 1000, mask };
+  const comparison = createComparison(drivers, spec);
+  await comparison.run(never);
+  const subject = { column: 'tax' };
+  const { rows } = await comparison.rows(subject, never);
+
+  bytes = 5000;
+  const words = /^Stopped after scanning .*, past max_scan \(.*\)\. Raise max_scan/;
+  const questions = [
+    () => comparison.keyCandidates(never),
+    () => comparison.checkKey(['fee'], never),
+    () => comparison.wholeRow(rows[0].handle, never),
+    () => comparison.lookUp(['7'], never),
+  ];
+  for (const ask of questions) await expect(ask()).rejects.toThrow(words);
+  expect((await createComparison(drivers, spec).run(never)).error).toMatch(words);
 });
 
 test('keys that match only within the tolerance get a note', () => {

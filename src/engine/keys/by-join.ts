@@ -1,8 +1,9 @@
+import { changedMeanwhile } from '../../model/halt.ts';
 import { both, SIDES } from '../../model/sides.ts';
 import { keyHashesSelect, unequalKeysStatement } from '../../queries/statements/join.ts';
 import { unlessJoinRefused } from '../joining.ts';
 import { listableKeys, MOST_IN_AN_ANSWER } from '../rows/hashes.ts';
-import { changedMeanwhile, type QuerySession } from '../runner.ts';
+import type { QuerySession } from '../runner.ts';
 import type { KeyedSides, KeyMatch } from './key-counts.ts';
 import { distinctKeys } from './key-summary.ts';
 

@@ -1,7 +1,8 @@
+import { changedMeanwhile } from '../../model/halt.ts';
 import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import type { Estimates } from '../rows/checksum/estimate.ts';
 import { listBySketch } from '../rows/checksum/sketch.ts';
-import { changedMeanwhile, type QuerySession } from '../runner.ts';
+import type { QuerySession } from '../runner.ts';
 import type { KeyedSides, KeyMatch } from './key-counts.ts';
 import { distinctKeys } from './key-summary.ts';
 

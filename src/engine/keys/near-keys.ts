@@ -1,4 +1,5 @@
 // A float key may agree with its partner and still hash to something else. Such keys are paired by their values.
+import { Halt } from '../../model/halt.ts';
 import { hasFloat, type Rule } from '../../model/rule.ts';
 import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import { DEFAULT_TOLERANCE } from '../../model/spec.ts';
@@ -7,7 +8,7 @@ import type { KeySet } from '../../queries/statements/value-pages.ts';
 import { type KeyRows, type RowValues, withKey } from '../rows/fetch-rows.ts';
 import { ALL_KEYS, keySetOf } from '../rows/hashes.ts';
 import { pairRows, unpaired } from '../rows/pair-rows.ts';
-import { type RowsPart, readRows, tooManyToPair } from '../rows/read-rows.ts';
+import { type RowsPart, readRows } from '../rows/read-rows.ts';
 import { repeatedKeys } from '../rows/shared-rows.ts';
 import type { QuerySession } from '../runner.ts';
 import { mayBeKey } from './guess/names.ts';
@@ -96,10 +97,7 @@ export async function withNearKeys(
   if (!keysAlone.rows.old.some(isNear)) return counts;
 
   const { rows, whole } = keysAlone.whole ? await readUnequal(session, counts, keys, columns) : keysAlone;
-  if (!whole) {
-    const advice = 'Pin a key without fractions, or round them with an SQL expression in the config.';
-    throw tooManyToPair(only.old, 'have a fractional key that is not exactly the same on the other side', advice);
-  }
+  if (!whole) throw new Halt({ kind: 'near_keys', rows: only.old });
   pairOn(keyRules, pairOn(rules, rows));
   return recounted(counts, rows, columns);
 }

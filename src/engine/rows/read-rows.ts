@@ -1,10 +1,9 @@
 // Reads both sides' rows under any number of keys, in bounded memory.
-import { Problem } from '../../model/errors.ts';
-import { formatCount } from '../../model/format.ts';
+import { changedMeanwhile, Halt } from '../../model/halt.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import type { Column } from '../../queries/scan.ts';
 import { type KeySet, unpackValues, valuePageStatement } from '../../queries/statements/value-pages.ts';
-import { changedMeanwhile, type QuerySession } from '../runner.ts';
+import type { QuerySession } from '../runner.ts';
 import { type KeyRows, type RowValues, withKey } from './fetch-rows.ts';
 import { ALL_KEYS } from './hashes.ts';
 import { bytesPerRow, manyCopies, mostOf, planPages, type Source, widthOf } from './pages.ts';
@@ -54,13 +53,6 @@ export function unpackGroup(cells: Both<readonly string[]>, width: number, wante
   return rows;
 }
 
-export function tooManyToPair(rows: number, why: string, advice: string): Problem {
-  return new Problem('limit', `${formatCount(rows)} rows ${why}, which is too many to pair one by one. ${advice}`);
-}
-
-export const largeKeyProblem = (rows: number): Problem =>
-  tooManyToPair(rows, 'share one key and may differ', 'Pin a key that repeats less, or compare a slice.');
-
 /** The parts come in the order of their hashes. */
 export async function* readRows(
   session: QuerySession,
@@ -87,7 +79,8 @@ export async function* readRows(
       excluded.push(hash);
       for (const side of SIDES) seen[side] += copies[side];
       if (wanted) await onLargeKey?.({ hash, copies, pageRows, pieces: piecesFor(pageRows) });
-    } else if (rows > pageRows && rows * columns.length > session.limits.pairedValues) throw largeKeyProblem(rows);
+    } else if (rows > pageRows && rows * columns.length > session.limits.pairedValues)
+      throw new Halt({ kind: 'large_key', rows });
     weights.set(BigInt(hash), rows);
   }
 

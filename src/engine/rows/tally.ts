@@ -1,4 +1,5 @@
 // Judges rows that were read, and keeps count. Every difference that is shown to anyone was judged here.
+import { Halt } from '../../model/halt.ts';
 import { both, type Side } from '../../model/sides.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeySet } from '../../queries/statements/value-pages.ts';
@@ -7,7 +8,7 @@ import type { Difference, Finding } from './finding.ts';
 import { byHash, placeOf } from './hashes.ts';
 import { unpairedRows } from './large-key.ts';
 import { type Judgement, judgeRows, judgeValues } from './multisets.ts';
-import { type LargeKey, largeKeyProblem, type RowsPart, readRows } from './read-rows.ts';
+import { type LargeKey, type RowsPart, readRows } from './read-rows.ts';
 import { columnsOf, floorIn, type RowSearch, type Settled, type Target } from './search.ts';
 
 type Counted = { count: number; rounded: boolean; kept: Difference[]; coverage: number };
@@ -125,7 +126,7 @@ async function judgeLargeKey(search: RowSearch, tally: Tally, key: LargeKey): Pr
   if (part) await tally.add(part);
   // Among columns that already differ, a trade would add just one key to a count.
   else if (tradesIn && !eachAgrees) tally.judged++;
-  else throw largeKeyProblem(Math.max(key.copies.old, key.copies.new));
+  else throw new Halt({ kind: 'large_key', rows: Math.max(key.copies.old, key.copies.new) });
 }
 
 /** Reads these keys and judges them. Gives the share of the hash range that it read before it had `enough`. */

@@ -2,6 +2,7 @@
 
 import { Decimal } from '../../model/decimal.ts';
 import { isProblem, type Problem } from '../../model/errors.ts';
+import { changedMeanwhile } from '../../model/halt.ts';
 import type { Side } from '../../model/sides.ts';
 import {
   type Profile,
@@ -13,7 +14,7 @@ import { type Bounded, tailsStatement } from '../../queries/statements/tails.ts'
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { Limits } from '../limits.ts';
 import type { SharedRows } from '../rows/shared-rows.ts';
-import { changedMeanwhile, type QuerySession, splitting } from '../runner.ts';
+import { type QuerySession, splitting } from '../runner.ts';
 import { type SampleSummary, SortedSample, summaryOfLabels } from './sample.ts';
 
 export type SideProfile = Omit<Profile, 'sample'> & {

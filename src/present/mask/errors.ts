@@ -1,6 +1,8 @@
 // An engine's message may quote the cell that it stumbled over, so it is replaced whole.
 import { Problem, type ProblemKind, SideProblem } from '../../model/errors.ts';
+import { Halt, type HaltReason } from '../../model/halt.ts';
 import { HIDDEN_MESSAGE } from '../words/failure.ts';
+import type { Decided } from './decided.ts';
 
 const WHAT_HAPPENED: Record<ProblemKind, string> = {
   input: 'its data cannot be read as it is',
@@ -20,8 +22,14 @@ function sideMessage({ side, step, kind, reference: { code, query }, message, wi
   return `The ${side} side could not ${step}: ${WHAT_HAPPENED[kind]}${known && ` (${known})`}. ${HIDDEN_MESSAGE}`;
 }
 
+function maskedReason(reason: HaltReason): Decided<HaltReason> {
+  if (reason.kind === 'max_scan') return { kind: reason.kind, scanned: reason.scanned, allowed: reason.allowed };
+  return reason.kind === 'changed' ? { kind: reason.kind } : { kind: reason.kind, rows: reason.rows };
+}
+
 /** A new error, with no cause, so that a debugging dump of it holds nothing either. */
 export function maskedError(error: unknown): Problem {
+  if (error instanceof Halt) return new Halt(maskedReason(error.reason));
   if (error instanceof SideProblem) return new Problem(error.kind, sideMessage(error));
   // What is left are the comparison's own complaints, about settings and columns.
   if (error instanceof Problem) return new Problem(error.kind, error.withoutValues ?? error.message);

@@ -1,6 +1,7 @@
 import { messageOf } from '../../model/errors.ts';
 import type { Failure, TableFacts } from '../../model/facts.ts';
 import { wordColumn } from './column.ts';
+import { wordError } from './halt.ts';
 import { listed } from './lists.ts';
 
 export const HIDDEN_MESSAGE = 'The message may quote a value: run without --mask to see it.';
@@ -14,7 +15,7 @@ function reason(failure: Failure, { columns }: TableFacts): string {
     case 'timeout':
       return `Not finished within ${failure.seconds} s.`;
     case 'error':
-      return messageOf(failure.error);
+      return messageOf(wordError(failure.error));
     case 'hidden':
       return `It did not finish. ${HIDDEN_MESSAGE}`;
     case 'not_compared': {

@@ -1,11 +1,13 @@
 // From "this checksum differs" to the rows: estimate how many keys may differ, list all or a sample of them through a
 // sketch, then read and judge them. It settles a column in which few keys may differ, or most of a sample does.
+
 import type { Problem } from '../../../model/errors.ts';
+import { changedMeanwhile } from '../../../model/halt.ts';
 import { levelRange } from '../../../queries/cells.ts';
 import { searchQuantizations } from '../../../queries/quantization.ts';
 import type { ChecksumColumns } from '../../../queries/scan.ts';
 import { ALWAYS_EXACT } from '../../limits.ts';
-import { changedMeanwhile, splitting } from '../../runner.ts';
+import { splitting } from '../../runner.ts';
 import { keySetOf, placeOf } from '../hashes.ts';
 import { inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
 import { judgeKeys, Tally } from '../tally.ts';

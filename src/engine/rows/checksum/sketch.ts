@@ -1,7 +1,8 @@
+import { changedMeanwhile } from '../../../model/halt.ts';
 import { type Both, both, SIDES } from '../../../model/sides.ts';
 import type { KeyedTable } from '../../../queries/scan.ts';
 import { type CellLayout, type SketchRequest, sketchStatement } from '../../../queries/statements/checksums.ts';
-import { changedMeanwhile, type QuerySession } from '../../runner.ts';
+import type { QuerySession } from '../../runner.ts';
 import { decodeSketch } from './decode-sketch.ts';
 import { cellShare } from './estimate.ts';
 

@@ -1,4 +1,5 @@
 // When one engine can read both sides: join them on the key, and count there whatever is plainly equal or different.
+import { changedMeanwhile } from '../../../model/halt.ts';
 import { forgives } from '../../../model/rule.ts';
 import { SIDES } from '../../../model/sides.ts';
 import { ALL_HASHES, type Column, type HashRange } from '../../../queries/scan.ts';
@@ -11,7 +12,7 @@ import {
   outcomeCountsStatement,
 } from '../../../queries/statements/join.ts';
 import { unlessJoinRefused } from '../../joining.ts';
-import { changedMeanwhile, splitting } from '../../runner.ts';
+import { splitting } from '../../runner.ts';
 import type { Finding } from '../finding.ts';
 import { keySetOf } from '../hashes.ts';
 import { floorIn, inBatches, type RowSearch, type Settled, type Target } from '../search.ts';

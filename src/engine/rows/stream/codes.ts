@@ -1,6 +1,8 @@
 // Streams one character a row for each column, and finds the buckets of keys in which a row may differ.
+
 import { allowedGaps } from '../../../model/allowed-gap.ts';
 import { isProblem } from '../../../model/errors.ts';
+import { changedMeanwhile } from '../../../model/halt.ts';
 import { type Both, both, SIDES } from '../../../model/sides.ts';
 import { PRIME } from '../../../queries/hashing.ts';
 import { HASH_BITS } from '../../../queries/scan.ts';
@@ -14,7 +16,6 @@ import {
 } from '../../../queries/statements/codes.ts';
 import type { KeySet } from '../../../queries/statements/value-pages.ts';
 import { hasSteps, MOST_STEPS_APART } from '../../../queries/tolerance.ts';
-import { changedMeanwhile } from '../../runner.ts';
 import { lowestFirst } from '../hashes.ts';
 import { floorIn, type RowSearch, type Target } from '../search.ts';
 

@@ -1,0 +1,21 @@
+import { Problem } from './errors.ts';
+
+/** Why the engine gave up on a table. Its figures are counts, so they may be shown under `mask`. */
+export type HaltReason =
+  | { readonly kind: 'max_scan'; readonly scanned: number; readonly allowed: number }
+  /** Too many rows to pair: under one key, or under fractional keys that match only nearly. */
+  | { readonly kind: 'large_key' | 'near_keys'; readonly rows: number }
+  /** Two answers do not fit together, so the data changed between them. */
+  | { readonly kind: 'changed' };
+
+/** Thrown by the engine with no sentence. `comparison` has it worded before a front end sees it. */
+export class Halt extends Problem {
+  readonly reason: HaltReason;
+
+  constructor(reason: HaltReason) {
+    super(reason.kind === 'changed' ? 'changed' : 'limit', reason.kind);
+    this.reason = reason;
+  }
+}
+
+export const changedMeanwhile = (): Halt => new Halt({ kind: 'changed' });

@@ -1,0 +1,27 @@
+import { Problem } from '../../model/errors.ts';
+import { formatBytes, formatCount } from '../../model/format.ts';
+import { Halt, type HaltReason } from '../../model/halt.ts';
+
+const TOO_MANY = 'which is too many to pair one by one';
+
+function wordHalt(reason: HaltReason): string {
+  switch (reason.kind) {
+    case 'max_scan':
+      return `Stopped after scanning ${formatBytes(reason.scanned)}, past max_scan (${formatBytes(reason.allowed)}). Raise max_scan, or narrow the table with --since.`;
+    case 'large_key':
+      return `${formatCount(reason.rows)} rows share one key and may differ, ${TOO_MANY}. Pin a key that repeats less, or compare a slice.`;
+    case 'near_keys':
+      return `${formatCount(reason.rows)} rows have a fractional key that is not exactly the same on the other side, ${TOO_MANY}. Pin a key without fractions, or round them with an SQL expression in the config.`;
+    case 'changed':
+      return 'The table changed while it was being compared. Run it again when the load has ended, or stop both sides at one moment with date_col and --until.';
+  }
+}
+
+/** Any error but a `Halt` has its words already. */
+export function wordError(error: unknown): unknown {
+  return error instanceof Halt ? new Problem(error.kind, wordHalt(error.reason)) : error;
+}
+
+export function throwWorded(error: unknown): never {
+  throw wordError(error);
+}
