@@ -7,6 +7,7 @@ import type { Column } from '../../queries/scan.ts';
 import { rowsStatement } from '../../queries/statements/rows.ts';
 import type { Dimension } from '../../queries/statements/slices.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
+import { mostRows } from '../keys/key-summary.ts';
 import { groupByKey, type KeyRows, type RowValues, withKey } from '../rows/fetch-rows.ts';
 import { listableKeys, placeOf } from '../rows/hashes.ts';
 import type { QuerySession } from '../runner.ts';
@@ -121,7 +122,7 @@ export async function readSegmentSample(
 ): Promise<SegmentSample> {
   const culprits = subjects.flatMap(({ culprit }) => culprit?.column ?? []);
   const columns = withKey(table, [...dimensions.map(({ column }) => column), ...culprits, ...extra]);
-  const baselineShare = Math.min(1, BASELINE_ROWS / Math.max(summary.old.rows, summary.new.rows));
+  const baselineShare = Math.min(1, BASELINE_ROWS / mostRows({ summary }));
   const rows = new Map<string, KeyRows>();
   await Promise.all(
     SIDES.map(async (side) => {

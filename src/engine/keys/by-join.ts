@@ -5,17 +5,17 @@ import { unlessJoinRefused } from '../joining.ts';
 import { listableKeys, MOST_IN_AN_ANSWER } from '../rows/hashes.ts';
 import type { QuerySession } from '../runner.ts';
 import type { KeyedSides, KeyMatch } from './key-counts.ts';
-import { distinctKeys } from './key-summary.ts';
+import { distinctKeys, mostRows } from './key-summary.ts';
 
 /** Up to this share of the rows, one-sided keys are listed, so that checksums can leave them out. */
 const LISTED_SHARE = 0.1;
 
 /** Exact however many keys are one-sided. Gives nothing if the engine refuses the join. */
 export async function matchByJoin(session: QuerySession, sides: KeyedSides): Promise<KeyMatch | undefined> {
-  const { table, summary } = sides;
+  const { table } = sides;
   const { limits } = session;
   const dialect = table.dialects.old;
-  const rows = Math.max(summary.old.rows, summary.new.rows);
+  const rows = mostRows(sides);
   const most = Math.min(listableKeys(dialect, limits), MOST_IN_AN_ANSWER, Math.ceil(LISTED_SHARE * rows));
   const found = await unlessJoinRefused(() =>
     session.askJoined(

@@ -34,9 +34,14 @@ export function distinctKeys({
   return both((side) => summary[side].rows - duplicates[side].surplus);
 }
 
+/** The rows of the larger side. */
+export function mostRows({ summary }: Pick<SummarisedTable, 'summary'>): number {
+  return Math.max(summary.old.rows, summary.new.rows);
+}
+
 /** On a small table every count is exact, and a join costs less than a search by checksums. */
-export function isSmall({ summary }: Pick<SummarisedTable, 'summary'>, limits: Limits): boolean {
-  return SIDES.every((side) => summary[side].rows < limits.exactRows);
+export function isSmall(sides: Pick<SummarisedTable, 'summary'>, limits: Limits): boolean {
+  return mostRows(sides) < limits.exactRows;
 }
 
 /** The column is in the key, and rows whose key hashes match agree in it. */

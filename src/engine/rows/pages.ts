@@ -8,6 +8,7 @@ import {
   textLengthStatement,
 } from '../../queries/statements/value-pages.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
+import { mostRows } from '../keys/key-summary.ts';
 import type { QuerySession } from '../runner.ts';
 import { listableKeys, lowestFirst } from './hashes.ts';
 
@@ -31,7 +32,7 @@ export const mostOf = (count: (side: Side) => number) => Math.max(...SIDES.map(c
 
 /** At most this many rows of a side are in these keys, if none has more than `copies`. */
 function rowsIn({ summary, duplicates }: Source, { dropBits, ids }: KeySet, copies: number): number {
-  if (dropBits > 0) return (mostOf((side) => summary[side].rows) * ids.length * 2 ** dropBits) / Number(ALL_HASHES.to);
+  if (dropBits > 0) return (mostRows({ summary }) * ids.length * 2 ** dropBits) / Number(ALL_HASHES.to);
   return Math.min(ids.length * copies, ids.length + mostOf((side) => duplicates[side].surplus));
 }
 
@@ -57,13 +58,13 @@ export function planPages(
   large: ReadonlyMap<bigint, number>,
   excluded: readonly string[],
 ) {
-  const { table, summary, duplicates } = source;
+  const { table, duplicates } = source;
   const listable = Math.min(...SIDES.map((side) => listableKeys(table.dialects[side], session.limits)));
   const copies = Math.min(
     pageRows / 4,
     mostOf((side) => duplicates[side].mostCopies),
   );
-  const total = mostOf((side) => summary[side].rows);
+  const total = mostRows(source);
   const smallShare = Math.max(0, 1 - [...large.values()].reduce((sum, rows) => sum + rows, 0) / total);
   const shift = BigInt(keys.dropBits);
 

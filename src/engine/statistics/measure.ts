@@ -3,6 +3,7 @@ import type { Problem } from '../../model/errors.ts';
 import { type Both, SIDES, type Side } from '../../model/sides.ts';
 import type { Quantization } from '../../queries/quantization.ts';
 import type { Column } from '../../queries/scan.ts';
+import { mostRows } from '../keys/key-summary.ts';
 import type { QuerySession } from '../runner.ts';
 import { type Pass, type SideProfile, trimmedCount } from './profile.ts';
 import { checkedQuantizations, profileBoth } from './reuse.ts';
@@ -36,7 +37,7 @@ const MOST_EXTREMES = 1_000_000;
 /** Even batches; on a large local table that someone is watching, a small one goes first. */
 function batchSizes(pass: Pass, watched: boolean): number[] {
   const { columnCount, limits, keys, trim, remote } = pass;
-  const rows = Math.max(keys.summary.old.rows, keys.summary.new.rows);
+  const rows = mostRows(keys);
   const opening = watched && !remote && rows * columnCount > SMALL_TABLE_CELLS && columnCount > 4 ? 2 : 0;
   const most = Math.max(1, Math.min(limits.batchColumns, MOST_EXTREMES / (2 * trimmedCount(trim, rows) + 1)));
   const batches = Math.ceil((columnCount - opening) / most);

@@ -12,6 +12,7 @@ import {
 } from '../../queries/statements/profile.ts';
 import { type Bounded, tailsStatement } from '../../queries/statements/tails.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
+import { mostRows } from '../keys/key-summary.ts';
 import type { Limits } from '../limits.ts';
 import type { SharedRows } from '../rows/shared-rows.ts';
 import { type QuerySession, splitting } from '../runner.ts';
@@ -45,7 +46,7 @@ export function trimmedCount(trim: number, values: number): number {
 
 function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn[]): ProfileRequest {
   const { keys, shared, trim, limits, columnCount } = pass;
-  const rows = Math.max(keys.summary.old.rows, keys.summary.new.rows);
+  const rows = mostRows(keys);
   const sampleRows = Math.max(limits.medianRows, limits.exactCells / 4 / columnCount);
   const share = rows * columnCount <= limits.exactCells ? 1 : Math.min(1, sampleRows / rows);
   const extremes = Math.max(SHOWN_EXTREMES, trimmedCount(trim, keys.summary[side].rows) + 1);

@@ -16,6 +16,7 @@ import {
 } from '../../../queries/statements/codes.ts';
 import type { KeySet } from '../../../queries/statements/value-pages.ts';
 import { hasSteps, MOST_STEPS_APART } from '../../../queries/tolerance.ts';
+import { mostRows } from '../../keys/key-summary.ts';
 import { lowestFirst } from '../hashes.ts';
 import { floorIn, type RowSearch, type Target } from '../search.ts';
 
@@ -24,7 +25,7 @@ const CODES = 2 ** CODE_BITS;
 const SMALLEST_PART = 1 / 16;
 
 function bucketBits({ keys, session }: RowSearch): number {
-  const rows = Math.max(keys.summary.old.rows, keys.summary.new.rows, 1);
+  const rows = Math.max(mostRows(keys), 1);
   return Math.max(0, Math.round(Math.log2(rows / session.limits.bucketRows)));
 }
 
@@ -65,7 +66,7 @@ export async function streamCodes(search: RowSearch, columns: readonly CodedColu
   const { session, keys, shared } = search;
   const dropBits = HASH_BITS - bucketBits(search);
   const buckets = 2 ** bucketBits(search);
-  const bytes = Math.max(keys.summary.old.rows, keys.summary.new.rows) * columns.length;
+  const bytes = mostRows(keys) * columns.length;
   const perPage = Math.ceil(buckets / Math.ceil(bytes / session.limits.pageBytes));
   const open = columns.map((): string[] => []);
   const seen = { old: 0, new: 0 };

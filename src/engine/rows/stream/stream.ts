@@ -1,11 +1,12 @@
 // Across two engines: see every row, by a code where that will do and by its value where not. It settles any target.
 import type { Column } from '../../../queries/scan.ts';
 import type { KeySet } from '../../../queries/statements/value-pages.ts';
+import { mostRows } from '../../keys/key-summary.ts';
 import { ALWAYS_EXACT } from '../../limits.ts';
 import { splitting } from '../../runner.ts';
 import type { Finding } from '../finding.ts';
 import { ALL_KEYS, lowestFirst } from '../hashes.ts';
-import { BYTES_PER_NUMBER, mostOf } from '../pages.ts';
+import { BYTES_PER_NUMBER } from '../pages.ts';
 import { inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
 import { repeatedKeys } from '../shared-rows.ts';
 import { judgeKeys, Tally } from '../tally.ts';
@@ -16,8 +17,7 @@ type Open = { readonly target: Target; readonly open: KeySet; readonly rounded: 
 
 /** Every page is a scan of its columns, so a large table is cut by columns before it is cut by rows. */
 function columnsPerPage({ session: { limits }, keys }: RowSearch, bytesPerValue: number): number {
-  const rows = mostOf((side) => keys.summary[side].rows);
-  return Math.min(limits.batchColumns, Math.floor(limits.pageBytes / (rows * bytesPerValue)));
+  return Math.min(limits.batchColumns, Math.floor(limits.pageBytes / (mostRows(keys) * bytesPerValue)));
 }
 
 export async function* byStream(search: RowSearch, targets: readonly Target[]): AsyncIterable<Settled> {
