@@ -12,8 +12,8 @@ import { repeatedKeys } from '../shared-rows.ts';
 import { judgeKeys, Tally } from '../tally.ts';
 import { codedColumn, streamCodes } from './codes.ts';
 
-/** `rounded`: the rows outside `open` are known to agree, but not to be equal. */
-type Open = { readonly target: Target; readonly open: KeySet; readonly rounded: boolean };
+/** The keys that are left to read. `rounded`: the other rows are known to agree, but not to be equal. */
+type Open = { readonly keys: KeySet; readonly rounded: boolean };
 
 /** Every page is a scan of its columns, so a large table is cut by columns before it is cut by rows. */
 function columnsPerPage({ session: { limits }, keys }: RowSearch, bytesPerValue: number): number {
@@ -28,37 +28,29 @@ export async function* byStream(search: RowSearch, targets: readonly Target[]): 
   });
   for (const batch of inBatches(coded, Math.max(1, columnsPerPage(search, 1)))) {
     const results = await splitting(batch, (part) => streamCodes(search, part));
-    const open = results.map(
-      (keys, index): Open => ({ target: batch[index]?.target as Target, open: keys, rounded: true }),
-    );
+    const left = results.map((open, index) => ({ target: batch[index]?.target as Target, ...open }));
     // A column that is open nearly everywhere would have the others read there too.
-    const most = Math.max(...open.map((each) => each.open.ids.length));
-    const kindOf = ({ open: { ids } }: Open) => (ids.length === 0 ? 'agrees' : ids.length < most / 8 ? 'few' : 'many');
+    const most = Math.max(...left.map(({ ids }) => ids.length));
+    const kindOf = ({ ids }: KeySet) => (ids.length === 0 ? 'agrees' : ids.length < most / 8 ? 'few' : 'many');
     for (const kind of ['agrees', 'few', 'many']) {
-      yield* await judgeOpen(
-        search,
-        open.filter((each) => kindOf(each) === kind),
-      );
+      const group = left.filter((each) => kindOf(each) === kind);
+      if (!group[0]) continue;
+      const union = { dropBits: group[0].dropBits, ids: lowestFirst(group.flatMap(({ ids }) => ids)) };
+      const together = group.map(({ target }) => target);
+      yield* await judgeOpen(search, together, { keys: union, rounded: true });
     }
   }
 
   const rest = targets.filter((target) => !coded.some((each) => each.target === target));
   const within = rest.length && rest.every(({ tradesIn }) => tradesIn) ? await repeatedKeys(session, keys) : ALL_KEYS;
   for (const batch of inBatches(rest, Math.max(2, columnsPerPage(search, BYTES_PER_NUMBER) - 2))) {
-    yield* await judgeOpen(
-      search,
-      batch.map((target) => ({ target, open: within, rounded: false })),
-    );
+    yield* await judgeOpen(search, batch, { keys: within, rounded: false });
   }
 }
 
-async function judgeOpen(search: RowSearch, all: readonly Open[]): Promise<Settled[]> {
-  const [first] = all;
-  if (!first) return [];
-  const alike = all.every(({ open }) => open === first.open);
-  const keys: KeySet = alike ? first.open : { ...first.open, ids: lowestFirst(all.flatMap(({ open }) => open.ids)) };
+async function judgeOpen(search: RowSearch, targets: readonly Target[], { keys, rounded }: Open): Promise<Settled[]> {
   const judgedApart = new Set(search.shared.readOutright);
-  const tallies = all.map(({ target }) => new Tally(search, target, (hash) => !judgedApart.has(hash)));
+  const tallies = targets.map((target) => new Tally(search, target, (hash) => !judgedApart.has(hash)));
   const sample = 1.2 * Math.min(ALWAYS_EXACT, search.session.limits.sampleKeys);
   const share = await judgeKeys(
     search,
@@ -66,7 +58,7 @@ async function judgeOpen(search: RowSearch, all: readonly Open[]): Promise<Settl
     keys,
     () => !search.exact && tallies.every(({ most }) => most > sample),
   );
-  return all.map(({ target, rounded }, index) => {
+  return targets.map((target, index) => {
     const findings = [...(tallies[index] as Tally).settled(share).findings].map(
       ([column, finding]): [Column, Finding] => [column, { ...finding, rounded: finding.rounded || rounded }],
     );
