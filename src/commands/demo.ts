@@ -17,7 +17,6 @@ export async function demo({ options, signal }: Invocation<DemoOptions>): Promis
     return EXIT.ok;
   }
   requireTerminal('driftscope demo --dir DIR --no-ui, and then driftscope compare or driftscope run in DIR');
-  const open = async () =>
-    onProject({ config: await write(), overrides: overridesOf(options) });
+  const open = async () => onProject({ config: await write(), overrides: overridesOf(options) });
   return runExplorer('Generating a sales warehouse and its migrated copy', open, signal);
 }

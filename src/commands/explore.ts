@@ -55,7 +55,12 @@ async function onReport(path: string, options: ExploreOptions): Promise<Start> {
   const isMasked = (table: string) => options.mask || rules.some(({ masks }) => masks(table));
   const { maskedSavedResult } = await import('../present/saved/masked.ts');
   const tables = report.tables.map((result) => (isMasked(result.name) ? maskedSavedResult(result) : result));
-  return { kind: 'report', report: { ...report, tables }, runs, warning: rules.find(({ warning }) => warning)?.warning };
+  return {
+    kind: 'report',
+    report: { ...report, tables },
+    runs,
+    warning: rules.find(({ warning }) => warning)?.warning,
+  };
 }
 
 async function welcome(invocation: Invocation<ExploreOptions>): Promise<ExitCode> {
@@ -81,9 +86,5 @@ export async function explore(invocation: Invocation<ExploreOptions>): Promise<E
   }
   if (first !== undefined) return runExplorer('Opening', () => onReport(first, options), signal);
   if (options.config === undefined && findConfig() === undefined) return welcome(invocation);
-  return runExplorer(
-    'Opening',
-    () => onProject({ ...options, overrides: overridesOf(options) }),
-    signal,
-  );
+  return runExplorer('Opening', () => onProject({ ...options, overrides: overridesOf(options) }), signal);
 }

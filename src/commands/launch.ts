@@ -11,11 +11,7 @@ export function requireTerminal(advice = 'driftscope compare OLD NEW, or driftsc
   throw new Problem('input', `The explorer needs a terminal. Without one, use ${advice}.`);
 }
 
-export async function runExplorer(
-  doing: string,
-  open: () => Promise<Start>,
-  signal: AbortSignal,
-): Promise<ExitCode> {
+export async function runExplorer(doing: string, open: () => Promise<Start>, signal: AbortSignal): Promise<ExitCode> {
   const { showExplorer } = await import('../ui/start.ts');
   const { ending, unsaved } = await showExplorer({ doing, open }, signal);
   for (const edit of unsaved) {

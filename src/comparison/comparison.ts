@@ -3,21 +3,24 @@ import { createEngineComparison } from '../engine/comparison.ts';
 import type { EngineComparison } from '../engine/comparison-api.ts';
 import type { Driver } from '../engine/driver.ts';
 import { type Limits, limitsFor } from '../engine/limits.ts';
-import type { Breakdown, ExportRequest, RowList, Subject } from '../model/drill.ts';
-import type { Listener } from '../model/events.ts';
-import type { TableFacts } from '../model/facts.ts';
+import type { Breakdown, ExportRequest, KeyCandidate, RowList, Subject } from '../model/drill.ts';
+import type { FactsListener, Listener } from '../model/events.ts';
 import type { KeyResult, TableResult } from '../model/result.ts';
 import type { Both } from '../model/sides.ts';
 import type { Slice, TableSpec } from '../model/spec.ts';
 import { wordBreakdown, wordLine, wordRows, wordWholeRow } from '../present/words/drill.ts';
-import { wordKey, wordTable } from '../present/words/table.ts';
+import { wordEvent } from '../present/words/events.ts';
+import { throwWorded } from '../present/words/halt.ts';
+import { wordCandidates, wordKey } from '../present/words/keys.ts';
+import { wordTable } from '../present/words/table.ts';
 import { maskedComparison, type Narrowing } from './masked.ts';
 
 /** An `EngineComparison` whose answers are in words. */
 export interface Comparison
-  extends Omit<EngineComparison, 'run' | 'checkKey' | 'breakdown' | 'rows' | 'exportDifferences'>,
+  extends Omit<EngineComparison, 'run' | 'keyCandidates' | 'checkKey' | 'breakdown' | 'rows' | 'exportDifferences'>,
     Narrowing {
   run(signal: AbortSignal): Promise<TableResult>;
+  keyCandidates(signal: AbortSignal): Promise<KeyCandidate[]>;
   checkKey(columns: readonly string[], signal: AbortSignal): Promise<KeyResult>;
   breakdown(subject: Subject, signal: AbortSignal): Promise<Breakdown>;
   rows(subject: Subject, signal: AbortSignal): Promise<RowList>;
@@ -30,21 +33,22 @@ export function createComparison(
   listener: Listener = () => {},
   limits: Limits = limitsFor(drivers.old.remote || drivers.new.remote),
 ): Comparison {
-  const open = (own: Listener<TableFacts>) => createEngineComparison(drivers, spec, own, limits);
-  const onFacts: Listener<TableFacts> = (event) =>
-    listener(event.type === 'progress' ? { ...event, result: wordTable(event.result) } : event);
+  const open = (own: FactsListener) => createEngineComparison(drivers, spec, own, limits);
+  const onFacts: FactsListener = (event) => listener(wordEvent(event));
   const facts = spec.mask
     ? maskedComparison(open, drivers, onFacts)
     : { ...open(onFacts), narrowing: (slice: Slice) => slice };
   return {
     ...facts,
     run: (signal) => facts.run(signal).then(wordTable),
-    checkKey: (columns, signal) => facts.checkKey(columns, signal).then(wordKey),
-    breakdown: (subject, signal) => facts.breakdown(subject, signal).then(wordBreakdown),
-    rows: (subject, signal) => facts.rows(subject, signal).then(wordRows),
+    dryRun: (signal, standIns) => facts.dryRun(signal, standIns).catch(throwWorded),
+    keyCandidates: (signal) => facts.keyCandidates(signal).then(wordCandidates, throwWorded),
+    checkKey: (columns, signal) => facts.checkKey(columns, signal).then(wordKey, throwWorded),
+    breakdown: (subject, signal) => facts.breakdown(subject, signal).then(wordBreakdown, throwWorded),
+    rows: (subject, signal) => facts.rows(subject, signal).then(wordRows, throwWorded),
     exportDifferences: ({ subject, write }, signal) =>
-      facts.exportDifferences({ subject, write: (lines) => write(lines.map(wordLine)) }, signal),
-    wholeRow: (handle, signal) => facts.wholeRow(handle, signal).then(wordWholeRow),
-    lookUp: (key, signal) => facts.lookUp(key, signal).then(wordWholeRow),
+      facts.exportDifferences({ subject, write: (lines) => write(lines.map(wordLine)) }, signal).catch(throwWorded),
+    wholeRow: (handle, signal) => facts.wholeRow(handle, signal).then(wordWholeRow, throwWorded),
+    lookUp: (key, signal) => facts.lookUp(key, signal).then(wordWholeRow, throwWorded),
   };
 }

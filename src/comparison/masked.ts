@@ -2,14 +2,14 @@
 import type { EngineComparison } from '../engine/comparison-api.ts';
 import type { Driver } from '../engine/driver.ts';
 import { Problem } from '../model/errors.ts';
-import type { Listener } from '../model/events.ts';
-import type { TableFacts } from '../model/facts.ts';
+import type { FactsListener } from '../model/events.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { Slice } from '../model/spec.ts';
-import { maskedBreakdown, maskedCandidate, maskedRows, maskedWholeRow, StandIns } from '../present/mask/drill.ts';
+import { maskedBreakdown, maskedRows, maskedWholeRow, StandIns } from '../present/mask/drill.ts';
 import { maskedError } from '../present/mask/errors.ts';
 import { maskedEvent } from '../present/mask/events.ts';
-import { maskedKey, maskedTable } from '../present/mask/table.ts';
+import { maskedCandidate, maskedKey } from '../present/mask/keys.ts';
+import { maskedTable } from '../present/mask/table.ts';
 
 export type Narrowing = {
   /** What to add to `TableSpec.slices` to compare only a bar or a segment of a breakdown. */
@@ -28,9 +28,9 @@ async function withMaskedErrors<Answer>(signal: AbortSignal, ask: () => Promise<
 const refusal = (what: string) => new Problem('input', `That SQL would spell out ${what}, which --mask keeps hidden.`);
 
 export function maskedComparison(
-  open: (listener: Listener<TableFacts>) => EngineComparison,
+  open: (listener: FactsListener) => EngineComparison,
   drivers: Both<Driver>,
-  listener: Listener<TableFacts>,
+  listener: FactsListener,
 ): EngineComparison & Narrowing {
   const slices = new StandIns<Slice>();
   const handles = new StandIns<string>();

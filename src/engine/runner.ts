@@ -1,12 +1,14 @@
 import { setImmediate } from 'node:timers/promises';
 import { isProblem, Problem, SideProblem } from '../model/errors.ts';
-import type { Listener, QueryRecord } from '../model/events.ts';
+import type { FactsListener, QueryRecord } from '../model/events.ts';
 import type { LeftRunningNote } from '../model/facts.ts';
-import { formatBytes } from '../model/format.ts';
+import { Halt } from '../model/halt.ts';
 import type { Cost } from '../model/result.ts';
 import { type Both, both, onBoth, type Side } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
+import type { KnownEngines } from '../queries/corners/advice.ts';
 import type { Statement } from '../queries/sql.ts';
+import { builtBy } from './built-by.ts';
 import type { Driver, QueryContext, TableSource } from './driver.ts';
 import { askJoined, canJoin } from './joining.ts';
 import type { Limits } from './limits.ts';
@@ -15,6 +17,7 @@ import type { Limits } from './limits.ts';
 export type QuerySession = {
   readonly limits: Limits;
   readonly remote: boolean;
+  readonly builtBy: KnownEngines;
   describe(side: Side, table: string): Promise<TableSource>;
   ask<Answer>(side: Side, statement: Statement<Answer>): Promise<Answer>;
   askBoth<Answer>(statement: (side: Side) => Statement<Answer>): Promise<Both<Answer>>;
@@ -45,11 +48,11 @@ export class Runner {
   readonly #drivers: Both<Driver>;
   readonly #spec: TableSpec;
   readonly #limits: Limits;
-  readonly #listener: Listener<never>;
+  readonly #listener: FactsListener;
   readonly #spent = both(() => ({ queries: 0, rows_fetched: 0, pages: 0, bytes_scanned: 0 }));
   #usd = 0;
 
-  constructor(drivers: Both<Driver>, spec: TableSpec, limits: Limits, listener: Listener<never>) {
+  constructor(drivers: Both<Driver>, spec: TableSpec, limits: Limits, listener: FactsListener) {
     this.#drivers = drivers;
     this.#spec = spec;
     this.#limits = limits;
@@ -86,6 +89,7 @@ export class Runner {
       return await work({
         limits: this.#limits,
         remote: this.#drivers.old.remote || this.#drivers.new.remote,
+        builtBy: builtBy(this.#drivers),
         describe: (side, table) => watched(this.#describe(side, table, stop.signal)),
         ask,
         askBoth: (statement) => onBoth((side) => ask(side, statement(side))),
@@ -118,14 +122,10 @@ export class Runner {
     };
   }
 
-  #overBudget(): Problem | undefined {
+  #overBudget(): Halt | undefined {
     const { maxScanBytes = Infinity } = this.#spec;
     const scanned = this.cost.bytes_scanned;
-    if (scanned <= maxScanBytes) return undefined;
-    return new Problem(
-      'limit',
-      `Stopped after scanning ${formatBytes(scanned)}, past max_scan (${formatBytes(maxScanBytes)}). Raise max_scan, or narrow the table with --since.`,
-    );
+    return scanned > maxScanBytes ? new Halt({ kind: 'max_scan', scanned, allowed: maxScanBytes }) : undefined;
   }
 
   async #describe(side: Side, table: string, signal: AbortSignal): Promise<TableSource> {
@@ -219,11 +219,4 @@ export async function splitting<Item, Answer>(
     }
   }
   return items.length ? attempt(items) : [];
-}
-
-export function changedMeanwhile(): Problem {
-  return new Problem(
-    'changed',
-    'The table changed while it was being compared. Run it again when the load has ended, or stop both sides at one moment with date_col and --until.',
-  );
 }

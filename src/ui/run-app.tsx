@@ -32,7 +32,12 @@ export async function runApp(terminal: Terminal, opening: Opening, signal: Abort
   const explorer = new Explorer(terminal);
   explorer.open(opening.open());
   const app = <App explorer={explorer} doing={opening.doing} />;
-  const ink = render(app, { stdout: frameStream(terminal), debug: true, patchConsole: false, isScreenReaderEnabled: false });
+  const ink = render(app, {
+    stdout: frameStream(terminal),
+    debug: true,
+    patchConsole: false,
+    isScreenReaderEnabled: false,
+  });
   ink.waitUntilExit().catch((error) => explorer.crash(error));
 
   const interrupt = () => explorer.end('interrupted');

@@ -2,6 +2,7 @@
 
 import { Decimal } from '../../model/decimal.ts';
 import { isProblem, type Problem } from '../../model/errors.ts';
+import { changedMeanwhile } from '../../model/halt.ts';
 import type { Side } from '../../model/sides.ts';
 import {
   type Profile,
@@ -11,9 +12,10 @@ import {
 } from '../../queries/statements/profile.ts';
 import { type Bounded, tailsStatement } from '../../queries/statements/tails.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
+import { mostRows } from '../keys/key-summary.ts';
 import type { Limits } from '../limits.ts';
 import type { SharedRows } from '../rows/shared-rows.ts';
-import { changedMeanwhile, type QuerySession, splitting } from '../runner.ts';
+import { type QuerySession, splitting } from '../runner.ts';
 import { type SampleSummary, SortedSample, summaryOfLabels } from './sample.ts';
 
 export type SideProfile = Omit<Profile, 'sample'> & {
@@ -44,7 +46,7 @@ export function trimmedCount(trim: number, values: number): number {
 
 function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn[]): ProfileRequest {
   const { keys, shared, trim, limits, columnCount } = pass;
-  const rows = Math.max(keys.summary.old.rows, keys.summary.new.rows);
+  const rows = mostRows(keys);
   const sampleRows = Math.max(limits.medianRows, limits.exactCells / 4 / columnCount);
   const share = rows * columnCount <= limits.exactCells ? 1 : Math.min(1, sampleRows / rows);
   const extremes = Math.max(SHOWN_EXTREMES, trimmedCount(trim, keys.summary[side].rows) + 1);

@@ -1,5 +1,5 @@
 // The answers to drill-downs: how many rows and which columns differ, and no value.
-import type { KeyCandidate, WholeRow } from '../../model/drill.ts';
+import type { WholeRow } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
 import type { BarFacts, BreakdownFacts, ListedRowFacts, RowListFacts } from '../../model/facts.ts';
 import { MASK } from '../../model/format.ts';
@@ -75,8 +75,4 @@ export function maskedWholeRow({ key, copies, cells }: WholeRow): Decided<WholeR
       new: hidden(next),
     })),
   };
-}
-
-export function maskedCandidate({ columns, rule, uniqueness, estimated }: KeyCandidate): Decided<KeyCandidate> {
-  return { columns, rule, uniqueness, estimated };
 }

@@ -1,4 +1,5 @@
 // The facts that a saved result still holds in fields of their own. What it holds only in a sentence is `hidden`.
+
 import type { CauseFacts } from '../../model/causes.ts';
 import type { Basis, ColumnFacts, KeyFacts, SegmentFacts, TableFacts } from '../../model/facts.ts';
 import { readFigure } from '../../model/figure.ts';
@@ -6,12 +7,16 @@ import { MASK } from '../../model/format.ts';
 import type { Cause, ColumnResult, KeyResult, Segment, Statistics, TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
 import { keysDiffer } from '../../model/verdicts.ts';
+import { mapFindings } from '../findings.ts';
 import { isPattern } from '../words/causes.ts';
 import { notesOnCounts } from '../words/notes.ts';
+import { savedCorner } from './corner.ts';
 
 const HIDDEN = { kind: 'hidden' } as const;
 
-function causeFacts({ kind, pattern = kind, share, side, columns, sampled, corner }: Cause): CauseFacts {
+function causeFacts(cause: Cause): CauseFacts {
+  const { kind, pattern = kind, share, side, columns, sampled } = cause;
+  const corner = savedCorner(cause);
   return { kind, pattern: isPattern(pattern) ? pattern : 'unknown', share, side, columns, sampled, corner };
 }
 
@@ -26,11 +31,11 @@ function segmentFacts({ column, from, before, share, size, sampled }: Segment): 
 }
 
 function keyFacts(key: KeyResult): KeyFacts {
-  const findings = Object.entries(key.findings).map(([name, { examples, segments }]) => [
-    name,
-    { examples, segments: segments.map(segmentFacts) },
-  ]);
-  return { ...key, findings: Object.fromEntries(findings) };
+  const findings = mapFindings(key.findings, ({ examples, segments }) => ({
+    examples,
+    segments: segments.map(segmentFacts),
+  }));
+  return { ...key, rule: key.rule === undefined ? undefined : { kind: 'saved', phrase: key.rule }, findings };
 }
 
 function counts({ nulls, non_finite, distinct, approximate }: Statistics): Statistics {

@@ -50,8 +50,11 @@ export function FigureTable({ head, rows }: Props) {
     );
   }
   const figures = rows.flat().map((figure) => ({ ...figure, text: fitted(figure.text, width) }));
-  const standIn = (index: number) => String.fromCharCode(FIRST_STAND_IN + index).repeat(widthOf(figures[index]?.text ?? ''));
-  const data = rows.map((_, line) => Object.fromEntries(head.map((title, at) => [title, standIn(line * head.length + at)])));
+  const standIn = (index: number) =>
+    String.fromCharCode(FIRST_STAND_IN + index).repeat(widthOf(figures[index]?.text ?? ''));
+  const data = rows.map((_, line) =>
+    Object.fromEntries(head.map((title, at) => [title, standIn(line * head.length + at)])),
+  );
   const columns = head.map((key, at) => ({ key, align: at === 0 ? ('left' as const) : ('right' as const) }));
   return (
     <FiguresContext value={figures}>

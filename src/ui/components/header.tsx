@@ -18,7 +18,8 @@ const SEPARATOR = ' > ';
 function Breadcrumbs({ crumbs, width }: { crumbs: readonly string[]; width: number }) {
   const all = ['driftscope', ...crumbs].map((crumb) => fitted(crumb, WIDEST_CRUMB));
   const from = (first: number) => [...(first > 0 ? ['…'] : []), ...all.slice(first)];
-  const shown = all.map((_, first) => from(first)).find((each) => widthOf(each.join(SEPARATOR)) <= width) ?? all.slice(-1);
+  const shown =
+    all.map((_, first) => from(first)).find((each) => widthOf(each.join(SEPARATOR)) <= width) ?? all.slice(-1);
   return (
     <Joined by={SEPARATOR}>
       {shown.map((crumb, index) => (

@@ -1,5 +1,5 @@
-import { type Command, keyOf, type Offer } from '../keys.ts';
 import { useRoom } from '../hooks/use-room.ts';
+import { type Command, keyOf, type Offer } from '../keys.ts';
 import { Joined, Line, Span } from './text.tsx';
 
 export type Hint = { readonly key: string; readonly label: string; readonly kept?: boolean };

@@ -52,7 +52,11 @@ export function ErrorMessage({ lines, children }: { readonly lines?: number; rea
 }
 
 /** A blank line, a title and what belongs under it. */
-export function Section({ title, note, children }: PropsWithChildren<{ readonly title?: string; readonly note?: ReactNode }>) {
+export function Section({
+  title,
+  note,
+  children,
+}: PropsWithChildren<{ readonly title?: string; readonly note?: ReactNode }>) {
   return (
     <Box flexDirection="column" marginTop={1}>
       {title && (

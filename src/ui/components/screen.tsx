@@ -69,7 +69,10 @@ type Props = PropsWithChildren<{
 /** What every screen returns. While another is in front, it keeps its state and draws nothing of its own. */
 export function Screen({ crumb, place, actions, child, children }: Props) {
   const { trail: before, covered } = useLevel();
-  const trail = useMemo(() => ({ crumbs: [...before.crumbs, crumb], place: place ?? before.place }), [before, crumb, place]);
+  const trail = useMemo(
+    () => ({ crumbs: [...before.crumbs, crumb], place: place ?? before.place }),
+    [before, crumb, place],
+  );
   const back = child?.close;
   const next = useMemo(() => ({ trail, back, covered }), [trail, back, covered]);
   if (child?.screen) return <LevelContext value={next}>{child.screen}</LevelContext>;

@@ -1,6 +1,15 @@
 // All text goes through here, so that whatever a user stored is spelled out and cannot move the cursor.
 import { Box, Text } from 'ink';
-import { Children, createContext, Fragment, isValidElement, type PropsWithChildren, type ReactNode, use, useMemo } from 'react';
+import {
+  Children,
+  createContext,
+  Fragment,
+  isValidElement,
+  type PropsWithChildren,
+  type ReactNode,
+  use,
+  useMemo,
+} from 'react';
 import { useRoom } from '../hooks/use-room.ts';
 import { type Glyph, runsOf } from '../text/bars.ts';
 import { fitted, wrapped } from '../text/width.ts';

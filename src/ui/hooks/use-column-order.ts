@@ -48,7 +48,8 @@ export function useColumnOrder({ result, progress, planned }: TableRun): ColumnO
     if (arrangement.sorted) arrivals.sort(byVerdict);
     const names = [...kept, ...arrivals.map(({ name }) => name)];
     const listed = names.flatMap((name) => byName.get(name) ?? []);
-    const sorted = arrangement.sorted && listed.every((entry, index) => byVerdict(listed[index - 1] ?? entry, entry) <= 0);
+    const sorted =
+      arrangement.sorted && listed.every((entry, index) => byVerdict(listed[index - 1] ?? entry, entry) <= 0);
     const worst = all.filter(diverges).sort(byVerdict)[0]?.name;
     return { all, listed, sorted, worst, names };
   }, [result, planned, arrangement]);

@@ -13,8 +13,16 @@ type ConfigKeys = {
 };
 
 export function useConfig(session: ProjectSession, table: string | undefined, rerun: () => void): ConfigKeys;
-export function useConfig(session: ProjectSession | undefined, table: string, rerun: () => void): ConfigKeys | undefined;
-export function useConfig(session: ProjectSession | undefined, table: string | undefined, rerun: () => void) {
+export function useConfig(
+  session: ProjectSession | undefined,
+  table: string,
+  rerun: () => void,
+): ConfigKeys | undefined;
+export function useConfig(
+  session: ProjectSession | undefined,
+  table: string | undefined,
+  rerun: () => void,
+): ConfigKeys | undefined {
   const explorer = useExplorer();
   if (!session) return undefined;
   const { configPath } = session.project;

@@ -25,7 +25,8 @@ export function useKeys(actions: Actions, trail: Trail): Offer[] {
       : session && { label: '', run: () => explorer.say('There is no unsaved pin or waiver.', 'dim') },
     log: session && show({ kind: 'log' }),
     back,
-    help: () => explorer.showOverlay({ kind: 'help', commands: offers.flatMap(({ command, label }) => (label ? command : [])) }),
+    help: () =>
+      explorer.showOverlay({ kind: 'help', commands: offers.flatMap(({ command, label }) => (label ? command : [])) }),
     quit: () => (unsaved ? explorer.showOverlay({ kind: 'save', quitting: true }) : explorer.end('quit')),
     suspend: () => explorer.terminal.suspend(),
   });

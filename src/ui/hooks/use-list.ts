@@ -53,7 +53,9 @@ export function useList<Item>(all: readonly Item[], options: Options<Item>): Lis
   const { id, searchText, searched = all, initial, restOn } = options;
   const explorer = useExplorer();
   const [filter, setFilter] = useState('');
-  const [cursor, setCursor] = useState<Cursor | undefined>(initial === undefined ? undefined : { id: initial, index: 0 });
+  const [cursor, setCursor] = useState<Cursor | undefined>(
+    initial === undefined ? undefined : { id: initial, index: 0 },
+  );
   const window = useRef<ListWindow>({ top: 0, rows: 1, index: 0 });
   const items = useMemo(
     () => (searchText && filter ? searched.filter((item) => matches(filter, searchText(item))) : all),

@@ -30,7 +30,9 @@ export function useScroll(subject?: unknown): Scroll {
     below: hidden - above,
     actions: movement(move, () => page.current),
     pagingActions:
-      hidden > 0 ? { pageUp: () => move(-page.current), pageDown: { label: 'read on', run: () => move(page.current) } } : {},
+      hidden > 0
+        ? { pageUp: () => move(-page.current), pageDown: { label: 'read on', run: () => move(page.current) } }
+        : {},
     onMeasured,
   };
 }

@@ -34,21 +34,29 @@ function checkBudget(answer: string): void {
 
 function watchQuestions({ project }: ProjectSession, watch: (limits: WatchLimits) => void): Questions {
   const billed = SIDES.some((side) => project.drivers[side].priceUsd);
-  const budget = { label: 'Stop before scanning more than', suggestion: formatBytes(DEFAULT_WATCH.budgetBytes), check: checkBudget };
+  const budget = {
+    label: 'Stop before scanning more than',
+    suggestion: formatBytes(DEFAULT_WATCH.budgetBytes),
+    check: checkBudget,
+  };
   return {
     questions: [
       { label: 'Seconds between rounds', suggestion: String(DEFAULT_WATCH.intervalSeconds), check: checkInterval },
       ...(billed ? [budget] : []),
     ],
     verb: 'watch',
-    onDone: ([interval, size]) => watch({ intervalSeconds: Number(interval), budgetBytes: size ? parseSize(size) : undefined }),
+    onDone: ([interval, size]) =>
+      watch({ intervalSeconds: Number(interval), budgetBytes: size ? parseSize(size) : undefined }),
   };
 }
 
 function WatchLine({ state, running }: { readonly state: WatchState | undefined; readonly running: boolean }) {
   useTicks(running);
   const wait = Math.ceil(((state?.nextRoundAt ?? 0) - Date.now()) / 1000);
-  const going = { tone: 'accent' as const, text: `Watching: round ${(state?.round ?? 0) + 1}${wait > 0 ? ` in ${formatSeconds(wait)}` : ''}` };
+  const going = {
+    tone: 'accent' as const,
+    text: `Watching: round ${(state?.round ?? 0) + 1}${wait > 0 ? ` in ${formatSeconds(wait)}` : ''}`,
+  };
   const { tone, text } = state?.end ? WATCH_ENDS[state.end] : running ? going : WATCH_ENDS.stopped;
   return (
     <Line>
@@ -74,14 +82,18 @@ export function BoardScreen({ session, crumb, tables }: Props) {
   const entry = list.selected;
   const config = useConfig(session, entry?.name, () => board.start(entries));
   const failing = useMemo(() => (running ? [] : entries.filter(isFailing)), [running, entries]);
-  const proven = useMemo(() => (running ? [] : entries.filter((each) => board.isProven(each))), [running, entries, board]);
+  const proven = useMemo(
+    () => (running ? [] : entries.filter((each) => board.isProven(each))),
+    [running, entries, board],
+  );
 
   const open = ({ run }: BoardEntry) => {
     list.hold();
     child.open(<ComparisonScreen session={session} open={() => ({ run })} />);
   };
   const pinProven = () => {
-    for (const { name, verdict } of proven) session.edit({ kind: 'pin', table: name, key: verdict?.key?.columns ?? [] });
+    for (const { name, verdict } of proven)
+      session.edit({ kind: 'pin', table: name, key: verdict?.key?.columns ?? [] });
     board.start(proven);
     explorer.say(`Pinned ${plural(proven.length, 'key')}. Press ${keyOf('save')} to review and save.`);
   };
@@ -93,7 +105,8 @@ export function BoardScreen({ session, crumb, tables }: Props) {
         open: entry && (() => open(entry)),
         watch: running
           ? watch && { label: 'stop watching', run: () => board.stop() }
-          : failing.length > 0 && (() => explorer.ask(watchQuestions(session, (limits) => board.start(failing, limits)))),
+          : failing.length > 0 &&
+            (() => explorer.ask(watchQuestions(session, (limits) => board.start(failing, limits)))),
         pinAll: proven.length > 0 && pinProven,
         lineage: entry && lineageAction(child, session, entry.name),
         rerun: !running && config.rerun,
@@ -101,7 +114,12 @@ export function BoardScreen({ session, crumb, tables }: Props) {
         ...list.actions,
       }}
     >
-      <BoardView title={crumb} entries={entries} list={list} status={watch && <WatchLine state={watch.state} running={running} />} />
+      <BoardView
+        title={crumb}
+        entries={entries}
+        list={list}
+        status={watch && <WatchLine state={watch.state} running={running} />}
+      />
     </Screen>
   );
 }

@@ -18,7 +18,12 @@ const TERM_WIDTH = 18;
 function Entry({ term, children }: { readonly term: ReactNode; readonly children: string }) {
   const { width } = useRoom();
   const meaning = <Paragraph>{children}</Paragraph>;
-  if (width >= TERM_WIDTH * 2) return <Labelled label={term} margin={TERM_WIDTH}>{meaning}</Labelled>;
+  if (width >= TERM_WIDTH * 2)
+    return (
+      <Labelled label={term} margin={TERM_WIDTH}>
+        {meaning}
+      </Labelled>
+    );
   return (
     <>
       <Line>{term}</Line>
@@ -68,7 +73,11 @@ export function HelpScreen({ commands }: { readonly commands: readonly Command[]
     </>
   );
   const elsewhere = Object.entries(KEY_GROUPS).map(([title, group]) => (
-    <Keys key={title} title={title} commands={(Object.keys(group) as Command[]).filter((each) => !commands.includes(each))} />
+    <Keys
+      key={title}
+      title={title}
+      commands={(Object.keys(group) as Command[]).filter((each) => !commands.includes(each))}
+    />
   ));
   return (
     <Screen crumb="help" actions={{ ...scroll.actions, help: back && { label: 'close', run: back } }}>

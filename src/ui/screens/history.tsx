@@ -38,7 +38,10 @@ const FIELDS: Fields<SavedRun> = [
 /** The run's tables, worst first, as far as its journal describes them. */
 function RunPreview({ run }: { readonly run: SavedRun }) {
   const { height } = useRoom();
-  const tables = worstTablesFirst([...run.outcomes], ([, { status, drift }]) => ({ status, damage: drift && driftDamage(drift) }));
+  const tables = worstTablesFirst([...run.outcomes], ([, { status, drift }]) => ({
+    status,
+    damage: drift && driftDamage(drift),
+  }));
   return tables.slice(0, height).map(([name, point]) => (
     <Labelled key={name} label={<StatusMark status={point.status} />} margin={STATUS_WIDTH + 1}>
       <Spread right={<Dim>{pointFindings(point)}</Dim>}>{name}</Spread>
@@ -73,7 +76,12 @@ export function HistoryScreen({ session: { results } }: { readonly session: Proj
     >
       <Below content={warning} lines={unreadable.length > 0 ? 1 : 0}>
         <WithDetail share={0.58} title={run && momentText(run.started_at)} detail={run && <RunPreview run={run} />}>
-          <List title="Saved runs" list={list} fields={FIELDS} empty="No run has been saved. The board and driftscope run save theirs." />
+          <List
+            title="Saved runs"
+            list={list}
+            fields={FIELDS}
+            empty="No run has been saved. The board and driftscope run save theirs."
+          />
         </WithDetail>
       </Below>
     </Screen>

@@ -22,8 +22,13 @@ function WelcomeScreen({ onChoice }: { readonly onChoice: (command: 'demo' | 'in
   return (
     <MenuScreen
       crumb="welcome"
-      text={'There is no driftscope.yml here or in a folder above.\nTo compare two files or folders without one, run: driftscope OLD NEW'}
-      choices={[choice('demo', 'Explore a generated migration'), choice('init', 'Connect your two sides and write a driftscope.yml')]}
+      text={
+        'There is no driftscope.yml here or in a folder above.\nTo compare two files or folders without one, run: driftscope OLD NEW'
+      }
+      choices={[
+        choice('demo', 'Explore a generated migration'),
+        choice('init', 'Connect your two sides and write a driftscope.yml'),
+      ]}
     />
   );
 }

@@ -76,9 +76,17 @@ function fieldsFor(tree: readonly Branch[], trace: Trace | undefined): Fields<Br
     {
       title: 'STATE',
       width: 14,
-      cell: ({ step: { id, state } }) => <Span tone={STATES[state].tone}>{blamed.has(id) ? '✗ starts here' : STATES[state].text}</Span>,
+      cell: ({ step: { id, state } }) => (
+        <Span tone={STATES[state].tone}>{blamed.has(id) ? '✗ starts here' : STATES[state].text}</Span>
+      ),
     },
-    { title: 'FOUND', width: 16, grow: true, drop: 1, cell: ({ step }) => <Dim>{sentenceText(stepFindings(step))}</Dim> },
+    {
+      title: 'FOUND',
+      width: 16,
+      grow: true,
+      drop: 1,
+      cell: ({ step }) => <Dim>{sentenceText(stepFindings(step))}</Dim>,
+    },
   ];
 }
 
@@ -131,7 +139,10 @@ function LineageScreen({ session, table }: Props) {
         ...scroll.pagingActions,
       }}
     >
-      <ListAndPage list={tree.length > 0 && <List title="Lineage" list={list} fields={fields} />} listLines={tree.length + 2}>
+      <ListAndPage
+        list={tree.length > 0 && <List title="Lineage" list={list} fields={fields} />}
+        listLines={tree.length + 2}
+      >
         <Page title="Where it starts" scroll={scroll} active={false}>
           {trace ? <TraceConclusion trace={trace} /> : <TaskStatus task={task} doing="Comparing upstream" />}
         </Page>

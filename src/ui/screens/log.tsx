@@ -18,17 +18,28 @@ import type { ProjectSession } from '../store/project-session.ts';
 import { widest } from '../text/width.ts';
 import type { Tone } from '../theme.ts';
 
-const STATE_TONES: Record<QueryRecord['state'], Tone> = { running: 'accent', done: 'dim', failed: 'bad', cancelled: 'warn' };
+const STATE_TONES: Record<QueryRecord['state'], Tone> = {
+  running: 'accent',
+  done: 'dim',
+  failed: 'bad',
+  cancelled: 'warn',
+};
 const WIDEST_NAME = 36;
 
-const shown = (figure: number | undefined, format: (figure: number) => string) => (figure === undefined ? '' : format(figure));
+const shown = (figure: number | undefined, format: (figure: number) => string) =>
+  figure === undefined ? '' : format(figure);
 const idOf = ({ number }: QueryRecord) => String(number);
 const searchText = ({ table, side, purpose, state }: QueryRecord) => `${table} ${side} ${purpose} ${state}`;
 
 function fieldsFor(queries: readonly QueryRecord[]): Fields<QueryRecord> {
   return [
     { title: 'SIDE', width: 4, cell: ({ side }) => <Span tone={side}>{side}</Span> },
-    { title: 'TABLE', width: Math.min(WIDEST_NAME, widest(queries.map(({ table }) => table))), drop: 1, cell: ({ table }) => table },
+    {
+      title: 'TABLE',
+      width: Math.min(WIDEST_NAME, widest(queries.map(({ table }) => table))),
+      drop: 1,
+      cell: ({ table }) => table,
+    },
     { title: 'PURPOSE', width: 18, grow: true, cell: ({ purpose }) => purpose },
     { title: 'STATE', width: 9, cell: ({ state }) => <Span tone={STATE_TONES[state]}>{state}</Span> },
     { title: 'TIME', width: 8, align: 'right', cell: ({ seconds }) => shown(seconds, formatSeconds) },
@@ -71,7 +82,10 @@ function StatementScreen({ query }: Props) {
   const explorer = useExplorer();
   const scroll = useScroll();
   return (
-    <Screen crumb={query.purpose} actions={{ copy: () => explorer.copy('the statement', query.sql), ...scroll.actions }}>
+    <Screen
+      crumb={query.purpose}
+      actions={{ copy: () => explorer.copy('the statement', query.sql), ...scroll.actions }}
+    >
       <Page title={query.purpose} scroll={scroll}>
         <About query={query} />
         <Statement sql={query.sql} />

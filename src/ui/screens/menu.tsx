@@ -1,5 +1,5 @@
-import { Above } from '../components/layout/split.tsx';
 import { usePaneRoom } from '../components/layout/pane.tsx';
+import { Above } from '../components/layout/split.tsx';
 import { List } from '../components/list.tsx';
 import { Screen } from '../components/screen.tsx';
 import { Dim, Paragraph } from '../components/text.tsx';

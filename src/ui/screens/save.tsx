@@ -67,7 +67,8 @@ export function SaveScreen({ session, quitting }: { readonly session: ProjectSes
     <Screen
       crumb="save"
       actions={{
-        write: change.value && !writing.running && { label: quitting ? 'save and quit' : 'write', run: () => setWrite(() => save) },
+        write: change.value &&
+          !writing.running && { label: quitting ? 'save and quit' : 'write', run: () => setWrite(() => save) },
         discard: { label: quitting ? 'quit without saving' : 'discard', run: discard },
         ...change.actions,
         ...writing.actions,

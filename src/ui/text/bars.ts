@@ -45,7 +45,9 @@ export function overlaidBars(shares: Both<readonly number[]>, height: number, co
   const most = Math.max(...shares.old, ...shares.new);
   const bins = shares.old.map((before, bin) => {
     const after = shares.new[bin] ?? 0;
-    const [shared, top] = [Math.min(before, after), Math.max(before, after)].map((share) => steps(share / most, height));
+    const [shared, top] = [Math.min(before, after), Math.max(before, after)].map((share) =>
+      steps(share / most, height),
+    );
     return { shared: shared ?? 0, top: top ?? 0, side: before > after ? ('old' as const) : ('new' as const) };
   });
   return linesOf(height, (cell) =>
@@ -63,7 +65,8 @@ export function runsOf(glyphs: readonly Glyph[]): Glyph[] {
   const runs: Glyph[] = [];
   for (const glyph of glyphs) {
     const last = runs.at(-1);
-    if (last && (last.tone === glyph.tone || glyph.text === ' ')) runs[runs.length - 1] = { ...last, text: last.text + glyph.text };
+    if (last && (last.tone === glyph.tone || glyph.text === ' '))
+      runs[runs.length - 1] = { ...last, text: last.text + glyph.text };
     else runs.push(glyph);
   }
   return runs;

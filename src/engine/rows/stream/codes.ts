@@ -1,6 +1,8 @@
 // Streams one character a row for each column, and finds the buckets of keys in which a row may differ.
+
 import { allowedGaps } from '../../../model/allowed-gap.ts';
 import { isProblem } from '../../../model/errors.ts';
+import { changedMeanwhile } from '../../../model/halt.ts';
 import { type Both, both, SIDES } from '../../../model/sides.ts';
 import { PRIME } from '../../../queries/hashing.ts';
 import { HASH_BITS } from '../../../queries/scan.ts';
@@ -14,7 +16,7 @@ import {
 } from '../../../queries/statements/codes.ts';
 import type { KeySet } from '../../../queries/statements/value-pages.ts';
 import { hasSteps, MOST_STEPS_APART } from '../../../queries/tolerance.ts';
-import { changedMeanwhile } from '../../runner.ts';
+import { mostRows } from '../../keys/key-summary.ts';
 import { lowestFirst } from '../hashes.ts';
 import { floorIn, type RowSearch, type Target } from '../search.ts';
 
@@ -23,7 +25,7 @@ const CODES = 2 ** CODE_BITS;
 const SMALLEST_PART = 1 / 16;
 
 function bucketBits({ keys, session }: RowSearch): number {
-  const rows = Math.max(keys.summary.old.rows, keys.summary.new.rows, 1);
+  const rows = Math.max(mostRows(keys), 1);
   return Math.max(0, Math.round(Math.log2(rows / session.limits.bucketRows)));
 }
 
@@ -64,13 +66,13 @@ export async function streamCodes(search: RowSearch, columns: readonly CodedColu
   const { session, keys, shared } = search;
   const dropBits = HASH_BITS - bucketBits(search);
   const buckets = 2 ** bucketBits(search);
-  const bytes = Math.max(keys.summary.old.rows, keys.summary.new.rows) * columns.length;
+  const bytes = mostRows(keys) * columns.length;
   const perPage = Math.ceil(buckets / Math.ceil(bytes / session.limits.pageBytes));
   const open = columns.map((): string[] => []);
   const seen = { old: 0, new: 0 };
 
   for (let first = 0, size = perPage; first < buckets; ) {
-    search.onProgress('streaming a code for each row', first / buckets);
+    search.onProgress('codes', first / buckets);
     const last = Math.min(buckets, first + size);
     const range = { from: BigInt(first) << BigInt(dropBits), to: BigInt(last) << BigInt(dropBits) };
     const request = { columns, dropBits, range, keysRepeat: shared.keysRepeat };

@@ -16,13 +16,27 @@ import { Labelled } from '../remarks.tsx';
 import { Dim, Joined, Line, Paragraph, Span } from '../text.tsx';
 import { Activity, Elapsed } from './activity.tsx';
 import { RowCounts } from './key-counts.tsx';
-import { HEADLINE_WIDTH, Recurring, ROWS_FIELD, RowCount, TABLES_SHARE, Tally, tierField, trendField, useRecurring, worstTablesFirst } from './table-lines.tsx';
+import {
+  HEADLINE_WIDTH,
+  Recurring,
+  ROWS_FIELD,
+  RowCount,
+  TABLES_SHARE,
+  Tally,
+  tierField,
+  trendField,
+  useRecurring,
+  worstTablesFirst,
+} from './table-lines.tsx';
 import { TablePreview } from './table-preview.tsx';
 
 type EntryProps = { readonly entry: BoardEntry };
 
 export function useBoardList(entries: readonly BoardEntry[]): ListState<BoardEntry> {
-  const sorted = useMemo(() => worstTablesFirst(entries, ({ verdict, damage }) => ({ status: verdict?.status, damage })), [entries]);
+  const sorted = useMemo(
+    () => worstTablesFirst(entries, ({ verdict, damage }) => ({ status: verdict?.status, damage })),
+    [entries],
+  );
   return useList(sorted, { id: nameOf, searchText: nameOf });
 }
 
@@ -53,7 +67,17 @@ function Found({ entry: { run, verdict }, known }: EntryProps & { readonly known
   const headline = <Span tone={verdict.status === 'PASS' ? 'dim' : undefined}>{tableHeadline(verdict, known)}</Span>;
   const change = moved && <Span tone={moved.tone}>{moved.text}</Span>;
   // A table that still differs says first what is wrong.
-  return verdict.status === 'PASS' ? <Joined>{change}{headline}</Joined> : <Joined>{headline}{change}</Joined>;
+  return verdict.status === 'PASS' ? (
+    <Joined>
+      {change}
+      {headline}
+    </Joined>
+  ) : (
+    <Joined>
+      {headline}
+      {change}
+    </Joined>
+  );
 }
 
 function Time({ entry: { run: store, verdict, pending } }: EntryProps) {
@@ -100,9 +124,15 @@ type Props = {
 /** The tables of a run, live or saved. */
 export function BoardView({ title, entries, list, status }: Props) {
   const { width } = useRoom();
-  const differing = useMemo(() => entries.flatMap(({ verdict }) => (verdict && verdict.status !== 'PASS' ? verdict : [])), [entries]);
+  const differing = useMemo(
+    () => entries.flatMap(({ verdict }) => (verdict && verdict.status !== 'PASS' ? verdict : [])),
+    [entries],
+  );
   const { columns: recurring, known } = useRecurring(differing);
-  const nameWidth = Math.min(Math.floor(width / 3), useMemo(() => widest(entries.map(nameOf)), [entries]));
+  const nameWidth = Math.min(
+    Math.floor(width / 3),
+    useMemo(() => widest(entries.map(nameOf)), [entries]),
+  );
   const trending = entries.some(({ trend }) => trend.length > 1);
   const fields = useMemo(
     (): Fields<BoardEntry> => [

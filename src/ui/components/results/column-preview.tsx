@@ -28,13 +28,17 @@ export const ColumnPreview = memo(function ColumnPreview({ column, keyColumns = 
   const { width, height } = useRoom();
   const lines = height >= TALL_PANE ? 3 : 2;
   const answers = [
-    ...columnAnswers({ ...column, causes: column.causes.slice(0, 1), segments: column.segments.slice(0, lines) }, waivers),
+    ...columnAnswers(
+      { ...column, causes: column.causes.slice(0, 1), segments: column.segments.slice(0, lines) },
+      waivers,
+    ),
     ...noteRemarks(columnRemarks(column)),
   ].map((remark) => ({ ...remark, lines }));
   const afterText = height - 1 - wrapped(column.explanation, width, lines).length - linesOfRemarks(answers, width);
 
   const chart = hasDistribution(column) ? LOWEST_CHART : 0;
-  const forExamples = (count: number) => (column.examples.length > 0 ? SECTION_HEAD + Math.min(count, column.examples.length) : 0);
+  const forExamples = (count: number) =>
+    column.examples.length > 0 ? SECTION_HEAD + Math.min(count, column.examples.length) : 0;
   // Where room is short, the statistics that differ stay.
   const all = statisticRows(column);
   const mostStatistics = Math.max(2, afterText - SECTION_HEAD - chart - forExamples(FEWEST_EXAMPLES));

@@ -15,7 +15,15 @@ function Count({ tone, of, children }: { readonly tone?: Tone; readonly of: stri
   );
 }
 
-export function KeyLine({ columns, origin, guessed }: { columns: readonly string[]; origin: string; guessed: boolean }) {
+export function KeyLine({
+  columns,
+  origin,
+  guessed,
+}: {
+  columns: readonly string[];
+  origin: string;
+  guessed: boolean;
+}) {
   const { width } = useRoom();
   return (
     <Line>

@@ -25,7 +25,11 @@ export function signed(gap: number): string {
   return gap === 0 ? '0' : `${gap > 0 ? '+' : '-'}${digits}`;
 }
 
-type TimeProps = { readonly overTime: NonNullable<Breakdown['overTime']>; readonly height: number; readonly marked?: Slice };
+type TimeProps = {
+  readonly overTime: NonNullable<Breakdown['overTime']>;
+  readonly height: number;
+  readonly marked?: Slice;
+};
 
 /** Several periods share a cell when there are more of them than cells, and then the tallest shows. */
 export function TimeChart({ overTime: { column, unit, bars }, height, marked }: TimeProps) {
@@ -33,17 +37,28 @@ export function TimeChart({ overTime: { column, unit, bars }, height, marked }: 
   const byGap = bars.some(({ gap }) => gap);
   const sizeOf = (bar: Bar) => (byGap ? Math.abs(bar.gap ?? 0) : rateOf(bar));
   const start = (cell: number) => Math.floor((cell * bars.length) / width);
-  const cells = Array.from({ length: width }, (_, cell) => bars.slice(start(cell), Math.max(start(cell) + 1, start(cell + 1))));
+  const cells = Array.from({ length: width }, (_, cell) =>
+    bars.slice(start(cell), Math.max(start(cell) + 1, start(cell + 1))),
+  );
   const peak = Math.max(...bars.map(sizeOf));
   const tones = cells.map((cell) => (marked && cell.some(({ slice }) => overlaps(slice, marked)) ? 'warn' : 'bad'));
-  const lines = uprightBars(cells.map((cell) => Math.max(...cell.map(sizeOf))), height, (cell) => tones[cell] ?? 'bad');
-  const labels = [0, ...(bars.length > 2 ? [(width - 1) >> 1] : []), width - 1].map((cell) => cells[cell]?.at(cell > 0 ? -1 : 0)?.label ?? '');
+  const lines = uprightBars(
+    cells.map((cell) => Math.max(...cell.map(sizeOf))),
+    height,
+    (cell) => tones[cell] ?? 'bad',
+  );
+  const labels = [0, ...(bars.length > 2 ? [(width - 1) >> 1] : []), width - 1].map(
+    (cell) => cells[cell]?.at(cell > 0 ? -1 : 0)?.label ?? '',
+  );
   return (
     <>
       <Line>
         {column}
         <Dim>
-          : {byGap ? `size of the gap by ${unit}, up to ${signed(peak).slice(1)}` : `share of rows by ${unit}, up to ${formatShare(peak)}`}
+          :{' '}
+          {byGap
+            ? `size of the gap by ${unit}, up to ${signed(peak).slice(1)}`
+            : `share of rows by ${unit}, up to ${formatShare(peak)}`}
         </Dim>
       </Line>
       {lines.map((glyphs, index) => (
@@ -57,11 +72,19 @@ export function TimeChart({ overTime: { column, unit, bars }, height, marked }: 
 }
 
 /** A slice beside the rest of the table. */
-export function SliceFigures({ bar, breakdown: { totals, sampled } }: { readonly bar: Bar; readonly breakdown: Breakdown }) {
+export function SliceFigures({
+  bar,
+  breakdown: { totals, sampled },
+}: {
+  readonly bar: Bar;
+  readonly breakdown: Breakdown;
+}) {
   if (!totals) return null;
   const rest = { rows: Math.max(0, totals.rows - bar.rows), differing: Math.max(0, totals.differing - bar.differing) };
   const row = (label: string, part: Totals) =>
-    [label, formatCount(part.rows), formatEstimate(part.differing, sampled), formatShare(rateOf(part))].map((text) => ({ text }));
+    [label, formatCount(part.rows), formatEstimate(part.differing, sampled), formatShare(rateOf(part))].map((text) => ({
+      text,
+    }));
   return (
     <Section>
       <FigureTable head={['part', 'rows', 'differ', 'rate']} rows={[row('this slice', bar), row('the rest', rest)]} />
@@ -70,7 +93,13 @@ export function SliceFigures({ bar, breakdown: { totals, sampled } }: { readonly
 }
 
 /** The rate of differences in each value of each category, all on one scale. That of `marked` comes first. */
-export function CategoryCharts({ breakdown: { byCategory }, marked }: { readonly breakdown: Breakdown; readonly marked?: Slice }) {
+export function CategoryCharts({
+  breakdown: { byCategory },
+  marked,
+}: {
+  readonly breakdown: Breakdown;
+  readonly marked?: Slice;
+}) {
   const { width, height } = useRoom();
   const isMarked = ({ slice }: Bar) => marked !== undefined && overlaps(slice, marked);
   const first = (column: string) => Number(column === marked?.column);
@@ -80,11 +109,21 @@ export function CategoryCharts({ breakdown: { byCategory }, marked }: { readonly
   const highest = Math.max(...top.flat().map(rateOf));
   const margin = Math.min(Math.floor(width / 3), widest(top.flat().map(({ label }) => label))) + 2;
   return shown.map(({ column, bars }, at) => (
-    <Section key={column} title={column} note={`rate of differences${bars.length > MOST_VALUES ? `, the highest of ${plural(bars.length, 'value')}` : ''}`}>
+    <Section
+      key={column}
+      title={column}
+      note={`rate of differences${bars.length > MOST_VALUES ? `, the highest of ${plural(bars.length, 'value')}` : ''}`}
+    >
       {top[at]?.map((bar, index) => (
-        <Labelled key={index} label={<Span tone={isMarked(bar) ? 'warn' : undefined}>{bar.label}</Span>} margin={margin}>
+        <Labelled
+          key={index}
+          label={<Span tone={isMarked(bar) ? 'warn' : undefined}>{bar.label}</Span>}
+          margin={margin}
+        >
           <Box justifyContent="space-between">
-            <Line tone={isMarked(bar) ? 'warn' : 'dim'}>{sidewaysBar(rateOf(bar) / highest, width - margin - RATE_WIDTH) || ' '}</Line>
+            <Line tone={isMarked(bar) ? 'warn' : 'dim'}>
+              {sidewaysBar(rateOf(bar) / highest, width - margin - RATE_WIDTH) || ' '}
+            </Line>
             <Line>{formatShare(rateOf(bar))}</Line>
           </Box>
         </Labelled>

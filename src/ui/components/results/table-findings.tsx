@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
+import { plural } from '../../../model/format.ts';
 import type { ColumnResult, TableResult } from '../../../model/result.ts';
 import { faultyColumns, keysDiffer } from '../../../model/verdicts.ts';
-import { plural } from '../../../model/format.ts';
 import { gapText, rowsDifferText } from '../../../present/display/column-findings.ts';
 import { findingsOf, KEY_FINDINGS, keyCount } from '../../../present/display/key-findings.ts';
 import { VerdictMark } from '../marks.tsx';
@@ -28,7 +28,10 @@ export function ColumnFindingLine({ column }: { readonly column: ColumnResult })
 function columnFinding(column: ColumnResult, withFix: boolean): Finding {
   const [cause] = column.causes;
   const why = withFix ? causeRemarks(column.causes.slice(0, 1)) : cause ? [{ label: 'Why', text: cause.evidence }] : [];
-  return { heading: <ColumnFindingLine column={column} />, remarks: [...why, ...segmentRemarks(column.segments.slice(0, 2))] };
+  return {
+    heading: <ColumnFindingLine column={column} />,
+    remarks: [...why, ...segmentRemarks(column.segments.slice(0, 2))],
+  };
 }
 
 function keyFindings({ key }: TableResult): Finding[] {
@@ -36,7 +39,8 @@ function keyFindings({ key }: TableResult): Finding[] {
   return findingsOf(key).map((finding) => ({
     heading: (
       <Line>
-        <Span tone="bad">{keyCount(key, finding)}</Span> <Span tone="strong">{`${key[finding] === 1 ? 'key' : 'keys'} ${KEY_FINDINGS[finding].title}`}</Span>
+        <Span tone="bad">{keyCount(key, finding)}</Span>{' '}
+        <Span tone="strong">{`${key[finding] === 1 ? 'key' : 'keys'} ${KEY_FINDINGS[finding].title}`}</Span>
       </Line>
     ),
     remarks: segmentRemarks(key.findings[finding]?.segments.slice(0, 2) ?? []),

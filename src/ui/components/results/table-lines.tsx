@@ -37,7 +37,11 @@ export function worstTablesFirst<Item>(
 /** The share of differing rows in the latest runs, oldest first: a dot for none, and `?` where it was not measured. */
 function Trend({ trend }: { readonly trend: readonly TrendPoint[] }) {
   const points = trend.slice(-TREND_WIDTH);
-  const [bars = []] = uprightBars(points.map(({ drift }) => drift?.share ?? 0), 1, () => 'dim');
+  const [bars = []] = uprightBars(
+    points.map(({ drift }) => drift?.share ?? 0),
+    1,
+    () => 'dim',
+  );
   const glyphs = points.map(({ status, drift }, index) => ({
     text: drift ? bars[index]?.text.trim() || '·' : '?',
     tone: STATUS_TONES[status],
@@ -55,7 +59,13 @@ export function tierField<Item extends { readonly tier?: number }>(): Field<Item
 
 /** `30,000`, `2.98M` */
 function shortCount(count: number): string {
-  const [unit, size] = ([['B', 1e9], ['M', 1e6]] as const).find(([, size]) => count >= size) ?? [];
+  const [unit, size] =
+    (
+      [
+        ['B', 1e9],
+        ['M', 1e6],
+      ] as const
+    ).find(([, size]) => count >= size) ?? [];
   return unit ? `${Number((count / size).toPrecision(3))}${unit}` : formatCount(count);
 }
 

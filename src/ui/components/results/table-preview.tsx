@@ -35,7 +35,8 @@ export const TablePreview = memo(function TablePreview({ result, trend }: Props)
   const { width, height } = useRoom();
   const { rows, key, columns, error } = result;
   const errorLines = error ? wrapped(error, width - 2, MOST_ERROR_LINES).length : 0;
-  const counts = 1 + errorLines + (rows ? 1 : 0) + (key ? 2 : 0) + Number(columns.length > 0) + Number(trend.length > 1);
+  const counts =
+    1 + errorLines + (rows ? 1 : 0) + (key ? 2 : 0) + Number(columns.length > 0) + Number(trend.length > 1);
   const fitting = fittingFindings(findingsIn(result), width, height - counts);
   const left = height - counts - fitting.lines;
   const drawn = left >= LOWEST_CHART ? faultyColumns(result).find(hasDistribution) : undefined;

@@ -71,7 +71,9 @@ function FirstRemark({ result }: { readonly result: TableResult }) {
     </>
   );
   return (
-    <Labelled label={first.label}>{whole ? <Line>{first.text}</Line> : <Spread right={more}>{first.text}</Spread>}</Labelled>
+    <Labelled label={first.label}>
+      {whole ? <Line>{first.text}</Line> : <Spread right={more}>{first.text}</Spread>}
+    </Labelled>
   );
 }
 
@@ -98,7 +100,9 @@ export function TableSummary({ run, verdicts, keyOrigin, children }: Props) {
         {key ? <KeyLine columns={key.columns} origin={keyOrigin} guessed={key.source === 'guessed'} /> : unknown}
       </Labelled>
       <Labelled>{key && <KeyCounts counts={key} />}</Labelled>
-      <Labelled label="Cols">{verdicts.length > 0 ? <VerdictMap verdicts={verdicts} lines={mapLines} /> : unknown}</Labelled>
+      <Labelled label="Cols">
+        {verdicts.length > 0 ? <VerdictMap verdicts={verdicts} lines={mapLines} /> : unknown}
+      </Labelled>
       <FirstRemark result={result} />
     </>
   );

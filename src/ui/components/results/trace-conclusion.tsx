@@ -15,7 +15,11 @@ const MOST_COLUMNS = 8;
 function hazardRemarks(hazard: Hazard): Remark[] {
   const { code, advice, likely } = hazard;
   return [
-    { label: 'SQL', text: `${hazardPlace(hazard)}${likely ? ', the likely line' : ''}`, tone: likely ? 'warn' : undefined },
+    {
+      label: 'SQL',
+      text: `${hazardPlace(hazard)}${likely ? ', the likely line' : ''}`,
+      tone: likely ? 'warn' : undefined,
+    },
     { text: code.trim(), tone: 'accent' },
     { text: advice },
   ];
@@ -23,7 +27,8 @@ function hazardRemarks(hazard: Hazard): Remark[] {
 
 function Root({ root, trace }: { readonly root: TraceRoot; readonly trace: Trace }) {
   const { result, hazards } = root;
-  const suspects = (likely: boolean) => hazards.filter((hazard) => Boolean(hazard.likely) === likely).flatMap(hazardRemarks);
+  const suspects = (likely: boolean) =>
+    hazards.filter((hazard) => Boolean(hazard.likely) === likely).flatMap(hazardRemarks);
   return (
     <Box flexDirection="column">
       <Line>
@@ -57,6 +62,7 @@ export function TraceConclusion({ trace }: { readonly trace: Trace }) {
     );
   }
   const headline = sentenceText(traceHeadline(trace));
-  if (target.state === 'agrees') return <Paragraph tone="good">{`${headline}, so there is nothing to trace.`}</Paragraph>;
+  if (target.state === 'agrees')
+    return <Paragraph tone="good">{`${headline}, so there is nothing to trace.`}</Paragraph>;
   return <ErrorMessage>{`${headline}: ${target.reason}`}</ErrorMessage>;
 }

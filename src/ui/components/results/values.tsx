@@ -36,7 +36,13 @@ export function Pair({ values }: { readonly values: Both<Value> }) {
 }
 
 /** `id 17 · line 2` */
-export function NamedValues({ names, values }: { readonly names: readonly string[]; readonly values: readonly Value[] }) {
+export function NamedValues({
+  names,
+  values,
+}: {
+  readonly names: readonly string[];
+  readonly values: readonly Value[];
+}) {
   return (
     <Joined>
       {values.map((value, index) => (

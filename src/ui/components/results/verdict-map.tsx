@@ -25,7 +25,9 @@ export function VerdictMap({ verdicts, lines }: Props) {
   const { width } = useRoom();
   const each = Math.max(1, Math.ceil(verdicts.length / (width * lines)));
   const cells = Array.from({ length: Math.ceil(verdicts.length / each) }, (_, cell) => {
-    const glyphs = verdicts.slice(cell * each, (cell + 1) * each).map((verdict) => (verdict ? GLYPHS[VERDICTS[verdict].tone] : PENDING));
+    const glyphs = verdicts
+      .slice(cell * each, (cell + 1) * each)
+      .map((verdict) => (verdict ? GLYPHS[VERDICTS[verdict].tone] : PENDING));
     return WORST_FIRST.find((glyph) => glyphs.includes(glyph)) ?? PENDING;
   });
   return Array.from({ length: lines }, (_, line) => (

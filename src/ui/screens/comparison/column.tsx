@@ -51,7 +51,11 @@ export function ColumnScreen() {
       }}
     >
       <Page title={name} scroll={scroll}>
-        {column ? <ColumnReport column={column} keyColumns={key?.columns} waivers={waivers} /> : <NoVerdict run={run} />}
+        {column ? (
+          <ColumnReport column={column} keyColumns={key?.columns} waivers={waivers} />
+        ) : (
+          <NoVerdict run={run} />
+        )}
       </Page>
     </Screen>
   );

@@ -40,22 +40,44 @@ function fieldsFor(nameWidth: number, running: boolean): Fields<ColumnEntry> {
     {
       title: 'VERDICT',
       width: VERDICT_WIDTH,
-      cell: ({ judged }) => (judged ? <VerdictMark verdict={judged.verdict} /> : <Dim>{running ? '· pending' : '· not reached'}</Dim>),
+      cell: ({ judged }) =>
+        judged ? <VerdictMark verdict={judged.verdict} /> : <Dim>{running ? '· pending' : '· not reached'}</Dim>,
     },
-    { title: 'TRIMMED', width: 8, align: 'right', drop: 2, cell: (entry) => <Gap gap={entry.trimmed_gap} column={entry.judged} /> },
-    { title: 'FULL SUM', width: 8, align: 'right', drop: 3, cell: (entry) => <Gap gap={entry.sum_gap} column={entry.judged} /> },
+    {
+      title: 'TRIMMED',
+      width: 8,
+      align: 'right',
+      drop: 2,
+      cell: (entry) => <Gap gap={entry.trimmed_gap} column={entry.judged} />,
+    },
+    {
+      title: 'FULL SUM',
+      width: 8,
+      align: 'right',
+      drop: 3,
+      cell: (entry) => <Gap gap={entry.sum_gap} column={entry.judged} />,
+    },
     {
       title: 'ROWS DIFFER',
       width: 11,
       align: 'right',
       drop: 1,
-      cell: ({ judged }) => judged && <Span tone={judged.differing_rows > 0 ? 'bad' : 'dim'}>{differingRows(judged)}</Span>,
+      cell: ({ judged }) =>
+        judged && <Span tone={judged.differing_rows > 0 ? 'bad' : 'dim'}>{differingRows(judged)}</Span>,
     },
     { title: 'LEAD', width: 16, grow: true, drop: 4, cell: ({ judged }) => judged && columnLead(judged) },
   ];
 }
 
-function Brief({ column: { name, explanation, causes: [cause] } }: { readonly column: ColumnResult }) {
+function Brief({
+  column: {
+    name,
+    explanation,
+    causes: [cause],
+  },
+}: {
+  readonly column: ColumnResult;
+}) {
   return (
     <Paragraph lines={2} tone={cause ? undefined : 'dim'}>
       {cause ? `${cause.evidence} ${cause.advice}` : `${name}: ${explanation}`}
@@ -69,7 +91,10 @@ function WithFindings({ result, rows, children }: PropsWithChildren<{ result: Ta
   const { width } = usePaneRoom();
   const left = height - rows - AROUND_ROWS;
   const roomy = useWide() && left >= LOWEST_FINDINGS;
-  const found = useMemo(() => (roomy ? fittingFindings(findingsIn(result), width, left - 1) : undefined), [roomy, result, width, left]);
+  const found = useMemo(
+    () => (roomy ? fittingFindings(findingsIn(result), width, left - 1) : undefined),
+    [roomy, result, width, left],
+  );
   const lines = found?.shown.length ? left : 0;
   return (
     <>
@@ -101,13 +126,19 @@ export function ComparisonView({ run, order: { all, divergingOnly }, list, keyOr
   const verdicts = useMemo(() => all.map(({ judged }) => judged?.verdict), [all]);
   const entry = list.selected;
   const column = entry?.judged;
-  const none = running ? 'No column differs so far.' : `No column differs. Press ${keyOf('diverging')} to see them all.`;
+  const none = running
+    ? 'No column differs so far.'
+    : `No column differs. Press ${keyOf('diverging')} to see them all.`;
   return (
     <WithDetail
       share={0.52}
       title={entry?.name}
       detail={
-        column ? <ColumnPreview column={column} keyColumns={result.key?.columns} waivers={result.waivers} /> : entry && <NoVerdict run={run} />
+        column ? (
+          <ColumnPreview column={column} keyColumns={result.key?.columns} waivers={result.waivers} />
+        ) : (
+          entry && <NoVerdict run={run} />
+        )
       }
       brief={column && <Brief column={column} />}
       briefLines={2}

@@ -51,7 +51,12 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
   const { run, sliced, keyOrigin, compare } = useComparison(session, open);
   const { result, progress, comparison } = run;
   const order = useColumnOrder(run);
-  const list = useList(order.listed, { id: nameOf, searchText: nameOf, initial, restOn: progress ? undefined : order.worst });
+  const list = useList(order.listed, {
+    id: nameOf,
+    searchText: nameOf,
+    initial,
+    restOn: progress ? undefined : order.worst,
+  });
   const entry = list.selected;
   const column = entry?.judged;
   const config = useConfig(sliced ? undefined : session, result.name, compare);
@@ -111,13 +116,19 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
               list.hold();
               child.open(<ColumnScreen />);
             }),
-          sort: entry && { label: order.sorted ? 'table order' : 'worst first', run: () => arrange({ sorted: !order.sorted }) },
+          sort: entry && {
+            label: order.sorted ? 'table order' : 'worst first',
+            run: () => arrange({ sorted: !order.sorted }),
+          },
           diverging: {
             label: order.divergingOnly ? 'all columns' : 'diverging',
             run: () => arrange({ divergingOnly: !order.divergingOnly }),
           },
           where: column && column.differing_rows > 0 && whereAction(child, run, { column: column.name }),
-          unmatched: (unmatched || noted) && { label: unmatched ? 'unmatched keys' : 'notes', run: () => child.open(<UnmatchedScreen />) },
+          unmatched: (unmatched || noted) && {
+            label: unmatched ? 'unmatched keys' : 'notes',
+            run: () => child.open(<UnmatchedScreen />),
+          },
           exact: session && !comparison?.spec.exact && hasEstimates(result) && (() => compare({ exact: true })),
           key:
             session &&

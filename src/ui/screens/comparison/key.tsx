@@ -27,7 +27,8 @@ const CHECK_LINES = 6;
 const WIDEST_NAME = 44;
 const NO_KEY: readonly string[] = [];
 
-const sameColumns = (a: readonly string[], b: readonly string[]) => a.length === b.length && a.every((name) => b.includes(name));
+const sameColumns = (a: readonly string[], b: readonly string[]) =>
+  a.length === b.length && a.every((name) => b.includes(name));
 const nameOf = (option: Option) => ('column' in option ? option.column.name : option.candidate.columns.join(', '));
 const aboutOf = (option: Option) => ('candidate' in option ? option.candidate.rule : (option.column.types.new ?? ''));
 
@@ -37,7 +38,9 @@ function fieldsFor(options: readonly Option[], chosen: readonly string[]): Field
     return sameColumns(chosen, option.candidate.columns) ? '(*)' : '( )';
   };
   const unique = (side: Side) => (option: Option) =>
-    'candidate' in option && <Uniqueness share={option.candidate.uniqueness[side]} estimated={option.candidate.estimated} />;
+    'candidate' in option && (
+      <Uniqueness share={option.candidate.uniqueness[side]} estimated={option.candidate.estimated} />
+    );
   return [
     {
       title: 'CANDIDATES, THEN COLUMNS',
@@ -67,7 +70,10 @@ export function KeyScreen({ comparison, columns, onPin }: Props) {
   const chosen = edited ?? used?.columns ?? NO_KEY;
   const candidates = useTask(useCallback((signal) => comparison.keyCandidates(signal), [comparison]));
   const options = useMemo(
-    (): Option[] => [...(candidates.value ?? []).map((candidate) => ({ candidate })), ...columns.map((column) => ({ column }))],
+    (): Option[] => [
+      ...(candidates.value ?? []).map((candidate) => ({ candidate })),
+      ...columns.map((column) => ({ column })),
+    ],
     [candidates.value, columns],
   );
   const list = useList(options, { id: (option) => `${'column' in option}:${nameOf(option)}`, searchText: nameOf });
@@ -85,7 +91,8 @@ export function KeyScreen({ comparison, columns, onPin }: Props) {
   const counts = counted ? chosen.length > 0 && used : check.value;
 
   const option = list.selected;
-  const toggled = (name: string) => (chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name]);
+  const toggled = (name: string) =>
+    chosen.includes(name) ? chosen.filter((other) => other !== name) : [...chosen, name];
   const choose = (it: Option) => {
     setEdited('column' in it ? toggled(it.column.name) : it.candidate.columns);
     list.hold();

@@ -31,13 +31,23 @@ type Props = {
 };
 
 const valuesOf = (row: ListedRow) => ({ old: row.old ?? null, new: row.new ?? null });
-const contextText = ({ context }: ListedRow, index: number) => (context[index] === undefined ? '' : valueText(context[index]));
+const contextText = ({ context }: ListedRow, index: number) =>
+  context[index] === undefined ? '' : valueText(context[index]);
 
-function fieldsFor({ rows, context }: RowList, subject: Subject, keyColumns: readonly string[], width: number): Fields<ListedRow> {
+function fieldsFor(
+  { rows, context }: RowList,
+  subject: Subject,
+  keyColumns: readonly string[],
+  width: number,
+): Fields<ListedRow> {
   const measured = rows.slice(0, MEASURED_ROWS);
-  const widthOf = (text: (row: ListedRow) => string, most = Math.floor(width / 3)) => Math.min(most, widest(measured.map(text)));
+  const widthOf = (text: (row: ListedRow) => string, most = Math.floor(width / 3)) =>
+    Math.min(most, widest(measured.map(text)));
   const title = keyColumns.join(', ');
-  const keyWidth = Math.max(widthOf(({ key }) => keyText(key)), Math.min(title.length, width >> 3));
+  const keyWidth = Math.max(
+    widthOf(({ key }) => keyText(key)),
+    Math.min(title.length, width >> 3),
+  );
   const key: Field<ListedRow> = { title: clip(title, keyWidth), width: keyWidth, cell: (row) => keyText(row.key) };
   const places = context.map(
     (name, index): Field<ListedRow> => ({
@@ -78,7 +88,10 @@ function fieldsFor({ rows, context }: RowList, subject: Subject, keyColumns: rea
 function RowTable({ result, subject, listed, list }: Props) {
   const { width } = usePaneRoom();
   const keyColumns = result.key?.columns;
-  const fields = useMemo(() => fieldsFor(listed, subject, keyColumns ?? [], width), [listed, subject, keyColumns, width]);
+  const fields = useMemo(
+    () => fieldsFor(listed, subject, keyColumns ?? [], width),
+    [listed, subject, keyColumns, width],
+  );
   return <List title="Rows" list={list} fields={fields} empty="No row could be listed." />;
 }
 
@@ -125,7 +138,9 @@ function RowPreview({ result, subject, listed, row }: Props & { readonly row: Li
           <Line>{SIDES.map((side) => `${plural(row.copies[side], 'row')} in ${side}`).join(' · ')}</Line>
         </Section>
       )}
-      <Section>{found && <Remarks remarks={[...causeRemarks(found.causes), ...segmentRemarks(found.segments)]} />}</Section>
+      <Section>
+        {found && <Remarks remarks={[...causeRemarks(found.causes), ...segmentRemarks(found.segments)]} />}
+      </Section>
     </>
   );
 }

@@ -37,7 +37,10 @@ function RowsScreen({ comparison, subject }: { readonly comparison: Comparison; 
   const exporting = useExport(listed && row && { comparison, result, subject, listed, keeps });
 
   const wholeRow = whole &&
-    row && { screen: <ListedRowScreen comparison={comparison} handle={row.handle} steps={list.steps} />, close: () => setWhole(false) };
+    row && {
+      screen: <ListedRowScreen comparison={comparison} handle={row.handle} steps={list.steps} />,
+      close: () => setWhole(false),
+    };
   return (
     <Screen
       crumb="rows"
@@ -49,7 +52,10 @@ function RowsScreen({ comparison, subject }: { readonly comparison: Comparison; 
         export: exporting.actions.export,
         ...list.actions,
         lookUp: lookUpAction(explorer, child, run),
-        copy: row && { label: 'copy key', run: () => explorer.copy('the key', row.key.map((value) => value ?? 'NULL').join('\t')) },
+        copy: row && {
+          label: 'copy key',
+          run: () => explorer.copy('the key', row.key.map((value) => value ?? 'NULL').join('\t')),
+        },
         ...exporting.actions,
       }}
     >
@@ -64,5 +70,7 @@ function RowsScreen({ comparison, subject }: { readonly comparison: Comparison; 
 
 export function rowsAction(child: Child, run: TableRun, subject: Subject): Action | undefined {
   const comparison = askable(run);
-  return comparison && { label: 'rows', run: () => child.open(<RowsScreen comparison={comparison} subject={subject} />) };
+  return (
+    comparison && { label: 'rows', run: () => child.open(<RowsScreen comparison={comparison} subject={subject} />) }
+  );
 }

@@ -52,7 +52,10 @@ export function UnmatchedScreen() {
         ...scroll.pagingActions,
       }}
     >
-      <ListAndPage list={key && keys && <List title="Keys" list={list} fields={fieldsFor(key)} />} listLines={list.items.length + 1}>
+      <ListAndPage
+        list={key && keys && <List title="Keys" list={list} fields={fieldsFor(key)} />}
+        listLines={list.items.length + 1}
+      >
         <Page title={keys ? `Keys ${KEY_FINDINGS[keys].title}` : 'Notes'} scroll={scroll} active={!keys}>
           <Remarks remarks={remarks} />
         </Page>

@@ -39,6 +39,7 @@ export function useComparison(session: ProjectSession | undefined, open: () => A
     sliced: isSlice(run),
     keyOrigin: keyOriginOf(session, run),
     /** Compares again, and cancels what was under way. */
-    compare: (change?: Partial<TableSpec>) => session && setAttempt(session.newAttempt({ ...specOf(session, run), ...change })),
+    compare: (change?: Partial<TableSpec>) =>
+      session && setAttempt(session.newAttempt({ ...specOf(session, run), ...change })),
   };
 }

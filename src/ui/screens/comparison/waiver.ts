@@ -47,7 +47,12 @@ function gapQuestion(project: Project, result: TableResult, name?: string): Ques
 }
 
 /** Asks for a waiver on a column, or on the key counts. */
-export function waiverQuestions(project: Project, result: TableResult, column: string | undefined, onWaiver: (waiver: Waiver) => void): Questions {
+export function waiverQuestions(
+  project: Project,
+  result: TableResult,
+  column: string | undefined,
+  onWaiver: (waiver: Waiver) => void,
+): Questions {
   return {
     questions: [
       { label: `Reason to waive ${column ?? 'the key counts'}`, check: (answer) => check('reason', answer) },

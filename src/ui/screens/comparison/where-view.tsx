@@ -6,7 +6,14 @@ import { segmentExtent } from '../../../present/display/why-and-where.ts';
 import type { Fields } from '../../components/fields.ts';
 import { Above, WithDetail } from '../../components/layout/split.tsx';
 import { List } from '../../components/list.tsx';
-import { AROUND_TIME_BARS, CategoryCharts, rateOf, SliceFigures, signed, TimeChart } from '../../components/results/slice-charts.tsx';
+import {
+  AROUND_TIME_BARS,
+  CategoryCharts,
+  rateOf,
+  SliceFigures,
+  signed,
+  TimeChart,
+} from '../../components/results/slice-charts.tsx';
 import { Dim, Line, Paragraph, Span } from '../../components/text.tsx';
 import type { ListState } from '../../hooks/use-list.ts';
 import { useRoom } from '../../hooks/use-room.ts';
@@ -15,7 +22,8 @@ import { widest } from '../../text/width.ts';
 import { subjectText } from './subject.ts';
 
 /** A slice, or the line that stands for those that do not matter. */
-export type WhereLine = (SliceLine & { readonly leading?: boolean }) | { readonly folded: number; readonly open: boolean };
+export type WhereLine =
+  (SliceLine & { readonly leading?: boolean }) | { readonly folded: number; readonly open: boolean };
 
 const BAR_WIDTH = 10;
 const WIDEST_LABEL = 40;
@@ -43,8 +51,19 @@ function fieldsFor(lines: readonly WhereLine[], sampled: boolean): Fields<WhereL
       cell: (line) => <Span tone={'slice' in line ? (line.leading ? 'warn' : undefined) : 'dim'}>{labelOf(line)}</Span>,
     },
     { title: 'RATE', width: 7, align: 'right', cell: ofBar((bar) => formatShare(rateOf(bar))) },
-    { title: '', width: BAR_WIDTH, drop: 4, cell: (line) => <Span tone={sliceIn(line)?.leading ? 'bad' : 'dim'}>{drawn(line)}</Span> },
-    { title: 'COUNT', width: 10, align: 'right', drop: 1, cell: ofBar((bar) => formatEstimate(bar.differing, sampled)) },
+    {
+      title: '',
+      width: BAR_WIDTH,
+      drop: 4,
+      cell: (line) => <Span tone={sliceIn(line)?.leading ? 'bad' : 'dim'}>{drawn(line)}</Span>,
+    },
+    {
+      title: 'COUNT',
+      width: 10,
+      align: 'right',
+      drop: 1,
+      cell: ofBar((bar) => formatEstimate(bar.differing, sampled)),
+    },
     { title: 'OF ROWS', width: 10, align: 'right', drop: 3, cell: ofBar((bar) => formatCount(bar.rows)) },
     bars.some(({ gap }) => gap !== undefined) && {
       title: 'GAP',
@@ -101,7 +120,12 @@ export function WhereView({ subject, breakdown, lines, list }: Props) {
   return (
     <WithDetail share={0.6} title={slice?.label ?? 'By category'} detail={detail} brief={about} briefLines={1}>
       <Above title="Where" content={overview} lines={1 + (charted ? barLines + AROUND_TIME_BARS : 0)}>
-        <List title="Slices" list={list} fields={fields} empty="The table has no date column, and none with few enough values to slice by." />
+        <List
+          title="Slices"
+          list={list}
+          fields={fields}
+          empty="The table has no date column, and none with few enough values to slice by."
+        />
       </Above>
     </WithDetail>
   );

@@ -39,7 +39,11 @@ function WhereScreen({ comparison, subject }: { readonly comparison: Comparison;
       crumb="where"
       child={child}
       actions={{
-        open: line && ('slice' in line ? { label: 'narrow to it', run: () => narrow(line) } : { label: unfolded ? 'fold' : 'unfold', run: toggle }),
+        open:
+          line &&
+          ('slice' in line
+            ? { label: 'narrow to it', run: () => narrow(line) }
+            : { label: unfolded ? 'fold' : 'unfold', run: toggle }),
         diverging: folded.length > 0 && { label: unfolded ? 'what stands out' : 'all slices', run: toggle },
         ...task.actions,
         ...list.actions,

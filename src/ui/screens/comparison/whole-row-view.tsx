@@ -24,7 +24,9 @@ const valuesText = (cell: Cell, side: Side) => cell[side].map((value) => valueTe
 
 /** The two values, when each side has exactly one and they differ. */
 function differingPair(cell: Cell): Both<string | null> | undefined {
-  return cell.differs && SIDES.every((side) => cell[side].length === 1) ? both((side) => cell[side][0] ?? null) : undefined;
+  return cell.differs && SIDES.every((side) => cell[side].length === 1)
+    ? both((side) => cell[side][0] ?? null)
+    : undefined;
 }
 
 function Value({ cell, side }: { readonly cell: Cell; readonly side: Side }) {
@@ -73,9 +75,14 @@ function Cells({ row, list }: Props) {
       {
         title: 'COLUMN',
         width: nameWidth,
-        cell: ({ column, differs }) => (differs && onBothSides(row) ? <Span tone="bad">✗ {column}</Span> : `  ${column}`),
+        cell: ({ column, differs }) =>
+          differs && onBothSides(row) ? <Span tone="bad">✗ {column}</Span> : `  ${column}`,
       },
-      ...SIDES.map((side) => ({ title: side.toUpperCase(), width: valueWidth, cell: (cell: Cell) => <Value cell={cell} side={side} /> })),
+      ...SIDES.map((side) => ({
+        title: side.toUpperCase(),
+        width: valueWidth,
+        cell: (cell: Cell) => <Value cell={cell} side={side} />,
+      })),
     ];
   }, [row, width]);
   return <List title="Columns" list={list} fields={fields} />;
@@ -103,7 +110,13 @@ export function WholeRowView({ row, list }: Props) {
   if (!found) return <Pane title="Row">{heading}</Pane>;
   const cell = list.selected;
   return (
-    <WithDetail share={0.62} title={cell?.column} detail={cell && <CellPreview cell={cell} />} brief={cell && <BothValues cell={cell} />} briefLines={3}>
+    <WithDetail
+      share={0.62}
+      title={cell?.column}
+      detail={cell && <CellPreview cell={cell} />}
+      brief={cell && <BothValues cell={cell} />}
+      briefLines={3}
+    >
       <Above title="Row" content={heading} lines={2}>
         <Cells row={row} list={list} />
       </Above>

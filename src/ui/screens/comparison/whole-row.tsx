@@ -67,8 +67,12 @@ export function lookUpAction(explorer: Explorer, child: Child, run: TableRun): A
   if (!comparison) return undefined;
   return () =>
     explorer.ask({
-      questions: (run.result.key?.columns ?? []).map((column) => ({ label: `Find ${column}`, secret: comparison.spec.mask })),
+      questions: (run.result.key?.columns ?? []).map((column) => ({
+        label: `Find ${column}`,
+        secret: comparison.spec.mask,
+      })),
       verb: 'look up',
-      onDone: (answers) => child.open(<WholeRowScreen load={(signal) => comparison.lookUp(answers.map(typedValue), signal)} />),
+      onDone: (answers) =>
+        child.open(<WholeRowScreen load={(signal) => comparison.lookUp(answers.map(typedValue), signal)} />),
     });
 }

@@ -10,7 +10,17 @@ import { List } from '../../components/list.tsx';
 import { STATUS_WIDTH, StatusMark } from '../../components/marks.tsx';
 import { Labelled, Remarks, Section } from '../../components/remarks.tsx';
 import { RowCounts } from '../../components/results/key-counts.tsx';
-import { HEADLINE_WIDTH, Recurring, ROWS_FIELD, RowCount, TABLES_SHARE, Tally, tierField, trendField, useRecurring } from '../../components/results/table-lines.tsx';
+import {
+  HEADLINE_WIDTH,
+  Recurring,
+  ROWS_FIELD,
+  RowCount,
+  TABLES_SHARE,
+  Tally,
+  tierField,
+  trendField,
+  useRecurring,
+} from '../../components/results/table-lines.tsx';
 import { TablePreview, TrendRemark } from '../../components/results/table-preview.tsx';
 import { Dim, Joined, Line, Paragraph, Span } from '../../components/text.tsx';
 import type { ListState } from '../../hooks/use-list.ts';
@@ -25,7 +35,11 @@ import type { TableEntry } from './listing.ts';
 const WIDEST_NAME = 48;
 const OTHER_SETTINGS = ', under other settings';
 
-type EntryProps = { readonly session: ProjectSession; readonly entry: TableEntry; readonly last: LastResult | undefined };
+type EntryProps = {
+  readonly session: ProjectSession;
+  readonly entry: TableEntry;
+  readonly last: LastResult | undefined;
+};
 
 function headlineOf({ result, findings, otherSettings }: LastResult, known?: ReadonlySet<string>): string {
   return `${result ? tableHeadline(result, known) : findings}${otherSettings ? OTHER_SETTINGS : ''}`;
@@ -54,7 +68,11 @@ function Settings({ session, entry: { name, present } }: Omit<EntryProps, 'last'
     { label: 'Tier', text: `${tier ?? 'none'}, ${blocking ? 'blocks' : 'does not block'} a deployment` },
     spec.dateColumn !== undefined && { label: 'Date', text: spec.dateColumn },
     waivers.length > 0 && { label: 'Note', text: plural(waivers.length, 'waiver') },
-    absent.length > 0 && { label: 'Note', text: `It is not on the ${absent.join(' or the ')} side.`, tone: 'warn' as const },
+    absent.length > 0 && {
+      label: 'Note',
+      text: `It is not on the ${absent.join(' or the ')} side.`,
+      tone: 'warn' as const,
+    },
   ];
   return <Remarks remarks={remarks.filter((remark) => remark !== false)} />;
 }
@@ -106,12 +124,16 @@ function Brief({ session, entry, last }: EntryProps) {
   return <Paragraph lines={2}>{parts.filter(Boolean).join(' · ')}</Paragraph>;
 }
 
-type Props = { readonly session: ProjectSession; readonly entries: readonly TableEntry[]; readonly list: ListState<TableEntry> };
+type Props = {
+  readonly session: ProjectSession;
+  readonly entries: readonly TableEntry[];
+  readonly list: ListState<TableEntry>;
+};
 
 export function TablesView({ session, entries, list }: Props) {
   const { results } = session;
   const state = useLive(results.store);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: `state` changes whenever `results.of` may.
+  // `state` changes whenever `results.of` may answer differently.
   const lasts = useMemo(() => new Map(entries.map(({ name }) => [name, results.of(name)])), [entries, results, state]);
   const { statuses, differing } = useMemo(() => {
     const found = [...lasts.values()].filter((last) => last !== undefined);
@@ -126,13 +148,25 @@ export function TablesView({ session, entries, list }: Props) {
       return result && <Span tone={result.status === 'PASS' ? 'dim' : undefined}>{headlineOf(result, known)}</Span>;
     };
     return [
-      { title: 'TABLE', width: Math.min(WIDEST_NAME, widest(entries.map(({ name }) => name))), cell: ({ name }) => name },
+      {
+        title: 'TABLE',
+        width: Math.min(WIDEST_NAME, widest(entries.map(({ name }) => name))),
+        cell: ({ name }) => name,
+      },
       tierField(),
       { title: 'KEY', width: 7, drop: 2, cell: (entry) => <KeyState session={session} entry={entry} /> },
       { title: 'VERDICT', width: STATUS_WIDTH, cell: (entry) => <Verdict entry={entry} last={last(entry)} /> },
-      entries.some((entry) => last(entry)?.rows) && { ...ROWS_FIELD, cell: (entry) => <RowCount rows={last(entry)?.rows} /> },
+      entries.some((entry) => last(entry)?.rows) && {
+        ...ROWS_FIELD,
+        cell: (entry) => <RowCount rows={last(entry)?.rows} />,
+      },
       state.history.runs.length > 1 && trendField(({ name }) => results.trend(name)),
-      { title: 'FOUND', width: statuses.some((status) => status !== 'PASS') ? HEADLINE_WIDTH : 14, grow: true, cell: found },
+      {
+        title: 'FOUND',
+        width: statuses.some((status) => status !== 'PASS') ? HEADLINE_WIDTH : 14,
+        grow: true,
+        cell: found,
+      },
     ];
   }, [session, results, entries, lasts, statuses, known, state]);
 

@@ -61,7 +61,11 @@ export function TablesScreen({ session }: { readonly session: ProjectSession }) 
   const config = useConfig(session, name, listing.restart);
 
   const sort = () => {
-    setSorted(worstFirst ? undefined : { of: entries, entries: worstTablesFirst(entries, (entry) => results.of(entry.name) ?? {}) });
+    setSorted(
+      worstFirst
+        ? undefined
+        : { of: entries, entries: worstTablesFirst(entries, (entry) => results.of(entry.name) ?? {}) },
+    );
     list.release();
   };
 
@@ -81,7 +85,11 @@ export function TablesScreen({ session }: { readonly session: ProjectSession }) 
   const chooseTier = () => {
     const choices = tiers.map((tier) => {
       const tables = runnable.filter((table) => (table.tier ?? 1) === tier);
-      return { name: `tier ${tier}`, detail: plural(tables.length, 'table'), choose: () => run(`tier ${tier}`, tables) };
+      return {
+        name: `tier ${tier}`,
+        detail: plural(tables.length, 'table'),
+        choose: () => run(`tier ${tier}`, tables),
+      };
     });
     child.open(<MenuScreen crumb="run tier" text="Compare which tier?" choices={choices} />);
   };
