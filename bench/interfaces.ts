@@ -2,19 +2,18 @@
 import assert from 'node:assert';
 import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as pause } from 'node:timers/promises';
 import { openDriver } from '../src/adapters/registry.ts';
 import { createComparison } from '../src/comparison/comparison.ts';
 import { onBoth } from '../src/model/sides.ts';
 import { TerminalSession } from '../test/support/terminal.ts';
 import { columnsOf, FOLDER, fileOf, type Shape, tall, wide } from './data.ts';
-import { CLI, heading, inTurns, median, ratio, row, seconds, stopwatch, timed } from './measure.ts';
+import { CLI, heading, inTurns, ratio, row, seconds, stopwatch, timed } from './measure.ts';
 
 type Time = { seconds: number };
 const against = (what: string, time: Time, baseline: string, other: Time) =>
   row(what, seconds(time), `${baseline}: ${seconds(other)}`, ratio(time, other));
 
-const pathsOf = async (shape: Shape, variant: 'agree' | 'drift') => [
+export const pathsOf = async (shape: Shape, variant: 'agree' | 'drift') => [
   await fileOf(shape, 'old'),
   await fileOf(shape, variant),
 ];
@@ -80,7 +79,7 @@ async function drillDown(): Promise<void> {
   await onBoth((side) => drivers[side].close());
 }
 
-async function projectOf(tables: number): Promise<string> {
+export async function projectOf(tables: number): Promise<string> {
   const folder = join(FOLDER, `project-${tables}`);
   const names = Array.from({ length: tables }, (_, index) => `table_${index}`);
   if (!existsSync(join(folder, 'driftscope.yml'))) {
@@ -106,34 +105,7 @@ async function manyTables(): Promise<void> {
   against('`run`, 200 tables of 1,000 × 12', run, '200 `compare` calls', calls);
 }
 
-async function keyPresses(what: string, terminal: TerminalSession): Promise<void> {
-  const times: number[] = [];
-  for (let press = 0; press < 60; press++) {
-    const line = () => terminal.lines.findIndex((each) => each.startsWith('›'));
-    const before = line();
-    terminal.press(press % 2 ? 'k' : 'j');
-    times.push((await stopwatch(() => terminal.waitFor(() => line() !== before))).seconds);
-    await pause(40);
-  }
-  await terminal.close();
-  const slow = { seconds: times.toSorted((a, b) => a - b)[Math.floor(0.95 * times.length)] };
-  row(`Key press, ${what}`, seconds({ seconds: median(times) }), `95th percentile: ${seconds(slow)}`, '');
-}
-
-async function responsiveness(): Promise<void> {
-  const board = new TerminalSession([], { cwd: await projectOf(5000) });
-  await board.waitFor('enter compare');
-  board.press('a');
-  await board.waitFor('PASS');
-  await keyPresses('5,000 tables running', board);
-
-  const shape = { ...tall(100_000), name: 'columns-2000', measures: 1996 };
-  const columns = new TerminalSession([...(await pathsOf(shape, 'agree')), '--key', 'id']);
-  await columns.waitFor('✓ equal');
-  await keyPresses('2,000 columns streaming', columns);
-}
-
 export async function benchInterfaces(): Promise<void> {
   heading('What', 'Time', 'Beside', 'Ratio');
-  for (const part of [start, streaming, drillDown, manyTables, responsiveness]) await part();
+  for (const part of [start, streaming, drillDown, manyTables]) await part();
 }

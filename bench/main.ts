@@ -5,6 +5,7 @@ const GROUPS: Record<string, () => Promise<void>> = {
   main: async () => (await import('./compare.ts')).benchCompare('main'),
   shapes: async () => (await import('./compare.ts')).benchCompare('shapes'),
   interfaces: async () => (await import('./interfaces.ts')).benchInterfaces(),
+  keys: async () => (await import('./keys.ts')).benchKeys(),
   large: async () => (await import('./compare.ts')).benchCompare('large'),
   warehouses: async () => (await import('./warehouses.ts')).benchWarehouses(),
 };
@@ -15,4 +16,4 @@ if (asked.some((name) => !GROUPS[name])) {
   process.exit(2);
 }
 console.log(`${cpus().length} cores (${process.arch}), Node ${process.version}`);
-for (const name of asked.length ? asked : ['main', 'shapes', 'interfaces']) await GROUPS[name]?.();
+for (const name of asked.length ? asked : ['main', 'shapes', 'interfaces', 'keys']) await GROUPS[name]?.();

@@ -8,12 +8,12 @@ const FOREGROUND = '#d5d9e4';
 const DIM = '#7b8294';
 const BASIC = ['#16181f', '#f2707f', '#8fd17a', '#e8c06b', '#6ca6f5', '#d38af0', '#5fcbd6', '#d5d9e4'];
 const RISING = '▁▂▃▄▅▆▇█';
-const WIDENING = '▏▎▍▌▋▊▉';
 
 /** Paths within a cell whose corner is 0,0. */
 const RULES: Record<string, string> = {
   '─': 'M0 8.5h8',
   '━': 'M0 8.5h8',
+  '╸': 'M0 8.5h4',
   '│': 'M4 0v17',
   '┃': 'M4 0v17',
   '┬': 'M0 8.5h8M4 8.5v4',
@@ -48,10 +48,9 @@ export function pictureOf({ buffer, cols, rows }: Terminal, title: string): stri
         const path = RULES[char]
           .replace(/M([\d.]+) ([\d.]+)/g, (_, left, top) => `M${x + Number(left)} ${y + Number(top)}`)
           .replace(/V(\d+)/, (_, top) => `V${y + Number(top)}`);
-        addPath(`fill="none" stroke="${ink}" stroke-width="${'━┃'.includes(char) ? 3 : 1}"`, path);
+        addPath(`fill="none" stroke="${ink}" stroke-width="${'━╸┃'.includes(char) ? 3 : 1}"`, path);
       } else if (!cell.isInverse() && RISING.includes(char))
         fill(CELL.width, ((RISING.indexOf(char) + 1) * CELL.height) / 8);
-      else if (!cell.isInverse() && WIDENING.includes(char)) fill(WIDENING.indexOf(char) + 1, CELL.height);
       else {
         const style = `fill="${ink}"${cell.isBold() ? ' font-weight="bold"' : ''}`;
         if (words.at(-1)?.style !== style) words.push({ style, places: [], text: '' });

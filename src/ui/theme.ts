@@ -12,7 +12,7 @@ const STYLES: Record<Tone, TextProps> = {
   dim: { dimColor: true },
   strong: { bold: true },
   accent: { color: 'cyan', bold: true },
-  mark: { color: 'red', inverse: true },
+  mark: { color: 'red', underline: true },
   old: { color: 'blueBright' },
   new: { color: 'magenta' },
   cursor: { color: 'cyan', inverse: true },

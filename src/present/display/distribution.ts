@@ -15,6 +15,8 @@ type Histograms = {
 export type Distribution = Pick<Histograms, 'shares'> & {
   /** The largest of `shares`. Both sides are drawn against it. */
   readonly tallest: number;
+  /** For each bin, the part of the rows that is above it in new and not in old; negative for the other way round. */
+  readonly moved: readonly number[];
   /** Labels at even steps along the axis, from one end to the other. */
   readonly ticks: readonly string[];
   /** What the chart rests on and leaves out, to follow the word "drawn". */
@@ -54,6 +56,15 @@ export function histograms(quantiles: Both<readonly number[]>, bins: number): Hi
   return { low, high, shares, cut: [...quantiles.old, ...quantiles.new].some((value) => value < low || value > high) };
 }
 
+/** The part of the values that is at most `value`. The outermost steps are left out: one outlier stretches them. */
+function partUpTo(quantiles: readonly number[], value: number): number {
+  const inner = quantiles.slice(1, -1);
+  const at = inner.findLastIndex((each) => each <= value);
+  const [from = 0, to] = [inner[at], inner[at + 1]];
+  const steps = at === -1 ? 0 : at + (to === undefined ? 0 : (value - from) / (to - from));
+  return steps / (quantiles.length - 1);
+}
+
 /** A number with just enough digits to tell it from one that is `step` away. */
 function tick(value: number, step: number): string {
   if (step >= 10 && Math.abs(value) < 1e15) return formatCount(value);
@@ -73,6 +84,10 @@ export function distributionOf(column: ColumnResult, bins: number): Distribution
   return {
     shares,
     tallest: Math.max(...shares.old, ...shares.new),
+    moved: Array.from({ length: bins }, (_, bin) => {
+      const value = low + ((bin + 0.5) * (high - low)) / bins;
+      return partUpTo(quantiles.old, value) - partUpTo(quantiles.new, value);
+    }),
     ticks: Array.from({ length: AXIS_STEPS + 1 }, (_, index) => tick(low + step * index, step)),
     basis: `from quantiles${sampled ? ' of a sample' : ''}${cut ? '; outlying values lie beyond the axis' : ''}`,
   };

@@ -79,16 +79,19 @@ function faults(result: TableResult, known?: ReadonlySet<string>): string[] {
     return [...keyParts(keys[0], result), ...texts.slice(1), ...columns];
   }
   const names = faulty.map(({ name }) => printable(name));
-  return names.length > 0 ? [`only ${listed(names, NAMED_COLUMNS)}`] : [];
+  const [sole] = faulty.length === 1 ? faulty : [];
+  return names.length > 0
+    ? [`only ${listed(names, NAMED_COLUMNS)}`, ...(sole ? columnParts(sole, result).slice(1) : [])]
+    : [];
 }
 
 /**
  * `fare ×100 where currency = GBP · 24,833 rows · sum +1640% · 2 more columns`. The columns in `known`, by lower-case
- * name, are pointed out elsewhere and never lead.
+ * name, are pointed out elsewhere and never lead. The table's row count is left to the list that shows this.
  */
 export function tableHeadline(result: TableResult, known?: ReadonlySet<string>): string {
   const [error = ''] = result.error?.trim().split(/\r?\n/, 1) ?? [];
-  return inOneLine(result, faults(result, known), ' · ', printable(error) || undefined);
+  return inOneLine(result, faults(result, known), ' · ', { error: printable(error) || undefined, withRows: false });
 }
 
 /** The columns that are at fault in many tables, most first, each with its cause if it is the same in all. */

@@ -51,7 +51,7 @@ export function inOneLine(
   table: TableResult,
   differences: readonly string[],
   separator: string,
-  error = 'no verdict',
+  { error = 'no verdict', withRows = true }: { readonly error?: string; readonly withRows?: boolean } = {},
 ): string {
   const { columns, rows, waivers = [] } = table;
   const unchecked = columns.filter(({ verdict }) => verdict === 'not_compared').length;
@@ -62,8 +62,10 @@ export function inOneLine(
   if (table.status === 'TIMEOUT') parts.unshift('ran out of time');
   if (table.status === 'ERROR') parts.unshift(error);
   if (parts.length === 0) {
-    const extent = `${plural(rows?.new ?? 0, 'row')} and ${plural(columns.length, 'column')}`;
-    parts.push(table.status === 'PASS' ? `${extent} agree` : 'the sides differ');
+    const agreement = withRows
+      ? `${plural(rows?.new ?? 0, 'row')} and ${plural(columns.length, 'column')} agree`
+      : counted(columns.length, 'column', 'agree');
+    parts.push(table.status === 'PASS' ? agreement : 'the sides differ');
   }
   const labels = [...scopeLabels(table), ...(waivers.some(({ state }) => state === 'applied') ? ['waived'] : [])];
   return `${parts.join(separator)}${labels.length > 0 ? ` (${labels.join(', ')})` : ''}`;

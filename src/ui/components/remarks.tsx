@@ -68,3 +68,12 @@ export function Section({
     </Box>
   );
 }
+
+/** For sections at the top of a pane: takes back the blank line that the first starts with. */
+export function AtTop({ children }: PropsWithChildren) {
+  return (
+    <Box flexDirection="column" marginTop={-1}>
+      {children}
+    </Box>
+  );
+}

@@ -102,7 +102,7 @@ function useTrace({ session, table }: Props) {
           onChange: (now) => signal.aborted || store.setState({ tree: treeOf(now) }),
           onEvent: (event) => session.observe(event),
         });
-        for (const { result } of trace.steps) if (result) session.learnFromRun(session.judged(result));
+        for (const { result } of trace.steps) if (result) session.learn(session.judged(result));
         return trace;
       },
       [session, table, store],

@@ -140,6 +140,7 @@ export class Board {
       const verdict = { ...entry.verdict, root };
       entry.run.setState({ result: verdict });
       this.#replace({ ...entry, verdict });
+      this.#session.learn(verdict);
     }
   }
 
@@ -181,7 +182,7 @@ export class Board {
       const spent = result.status === 'PASS' && result.key?.source !== 'guessed';
       entry.run.setState({ result, progress: undefined, ...(spent && { comparison: undefined }) });
       this.#replace(withVerdict(entry, result));
-      this.#session.learnFromRun(result);
+      this.#session.learn(result);
     } else this.#session.observe(event, entry.run);
   }
 }

@@ -10,7 +10,7 @@ import type { Project, ProjectTable } from '../../project/project.ts';
 import { settingsHash } from '../../project/settings-hash.ts';
 import type { LastVerdict, Preferences } from './preferences.ts';
 
-/** `result` is absent for a table that passed in a run, and for one that was compared before a restart. */
+/** `result` is absent until a saved run's has been read, and for a table that was compared here before a restart. */
 export type LastResult = LastVerdict & { readonly result?: TableResult; readonly otherSettings?: boolean };
 
 type Tables = { readonly project: Project; table(name: string): ProjectTable };
@@ -60,17 +60,15 @@ export class LastResults {
     return masked;
   }
 
-  /** A run may pass thousands of tables, whose details nobody will ask for. */
-  learnFromRun(result: TableResult): void {
-    const passed = result.status === 'PASS';
-    this.#learn(result.name, { ...this.#verdictOf(result, result), result: passed ? undefined : result });
+  learn(result: TableResult): void {
+    this.#own.set(result.name, { ...this.#verdictOf(result), result });
+    this.changed();
   }
 
-  /** Also remembers it for the next start, without its values. */
-  learn(result: TableResult): void {
+  /** Keeps it for the next start too, without its values. */
+  remember(result: TableResult): void {
     const verdict = this.#verdictOf(result, { ...maskedSavedResult(result), masked: result.masked });
     this.#preferences.rememberTable({ name: result.name, environment: this.#tables.project.environment, ...verdict });
-    this.#learn(result.name, { ...verdict, result });
   }
 
   async readHistory(): Promise<void> {
@@ -81,12 +79,13 @@ export class LastResults {
     this.store.setState(({ revision }) => ({ history, revision: revision + 1 }));
   }
 
-  /** A journal says only how much differed. This reads what, for the tables that last failed in a saved run. */
+  /** A journal says only how much differed. This reads what, for those of the tables whose last word is a run's. */
   async readDetails(names: readonly string[], signal: AbortSignal): Promise<void> {
     for (const name of names) {
       const point = this.trend(name).at(-1);
       if (signal.aborted) return;
-      if (!point || point.status === 'PASS' || this.of(name)?.result) continue;
+      const last = this.of(name);
+      if (!point || last?.at !== point.at || last.result) continue;
       // The journal's own words stand for a result that cannot be read.
       const result = await readSavedResult(point.run, name).catch(() => undefined);
       if (!result) continue;
@@ -99,12 +98,7 @@ export class LastResults {
     this.store.setState(({ revision }) => ({ revision: revision + 1 }));
   }
 
-  #learn(name: string, last: LastResult): void {
-    this.#own.set(name, last);
-    this.changed();
-  }
-
-  #verdictOf(result: TableResult, toWord: TableResult): LastVerdict {
+  #verdictOf(result: TableResult, toWord = result): LastVerdict {
     const { name, status, rows } = result;
     const [at, settings] = [new Date().toISOString(), this.#settingsOf(name)];
     return { status, findings: tableHeadline(toWord), rows, damage: tableDamage(result), at, settings };

@@ -115,10 +115,10 @@ export class ProjectSession {
     }
   }
 
-  /** Takes a result from the board or a trace, and forgets the comparisons and slices that it outdates. */
-  learnFromRun(result: TableResult): void {
+  /** Takes a fresh result for a whole table, and forgets the comparisons and slices that it outdates. */
+  learn(result: TableResult): void {
     this.#forget(result.name);
-    this.results.learnFromRun(result);
+    this.results.learn(result);
   }
 
   edit(edit: ConfigEdit, afterSaving?: () => void): void {
@@ -188,8 +188,8 @@ export class ProjectSession {
     const result = whole ? this.judged(found) : found;
     run.setState({ result, progress: undefined });
     if (whole) {
-      this.#forget(spec.name);
-      this.results.learn(result);
+      this.results.remember(result);
+      this.learn(result);
       for (const tell of this.onCompared) tell(run.getState(), found);
     }
     if (finished(found)) this.#finished.set(JSON.stringify(spec), run);

@@ -3,7 +3,6 @@ import type { Both } from '../../model/sides.ts';
 import type { Tone } from '../theme.ts';
 
 const RISING = ' ▁▂▃▄▅▆▇█';
-const WIDENING = ' ▏▎▍▌▋▊▉█';
 const STEPS = 8;
 
 export type Glyph = { readonly text: string; readonly tone?: Tone };
@@ -15,11 +14,10 @@ function steps(share: number, cells: number): number {
 
 const inCell = (filled: number, cell: number) => Math.max(0, Math.min(STEPS, filled - cell * STEPS));
 
+/** A rule rather than a block, so that bars on neighbouring lines stay apart. */
 export function sidewaysBar(share: number, width: number): string {
-  const filled = steps(share, width);
-  return Array.from({ length: width }, (_, cell) => WIDENING.charAt(inCell(filled, cell)))
-    .join('')
-    .trimEnd();
+  const halves = Math.ceil(steps(share, width) / (STEPS / 2));
+  return '━'.repeat(halves >> 1) + '╸'.repeat(halves % 2);
 }
 
 const linesOf = <Cell>(height: number, line: (cell: number) => Cell[]) =>

@@ -26,7 +26,9 @@ export function splitPair(values: Both<Value>, width: number): Both<Parts> {
   const shortest = Math.min(before.length, after.length);
   let [start, end] = [0, 0];
   while (start < shortest && before[start] === after[start]) start++;
-  while (end < shortest - start && before.at(-1 - end) === after.at(-1 - end)) end++;
+  // Two numbers that end alike do so by chance.
+  const numbers = SIDES.every((side) => /^-?[\d.]+$/.test(shown[side]));
+  while (!numbers && end < shortest - start && before.at(-1 - end) === after.at(-1 - end)) end++;
   const parts = (text: string[]): Parts => [
     text.slice(0, start).join(''),
     text.slice(start, text.length - end).join(''),

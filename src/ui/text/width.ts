@@ -5,7 +5,7 @@ import wrapAnsi from 'wrap-ansi';
 import { clip, printable } from '../../model/format.ts';
 
 // string-width is slow on anything but ASCII, and the explorer's own glyphs are on every line.
-const ONE_CELL_EACH = /^[ -~·×…≈←-↓─-▟›✓✗●○•]*$/;
+const ONE_CELL_EACH = /^[ -~·×…≈←-↓─-■›✓✗●○•]*$/;
 // No cell takes more characters than this, so longer text need not be measured.
 const MOST_CHARACTERS_A_CELL = 16;
 const WIDEST = 1000;

@@ -17,7 +17,8 @@ import { Dim, Joined, Line, Paragraph, Span } from '../text.tsx';
 import { Activity, Elapsed } from './activity.tsx';
 import { RowCounts } from './key-counts.tsx';
 import {
-  HEADLINE_WIDTH,
+  foundField,
+  paneTitle,
   Recurring,
   ROWS_FIELD,
   RowCount,
@@ -133,6 +134,7 @@ export function BoardView({ title, entries, list, status }: Props) {
     Math.floor(width / 3),
     useMemo(() => widest(entries.map(nameOf)), [entries]),
   );
+  const anyWrong = differing.length > 0;
   const trending = entries.some(({ trend }) => trend.length > 1);
   const fields = useMemo(
     (): Fields<BoardEntry> => [
@@ -141,10 +143,10 @@ export function BoardView({ title, entries, list, status }: Props) {
       { title: 'VERDICT', width: STATUS_WIDTH, cell: (entry) => <State entry={entry} /> },
       { ...ROWS_FIELD, cell: (entry) => <Rows entry={entry} /> },
       trending && trendField(({ trend }) => trend),
-      { title: 'FOUND', width: HEADLINE_WIDTH, grow: true, cell: (entry) => <Found entry={entry} known={known} /> },
+      { ...foundField(anyWrong), cell: (entry) => <Found entry={entry} known={known} /> },
       { title: 'TIME', width: 10, align: 'right', drop: 2, cell: (entry) => <Time entry={entry} /> },
     ],
-    [nameWidth, trending, known],
+    [nameWidth, trending, anyWrong, known],
   );
 
   const done = entries.filter(({ pending }) => !pending).length;
@@ -166,7 +168,7 @@ export function BoardView({ title, entries, list, status }: Props) {
   return (
     <WithDetail
       share={TABLES_SHARE}
-      title={entry?.name}
+      title={entry && paneTitle(entry)}
       detail={entry && <Preview entry={entry} />}
       brief={entry && <Brief entry={entry} />}
       briefLines={2}

@@ -69,7 +69,7 @@ export function ExampleLines({ examples, keyColumns }: ExampleProps) {
   const pairs = examples.map((example) => splitPair(example, (width - margin - 3) >> 1));
   const oldWidth = widest(pairs.map(({ old }) => old.join('')));
   return (
-    <Section title="Examples" note={`by ${keyColumns.join(', ')}: old → new`}>
+    <Section title="Examples" note={`old → new, by ${keyColumns.join(', ')}`}>
       {pairs.map((pair, index) => (
         <Box key={index} height={1}>
           <Box width={margin} paddingRight={2} flexShrink={0}>

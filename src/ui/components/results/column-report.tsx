@@ -1,4 +1,3 @@
-import { Box } from 'ink';
 import { Fragment, memo } from 'react';
 import type { ColumnResult, TableResult } from '../../../model/result.ts';
 import { columnRemarks, trimRemark } from '../../../present/display/column-findings.ts';
@@ -6,15 +5,13 @@ import { sentenceText } from '../../../present/display/sentence.ts';
 import { statisticRows } from '../../../present/display/statistics-rows.ts';
 import { useRoom, useWide } from '../../hooks/use-room.ts';
 import { Columns } from '../layout/columns.tsx';
-import { Remarks, Section } from '../remarks.tsx';
+import { AtTop, Remarks, Section } from '../remarks.tsx';
 import { Line, Paragraph } from '../text.tsx';
-import { ColumnHeading, columnAnswers, Tails } from './column-parts.tsx';
+import { ColumnHeading, columnAnswers, ExampleLines, Tails } from './column-parts.tsx';
 import { Distribution, hasDistribution } from './distribution.tsx';
 import { noteRemarks } from './remarks.ts';
 import { Statistics } from './statistics.tsx';
 import { NamedValues, Pair } from './values.tsx';
-
-const LINES_AN_EXAMPLE = 4;
 
 type Props = {
   readonly column: ColumnResult;
@@ -69,37 +66,31 @@ function Notes({ column }: Props) {
 
 /** Everything known about a column, with the answer first and the evidence after it or beside it. */
 export const ColumnReport = memo(function ColumnReport(props: Props) {
-  const { column } = props;
+  const { column, keyColumns = [] } = props;
   const { height } = useRoom();
-  const wide = useWide();
-  if (!wide || !(hasDistribution(column) || column.examples.length > 0)) {
+  const drawn = hasDistribution(column);
+  if (!useWide() || !(drawn || column.examples.length > 0)) {
     return (
       <>
         <Answer {...props} />
-        <Distribution column={column} lines={Math.round(height * 0.55)} />
+        <Distribution column={column} lines={Math.round(height * 0.75)} />
         <Tails column={column} />
         <Examples {...props} />
         <Notes {...props} />
       </>
     );
   }
-  const forExamples = column.examples.length > 0 ? 2 + column.examples.length * LINES_AN_EXAMPLE : 0;
   return (
     <Columns
       left={
         <>
           <Answer {...props} />
           <Tails column={column} />
+          {drawn && <ExampleLines examples={column.examples} keyColumns={keyColumns} />}
           <Notes {...props} />
         </>
       }
-      right={
-        // The margin takes back the blank line that a section starts with.
-        <Box flexDirection="column" marginTop={-1}>
-          <Distribution column={column} lines={Math.max(height >> 1, height + 1 - forExamples)} />
-          <Examples {...props} />
-        </Box>
-      }
+      right={<AtTop>{drawn ? <Distribution column={column} lines={height + 1} /> : <Examples {...props} />}</AtTop>}
     />
   );
 });

@@ -7,6 +7,8 @@ import { fitted } from '../../text/width.ts';
 import type { Tone } from '../../theme.ts';
 import { Dim, Joined, Line, Span } from '../text.tsx';
 
+const ROOM_FOR_GAP = 56;
+
 function Count({ tone, of, children }: { readonly tone?: Tone; readonly of: string; readonly children: string }) {
   return (
     <Span>
@@ -53,6 +55,7 @@ export function KeyCounts({ counts }: { readonly counts: KeyResult }) {
 }
 
 export function RowCounts({ rows }: { readonly rows: Both<number> }) {
+  const { width } = useRoom();
   const gap = rows.new - rows.old;
   const share = rows.old > 0 ? `, ${formatShare(Math.abs(gap) / rows.old)}` : '';
   return (
@@ -64,7 +67,9 @@ export function RowCounts({ rows }: { readonly rows: Both<number> }) {
           </Count>
         ))}
       </Joined>
-      {gap !== 0 && <Span tone="bad">{`  (${formatCount(Math.abs(gap))} ${gap > 0 ? 'more' : 'fewer'}${share})`}</Span>}
+      {gap !== 0 && width >= ROOM_FOR_GAP && (
+        <Span tone="bad">{`  (${formatCount(Math.abs(gap))} ${gap > 0 ? 'more' : 'fewer'}${share})`}</Span>
+      )}
     </Line>
   );
 }

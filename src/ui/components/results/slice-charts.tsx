@@ -7,13 +7,15 @@ import { overlaps } from '../../../present/display/slices.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import { sidewaysBar, uprightBars } from '../../text/bars.ts';
 import { widest } from '../../text/width.ts';
-import { Axis } from '../axis.tsx';
+import { Axis, Bars } from '../chart.tsx';
 import { FigureTable } from '../figure-table.tsx';
 import { Labelled, Section } from '../remarks.tsx';
-import { Dim, Glyphs, Line, Span } from '../text.tsx';
+import { Dim, Line, Span } from '../text.tsx';
 
 /** The title, the axis and its labels. */
 export const AROUND_TIME_BARS = 3;
+/** Periods of this many cells have a blank one between them. */
+const NARROWEST_APART = 3;
 const MOST_VALUES = 8;
 const RATE_WIDTH = 8;
 
@@ -40,13 +42,10 @@ export function TimeChart({ overTime: { column, unit, bars }, height, marked }: 
   const cells = Array.from({ length: width }, (_, cell) =>
     bars.slice(start(cell), Math.max(start(cell) + 1, start(cell + 1))),
   );
+  const apart = width >= bars.length * NARROWEST_APART;
+  const sizes = cells.map((cell, at) => (apart && start(at + 1) > start(at) ? 0 : Math.max(...cell.map(sizeOf))));
+  const isMarked = (cell: number) => marked && cells[cell]?.some(({ slice }) => overlaps(slice, marked));
   const peak = Math.max(...bars.map(sizeOf));
-  const tones = cells.map((cell) => (marked && cell.some(({ slice }) => overlaps(slice, marked)) ? 'warn' : 'bad'));
-  const lines = uprightBars(
-    cells.map((cell) => Math.max(...cell.map(sizeOf))),
-    height,
-    (cell) => tones[cell] ?? 'bad',
-  );
   const labels = [0, ...(bars.length > 2 ? [(width - 1) >> 1] : []), width - 1].map(
     (cell) => cells[cell]?.at(cell > 0 ? -1 : 0)?.label ?? '',
   );
@@ -61,11 +60,7 @@ export function TimeChart({ overTime: { column, unit, bars }, height, marked }: 
             : `share of rows by ${unit}, up to ${formatShare(peak)}`}
         </Dim>
       </Line>
-      {lines.map((glyphs, index) => (
-        <Line key={index}>
-          <Glyphs glyphs={glyphs} />
-        </Line>
-      ))}
+      <Bars lines={uprightBars(sizes, height, (cell) => (isMarked(cell) ? 'warn' : 'dim'))} />
       <Axis labels={labels} width={width} />
     </>
   );

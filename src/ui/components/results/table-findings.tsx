@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { plural } from '../../../model/format.ts';
 import type { ColumnResult, TableResult } from '../../../model/result.ts';
 import { faultyColumns, keysDiffer } from '../../../model/verdicts.ts';
-import { gapText, rowsDifferText } from '../../../present/display/column-findings.ts';
+import { rowsDifferText } from '../../../present/display/column-findings.ts';
 import { findingsOf, KEY_FINDINGS, keyCount } from '../../../present/display/key-findings.ts';
 import { VerdictMark } from '../marks.tsx';
 import { linesOfRemarks, type Remark, Remarks, Section } from '../remarks.tsx';
@@ -19,7 +19,6 @@ export function ColumnFindingLine({ column }: { readonly column: ColumnResult })
         <Span tone="strong">{column.name}</Span>
         <VerdictMark verdict={column.verdict} />
         {column.differing_rows > 0 && rowsDifferText(column)}
-        {column.verdict !== 'values' && Boolean(column.sum_gap) && `sum ${gapText(column.sum_gap)}`}
       </Joined>
     </Line>
   );

@@ -14,11 +14,15 @@ import { Dim, Glyphs, Joined, Line, Span } from '../text.tsx';
 const TREND_WIDTH = 8;
 const MOST_RECURRING = 3;
 
-/** The room that a line wants for what is wrong, before the tier and the like are dropped for it. */
-export const HEADLINE_WIDTH = 60;
+/** Once something is wrong, the tier and the like are dropped to make room for saying what. */
+export const foundField = (anyWrong: boolean) => ({ title: 'FOUND', width: anyWrong ? 62 : 18, grow: true });
+
+export function paneTitle({ name, tier }: { readonly name: string; readonly tier?: number }): string {
+  return tier === undefined ? name : `${name} · tier ${tier}`;
+}
 
 /** The part of a wide terminal that a list of tables takes. */
-export const TABLES_SHARE = 0.66;
+export const TABLES_SHARE = 0.68;
 
 /** What blocks comes first, and within a status the largest damage. */
 export function worstTablesFirst<Item>(

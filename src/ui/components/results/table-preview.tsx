@@ -1,22 +1,27 @@
 import { memo } from 'react';
 import type { TrendPoint } from '../../../model/gate.ts';
-import type { TableResult } from '../../../model/result.ts';
-import { faultyColumns } from '../../../model/verdicts.ts';
-import { keySource } from '../../../present/display/key-findings.ts';
+import type { ColumnResult, TableResult } from '../../../model/result.ts';
+import { atFault, faultyColumns } from '../../../model/verdicts.ts';
+import { findingsOf, KEY_FINDINGS, keySource } from '../../../present/display/key-findings.ts';
 import { findings } from '../../../present/display/table-findings.ts';
 import { trendText } from '../../../present/display/trends.ts';
 import { useRoom } from '../../hooks/use-room.ts';
+import { keyText } from '../../text/values.ts';
 import { wrapped } from '../../text/width.ts';
-import { StatusMark } from '../marks.tsx';
-import { ErrorMessage, Labelled } from '../remarks.tsx';
-import { Line } from '../text.tsx';
-import { Distribution, hasDistribution, LOWEST_CHART } from './distribution.tsx';
-import { KeyCounts, KeyLine, RowCounts } from './key-counts.tsx';
+import { StatusMark, VERDICT_WIDTH, VerdictMark } from '../marks.tsx';
+import { ErrorMessage, Labelled, Section } from '../remarks.tsx';
+import { Line, Paragraph } from '../text.tsx';
+import { ExampleLines } from './column-parts.tsx';
+import { Distribution, LOWEST_CHART } from './distribution.tsx';
+import { KeyLine, RowCounts } from './key-counts.tsx';
 import { Findings, findingsIn, fittingFindings } from './table-findings.tsx';
 import { VerdictMap } from './verdict-map.tsx';
 
 const MOST_ERROR_LINES = 10;
-const TALLEST_CHART = 16;
+const TALLEST_CHART = 20;
+const MOST_EXAMPLES = 5;
+/** A section's blank line, its title and one line of it. */
+const FEWEST_LINES = 3;
 
 export function TrendRemark({ trend }: { readonly trend: readonly TrendPoint[] }) {
   return (
@@ -28,25 +33,61 @@ export function TrendRemark({ trend }: { readonly trend: readonly TrendPoint[] }
   );
 }
 
+/** The worst column's figures, or else some of the keys that do not match. */
+function Evidence({ result, lines }: { readonly result: TableResult; readonly lines: number }) {
+  const { key } = result;
+  const [column] = faultyColumns(result);
+  const keyColumns = key?.columns ?? [];
+  if (column) {
+    const examples = column.examples.slice(0, MOST_EXAMPLES);
+    const forChart = Math.min(TALLEST_CHART, lines - examples.length - 2);
+    return (
+      <>
+        {forChart >= LOWEST_CHART && <Distribution column={column} title={column.name} lines={forChart} />}
+        <ExampleLines examples={examples} keyColumns={keyColumns} />
+      </>
+    );
+  }
+  return findingsOf(key).map((finding) => (
+    <Section key={finding} title="Examples" note={`of keys ${KEY_FINDINGS[finding].title}`}>
+      {key?.findings[finding]?.examples.slice(0, MOST_EXAMPLES).map((example, index) => (
+        <Line key={index}>{keyText(example)}</Line>
+      ))}
+    </Section>
+  ));
+}
+
+function Verdicts({ columns, lines }: { readonly columns: readonly ColumnResult[]; readonly lines: number }) {
+  return (
+    <Section title="Columns">
+      {columns.slice(0, lines).map(({ name, verdict }) => (
+        <Labelled key={name} label={<VerdictMark verdict={verdict} />} margin={VERDICT_WIDTH + 1}>
+          <Line>{name}</Line>
+        </Labelled>
+      ))}
+    </Section>
+  );
+}
+
 type Props = { readonly result: TableResult; readonly trend: readonly TrendPoint[] };
 
-/** A table's findings, worst first, in one pane. Where room is left, the worst column is drawn. */
+/** A table's findings, worst first, in one pane, and as much evidence as fits under them. */
 export const TablePreview = memo(function TablePreview({ result, trend }: Props) {
   const { width, height } = useRoom();
-  const { rows, key, columns, error } = result;
-  const errorLines = error ? wrapped(error, width - 2, MOST_ERROR_LINES).length : 0;
-  const counts =
-    1 + errorLines + (rows ? 1 : 0) + (key ? 2 : 0) + Number(columns.length > 0) + Number(trend.length > 1);
-  const fitting = fittingFindings(findingsIn(result), width, height - counts);
-  const left = height - counts - fitting.lines;
-  const drawn = left >= LOWEST_CHART ? faultyColumns(result).find(hasDistribution) : undefined;
+  const { status, rows, key, columns, error } = result;
+  const margin = status.length + 4;
+  const headline = findings(result);
+  const top =
+    wrapped(headline, width - margin).length +
+    (error ? wrapped(error, width - 2, MOST_ERROR_LINES).length : 0) +
+    [rows, key, columns.length > 0, trend.length > 1].filter(Boolean).length;
+  const fitting = fittingFindings(findingsIn(result), width, height - top);
+  const left = height - top - fitting.lines;
   return (
     <>
-      <Line>
-        <StatusMark status={result.status} />
-        {'  '}
-        {findings(result)}
-      </Line>
+      <Labelled label={<StatusMark status={status} />} margin={margin}>
+        <Paragraph>{headline}</Paragraph>
+      </Labelled>
       {error && <ErrorMessage lines={MOST_ERROR_LINES}>{error}</ErrorMessage>}
       {rows && (
         <Labelled label="Rows">
@@ -56,7 +97,6 @@ export const TablePreview = memo(function TablePreview({ result, trend }: Props)
       {key && (
         <Labelled label="Key">
           <KeyLine columns={key.columns} origin={keySource(key)} guessed={key.source === 'guessed'} />
-          <KeyCounts counts={key} />
         </Labelled>
       )}
       {columns.length > 0 && (
@@ -66,7 +106,10 @@ export const TablePreview = memo(function TablePreview({ result, trend }: Props)
       )}
       <TrendRemark trend={trend} />
       <Findings {...fitting} />
-      {drawn && <Distribution column={drawn} title={drawn.name} lines={Math.min(TALLEST_CHART, left)} />}
+      {left >= FEWEST_LINES && <Evidence result={result} lines={left} />}
+      {left >= FEWEST_LINES && columns.length > 0 && !columns.some(atFault) && (
+        <Verdicts columns={columns} lines={left} />
+      )}
     </>
   );
 });

@@ -1,4 +1,3 @@
-import { Box } from 'ink';
 import { type PropsWithChildren, useMemo } from 'react';
 import type { ColumnResult, TableResult } from '../../../model/result.ts';
 import { atFault } from '../../../model/verdicts.ts';
@@ -10,6 +9,7 @@ import { Pane, usePaneRoom } from '../../components/layout/pane.tsx';
 import { WithDetail } from '../../components/layout/split.tsx';
 import { List } from '../../components/list.tsx';
 import { VERDICT_WIDTH, VerdictMark } from '../../components/marks.tsx';
+import { AtTop } from '../../components/remarks.tsx';
 import { NoVerdict } from '../../components/results/column-parts.tsx';
 import { ColumnPreview } from '../../components/results/column-preview.tsx';
 import { Findings, findingsIn, fittingFindings } from '../../components/results/table-findings.tsx';
@@ -101,10 +101,7 @@ function WithFindings({ result, rows, children }: PropsWithChildren<{ result: Ta
       <Area height={height - lines}>{children}</Area>
       <Area height={lines}>
         <Pane title="Findings">
-          {/* The margin takes back the blank line that a section starts with. */}
-          <Box flexDirection="column" marginTop={-1}>
-            {found && <Findings {...found} />}
-          </Box>
+          <AtTop>{found && <Findings {...found} />}</AtTop>
         </Pane>
       </Area>
     </>

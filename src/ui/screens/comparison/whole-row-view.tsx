@@ -4,12 +4,15 @@ import { formatCount, plural } from '../../../model/format.ts';
 import { type Both, both, SIDES, type Side } from '../../../model/sides.ts';
 import { valueText } from '../../../present/display/clip.ts';
 import type { Fields } from '../../components/fields.ts';
+import { Area, Room } from '../../components/layout/area.tsx';
 import { Pane, usePaneRoom } from '../../components/layout/pane.tsx';
 import { Above, WithDetail } from '../../components/layout/split.tsx';
 import { List } from '../../components/list.tsx';
 import { Labelled, Section } from '../../components/remarks.tsx';
+import { ColumnPreview } from '../../components/results/column-preview.tsx';
 import { Marked, Pair } from '../../components/results/values.tsx';
 import { Dim, Joined, Line, Paragraph, Span } from '../../components/text.tsx';
+import { useDrill } from '../../hooks/use-drill.ts';
 import type { ListState } from '../../hooks/use-list.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import { keyText, splitPair } from '../../text/values.ts';
@@ -18,6 +21,7 @@ import { widest, widthOf } from '../../text/width.ts';
 export type Cell = WholeRow['cells'][number];
 
 const WIDEST_VALUE = 60;
+const PAIR_LINES = 3;
 
 const onBothSides = ({ copies }: WholeRow) => copies.old > 0 && copies.new > 0;
 const valuesText = (cell: Cell, side: Side) => cell[side].map((value) => valueText(value)).join(' │ ');
@@ -47,13 +51,24 @@ function BothValues({ cell }: { readonly cell: Cell }) {
   ));
 }
 
-/** Values that are too long for a line are also given wrapped. */
+/** The two values, and under them the column as a whole or, if they are too long for a line, more of them. */
 function CellPreview({ cell }: { readonly cell: Cell }) {
   const { width, height } = useRoom();
   const long = SIDES.some((side) => widthOf(valuesText(cell, side)) > width - 6);
+  const { key, columns, waivers } = useDrill().run.result;
+  const column = columns.find(({ name }) => name === cell.column);
   return (
     <>
-      <BothValues cell={cell} />
+      <Area height={PAIR_LINES}>
+        <BothValues cell={cell} />
+      </Area>
+      {!long && column && (
+        <Section title="In the whole table">
+          <Room height={height - PAIR_LINES - 2}>
+            <ColumnPreview column={column} keyColumns={key?.columns} waivers={waivers} />
+          </Room>
+        </Section>
+      )}
       {long &&
         SIDES.map((side) => (
           <Section key={side} title={side}>
@@ -111,11 +126,11 @@ export function WholeRowView({ row, list }: Props) {
   const cell = list.selected;
   return (
     <WithDetail
-      share={0.62}
+      share={0.55}
       title={cell?.column}
       detail={cell && <CellPreview cell={cell} />}
       brief={cell && <BothValues cell={cell} />}
-      briefLines={3}
+      briefLines={PAIR_LINES}
     >
       <Above title="Row" content={heading} lines={2}>
         <Cells row={row} list={list} />

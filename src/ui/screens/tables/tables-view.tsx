@@ -1,4 +1,4 @@
-import { useMemo } from 'react';
+import { useEffect, useMemo } from 'react';
 import { plural } from '../../../model/format.ts';
 import { SIDES } from '../../../model/sides.ts';
 import { tableHeadline } from '../../../present/display/headline.ts';
@@ -11,7 +11,8 @@ import { STATUS_WIDTH, StatusMark } from '../../components/marks.tsx';
 import { Labelled, Remarks, Section } from '../../components/remarks.tsx';
 import { RowCounts } from '../../components/results/key-counts.tsx';
 import {
-  HEADLINE_WIDTH,
+  foundField,
+  paneTitle,
   Recurring,
   ROWS_FIELD,
   RowCount,
@@ -23,11 +24,12 @@ import {
 } from '../../components/results/table-lines.tsx';
 import { TablePreview, TrendRemark } from '../../components/results/table-preview.tsx';
 import { Dim, Joined, Line, Paragraph, Span } from '../../components/text.tsx';
+import { useExplorer } from '../../hooks/use-explorer.ts';
 import type { ListState } from '../../hooks/use-list.ts';
 import { useLive } from '../../hooks/use-live.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import { keyOf } from '../../keys.ts';
-import type { LastResult } from '../../store/last-results.ts';
+import type { LastResult, LastResults } from '../../store/last-results.ts';
 import type { ProjectSession } from '../../store/project-session.ts';
 import { widest } from '../../text/width.ts';
 import type { TableEntry } from './listing.ts';
@@ -113,6 +115,9 @@ function Preview({ session, entry, last }: EntryProps) {
         <Line>
           <Span tone="accent">{keyOf('open')}</Span> <Dim>compares it now</Dim>
         </Line>
+        <Line>
+          <Span tone="accent">{keyOf('runAll')}</Span> <Dim>compares all tables, worst first</Dim>
+        </Line>
       </Section>
     </>
   );
@@ -130,14 +135,32 @@ type Props = {
   readonly list: ListState<TableEntry>;
 };
 
+/** Reads what saved runs found: in every table that did not pass, and in the one under the cursor. */
+function useSavedDetails(results: LastResults, entries: readonly TableEntry[], selected: string | undefined): void {
+  const { work } = useExplorer();
+  const { history } = useLive(results.store);
+  useEffect(() => {
+    if (history.runs.length === 0) return;
+    const names = entries.map(({ name }) => name).filter((name) => results.of(name)?.status !== 'PASS');
+    return work.start((signal) => results.readDetails(names, signal));
+  }, [work, results, entries, history]);
+  useEffect(() => {
+    if (selected !== undefined) return work.start((signal) => results.readDetails([selected], signal));
+  }, [work, results, selected]);
+}
+
 export function TablesView({ session, entries, list }: Props) {
   const { results } = session;
+  useSavedDetails(results, entries, list.selected?.name);
   const state = useLive(results.store);
   // `state` changes whenever `results.of` may answer differently.
   const lasts = useMemo(() => new Map(entries.map(({ name }) => [name, results.of(name)])), [entries, results, state]);
   const { statuses, differing } = useMemo(() => {
     const found = [...lasts.values()].filter((last) => last !== undefined);
-    return { statuses: found.map(({ status }) => status), differing: found.flatMap(({ result }) => result ?? []) };
+    return {
+      statuses: found.map(({ status }) => status),
+      differing: found.flatMap(({ status, result }) => (status !== 'PASS' && result) || []),
+    };
   }, [lasts]);
   const { columns: recurring, known } = useRecurring(differing);
 
@@ -162,9 +185,7 @@ export function TablesView({ session, entries, list }: Props) {
       },
       state.history.runs.length > 1 && trendField(({ name }) => results.trend(name)),
       {
-        title: 'FOUND',
-        width: statuses.some((status) => status !== 'PASS') ? HEADLINE_WIDTH : 14,
-        grow: true,
+        ...foundField(statuses.some((status) => status !== 'PASS')),
         cell: found,
       },
     ];
@@ -186,7 +207,7 @@ export function TablesView({ session, entries, list }: Props) {
   return (
     <WithDetail
       share={TABLES_SHARE}
-      title={entry?.name}
+      title={entry && paneTitle(entry)}
       detail={selected && <Preview {...selected} />}
       brief={selected && <Brief {...selected} />}
       briefLines={2}

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useCallback, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { plural } from '../../../model/format.ts';
 import { withoutNewSteps } from '../../../project/dbt-tables.ts';
@@ -26,9 +26,8 @@ const nameOf = ({ name }: TableEntry) => name;
 
 /** Lists both sides, and again whenever the config has been read again. */
 function useListing(session: ProjectSession) {
-  const { work } = useExplorer();
   const project = useStore(session.store, (state) => state.project);
-  const task = useTask(
+  return useTask(
     useCallback(
       async (signal: AbortSignal) => {
         const [tables] = await Promise.all([project.listTables(signal), session.results.readHistory()]);
@@ -37,12 +36,6 @@ function useListing(session: ProjectSession) {
       [session, project],
     ),
   );
-  const entries = task.value?.entries;
-  useEffect(
-    () => entries && work.start((signal) => session.results.readDetails(entries.map(nameOf), signal)),
-    [work, session, entries],
-  );
-  return task;
 }
 
 /** Everything on either side, by tier. */

@@ -1,5 +1,15 @@
+import type { Glyph } from '../text/bars.ts';
 import { widest, widthOf } from '../text/width.ts';
-import { Line } from './text.tsx';
+import { Glyphs, Line } from './text.tsx';
+
+/** Upright bars, as lines from the top down. */
+export function Bars({ lines }: { readonly lines: readonly (readonly Glyph[])[] }) {
+  return lines.map((glyphs, index) => (
+    <Line key={index}>
+      <Glyphs glyphs={glyphs} />
+    </Line>
+  ));
+}
 
 type Props = {
   /** At even steps, from one end to the other. */
