@@ -41,6 +41,10 @@ const CASES: Record<string, Case> = {
       const terminal = await opened([], { cwd, ...size }, 'enter compare');
       terminal.press('a');
       await terminal.waitFor('PASS');
+      // Among the tables that are still queued, which keep their order.
+      terminal.press(...Array(60).fill('pgdn'));
+      await terminal.waitFor(/›.*queued/, / [1-9][\d,]{2,} of 5,000/);
+      await pause(3000);
       return terminal;
     },
     during: (screen) => screen.includes('without a verdict'),

@@ -43,6 +43,7 @@ export function pictureOf({ buffer, cols, rows }: Terminal, title: string): stri
         addPath(`fill="${colour}"`, `M${x} ${y + CELL.height}h${width}v${-height}h${-width}z`);
       const ink = cell.isInverse() ? BACKGROUND : colour;
       if (cell.isInverse()) fill(CELL.width, CELL.height);
+      if (cell.isUnderline()) addPath(`stroke="${colour}"`, `M${x} ${y + CELL.height - 0.5}h${CELL.width}`);
       if (!char.trim()) continue;
       if (RULES[char]) {
         const path = RULES[char]

@@ -16,7 +16,7 @@ import { bareColumn, type Evidence, gapsOf, judgedColumn, typesOf } from './verd
 
 type Found = Omit<TableFacts, 'columns' | 'unsettled' | 'cost' | 'seconds'>;
 
-/** A table's facts while they are being found. Changes made in one tick reach the listener as one snapshot. */
+/** A table's facts while they are being found. Changes made in one turn of the event loop reach the listener as one snapshot. */
 export class ResultBuilder {
   readonly #runner: Runner;
   readonly #listener: FactsListener;
@@ -150,7 +150,7 @@ export class ResultBuilder {
   #changed(): void {
     if (this.#due || this.#closed) return;
     this.#due = true;
-    queueMicrotask(() => this.#send());
+    setImmediate(() => this.#send());
   }
 
   #send(): void {

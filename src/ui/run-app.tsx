@@ -3,7 +3,7 @@ import { App } from './app.tsx';
 import { isKeyOf } from './keys.ts';
 import type { Opening, Outcome } from './opening.ts';
 import { Explorer } from './store/explorer.ts';
-import { flushUpdates } from './store/updates.ts';
+import { flushUpdates, GAP_AFTER_KEY_MS } from './store/updates.ts';
 import type { KeyPress } from './terminal/keyboard.ts';
 import { frameStream, type Terminal } from './terminal/terminal.ts';
 
@@ -42,7 +42,7 @@ export async function runApp(terminal: Terminal, opening: Opening, signal: Abort
 
   const interrupt = () => explorer.end('interrupted');
   const onKey = keyHandler(explorer, () => {
-    flushUpdates();
+    flushUpdates(GAP_AFTER_KEY_MS);
     ink.rerender(app);
   });
   terminal.listen({ onKey, onClose: interrupt });

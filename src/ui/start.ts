@@ -1,4 +1,5 @@
 import type { Opening, Outcome } from './opening.ts';
+import { favourDrawing } from './priority.ts';
 import { ProcessTerminal } from './terminal/terminal.ts';
 
 /**
@@ -12,7 +13,7 @@ export async function showExplorer(opening: Opening, signal: AbortSignal): Promi
     // Loading Ink takes several times as long as starting Node, so the first frame does without it.
     const { width } = terminal.size.getState();
     terminal.paint(['driftscope', '', `${opening.doing}...`].map((line) => line.slice(0, width)).join('\n'));
-    const { runApp } = await import('./run-app.tsx');
+    const [{ runApp }] = await Promise.all([import('./run-app.tsx'), favourDrawing()]);
     signal.throwIfAborted();
     return await runApp(terminal, opening, signal);
   } finally {

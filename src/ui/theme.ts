@@ -1,7 +1,7 @@
 import type { TextProps } from 'ink';
 import type { Tone as ResultTone } from '../present/display/tones.ts';
 
-export type Tone = ResultTone | 'dim' | 'strong' | 'accent' | 'mark' | 'old' | 'new' | 'cursor';
+export type Tone = ResultTone | 'dim' | 'strong' | 'heading' | 'accent' | 'mark' | 'old' | 'new' | 'cursor';
 
 // Only the terminal's own sixteen colours, so that they suit its theme, light or dark.
 const STYLES: Record<Tone, TextProps> = {
@@ -11,6 +11,7 @@ const STYLES: Record<Tone, TextProps> = {
   unknown: { color: 'yellow' },
   dim: { dimColor: true },
   strong: { bold: true },
+  heading: { dimColor: true, underline: true },
   accent: { color: 'cyan', bold: true },
   mark: { color: 'red', underline: true },
   old: { color: 'blueBright' },
@@ -18,9 +19,9 @@ const STYLES: Record<Tone, TextProps> = {
   cursor: { color: 'cyan', inverse: true },
 };
 
-export const hasColour = () => !process.env.NO_COLOR;
+export const HAS_COLOUR = !process.env.NO_COLOR;
 
 export function styleOf(tone: Tone | undefined): TextProps {
   const style = tone ? STYLES[tone] : {};
-  return hasColour() ? style : { ...style, color: undefined };
+  return HAS_COLOUR ? style : { ...style, color: undefined };
 }

@@ -111,14 +111,9 @@ export class TerminalSession {
     return this.lines.join('\n');
   }
 
-  /** The row of the screen that the explorer's cursor is on. */
-  get cursorRow(): number {
-    return this.lines.findIndex((line) => /^│?›/.test(line));
-  }
-
-  /** The line of the list that the cursor is on, without the frame and the pane beside it. */
+  /** The line of the list that the explorer's cursor is on, without the frame and the pane beside it. */
   get selected(): string {
-    return (this.lines[this.cursorRow] ?? '').replace(/^│(.*?) *[│┃]│.*/, '$1');
+    return (this.lines.find((line) => /^│?›/.test(line)) ?? '').replace(/^│(.*?) *[│┃].*/, '$1');
   }
 
   /** Sends keys by name (`enter`, `ctrl+c`), and anything else as typed text. */

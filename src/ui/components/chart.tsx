@@ -6,7 +6,7 @@ import { Glyphs, Line } from './text.tsx';
 export function Bars({ lines }: { readonly lines: readonly (readonly Glyph[])[] }) {
   return lines.map((glyphs, index) => (
     <Line key={index}>
-      <Glyphs glyphs={glyphs} />
+      <Glyphs glyphs={glyphs.slice(0, Math.max(1, glyphs.findLastIndex(({ text }) => text !== ' ') + 1))} />
     </Line>
   ));
 }

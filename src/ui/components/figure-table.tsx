@@ -25,22 +25,20 @@ function Cell({ children }: CellProps) {
 }
 
 function Heading({ children }: PropsWithChildren) {
-  return <Line tone="strong">{children}</Line>;
+  return <Line tone="heading">{children}</Line>;
 }
 
-/** Keeps the upright rules only: with a rule under each row, the table would fill a small terminal. */
-function Rule({ children }: PropsWithChildren) {
-  return children === '│' ? <Line tone="dim">│</Line> : null;
-}
+/** ink-table would put a rule under each row, and the table would fill a small terminal. */
+const NoRule = () => <></>;
 
-/** The cells that a table's rules and padding take. */
-export const tableFrameWidth = (columns: number) => 3 * columns + 1;
+/** The cells that a table's padding takes. */
+export const paddingOf = (columns: number) => 2 * columns;
 
 /** A few figures, in one more line than they have rows. Where they do not fit side by side, they take more. */
 export function FigureTable({ head, rows }: Props) {
   const { width } = useRoom();
   const needed = head.reduce((sum, title, at) => sum + widest([title, ...rows.map((row) => row[at]?.text ?? '')]), 0);
-  if (needed + tableFrameWidth(head.length) > width) {
+  if (needed + paddingOf(head.length) > width) {
     return rows.flatMap((row, line) =>
       row.map(({ text, tone }, at) => (
         <Line key={`${line} ${at}`} tone={at === 0 ? 'strong' : tone}>
@@ -58,7 +56,7 @@ export function FigureTable({ head, rows }: Props) {
   const columns = head.map((key, at) => ({ key, align: at === 0 ? ('left' as const) : ('right' as const) }));
   return (
     <FiguresContext value={figures}>
-      <Table data={data} columns={columns} header={Heading} cell={Cell} skeleton={Rule} />
+      <Table data={data} columns={columns} header={Heading} cell={Cell} skeleton={NoRule} />
     </FiguresContext>
   );
 }

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from 'node:util';
+import { memo } from 'react';
 import { useRoom } from '../hooks/use-room.ts';
 import { type Command, keyOf, type Offer } from '../keys.ts';
 import { Joined, Line, Span } from './text.tsx';
@@ -25,7 +27,7 @@ function inLines(hints: readonly Hint[], width: number): Hint[][] {
 }
 
 /** As many hints as fit in its room. The help lists the rest, so its own hint stays to the last. */
-export function Hints({ hints: all }: { readonly hints: readonly Hint[] }) {
+function PlainHints({ hints: all }: { readonly hints: readonly Hint[] }) {
   const { width, height } = useRoom();
   let hints = all;
   while (inLines(hints, width).length > height) {
@@ -45,3 +47,5 @@ export function Hints({ hints: all }: { readonly hints: readonly Hint[] }) {
     </Line>
   ));
 }
+
+export const Hints = memo(PlainHints, isDeepStrictEqual);

@@ -72,6 +72,7 @@ export function List<Item>({ list, fields: wanted, title, empty = '' }: Props<It
   const { width, height } = usePaneRoom(true);
   const room = width - MARKER - (wide ? 1 : 0);
   const fields = useMemo(() => fitFields(wanted, room), [wanted, room]);
+  const heading = useMemo(() => <Cells fields={fields}>{({ title }) => <Dim>{title}</Dim>}</Cells>, [fields]);
   const headed = height > FEWEST_ROWS && fields.some((field) => field.title);
   // With no frame to write on, the last line holds the filter and the position.
   const counted = !wide && height - Number(headed) > FEWEST_ROWS;
@@ -93,7 +94,7 @@ export function List<Item>({ list, fields: wanted, title, empty = '' }: Props<It
       active
       flush
     >
-      {headed && <Cells fields={fields}>{({ title }) => <Dim>{title}</Dim>}</Cells>}
+      {headed && heading}
       <Area height={rows}>
         {items.slice(top, top + rows).map((item) => (
           <Row key={list.id(item)} item={item} fields={fields} selected={item === selected} />

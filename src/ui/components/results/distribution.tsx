@@ -7,7 +7,7 @@ import { agrees } from '../../../model/verdicts.ts';
 import { distributionOf } from '../../../present/display/distribution.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import { overlaidBars, PLAIN_EXCESS, uprightBars } from '../../text/bars.ts';
-import { hasColour } from '../../theme.ts';
+import { HAS_COLOUR } from '../../theme.ts';
 import { Axis, Bars } from '../chart.tsx';
 import { Section } from '../remarks.tsx';
 import { Dim, Joined, Line, Span } from '../text.tsx';
@@ -33,7 +33,7 @@ function Legend() {
           <Dim>■ both</Dim>
           {SIDES.map((side) => (
             <Span key={side} tone={side}>
-              {hasColour() ? '■' : PLAIN_EXCESS[side]} more in {side}
+              {HAS_COLOUR ? '■' : PLAIN_EXCESS[side]} more in {side}
             </Span>
           ))}
         </Joined>
@@ -75,7 +75,7 @@ export const Distribution = memo(function Distribution({ column, lines, title = 
   return (
     <Section title={title} note={basis}>
       <Legend />
-      <Bars lines={overlaidBars(shares, height - gapLines, hasColour())} />
+      <Bars lines={overlaidBars(shares, height - gapLines, HAS_COLOUR)} />
       {gapLines > 0 && <Gap moved={moved} height={gapLines - 1} />}
       <Axis labels={ticks} width={width} />
     </Section>

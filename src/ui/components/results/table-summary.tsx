@@ -1,4 +1,4 @@
-import type { PropsWithChildren } from 'react';
+import { memo, type PropsWithChildren } from 'react';
 import type { TableResult, Verdict } from '../../../model/result.ts';
 import { faultyColumns } from '../../../model/verdicts.ts';
 import { findings, scopeLabels } from '../../../present/display/table-findings.ts';
@@ -77,21 +77,19 @@ function FirstRemark({ result }: { readonly result: TableResult }) {
   );
 }
 
-type Props = PropsWithChildren<{
+type Props = {
   readonly run: TableRun;
   readonly verdicts: readonly (Verdict | undefined)[];
   readonly keyOrigin: string;
-}>;
+};
 
-/** A table's counts, above its children. It is as tall before the results as after, so that they stay put. */
-export function TableSummary({ run, verdicts, keyOrigin, children }: Props) {
-  const { width } = usePaneRoom();
-  const { result, progress } = run;
-  const { rows, key } = result;
-  const error = progress ? undefined : result.error;
-  const mapLines = useWide() ? Math.min(MOST_MAP_LINES, Math.ceil(verdicts.length / (width - MARGIN)) || 1) : 1;
+const errorOf = ({ result, progress }: TableRun) => (progress ? undefined : result.error);
+
+const Summary = memo(function Summary({ run, verdicts, keyOrigin, mapLines }: Props & { readonly mapLines: number }) {
+  const { rows, key } = run.result;
+  const error = errorOf(run);
   const unknown = <Line tone="dim">-</Line>;
-  const content = (
+  return (
     <>
       <Headline run={run} />
       {error && <ErrorMessage lines={MOST_ERROR_LINES}>{error}</ErrorMessage>}
@@ -103,12 +101,24 @@ export function TableSummary({ run, verdicts, keyOrigin, children }: Props) {
       <Labelled label="Cols">
         {verdicts.length > 0 ? <VerdictMap verdicts={verdicts} lines={mapLines} /> : unknown}
       </Labelled>
-      <FirstRemark result={result} />
+      <FirstRemark result={run.result} />
     </>
   );
+});
+
+/** A table's counts, above its children. It is as tall before the results as after, so that they stay put. */
+export function TableSummary({ children, ...props }: PropsWithChildren<Props>) {
+  const { run, verdicts } = props;
+  const { width } = usePaneRoom();
+  const mapLines = useWide() ? Math.min(MOST_MAP_LINES, Math.ceil(verdicts.length / (width - MARGIN)) || 1) : 1;
+  const error = errorOf(run);
   const errorLines = error ? wrapped(error, width - 2, MOST_ERROR_LINES).length : 0;
   return (
-    <Above title={result.name} content={content} lines={FIXED_LINES + mapLines + errorLines}>
+    <Above
+      title={run.result.name}
+      content={<Summary {...props} mapLines={mapLines} />}
+      lines={FIXED_LINES + mapLines + errorLines}
+    >
       {children}
     </Above>
   );

@@ -3,7 +3,7 @@ import { valueText } from '../../../present/display/clip.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import { type Parts, splitPair } from '../../text/values.ts';
 import { widthOf } from '../../text/width.ts';
-import { hasColour } from '../../theme.ts';
+import { HAS_COLOUR } from '../../theme.ts';
 import { Dim, Joined, Line, Span } from '../text.tsx';
 
 type Value = string | null;
@@ -14,7 +14,7 @@ export function Marked({ parts: [same, different, sameAgain] }: { readonly parts
     <Span>
       {same}
       {/* Colour alone does not show on white space. */}
-      <Span tone={hasColour() && !/\s/.test(different) ? 'bad' : 'mark'}>{different}</Span>
+      <Span tone={HAS_COLOUR && !/\s/.test(different) ? 'bad' : 'mark'}>{different}</Span>
       {sameAgain}
     </Span>
   );

@@ -105,51 +105,49 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
   const waivable = waived !== undefined || (result.key !== null && keysDiffer(result.key));
   const shared = () => order.all.filter(({ types }) => types.old !== null && types.new !== null);
   return (
-    <DrillContext value={drill}>
-      <Screen
-        crumb={crumb ?? result.name}
-        child={child}
-        actions={{
-          open:
-            entry &&
-            (() => {
-              list.hold();
-              child.open(<ColumnScreen />);
-            }),
-          sort: entry && {
-            label: order.sorted ? 'table order' : 'worst first',
-            run: () => arrange({ sorted: !order.sorted }),
-          },
-          diverging: {
-            label: order.divergingOnly ? 'all columns' : 'diverging',
-            run: () => arrange({ divergingOnly: !order.divergingOnly }),
-          },
-          where: column && column.differing_rows > 0 && whereAction(child, run, { column: column.name }),
-          unmatched: (unmatched || noted) && {
-            label: unmatched ? 'unmatched keys' : 'notes',
-            run: () => child.open(<UnmatchedScreen />),
-          },
-          exact: session && !comparison?.spec.exact && hasEstimates(result) && (() => compare({ exact: true })),
-          key:
-            session &&
-            comparison &&
-            !sliced &&
-            (!progress || entry !== undefined) &&
-            (() => child.open(<KeyScreen comparison={comparison} columns={shared()} onPin={pin} />)),
-          rerun: session && { label: progress || finished(result) ? 'rerun' : 'retry', run: config?.rerun ?? compare },
-          ...list.actions,
-          lookUp: lookUpAction(explorer, child, run),
-          waive: waivable && waive && (() => waive(waived)),
-          edit: config?.edit,
-          copy: !progress && {
-            label: 'copy report',
-            run: () => explorer.work.start(() => copyReport(explorer, result, trail.place ?? session?.place)),
-          },
-          ...(sliced && back && !list.filter && { back: { label: 'widen', run: back } }),
-        }}
-      >
-        <ComparisonView run={run} order={order} list={list} keyOrigin={keyOrigin} />
-      </Screen>
-    </DrillContext>
+    <Screen
+      crumb={crumb ?? result.name}
+      child={{ ...child, screen: child.screen && <DrillContext value={drill}>{child.screen}</DrillContext> }}
+      actions={{
+        open:
+          entry &&
+          (() => {
+            list.hold();
+            child.open(<ColumnScreen />);
+          }),
+        sort: entry && {
+          label: order.sorted ? 'table order' : 'worst first',
+          run: () => arrange({ sorted: !order.sorted }),
+        },
+        diverging: {
+          label: order.divergingOnly ? 'all columns' : 'diverging',
+          run: () => arrange({ divergingOnly: !order.divergingOnly }),
+        },
+        where: column && column.differing_rows > 0 && whereAction(child, run, { column: column.name }),
+        unmatched: (unmatched || noted) && {
+          label: unmatched ? 'unmatched keys' : 'notes',
+          run: () => child.open(<UnmatchedScreen />),
+        },
+        exact: session && !comparison?.spec.exact && hasEstimates(result) && (() => compare({ exact: true })),
+        key:
+          session &&
+          comparison &&
+          !sliced &&
+          (!progress || entry !== undefined) &&
+          (() => child.open(<KeyScreen comparison={comparison} columns={shared()} onPin={pin} />)),
+        rerun: session && { label: progress || finished(result) ? 'rerun' : 'retry', run: config?.rerun ?? compare },
+        ...list.actions,
+        lookUp: lookUpAction(explorer, child, run),
+        waive: waivable && waive && (() => waive(waived)),
+        edit: config?.edit,
+        copy: !progress && {
+          label: 'copy report',
+          run: () => explorer.work.start(() => copyReport(explorer, result, trail.place ?? session?.place)),
+        },
+        ...(sliced && back && !list.filter && { back: { label: 'widen', run: back } }),
+      }}
+    >
+      <ComparisonView run={run} order={order} list={list} keyOrigin={keyOrigin} />
+    </Screen>
   );
 }
