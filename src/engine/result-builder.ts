@@ -110,12 +110,17 @@ export class ResultBuilder {
   }
 
   #facts(): TableFacts {
-    const names = [...this.#planned.keys()];
+    const [columns, unsettled]: [ColumnFacts[], string[]] = [[], []];
+    for (const name of this.#planned.keys()) {
+      const judged = this.#judged.get(name);
+      if (judged) columns.push(judged);
+      else unsettled.push(name);
+    }
     return {
       ...this.#table,
       notes: [...this.#runner.leftRunning, ...this.#table.notes],
-      columns: names.flatMap((name) => this.#judged.get(name) ?? []),
-      unsettled: names.filter((name) => !this.#judged.has(name)),
+      columns,
+      unsettled,
       cost: this.#runner.cost,
       seconds: Math.round(performance.now() - this.#started) / 1000,
     };

@@ -1,5 +1,6 @@
 // The main pass over one batch of columns on one side.
 
+import { setImmediate } from 'node:timers/promises';
 import { Decimal } from '../../model/decimal.ts';
 import { isProblem, type Problem } from '../../model/errors.ts';
 import { changedMeanwhile } from '../../model/halt.ts';
@@ -38,6 +39,7 @@ export type Pass = {
 };
 
 export const SHOWN_EXTREMES = 10;
+const COLUMNS_A_TURN = 8;
 
 /** How many values a side's trim bounds leave out at each end. */
 export function trimmedCount(trim: number, values: number): number {
@@ -96,10 +98,15 @@ export async function profileSide(
       (_, index) => request.assumeFinite && /nan|inf/i.test(profiles[index]?.absoluteSum ?? ''),
     );
     const again = spoilt.length ? await ask(spoilt, { ...changes, assumeFinite: false }) : [];
-    return part.map(
-      (column, index) =>
+    const answers: (SideProfile | Problem)[] = [];
+    for (const [index, column] of part.entries()) {
+      // Sorting a whole batch's samples at once would keep a key press waiting.
+      if (index % COLUMNS_A_TURN === COLUMNS_A_TURN - 1) await setImmediate();
+      answers.push(
         again[spoilt.indexOf(column)] ?? { ...summarised(profiles[index] as Profile, column, side, request), rows },
-    );
+      );
+    }
+    return answers;
   }
 
   async function alone(column: ProfiledColumn, problem: Problem): Promise<SideProfile | Problem> {

@@ -56,13 +56,12 @@ export function histograms(quantiles: Both<readonly number[]>, bins: number): Hi
   return { low, high, shares, cut: [...quantiles.old, ...quantiles.new].some((value) => value < low || value > high) };
 }
 
-/** The part of the values that is at most `value`. The outermost steps are left out: one outlier stretches them. */
-function partUpTo(quantiles: readonly number[], value: number): number {
-  const inner = quantiles.slice(1, -1);
+/** The part of the values that is at most `value`, from all quantiles but the two ends. */
+function partUpTo(inner: readonly number[], value: number): number {
   const at = inner.findLastIndex((each) => each <= value);
   const [from = 0, to] = [inner[at], inner[at + 1]];
   const steps = at === -1 ? 0 : at + (to === undefined ? 0 : (value - from) / (to - from));
-  return steps / (quantiles.length - 1);
+  return steps / (inner.length + 1);
 }
 
 /** A number with just enough digits to tell it from one that is `step` away. */
@@ -79,6 +78,8 @@ export function distributionOf(column: ColumnResult, bins: number): Distribution
   if (!drawn) return undefined;
   const { low, high, shares, cut } = drawn;
   const step = (high - low) / AXIS_STEPS;
+  // One outlier stretches the outermost step, as if many rows had moved.
+  const inner = both((side) => quantiles[side].slice(1, -1));
   // The quantiles are of a sample if the median is.
   const sampled = SIDES.some((side) => readFigure(column[side]?.median ?? '').approximate);
   return {
@@ -86,7 +87,7 @@ export function distributionOf(column: ColumnResult, bins: number): Distribution
     tallest: Math.max(...shares.old, ...shares.new),
     moved: Array.from({ length: bins }, (_, bin) => {
       const value = low + ((bin + 0.5) * (high - low)) / bins;
-      return partUpTo(quantiles.old, value) - partUpTo(quantiles.new, value);
+      return partUpTo(inner.old, value) - partUpTo(inner.new, value);
     }),
     ticks: Array.from({ length: AXIS_STEPS + 1 }, (_, index) => tick(low + step * index, step)),
     basis: `from quantiles${sampled ? ' of a sample' : ''}${cut ? '; outlying values lie beyond the axis' : ''}`,

@@ -1,14 +1,25 @@
+import { Transform } from 'ink';
 import type { Glyph } from '../text/bars.ts';
 import { widest, widthOf } from '../text/width.ts';
 import { Glyphs, Line } from './text.tsx';
 
-/** Upright bars, as lines from the top down. */
+// Ink measures text on every frame, and is slow on anything but ASCII. So it is given letters, which become the blocks
+// as the line is written.
+const BLOCKS = '▁▂▃▄▅▆▇█·';
+const LETTERS = 'ABCDEFGHI';
+const asLetter = (glyph: Glyph): Glyph => ({ ...glyph, text: LETTERS[BLOCKS.indexOf(glyph.text)] ?? glyph.text });
+const asBlocks = (line: string) => line.replace(/[A-I]/g, (letter) => BLOCKS.charAt(LETTERS.indexOf(letter)));
+
+/** Lines of blocks, from the top down. */
 export function Bars({ lines }: { readonly lines: readonly (readonly Glyph[])[] }) {
-  return lines.map((glyphs, index) => (
-    <Line key={index}>
-      <Glyphs glyphs={glyphs.slice(0, Math.max(1, glyphs.findLastIndex(({ text }) => text !== ' ') + 1))} />
-    </Line>
-  ));
+  return lines.map((glyphs, index) => {
+    const length = Math.max(1, glyphs.findLastIndex(({ text }) => text !== ' ') + 1);
+    return (
+      <Transform key={index} transform={asBlocks}>
+        <Glyphs glyphs={glyphs.slice(0, length).map(asLetter)} />
+      </Transform>
+    );
+  });
 }
 
 type Props = {

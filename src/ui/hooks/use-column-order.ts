@@ -30,6 +30,15 @@ const rank = (entry: ColumnEntry) => (entry.judged ? (diverges(entry) ? 0 : 2) :
 // The same entry for the same result, so that its line need not be drawn again.
 const entryOf = once((judged: ColumnResult): ColumnEntry => ({ ...judged, judged }));
 
+/** The judged columns come in the order of the planned ones. A saved result has only the former. */
+function entriesOf(judged: readonly ColumnResult[], planned: readonly PlannedColumn[] | undefined): ColumnEntry[] {
+  if (!planned || planned.length <= judged.length) return judged.map(entryOf);
+  let next = 0;
+  return planned.map((column) =>
+    judged[next]?.name === column.name ? entryOf(judged[next++] as ColumnResult) : column,
+  );
+}
+
 /** Only the user reorders the columns: a result that arrives fills its line, or adds one at the end. */
 export function useColumnOrder({ result, progress, planned }: TableRun): ColumnOrder {
   const [arrangement, setArrangement] = useState<Arrangement>({ sorted: !progress, divergingOnly: false });
@@ -39,18 +48,18 @@ export function useColumnOrder({ result, progress, planned }: TableRun): ColumnO
     const byDamage = worstFirst(rowsAtStake(result));
     const byVerdict = (a: ColumnEntry, b: ColumnEntry) =>
       rank(a) - rank(b) || (a.judged && b.judged ? byDamage(a.judged, b.judged) : 0);
-    const byName = new Map<string, ColumnEntry>(planned?.map((column) => [column.name, column]));
-    for (const judged of result.columns) byName.set(judged.name, entryOf(judged));
-    const all = [...byName.values()];
+    const all = entriesOf(result.columns, planned);
+    const worst = all.filter(diverges).sort(byVerdict)[0]?.name;
+    if (!arrangement.sorted && !arrangement.divergingOnly) return { all, listed: all, sorted: false, worst, names: [] };
 
     const kept = new Set(earlier.current.arrangement === arrangement ? earlier.current.names : []);
     const arrivals = all.filter((entry) => !kept.has(entry.name) && (!arrangement.divergingOnly || diverges(entry)));
     if (arrangement.sorted) arrivals.sort(byVerdict);
     const names = [...kept, ...arrivals.map(({ name }) => name)];
+    const byName = new Map(all.map((entry) => [entry.name, entry]));
     const listed = names.flatMap((name) => byName.get(name) ?? []);
     const sorted =
       arrangement.sorted && listed.every((entry, index) => byVerdict(listed[index - 1] ?? entry, entry) <= 0);
-    const worst = all.filter(diverges).sort(byVerdict)[0]?.name;
     return { all, listed, sorted, worst, names };
   }, [result, planned, arrangement]);
 

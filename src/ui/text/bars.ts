@@ -60,12 +60,11 @@ export function overlaidBars(shares: Both<readonly number[]>, height: number, co
 
 /** Joins neighbours of one tone, so that a line takes few escape sequences. */
 export function runsOf(glyphs: readonly Glyph[]): Glyph[] {
-  const runs: Glyph[] = [];
+  const runs: { text: string; tone?: Tone }[] = [];
   for (const glyph of glyphs) {
     const last = runs.at(-1);
-    if (last && (last.tone === glyph.tone || glyph.text === ' '))
-      runs[runs.length - 1] = { ...last, text: last.text + glyph.text };
-    else runs.push(glyph);
+    if (last && (last.tone === glyph.tone || glyph.text === ' ')) last.text += glyph.text;
+    else runs.push({ ...glyph });
   }
   return runs;
 }

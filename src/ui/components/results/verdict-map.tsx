@@ -2,7 +2,7 @@ import type { Verdict } from '../../../model/result.ts';
 import { type Tone, VERDICTS } from '../../../present/display/tones.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import type { Glyph } from '../../text/bars.ts';
-import { Glyphs, Line } from '../text.tsx';
+import { Bars } from '../chart.tsx';
 
 const PENDING: Glyph = { text: '·', tone: 'dim' };
 const GLYPHS: Record<Tone, Glyph> = {
@@ -24,15 +24,11 @@ type Props = {
 export function VerdictMap({ verdicts, lines }: Props) {
   const { width } = useRoom();
   const each = Math.max(1, Math.ceil(verdicts.length / (width * lines)));
-  const cells = Array.from({ length: Math.ceil(verdicts.length / each) }, (_, cell) => {
-    const glyphs = verdicts
-      .slice(cell * each, (cell + 1) * each)
-      .map((verdict) => (verdict ? GLYPHS[VERDICTS[verdict].tone] : PENDING));
-    return WORST_FIRST.find((glyph) => glyphs.includes(glyph)) ?? PENDING;
-  });
-  return Array.from({ length: lines }, (_, line) => (
-    <Line key={line}>
-      <Glyphs glyphs={cells.slice(line * width, (line + 1) * width)} />
-    </Line>
-  ));
+  const cells: Glyph[] = [];
+  for (const [index, verdict] of verdicts.entries()) {
+    const [cell, glyph] = [Math.floor(index / each), verdict ? GLYPHS[VERDICTS[verdict].tone] : PENDING];
+    const other = cells[cell];
+    if (!other || (other !== glyph && WORST_FIRST.indexOf(glyph) < WORST_FIRST.indexOf(other))) cells[cell] = glyph;
+  }
+  return <Bars lines={Array.from({ length: lines }, (_, line) => cells.slice(line * width, (line + 1) * width))} />;
 }
