@@ -15,7 +15,8 @@ export default defineConfig({
           name: 'local',
           include: ['test/**/*.test.{ts,tsx}'],
           exclude: ['test/warehouses/**', 'test/browser/**'],
-          env,
+          // Components draw charts with other characters under NO_COLOR.
+          env: { ...env, NO_COLOR: '' },
           testTimeout: 120_000,
           hookTimeout: 120_000,
         },

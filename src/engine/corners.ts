@@ -3,7 +3,7 @@ import { isProblem } from '../model/errors.ts';
 import { type Both, both, onBoth, SIDES } from '../model/sides.ts';
 import { adviceOn } from '../queries/corners/advice.ts';
 import { CORNERS, type Corner } from '../queries/corners/catalogue.ts';
-import { type SpelledCorner, spelled } from '../queries/corners/corner.ts';
+import { canSpell, type SpelledCorner, spelled } from '../queries/corners/corner.ts';
 import type { Dialect } from '../queries/dialect.ts';
 import type { Driver, QueryContext } from './driver.ts';
 
@@ -56,9 +56,10 @@ function alike(a: Answer, b: Answer, { spelling }: Corner): boolean {
 export async function runCorners(
   drivers: Both<Driver>,
   context: QueryContext,
-  corners: readonly Corner[] = CORNERS,
+  catalogue: readonly Corner[] = CORNERS,
 ): Promise<CornerResult[]> {
   const own = await onBoth((side) => drivers[side].dialect.corners());
+  const corners = catalogue.filter((corner) => SIDES.every((side) => canSpell(corner, own[side])));
   const on = both((side) => (corner: Corner) => spelled(corner, own[side]));
   const given = await onBoth((side) => askCorners(drivers[side], corners.map(on[side]), context));
   const answersTo = (corner: Corner) => both((side) => given[side].get(on[side](corner).sql) as Answer);

@@ -56,6 +56,15 @@ it("keeps engines' own SQL and type names out of the shared statements", () => {
   expect(found(pattern, (path) => /^(engine|model|queries)\/(?!dialects\/|corners\/)/.test(path))).toEqual([]);
 });
 
+it('keeps in the catalogue only SQL that several engines are asked as it stands', async () => {
+  const own = await Promise.all(
+    DIALECTS.map(async (name) => (await import(`../../src/queries/dialects/${name}/corners.ts`)).corners),
+  );
+  const takers = ({ id }) => own.filter((corners) => corners[id]?.sql === undefined).length;
+  expect(CORNERS.filter((corner) => corner.sql && takers(corner) < 2).map(({ id }) => id)).toEqual([]);
+  expect(CORNERS.filter((corner) => !corner.sql && takers(corner) > 0).map(({ id }) => id)).toEqual([]);
+});
+
 it('has a registered adapter in each folder that is not shared', () => {
   expect(foldersIn('src/adapters').sort()).toEqual([...CONNECTION_TYPES, 'local', 'remote'].sort());
 });

@@ -49,9 +49,9 @@ describe('asking two engines', async () => {
     expect(results[4].new.error).toContain('refused');
   });
 
-  it('asks the whole catalogue of an engine that spells no corner its own way', async () => {
+  it("asks the catalogue's own SQL of an engine that spells no corner its own way", async () => {
     const results = await runCorners({ old: local, new: side() }, context);
-    expect(results.map((result) => result.new.sql)).toEqual(CORNERS.map(({ sql }) => sql));
+    expect(results.map((result) => result.new.sql)).toEqual(CORNERS.flatMap(({ sql }) => sql ?? []));
     expect(results.find(({ id }) => id === 'integer_division')).toMatchObject({ verdict: 'same' });
   });
 

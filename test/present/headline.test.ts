@@ -78,7 +78,8 @@ test('a result from an earlier release names the kind of its cause', () => {
 
 test('with no fault to tell, a headline is the findings, or the error', () => {
   const empty = { status: 'WARN', rows: { old: 0, new: 0 }, key: keyResult({ matched: 0 }) } as const;
-  for (const rest of [{}, { sample: 0.1, masked: true }, { status: 'TIMEOUT', error: 'Slow.' } as const, empty])
+  expect(tableHeadline(tableResult('t', { sample: 0.1, masked: true }))).toBe('2 columns agree (sampled 10%, masked)');
+  for (const rest of [{ status: 'TIMEOUT', error: 'Slow.' } as const, empty])
     expect(tableHeadline(tableResult('t', rest))).toBe(findings(tableResult('t', rest)));
   expect(tableHeadline(tableResult('t', { status: 'ERROR', error: 'No table.\nTry u.' }))).toBe('No table.');
   expect(tableHeadline(tableResult('t', { status: 'ERROR' }))).toBe('no verdict');
@@ -108,7 +109,7 @@ test('a column that is pointed out elsewhere is only counted', () => {
   const known = new Set(['_loaded_at']);
   const small = columnResult('note', { verdict: 'values', differing_rows: 2 });
   expect(tableHeadline(failing(faulty('_Loaded_At'), small), known)).toBe('note differs · 2 rows · 1 more column');
-  expect(tableHeadline(failing(faulty('_loaded_at')), known)).toBe('only _loaded_at');
+  expect(tableHeadline(failing(faulty('_loaded_at')), known)).toBe('only _loaded_at · ≈29,700 rows · sum +2.1%');
   expect(tableHeadline({ ...failing(faulty('_loaded_at')), key: keyResult({ only_old: 1 }) }, known)).toBe(
     '1 key only in old · 1 column differs',
   );

@@ -24,6 +24,14 @@ const KEYS: Record<string, string> = {
   'ctrl+u': '\x15',
 };
 
+/** Keys by name (`enter`, `ctrl+c`), and anything else as it is. */
+export const typed = (keys: readonly string[]) => keys.map((key) => KEYS[key] ?? key).join('');
+
+/** The line of the list that the explorer's cursor is on, without the frame and the pane beside it. */
+export function cursorLine(lines: readonly string[]): string {
+  return (lines.find((line) => /^│?›/.test(line)) ?? '').replace(/^│(.*?) *[│┃].*/, '$1');
+}
+
 const PATIENCE_MS = 60_000;
 
 export type TerminalOptions = {
@@ -111,14 +119,12 @@ export class TerminalSession {
     return this.lines.join('\n');
   }
 
-  /** The line of the list that the explorer's cursor is on, without the frame and the pane beside it. */
   get selected(): string {
-    return (this.lines.find((line) => /^│?›/.test(line)) ?? '').replace(/^│(.*?) *[│┃].*/, '$1');
+    return cursorLine(this.lines);
   }
 
-  /** Sends keys by name (`enter`, `ctrl+c`), and anything else as typed text. */
   press(...keys: readonly string[]): void {
-    this.#pty.write(keys.map((key) => KEYS[key] ?? key).join(''));
+    this.#pty.write(typed(keys));
   }
 
   /** Resolves with the screen once a whole frame meets every condition. */

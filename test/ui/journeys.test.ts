@@ -21,14 +21,16 @@ describe('reading a project', () => {
     const comparison = await openTable(terminal, 'orders');
     expect(comparison).toContain('2,000 matched · 0 only old · 0 only new');
     expect(comparison).toMatch(/price +✗ systemic +\+5% +\+5% +400/);
-    expect(terminal.selected).toContain('id');
+    expect(terminal.selected).toContain('price');
 
     terminal.press('s', 'enter');
     const column = await terminal.waitFor('orders > price', 'constant factor', 'office = Lyon');
-    expect(column).toMatch(/│ statistic +│ +old │ +new │ +gap │/);
-    expect(column).toMatch(/│ max +│ +196 │ +245 │ +\+25% │/);
+    expect(column).toMatch(/statistic +old +new +gap/);
+    expect(column).toMatch(/max +196 +245 +\+25%/);
     terminal.press('pgdn');
-    await terminal.waitFor('Distribution', 'Tails', 'Examples');
+    await terminal.waitFor('more in new', 'Gap new is higher', 'Tails');
+    terminal.press('pgdn');
+    await terminal.waitFor('Examples');
 
     terminal.press('w');
     await terminal.waitFor('by day', () => /office = Lyon +100% .* 400/.test(terminal.selected));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { keyReader } from '../../src/ui/keyboard.ts';
 import { KEY_GROUPS, offersOf } from '../../src/ui/keys.ts';
+import { keyReader } from '../../src/ui/terminal/keyboard.ts';
 
 test('docs/keys.md lists every key (run vitest with --update to rewrite it)', async () => {
   const sections = Object.entries(KEY_GROUPS).map(([title, group]) => {

@@ -107,7 +107,7 @@ test('wide characters keep the columns and the statistics in line', async () => 
   expect(new Set(verdicts.map((line) => cellOf(line, '✓')))).toEqual(new Set([10]));
   terminal.press('enter');
   await terminal.waitFor('東京');
-  const table = terminal.lines.filter((line) => line.startsWith('│'));
+  const table = terminal.lines.filter((line) => /^ (statistic|min|max|nulls) /.test(line));
   expect(table).toHaveLength(4);
   expect(new Set(table.map((line) => cellOf(`${line}$`, '$'))).size).toBe(1);
 });

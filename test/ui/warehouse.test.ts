@@ -114,5 +114,5 @@ test('one tier runs alone, and the tables then show their verdicts and trend', a
   terminal.press('r');
   await terminal.waitFor('TREND', 'r rerun');
   terminal.press('esc');
-  await terminal.waitFor(/phantoms .* WARN +██/, /orders +1 +pinned +-/);
+  await terminal.waitFor(/phantoms .* WARN +1,997 +██/, /orders +-/, 'tier 1 · key id (pinned)');
 });

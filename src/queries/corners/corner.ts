@@ -10,8 +10,8 @@ export type Corner = {
   readonly id: string;
   readonly group: 'dates' | 'division' | 'casts' | 'rounding' | 'nulls' | 'strings' | 'arrays';
   readonly title: string;
-  /** For every engine that has no spelling of its own. */
-  readonly sql: string;
+  /** SQL that several engines take as it stands. Where there is none, only engines with their own spelling are asked. */
+  readonly sql?: string;
   /** What to write to get another engine's answer, for every engine that has no rewrites of its own. */
   readonly rewrites?: readonly string[];
   /** One sentence that is true of any two engines, so it names none and holds no SQL. A `Move` can say more. */
@@ -45,7 +45,10 @@ export type Move = {
   readonly advice: Readonly<Record<string, string>>;
 };
 
-export function spelled({ id, sql, rewrites = [] }: Corner, own: OwnCorners): SpelledCorner {
+export const canSpell = ({ id, sql }: Corner, own: OwnCorners) => (own[id]?.sql ?? sql) !== undefined;
+
+/** For a corner that the engine can spell. */
+export function spelled({ id, sql = '', rewrites = [] }: Corner, own: OwnCorners): SpelledCorner {
   return { sql, rewrites, refused: false, ...own[id] };
 }
 

@@ -1,12 +1,11 @@
 import { type Corner, castTo } from './corner.ts';
-import { EARLY, FRACTION, JANUARY, LATE, MARCH, MICROS, SUNDAY, TS, ZONED } from './operands.ts';
+import { MICROS, SUNDAY, TS, ZONED } from './operands.ts';
 
 export const dateCorners: readonly Corner[] = [
   {
     id: 'date_sub',
     group: 'dates',
     title: '7 days before a timestamp',
-    sql: `date_add('day', -7, ${TS})`,
     advice: 'Taking days off a timestamp gives a date on some engines; subtract an interval to keep the time.',
     spots: [{ calls: ['date_sub'], arity: 2 }],
     causes: ['truncated_to_day'],
@@ -15,7 +14,6 @@ export const dateCorners: readonly Corner[] = [
     id: 'date_add',
     group: 'dates',
     title: '7 days after a timestamp',
-    sql: `date_add('day', 7, ${TS})`,
     advice: 'Adding days to a timestamp gives a date on some engines; add an interval to keep the time.',
     spots: [
       { calls: ['date_add', 'dateadd'], arity: 2 },
@@ -27,7 +25,6 @@ export const dateCorners: readonly Corner[] = [
     id: 'add_months',
     group: 'dates',
     title: 'A month after a timestamp',
-    sql: `date_add('month', 1, ${TS})`,
     advice: 'Adding months to a timestamp gives a date on some engines; add an interval to keep the time.',
     spots: [{ calls: ['add_months'] }, { calls: ['date_add'], arity: 3, args: { 0: /^'(month|quarter|year)'$/ } }],
     causes: ['truncated_to_day'],
@@ -36,7 +33,6 @@ export const dateCorners: readonly Corner[] = [
     id: 'days_between',
     group: 'dates',
     title: 'Days from 23:00 to 01:00',
-    sql: `date_diff('day', ${LATE}, ${EARLY})`,
     advice: 'Some engines count the midnights between two moments, and others the whole days.',
     spots: [
       { calls: ['datediff', 'date_diff'], arity: 2 },
@@ -48,8 +44,6 @@ export const dateCorners: readonly Corner[] = [
     id: 'datediff_order',
     group: 'dates',
     title: 'Days between two dates, earlier one first',
-    sql: `date_diff('day', ${JANUARY}, ${MARCH})`,
-    rewrites: [`date_diff('day', ${MARCH}, ${JANUARY})`],
     advice: 'Some engines take the end of a date difference first, and others the start.',
     spots: [{ calls: ['datediff', 'date_diff'], arity: 2 }],
     causes: ['sign_flip'],
@@ -58,7 +52,6 @@ export const dateCorners: readonly Corner[] = [
     id: 'months_between',
     group: 'dates',
     title: 'Months from 15 January to 1 March',
-    sql: `date_diff('month', ${JANUARY}, ${MARCH})`,
     advice: 'Engines count whole months, month boundaries or fractions of a month.',
     spots: [{ calls: ['months_between'] }, { calls: ['date_diff'], arity: 3, args: { 0: /^'month'$/ } }],
     causes: [],
@@ -100,7 +93,6 @@ export const dateCorners: readonly Corner[] = [
     id: 'unix_time',
     group: 'dates',
     title: 'Seconds since 1970, with a fraction',
-    sql: `to_unixtime(${FRACTION})`,
     advice: 'Some engines drop the fraction of a second from Unix time.',
     spots: [{ calls: ['to_unixtime', 'unix_timestamp', 'to_unix_timestamp'] }],
     causes: ['truncated'],

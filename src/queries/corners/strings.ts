@@ -78,7 +78,6 @@ export const arrayCorners: readonly Corner[] = [
     id: 'array_past_end',
     group: 'arrays',
     title: 'The third element of two',
-    sql: 'element_at(ARRAY[10, 20], 3)',
     advice: 'Past the end of an array, some engines fail and others give NULL.',
     spots: [{ calls: ['element_at'], args: { 1: /^[^']/ } }],
     causes: [],

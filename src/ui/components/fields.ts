@@ -28,9 +28,9 @@ export function fitFields<Item>(wanted: Fields<Item>, width: number): Field<Item
   }
   while (spare() < 0) {
     const widest = fields.reduce((a, b) => (b.width > a.width ? b : a));
-    if (widest.width > NARROWEST) widest.width -= 1;
-    else if (fields.length > 1) fields.pop();
-    else break;
+    if (widest.width <= 1) break;
+    if (widest.width > NARROWEST || fields.length === 1) widest.width -= 1;
+    else fields.pop();
   }
   const growing = fields.find((field) => field.grow);
   if (growing) growing.width += Math.max(0, spare());

@@ -20,8 +20,13 @@ export const corners: OwnCorners = {
   date_sub: { sql: `${TS} - INTERVAL 7 DAY`, rewrites: [`CAST(${TS} AS DATE) - 7`] },
   date_add: { sql: `date_add(${TS}, INTERVAL 7 DAY)`, rewrites: [`CAST(${TS} AS DATE) + 7`] },
   add_months: { sql: `${TS} + INTERVAL 1 MONTH`, rewrites: [`CAST(${TS} + INTERVAL 1 MONTH AS DATE)`] },
-  days_between: { rewrites: [`date_sub('day', ${LATE}, ${EARLY})`] },
+  days_between: { sql: `date_diff('day', ${LATE}, ${EARLY})`, rewrites: [`date_sub('day', ${LATE}, ${EARLY})`] },
+  datediff_order: {
+    sql: `date_diff('day', ${JANUARY}, ${MARCH})`,
+    rewrites: [`date_diff('day', ${MARCH}, ${JANUARY})`],
+  },
   months_between: {
+    sql: `date_diff('month', ${JANUARY}, ${MARCH})`,
     rewrites: [
       `date_sub('month', ${JANUARY}, ${MARCH})`,
       `round(date_diff('month', ${JANUARY}, ${MARCH}) + (day(${MARCH}) - day(${JANUARY})) / 31, 8)`,

@@ -19,11 +19,20 @@ import {
 } from '../../corners/operands.ts';
 
 export const corners: OwnCorners = {
-  date_sub: { rewrites: [`date_add('day', -7, CAST(${TS} AS DATE))`] },
-  date_add: { rewrites: [`date_add('day', 7, CAST(${TS} AS DATE))`] },
-  add_months: { rewrites: [`date_add('month', 1, CAST(${TS} AS DATE))`] },
-  days_between: { rewrites: [`date_diff('day', CAST(${LATE} AS DATE), CAST(${EARLY} AS DATE))`] },
+  date_sub: { sql: `date_add('day', -7, ${TS})`, rewrites: [`date_add('day', -7, CAST(${TS} AS DATE))`] },
+  date_add: { sql: `date_add('day', 7, ${TS})`, rewrites: [`date_add('day', 7, CAST(${TS} AS DATE))`] },
+  add_months: { sql: `date_add('month', 1, ${TS})`, rewrites: [`date_add('month', 1, CAST(${TS} AS DATE))`] },
+  days_between: {
+    sql: `date_diff('day', ${LATE}, ${EARLY})`,
+    rewrites: [`date_diff('day', CAST(${LATE} AS DATE), CAST(${EARLY} AS DATE))`],
+  },
+  array_past_end: { sql: 'element_at(ARRAY[10, 20], 3)' },
+  datediff_order: {
+    sql: `date_diff('day', ${JANUARY}, ${MARCH})`,
+    rewrites: [`date_diff('day', ${MARCH}, ${JANUARY})`],
+  },
   months_between: {
+    sql: `date_diff('month', ${JANUARY}, ${MARCH})`,
     rewrites: [
       `date_diff('month', date_trunc('month', ${JANUARY}), date_trunc('month', ${MARCH}))`,
       `round(date_diff('month', date_trunc('month', ${JANUARY}), date_trunc('month', ${MARCH})) + (day(${MARCH}) - day(${JANUARY})) / 31e0, 8)`,
@@ -35,7 +44,7 @@ export const corners: OwnCorners = {
   },
   date_trunc_type: { rewrites: [`CAST(date_trunc('month', ${SUNDAY}) AS TIMESTAMP(0))`] },
   time_zone: { rewrites: [`hour(TIMESTAMP ${ZONED} AT TIME ZONE 'UTC')`] },
-  unix_time: { rewrites: [`floor(to_unixtime(${FRACTION}))`] },
+  unix_time: { sql: `to_unixtime(${FRACTION})`, rewrites: [`floor(to_unixtime(${FRACTION}))`] },
   timestamp_precision: { rewrites: [`CAST(${MICROS} AS TIMESTAMP(6))`] },
   date_format: { rewrites: [`format_datetime(${TS}, '%m')`] },
   integer_division: { rewrites: ['CAST(7 AS DOUBLE) / 2'] },

@@ -135,18 +135,19 @@ export function BoardView({ title, entries, list, status }: Props) {
     useMemo(() => widest(entries.map(nameOf)), [entries]),
   );
   const anyWrong = differing.length > 0;
+  const tiered = entries.some(({ tier }) => tier !== undefined);
   const trending = entries.some(({ trend }) => trend.length > 1);
   const fields = useMemo(
     (): Fields<BoardEntry> => [
       { title: 'TABLE', width: nameWidth, cell: nameOf },
-      tierField(),
+      tiered && tierField(),
       { title: 'VERDICT', width: STATUS_WIDTH, cell: (entry) => <State entry={entry} /> },
       { ...ROWS_FIELD, cell: (entry) => <Rows entry={entry} /> },
       trending && trendField(({ trend }) => trend),
       { ...foundField(anyWrong), cell: (entry) => <Found entry={entry} known={known} /> },
       { title: 'TIME', width: 10, align: 'right', drop: 2, cell: (entry) => <Time entry={entry} /> },
     ],
-    [nameWidth, trending, anyWrong, known],
+    [nameWidth, tiered, trending, anyWrong, known],
   );
 
   const done = entries.filter(({ pending }) => !pending).length;

@@ -56,7 +56,7 @@ export const ColumnPreview = memo(function ColumnPreview({ column, keyColumns = 
           <Statistics rows={statistics} />
         </Section>
       )}
-      <Distribution column={column} lines={Math.min(TALLEST_CHART, left - forExamples(examples))} />
+      {left >= chart && <Distribution column={column} lines={Math.min(TALLEST_CHART, left - forExamples(examples))} />}
       <ExampleLines examples={column.examples.slice(0, examples)} keyColumns={keyColumns} />
     </>
   );

@@ -125,7 +125,11 @@ function Preview({ session, entry, last }: EntryProps) {
 
 function Brief({ session, entry, last }: EntryProps) {
   const { key } = session.table(entry.name).spec;
-  const parts = [last && `${ago(last.at)}: ${headlineOf(last)}`, key && `key ${key.columns.join(', ')}`];
+  const parts = [
+    last && `${ago(last.at)}: ${headlineOf(last)}`,
+    entry.tier !== undefined && `tier ${entry.tier}`,
+    key && `key ${key.columns.join(', ')} (${session.isUnsaved(entry.name) ? 'unsaved' : key.source})`,
+  ];
   return <Paragraph lines={2}>{parts.filter(Boolean).join(' · ')}</Paragraph>;
 }
 
@@ -176,7 +180,7 @@ export function TablesView({ session, entries, list }: Props) {
         width: Math.min(WIDEST_NAME, widest(entries.map(({ name }) => name))),
         cell: ({ name }) => name,
       },
-      tierField(),
+      entries.some(({ tier }) => tier !== undefined) && tierField(),
       { title: 'KEY', width: 7, drop: 2, cell: (entry) => <KeyState session={session} entry={entry} /> },
       { title: 'VERDICT', width: STATUS_WIDTH, cell: (entry) => <Verdict entry={entry} last={last(entry)} /> },
       entries.some((entry) => last(entry)?.rows) && {

@@ -1,11 +1,11 @@
 // The explorer, the reports and a run's summary, each given the same result.
-import { stripVTControlCharacters } from 'node:util';
+import { Box } from 'ink';
 import { expect, test } from 'vitest';
 import { tierTable } from '../../src/commands/run/summary.ts';
 import { renderReport } from '../../src/reports/render.ts';
-import { Renderer } from '../../src/ui/components/renderer.tsx';
-import { columnReport } from '../../src/ui/views/column-report.ts';
+import { ColumnReport } from '../../src/ui/components/results/column-report.tsx';
 import { driftingColumn, nightlyReport, reportOf, tableResult } from '../support/results.ts';
+import { drawn } from '../ui/mount.tsx';
 
 const drifting = driftingColumn('price');
 const column = {
@@ -16,7 +16,12 @@ const column = {
 const table = tableResult('t', { status: 'FAIL', columns: [column] });
 const report = (format) => renderReport(reportOf(table), format);
 const explorer = (width) =>
-  new Renderer().lines(columnReport(column, table, { width, height: 24 }), width).map(stripVTControlCharacters);
+  drawn(
+    <Box flexDirection="column">
+      <ColumnReport column={column} keyColumns={['id']} waivers={[]} />
+    </Box>,
+    { width, height: 12 },
+  );
 
 const cells = (line, separator) => line.split(separator).flatMap((cell) => cell.replaceAll('`', '').trim() || []);
 
@@ -32,7 +37,7 @@ test('the statistics are the same everywhere', async () => {
   ];
   const rowsIn = (lines, separator) =>
     lines.map((line) => cells(line, separator)).filter(([first]) => expected.some(([label]) => label === first));
-  expect(rowsIn(explorer(80), '│')).toEqual(expected);
+  expect(rowsIn(explorer(80), / {2,}/)).toEqual(expected);
   expect(rowsIn((await report('md')).split('\n'), '|')).toEqual(expected);
   expect(rowsIn((await report('junit')).split('\n'), / {2,}/)).toEqual(expected);
   expect(rowsIn((await report('html')).match(/<tr>.*?<\/tr>/g), /<[^>]*>/)).toEqual(expected);
@@ -45,17 +50,16 @@ test('the explorer and the HTML report draw the same histograms on the same axis
   );
   const ticks = cells(/<div class="axis">.*?<\/div>/.exec(html)[0], /<[^>]*>/);
 
-  // At this width the explorer has as many bins, each two lines of eight steps tall.
-  const lines = explorer(4 + heights[0].length);
-  const chart = lines.slice(lines.findIndex((line) => line.startsWith('Distribution')) + 1);
-  const steps = (line, bin) => ' ▁▂▃▄▅▆▇█'.indexOf(chart[line][4 + bin] ?? ' ');
+  // At this width the explorer has as many bins. It draws the taller side of each, in four lines of eight steps.
+  const lines = explorer(heights[0].length);
+  const axis = lines.findIndex((line) => line.startsWith('┬'));
+  const steps = (bin) =>
+    lines.slice(axis - 4, axis).reduce((sum, line) => sum + ' ▁▂▃▄▅▆▇█'.indexOf(line[bin] ?? ' '), 0);
   expect(heights).toHaveLength(2);
-  for (const [side, bins] of heights.entries()) {
-    for (const [bin, height] of bins.entries()) {
-      expect(Math.abs(steps(2 * side, bin) + steps(2 * side + 1, bin) - 16 * height)).toBeLessThan(1);
-    }
+  for (const [bin, height] of heights[0].entries()) {
+    expect(Math.abs(steps(bin) - 32 * Math.max(height, heights[1][bin]))).toBeLessThan(1.1);
   }
-  expect(cells(chart[4], ' ')).toEqual([ticks[0], ticks.at(-1)]);
+  expect(cells(lines[axis + 1], ' ')).toEqual(ticks);
 });
 
 test.each([
