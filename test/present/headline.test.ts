@@ -99,14 +99,15 @@ test('columns that fail in three tables or more are pointed out, with a cause th
     failing(faulty('fee'), faulty('_loaded_at', '+1 hour', 0.9)),
     failing(faulty('_loaded_at', '+1 hour')),
   ];
-  expect(recurringColumns(results)).toEqual([
+  expect(recurringColumns(results)).toMatchObject([
     { name: '_loaded_at', tables: 4, lead: 'mostly +1 hour' },
     { name: 'fee', tables: 3, lead: '' },
   ]);
 });
 
 test('a column that is pointed out elsewhere is only counted', () => {
-  const known = new Set(['_loaded_at']);
+  const known = new Set(recurringColumns(Array(3).fill(failing(faulty('_loaded_at'))))[0].faults);
+  expect(tableHeadline(failing(faulty('_loaded_at', '×2')), known)).toMatch(/^_loaded_at ×2/);
   const small = columnResult('note', { verdict: 'values', differing_rows: 2 });
   expect(tableHeadline(failing(faulty('_Loaded_At'), small), known)).toBe('note differs · 2 rows · 1 more column');
   expect(tableHeadline(failing(faulty('_loaded_at')), known)).toBe('only _loaded_at · ≈29,700 rows · sum +2.1%');

@@ -37,6 +37,17 @@ describe.skipIf(process.platform === 'win32')('E', () => {
     expectFits(terminal);
   });
 
+  test('Ctrl+C ends the editor, and not the explorer', async () => {
+    const terminal = explorer([], { cwd: await shop(), env: { EDITOR: 'echo waiting; sleep 60; true' } });
+    await terminal.waitFor('E edit config');
+    terminal.press('E');
+    await terminal.waitFor('waiting');
+    terminal.press('ctrl+c');
+    await terminal.waitFor('ended with', 'enter compare');
+    terminal.signal('SIGINT');
+    expect(await terminal.exited).toBe(130);
+  });
+
   test('says so when the editor is missing, or there is no config', async () => {
     const terminal = explorer([], { cwd: await shop(), env: { EDITOR: 'no-such-editor' } });
     await terminal.waitFor('E edit config');

@@ -17,6 +17,10 @@ test("a column's rows go to Parquet or CSV, and a filter narrows them", async ()
     ['400', '400'],
   ]);
 
+  await goTo(terminal, '2026-01-05');
+  terminal.press('e', 'day.csv', 'enter');
+  await terminal.waitFor('Wrote 7 rows of 400');
+
   await goTo(terminal, '1999');
   terminal.press('e', 'enter');
   await terminal.waitFor('Wrote 1 row of 400');

@@ -106,7 +106,7 @@ describe('reading a project', () => {
       );
       const startWith = (text: string) =>
         explorer([], { cwd, home: scratch({ 'config/driftscope/explorer.json': text }) });
-      await startWith(saved).waitFor(/^mirror/m, /› phantoms .* FAIL +50 keys only in new/);
+      await startWith(saved).waitFor(/^mirror/m, /› phantoms .* FAIL +other settings: 50 keys only in new/);
       await startWith(saved.slice(0, 60)).waitFor(/^local/m, 'enter compare');
       await startWith(saved.replace('"FAIL"', '7')).waitFor(/^local/m, 'enter compare');
     },

@@ -97,7 +97,9 @@ test.each([NARROW, WIDE])(
     await compare('orders');
     await app.press('enter', 'enter');
     await app.until(/day +office +OLD +NEW/, /› \d+ +2026-0\d-\d\d +Lyon +196 +245/);
-    await app.press('esc', 'esc', 'esc');
+    await app.press('/', '2026-01-05', 'enter');
+    expect(app.selected).toContain('2026-01-05');
+    await app.press('esc', 'esc', 'esc', 'esc');
     await compare('phantoms');
     await app.press('m', 'enter');
     await app.until('only in old', /\b0 +2026-01-01 /);
@@ -158,12 +160,45 @@ describe('r', () => {
     expect(app.screen).not.toMatch(/Lyon|1\.25/);
   });
 
-  test('runs the board again under an edited config', async () => {
+  test('in a slice, goes back to the whole table if the config has changed', async () => {
+    const { app, compare, config } = await onShop();
+    await compare('orders');
+    await app.press('w');
+    await app.until('narrow to it');
+    await app.press('enter');
+    await app.until('400 matched', 'FAIL');
+    writeFileSync(config, ignoringPrice);
+    await app.press('r');
+    await app.until(/> orders$/m, '2,000 matched', 'PASS');
+  });
+
+  test.each([
+    ['a mask', `${CONFIG}defaults: { mask: true }\n`, /[23] without a verdict/],
+    [
+      'another table',
+      CONFIG.replace('clean: { tier: 1', 'clean: { tier: 1, where: id < 9'),
+      '1 FAIL · 1 WARN · 1 without a verdict',
+    ],
+  ])("on a board's table, takes off the board the verdicts that %s outdates", async (what, edited, tally) => {
+    const { app, config } = await onShop(WIDE);
+    await app.press('a');
+    await app.until('1 FAIL · 1 WARN · 1 PASS', 'r rerun');
+    await app.press('j', 'enter');
+    writeFileSync(config, edited);
+    await app.press('r');
+    await app.until('Read driftscope.yml again.');
+    await app.press('esc');
+    expect(app.screen).toMatch(tally);
+    expect(app.screen.includes('Lyon')).toBe(what !== 'a mask');
+    expect(app.screen).toMatch(/clean +1 +· not run/);
+  });
+
+  test('runs the board again under an edited config, with the tables that it has now', async () => {
     const { app, config } = await onShop();
     await app.press('a');
     await app.until('1 FAIL', 'r rerun');
-    writeFileSync(config, ignoringPrice);
+    writeFileSync(config, ignoringPrice.replace('phantoms: { tier: 2', 'left_behind: { tier: 1'));
     await app.press('r');
-    await app.until('1 WARN · 2 PASS');
+    await app.until('1 ERROR · 2 PASS', /left_behind .*ERROR/);
   });
 });

@@ -97,7 +97,7 @@ describe('a comparison', () => {
     const key = keyResult({ only_new: 50 });
     const app = await onReport(reportOf({ ...failing('trips', fare), key }), WIDE);
     await app.press('enter');
-    expect(app.screen).toMatch(/Findings.*│ 50 keys only in new.*│ fare · ✗ systemic/s);
+    expect(app.screen).toMatch(/Findings.*│ fare · ✗ systemic.*│ +×100 where currency = GBP.*│ 50 keys only in new/s);
   });
 
   test('is found as it was left, and follows the column screen', async () => {

@@ -72,6 +72,19 @@ test('it follows a resize, down to 20x5 and back', async () => {
   await terminal.waitFor((screen) => screen === roomy);
 });
 
+test.skipIf(process.platform === 'win32')('it takes up a resize that came while it was suspended', async () => {
+  const terminal = onReport(nightlyReport(), { command: ['bash', '--norc', '-i', '-s'], columns: 160, rows: 48 });
+  terminal.press(`'${process.execPath}' '${CLI}' report.json`, 'enter');
+  await terminal.waitFor('╭─ Tables');
+  terminal.press('\x1a');
+  await terminal.waitFor('Stopped');
+  terminal.resize(90, 26);
+  terminal.press('fg', 'enter');
+  await terminal.waitFor(/^› fact_invoice/m, () => terminal.lines[24].includes('q quit'));
+  terminal.press('q');
+  await terminal.waitFor(() => terminal.emulator.buffer.active.type === 'normal');
+});
+
 test.each([
   [80, 24],
   [160, 48],

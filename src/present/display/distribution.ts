@@ -17,6 +17,8 @@ export type Distribution = Pick<Histograms, 'shares'> & {
   readonly tallest: number;
   /** For each bin, the part of the rows that is above it in new and not in old; negative for the other way round. */
   readonly moved: readonly number[];
+  /** The largest such part, which does not depend on the bins. */
+  readonly mostMoved: number;
   /** Labels at even steps along the axis, from one end to the other. */
   readonly ticks: readonly string[];
   /** What the chart rests on and leaves out, to follow the word "drawn". */
@@ -24,6 +26,9 @@ export type Distribution = Pick<Histograms, 'shares'> & {
 };
 
 const AXIS_STEPS = 4;
+const FINEST_BINS = 120;
+/** The part of an axis that is too narrow for half of a side's values. */
+const SLIVER = 0.04;
 
 /** The range of one side, less an outermost step that would squeeze all the others into a corner. */
 function bulk(quantiles: readonly number[]): number[] {
@@ -71,25 +76,52 @@ function tick(value: number, step: number): string {
   return String(Number(value.toPrecision(Math.min(digits, 17))));
 }
 
+type Scale = { readonly place: (value: number) => number; readonly value: (place: number) => number };
+
+const LINEAR: Scale = { place: (value) => value, value: (place) => place };
+
+/** Logarithmic away from zero, when an even axis would squeeze most of one side into a sliver, as a factor of 100 does. */
+function scaleFor(quantiles: Both<readonly number[]>): Scale {
+  const ends = SIDES.flatMap((side) => bulk(quantiles[side]));
+  const span = Math.max(...ends) - Math.min(...ends);
+  const middles = SIDES.map((side) => {
+    const all = quantiles[side];
+    return (all[Math.floor(all.length * 0.75)] ?? 0) - (all[Math.floor(all.length * 0.25)] ?? 0);
+  });
+  const sizes = SIDES.flatMap((side) => quantiles[side].slice(1, -1).map(Math.abs)).filter((size) => size > 0);
+  const unit = Math.min(...sizes);
+  const squeezed = middles.some((middle) => middle > 0 && middle < span * SLIVER) && span > unit / SLIVER;
+  return squeezed ? { place: (value) => Math.asinh(value / unit), value: (place) => Math.sinh(place) * unit } : LINEAR;
+}
+
 /** Both sides of a numeric column on one axis, which is the same whatever the number of bins. */
 export function distributionOf(column: ColumnResult, bins: number): Distribution | undefined {
-  const quantiles = both((side) => column[side]?.quantiles ?? []);
+  const values = both((side) => column[side]?.quantiles ?? []);
+  const scale = scaleFor(values);
+  const quantiles = both((side) => values[side].map(scale.place));
   const drawn = histograms(quantiles, bins);
   if (!drawn) return undefined;
   const { low, high, shares, cut } = drawn;
-  const step = (high - low) / AXIS_STEPS;
+  const at = (part: number) => low + part * (high - low);
   // One outlier stretches the outermost step, as if many rows had moved.
   const inner = both((side) => quantiles[side].slice(1, -1));
+  const movedIn = (count: number) =>
+    Array.from(
+      { length: count },
+      (_, bin) => partUpTo(inner.old, at((bin + 0.5) / count)) - partUpTo(inner.new, at((bin + 0.5) / count)),
+    );
   // The quantiles are of a sample if the median is.
   const sampled = SIDES.some((side) => readFigure(column[side]?.median ?? '').approximate);
+  const ticks = Array.from({ length: AXIS_STEPS + 1 }, (_, index) => {
+    const value = scale.value(at(index / AXIS_STEPS));
+    return tick(value, scale === LINEAR ? (high - low) / AXIS_STEPS : Math.abs(value) || 1);
+  });
   return {
     shares,
     tallest: Math.max(...shares.old, ...shares.new),
-    moved: Array.from({ length: bins }, (_, bin) => {
-      const value = low + ((bin + 0.5) * (high - low)) / bins;
-      return partUpTo(inner.old, value) - partUpTo(inner.new, value);
-    }),
-    ticks: Array.from({ length: AXIS_STEPS + 1 }, (_, index) => tick(low + step * index, step)),
-    basis: `from quantiles${sampled ? ' of a sample' : ''}${cut ? '; outlying values lie beyond the axis' : ''}`,
+    moved: movedIn(bins),
+    mostMoved: movedIn(FINEST_BINS).reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a)),
+    ticks,
+    basis: `${scale === LINEAR ? '' : 'on a log scale, '}from quantiles${sampled ? ' of a sample' : ''}${cut ? '; outlying values lie beyond the axis' : ''}`,
   };
 }

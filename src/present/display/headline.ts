@@ -8,7 +8,8 @@ import { listed } from '../words/lists.ts';
 import { counted, inOneLine, type KeyDifference, keyDifferences } from './table-findings.ts';
 import { causeName, segmentLabel, segmentMatters } from './why-and-where.ts';
 
-export type RecurringColumn = { name: string; tables: number; lead: string };
+/** `faults` are the ways in which it differs in many tables, for `tableHeadline`. */
+export type RecurringColumn = { name: string; tables: number; lead: string; faults: string[] };
 
 /** A cause in brief, and the part of the differences that it explains. */
 type Why = { readonly text: string; readonly share: number };
@@ -25,6 +26,12 @@ const whyOf = (cause: Cause): Why => ({ text: printable(cause.brief ?? causeName
 function columnWhy({ verdict, types, causes: [cause] }: ColumnResult): Why | undefined {
   if (verdict === 'missing') return { text: `only in ${types.old === null ? 'new' : 'old'}`, share: 1 };
   return cause && whyOf(cause);
+}
+
+/** The same for a column that is wrong in the same way in another table. A load time is off by another span in each. */
+function faultOf(column: ColumnResult): string {
+  const why = column.causes[0]?.kind === 'time_shift' ? undefined : columnWhy(column);
+  return JSON.stringify([column.name.toLowerCase(), why?.text]);
 }
 
 /** Adds the slice that holds most of the `differing` rows, if one does. `share` is what `text` owns up to already. */
@@ -67,7 +74,7 @@ function keyParts({ text, finding }: KeyDifference, { key, causes }: TableResult
 
 function faults(result: TableResult, known?: ReadonlySet<string>): string[] {
   const faulty = faultyColumns(result);
-  const worst = faulty.find(({ name }) => !known?.has(name.toLowerCase()));
+  const worst = faulty.find((column) => !known?.has(faultOf(column)));
   const keys = keyDifferences(result).sort((a, b) => b.rows - a.rows);
   const texts = keys.map(({ text }) => text);
   if (worst && columnDamage(worst, rowsAtStake(result)) >= keyDamage(result)) {
@@ -86,8 +93,8 @@ function faults(result: TableResult, known?: ReadonlySet<string>): string[] {
 }
 
 /**
- * `fare ×100 where currency = GBP · 24,833 rows · sum +1640% · 2 more columns`. The columns in `known`, by lower-case
- * name, are pointed out elsewhere and never lead. The table's row count is left to the list that shows this.
+ * `fare ×100 where currency = GBP · 24,833 rows · sum +1640% · 2 more columns`. The `known` faults of recurring columns
+ * are pointed out elsewhere and never lead. The table's row count is left to the list that shows this.
  */
 export function tableHeadline(result: TableResult, known?: ReadonlySet<string>): string {
   const [error = ''] = result.error?.trim().split(/\r?\n/, 1) ?? [];
@@ -96,19 +103,35 @@ export function tableHeadline(result: TableResult, known?: ReadonlySet<string>):
 
 /** The columns that are at fault in many tables, most first, each with its cause if it is the same in all. */
 export function recurringColumns(results: readonly TableResult[]): RecurringColumn[] {
-  const found = new Map<string, { name: string; tables: number; last: number; why?: Why }>();
+  const found = new Map<
+    string,
+    { name: string; tables: number; last: number; why?: Why; faults: Map<string, number> }
+  >();
   for (const [index, { columns }] of results.entries()) {
     for (const column of columns.filter(atFault)) {
       const why = columnWhy(column);
-      const entry = found.get(column.name.toLowerCase()) ?? { name: column.name, tables: 0, last: -1, why };
+      const entry = found.get(column.name.toLowerCase()) ?? {
+        name: column.name,
+        tables: 0,
+        last: -1,
+        why,
+        faults: new Map(),
+      };
       found.set(column.name.toLowerCase(), entry);
       if (entry.last !== index) entry.tables++;
       entry.last = index;
+      const fault = faultOf(column);
+      entry.faults.set(fault, (entry.faults.get(fault) ?? 0) + 1);
       entry.why = why && why.text === entry.why?.text ? (why.share < entry.why.share ? why : entry.why) : undefined;
     }
   }
   return [...found.values()]
     .filter(({ tables }) => tables >= RECURRING_TABLES)
     .sort((a, b) => b.tables - a.tables)
-    .map(({ name, tables, why }) => ({ name, tables, lead: hedged(why) }));
+    .map(({ name, tables, why, faults }) => ({
+      name,
+      tables,
+      lead: hedged(why),
+      faults: [...faults].flatMap(([fault, count]) => (count >= RECURRING_TABLES ? fault : [])),
+    }));
 }

@@ -5,6 +5,9 @@ import type { ProjectSession } from '../store/project-session.ts';
 import { runEditor } from '../terminal/editor.ts';
 import { useExplorer } from './use-explorer.ts';
 
+/** `changed` says that the config is not what it was. */
+type Rerun = (changed: boolean) => void;
+
 type ConfigKeys = {
   /** Reads the config again, and reruns. A config that is wrong is named, and the last good one stays in use. */
   readonly rerun: () => void;
@@ -12,16 +15,12 @@ type ConfigKeys = {
   readonly edit: () => void;
 };
 
-export function useConfig(session: ProjectSession, table: string | undefined, rerun: () => void): ConfigKeys;
-export function useConfig(
-  session: ProjectSession | undefined,
-  table: string,
-  rerun: () => void,
-): ConfigKeys | undefined;
+export function useConfig(session: ProjectSession, table: string | undefined, rerun: Rerun): ConfigKeys;
+export function useConfig(session: ProjectSession | undefined, table: string, rerun: Rerun): ConfigKeys | undefined;
 export function useConfig(
   session: ProjectSession | undefined,
   table: string | undefined,
-  rerun: () => void,
+  rerun: Rerun,
 ): ConfigKeys | undefined {
   const explorer = useExplorer();
   if (!session) return undefined;
@@ -32,11 +31,7 @@ export function useConfig(
     return changed;
   };
   return {
-    rerun: () =>
-      explorer.work.start(async () => {
-        await reread();
-        rerun();
-      }),
+    rerun: () => explorer.work.start(async () => rerun(await reread())),
     edit: () =>
       explorer.work.start(async () => {
         const line = await session.project.lineOf(table ?? '');
@@ -45,7 +40,7 @@ export function useConfig(
           throw new Problem('input', `There is no ${basename(configPath)} to edit yet. ${how}`);
         }
         await explorer.terminal.lend(() => runEditor(configPath, line));
-        if (await reread()) rerun();
+        if (await reread()) rerun(true);
       }),
   };
 }

@@ -1,4 +1,4 @@
-import { useEffect, useMemo, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { parseSize, SIZE_HINT } from '../../config/size.ts';
 import { DEFAULT_WATCH, type WatchLimits, type WatchState } from '../../engine/gate/watch.ts';
 import { Problem } from '../../model/errors.ts';
@@ -69,27 +69,48 @@ function WatchLine({ state, running }: { readonly state: WatchState | undefined;
   );
 }
 
-type Props = { readonly session: ProjectSession; readonly crumb: string; readonly tables: readonly string[] };
+type Props = {
+  readonly session: ProjectSession;
+  readonly crumb: string;
+  readonly tables: readonly string[];
+  /** The tables as an edited config has them. */
+  readonly chooseAgain: (signal: AbortSignal) => Promise<readonly string[]>;
+};
 
 /** Tables under the gate, filling in live, worst first. */
-export function BoardScreen({ session, crumb, tables }: Props) {
+export function BoardScreen({ session, crumb, tables: first, chooseAgain }: Props) {
   const explorer = useExplorer();
   const child = useChild();
-  const [board] = useState(() => new Board(explorer, session, tables));
+  const [tables, setTables] = useState(first);
+  const board = useMemo(() => new Board(explorer, session, tables), [explorer, session, tables]);
   useEffect(() => board.open(), [board]);
   const { entries, running, watch } = useLive(board.store);
+  const chosenUnder = useRef(session.project);
   const list = useBoardList(entries);
   const entry = list.selected;
-  const config = useConfig(session, entry?.name, () => board.start(entries));
+  const config = useConfig(session, entry?.name, () => {
+    if (session.project === chosenUnder.current) return board.start(entries);
+    board.stop();
+    explorer.work.start(async (signal) => {
+      const { project } = session;
+      setTables(await chooseAgain(signal));
+      chosenUnder.current = project;
+    });
+  });
   const failing = useMemo(() => (running ? [] : entries.filter(isFailing)), [running, entries]);
   const proven = useMemo(
     () => (running ? [] : entries.filter((each) => board.isProven(each))),
     [running, entries, board],
   );
 
-  const open = ({ run }: BoardEntry) => {
+  const open = ({ name, run, verdict, pending }: BoardEntry) => {
     list.hold();
-    child.open(<ComparisonScreen session={session} open={() => ({ run })} />);
+    child.open(
+      <ComparisonScreen
+        session={session}
+        open={() => (verdict || pending ? { run } : session.attempt(session.table(name).spec))}
+      />,
+    );
   };
   const pinProven = () => {
     for (const { name, verdict } of proven)

@@ -1,4 +1,5 @@
 import { useCallback, useMemo, useState } from 'react';
+import { useStore } from 'zustand';
 import { createStore } from 'zustand/vanilla';
 import type { StepState, Trace, TraceStep } from '../../model/trace.ts';
 import { sentenceText } from '../../present/display/sentence.ts';
@@ -92,7 +93,11 @@ function fieldsFor(tree: readonly Branch[], trace: Trace | undefined): Fields<Br
 
 type Props = { readonly session: ProjectSession; readonly table: string };
 
-function useTrace({ session, table }: Props) {
+/** Traces again when the config has changed, as soon as the screen is `showing`. */
+function useTrace({ session, table }: Props, showing: boolean) {
+  const current = useStore(session.store, (state) => state.project);
+  const [project, setProject] = useState(current);
+  if (showing && project !== current) setProject(current);
   const [store] = useState(() => createStore(() => ({ tree: [] as readonly Branch[] })));
   const task = useTask(
     useCallback(
@@ -102,10 +107,11 @@ function useTrace({ session, table }: Props) {
           onChange: (now) => signal.aborted || store.setState({ tree: treeOf(now) }),
           onEvent: (event) => session.observe(event),
         });
-        for (const { result } of trace.steps) if (result) session.learn(session.judged(result));
+        const results = project === session.project ? trace.steps.flatMap(({ result }) => result ?? []) : [];
+        for (const result of results) session.learn(session.judged(result));
         return trace;
       },
-      [session, table, store],
+      [session, project, table, store],
     ),
   );
   return { task, tree: useLive(store).tree };
@@ -116,12 +122,12 @@ function LineageScreen({ session, table }: Props) {
   const explorer = useExplorer();
   const child = useChild();
   const scroll = useScroll();
-  const { task, tree } = useTrace({ session, table });
+  const { task, tree } = useTrace({ session, table }, !child.screen);
   const trace = task.value;
   const list = useList(tree, { id: ({ step }) => step.id });
   const fields = useMemo(() => fieldsFor(tree, trace), [tree, trace]);
   const step = list.selected?.step;
-  const config = useConfig(session, step?.table ?? table, task.restart);
+  const config = useConfig(session, step?.table ?? table, (changed) => changed || task.restart());
   const [hazard] = trace?.roots.flatMap(({ hazards }) => hazards) ?? [];
 
   const compare = (name: string) =>

@@ -7,6 +7,7 @@ import type { WatchLimits, WatchState } from '../../engine/gate/watch.ts';
 import { tableDamage } from '../../model/damage.ts';
 import type { TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
+import { unfinishedResult } from '../../model/verdicts.ts';
 import { type GateEvent, runGate } from '../../project/gate.ts';
 import type { Explorer } from './explorer.ts';
 import type { ProjectSession } from './project-session.ts';
@@ -21,6 +22,8 @@ export type BoardEntry = {
   /** The latest result, which stands while a watch compares the table again. */
   readonly verdict?: TableResult;
   readonly damage?: number;
+  /** Those that the verdict was found under. */
+  readonly settings?: string;
   /** Oldest first. */
   readonly trend: readonly TrendPoint[];
 };
@@ -29,7 +32,7 @@ export type BoardState = {
   readonly entries: readonly BoardEntry[];
   readonly running: boolean;
   /** Present from the start of a watch; `state` comes with the end of its first round. */
-  readonly watch?: { readonly state?: WatchState };
+  readonly watch?: { readonly limits: WatchLimits; readonly state?: WatchState };
 };
 
 const LONGEST_TREND = 30;
@@ -66,8 +69,12 @@ export class Board {
   /** Runs every table. Gives the function that ends the board, as an effect wants. */
   open(): () => void {
     this.#session.onCompared.add(this.#adopt);
+    const unsubscribe = this.#session.store.subscribe(
+      (now, before) => now.project !== before.project && this.#dropOutdated(),
+    );
     this.#run(this.#entries);
     return () => {
+      unsubscribe();
       this.#cancel();
       this.#session.onCompared.delete(this.#adopt);
     };
@@ -82,7 +89,7 @@ export class Board {
 
   start(entries: readonly BoardEntry[], watch?: WatchLimits): void {
     this.stop();
-    this.store.setState({ running: true, watch: watch && {} });
+    this.store.setState({ running: true, watch: watch && { limits: watch } });
     this.#queue(entries.map(({ name }) => name));
     this.#run(entries, watch);
   }
@@ -109,8 +116,32 @@ export class Board {
     const entry = this.#entry(found.name);
     if (!entry || entry.pending) return;
     const result = judge(this.#session.table(entry.name), found);
-    this.#replace(withVerdict({ ...entry, run: runStore({ ...run, result }) }, result));
+    this.#settle({ ...entry, run: runStore({ ...run, result }) }, result);
   };
+
+  #settle(entry: BoardEntry, verdict: TableResult): void {
+    this.#replace({ ...withVerdict(entry, verdict), settings: this.#session.results.settingsOf(entry.name) });
+  }
+
+  /** The config was read again. Verdicts under other settings go, and a run that is under way takes their tables too. */
+  #dropOutdated(): void {
+    const { results } = this.#session;
+    const { running, watch } = this.store.getState();
+    this.stop();
+    const entries = this.#entries.map((entry): BoardEntry => {
+      const { name, tier, verdict, settings } = entry;
+      if (!verdict || settings === results.settingsOf(name)) return entry;
+      return {
+        name,
+        tier,
+        run: runStore({ result: unfinishedResult(name) }),
+        pending: false,
+        trend: results.trend(name),
+      };
+    });
+    this.store.setState({ entries });
+    if (running) this.start(entries.filter(watch ? isFailing : ({ verdict }) => !verdict), watch?.limits);
+  }
 
   #run(entries: readonly BoardEntry[], watch?: WatchLimits): void {
     const session = this.#session;
@@ -166,7 +197,8 @@ export class Board {
 
   #apply(event: GateEvent): void {
     if (event.type === 'notice') this.#explorer.say(event.message, 'warn');
-    else if (event.type === 'watched') this.store.setState({ watch: { state: event.state } });
+    else if (event.type === 'watched')
+      this.store.setState(({ watch }) => ({ watch: watch && { ...watch, state: event.state } }));
     else if (event.type === 'queued') this.#queue(event.tables);
     else this.#applyToTable(event);
   }
@@ -181,7 +213,7 @@ export class Board {
       // A table that passes on a settled key has nothing to drill into, and there may be thousands.
       const spent = result.status === 'PASS' && result.key?.source !== 'guessed';
       entry.run.setState({ result, progress: undefined, ...(spent && { comparison: undefined }) });
-      this.#replace(withVerdict(entry, result));
+      this.#settle(entry, result);
       this.#session.learn(result);
     } else this.#session.observe(event, entry.run);
   }

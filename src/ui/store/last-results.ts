@@ -45,7 +45,7 @@ export class LastResults {
     const last = !saved || (own && own.at >= saved.at) ? own : this.#fromRun(saved, name);
     if (!last) return undefined;
     const result = last.result && this.fitToShow(last.result);
-    return { ...last, result, otherSettings: last.settings !== this.#settingsOf(name) };
+    return { ...last, result, otherSettings: last.settings !== this.settingsOf(name) };
   }
 
   trend(name: string): readonly SavedPoint[] {
@@ -100,7 +100,7 @@ export class LastResults {
 
   #verdictOf(result: TableResult, toWord = result): LastVerdict {
     const { name, status, rows } = result;
-    const [at, settings] = [new Date().toISOString(), this.#settingsOf(name)];
+    const [at, settings] = [new Date().toISOString(), this.settingsOf(name)];
     return { status, findings: tableHeadline(toWord), rows, damage: tableDamage(result), at, settings };
   }
 
@@ -110,7 +110,8 @@ export class LastResults {
     return { ...point, findings: pointFindings(point), rows: point.rows ?? result?.rows, damage, result };
   }
 
-  #settingsOf(name: string): string {
+  /** A hash of all that shapes the table's result, as the config has it now. */
+  settingsOf(name: string): string {
     const table = this.#tables.table(name);
     const settings = this.#settings.get(table) ?? settingsHash(this.#tables.project, table);
     this.#settings.set(table, settings);
@@ -119,6 +120,6 @@ export class LastResults {
 
   /** Only a failure says anything about a table when it was found under other settings. */
   #counts(name: string, { status, settings }: Pick<LastVerdict, 'status' | 'settings'>): boolean {
-    return status === 'FAIL' || settings === this.#settingsOf(name);
+    return status === 'FAIL' || settings === this.settingsOf(name);
   }
 }

@@ -97,12 +97,14 @@ export class ProjectSession {
   }
 
   newAttempt(spec: TableSpec): Attempt {
+    const { project } = this;
     const run = queuedRun(spec.name);
-    const comparison = createComparison(this.project.drivers, spec, (event) => this.observe(event, run));
+    const comparison = createComparison(project.drivers, spec, (event) => this.observe(event, run));
     run.setState({ comparison, startedAt: performance.now() });
     const job: Job = async (signal) => {
       const found = await comparison.run(signal);
-      if (!signal.aborted) this.#finish(run, spec, found);
+      // A result under a config that has since changed says nothing about the table now.
+      if (!signal.aborted && project === this.project) this.#finish(run, spec, found);
     };
     return { run, job };
   }

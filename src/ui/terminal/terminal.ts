@@ -87,9 +87,16 @@ export class ProcessTerminal implements Terminal {
   async lend(use: () => Promise<void>): Promise<void> {
     process.stdin.pause();
     this.#release('lent');
+    // Ctrl+C reaches both programs, and is meant for the other.
+    const listeners = process.listeners('SIGINT');
+    const ignore = () => {};
+    process.on('SIGINT', ignore);
+    for (const listener of listeners) process.off('SIGINT', listener);
     try {
       await use();
     } finally {
+      for (const listener of listeners) process.on('SIGINT', listener);
+      process.off('SIGINT', ignore);
       if (this.#state === 'lent') {
         this.#take();
         process.stdin.resume();
@@ -103,6 +110,8 @@ export class ProcessTerminal implements Terminal {
     // The whole process group stops, as the shell expects. The call returns when it is continued.
     process.kill(0, 'SIGTSTP');
     this.#take();
+    // A stopped process is not told of a resize.
+    process.kill(process.pid, 'SIGWINCH');
   }
 
   /** Without a native clipboard, the terminal is asked (OSC 52). */

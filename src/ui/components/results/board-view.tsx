@@ -46,7 +46,7 @@ const nameOf = ({ name }: BoardEntry) => name;
 function State({ entry: { run, verdict, pending } }: EntryProps) {
   const { comparison } = useLive(run);
   if (verdict) return <StatusMark status={verdict.status} />;
-  if (!pending) return <Dim>· stopped</Dim>;
+  if (!pending) return <Dim>· not run</Dim>;
   return comparison ? <Span tone="accent">● running</Span> : <Dim>· queued</Dim>;
 }
 
@@ -89,7 +89,10 @@ function Time({ entry: { run: store, verdict, pending } }: EntryProps) {
 function Preview({ entry: { run: store, verdict, trend } }: EntryProps) {
   const { progress, result } = useLive(store);
   if (verdict) return <TablePreview result={verdict} trend={trend} />;
-  if (!progress) return <Line tone="dim">It was stopped before it had a verdict.</Line>;
+  if (!progress)
+    return (
+      <Paragraph tone="dim">It was stopped before it had a verdict, or its settings have changed since.</Paragraph>
+    );
   return (
     <>
       <Line>

@@ -4,7 +4,7 @@ import { formatShare } from '../../../model/format.ts';
 import type { ColumnResult } from '../../../model/result.ts';
 import { SIDES } from '../../../model/sides.ts';
 import { agrees } from '../../../model/verdicts.ts';
-import { distributionOf } from '../../../present/display/distribution.ts';
+import { type Distribution as Drawn, distributionOf } from '../../../present/display/distribution.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import { overlaidBars, PLAIN_EXCESS, uprightBars } from '../../text/bars.ts';
 import { HAS_COLOUR } from '../../theme.ts';
@@ -43,8 +43,7 @@ function Legend() {
 }
 
 /** How many rows have crossed each point of the axis, at a scale of its own, so that a small drift shows too. */
-function Gap({ moved, height }: { readonly moved: readonly number[]; readonly height: number }) {
-  const most = moved.reduce((a, b) => (Math.abs(b) > Math.abs(a) ? b : a));
+function Gap({ drawn: { moved, mostMoved: most }, height }: { readonly drawn: Drawn; readonly height: number }) {
   const bars = uprightBars(
     moved.map((share) => (Math.abs(share) < LEAST_MOVED ? 0 : Math.abs(share))),
     height,
@@ -68,15 +67,15 @@ export const Distribution = memo(function Distribution({ column, lines, title = 
   const { width } = useRoom();
   const drawn = width >= FEWEST_BINS && distributionOf(column, width);
   if (!drawn) return null;
-  const { shares, moved, basis, ticks } = drawn;
+  const { shares, mostMoved, basis, ticks } = drawn;
   const height = Math.max(LOWEST_BARS, lines - AROUND_BARS);
-  const shifted = !agrees(column.verdict) && moved.some((share) => Math.abs(share) >= LEAST_MOVED);
+  const shifted = !agrees(column.verdict) && Math.abs(mostMoved) >= LEAST_MOVED;
   const gapLines = shifted && height >= ROOM_FOR_GAP ? Math.round(height / 3) + 1 : 0;
   return (
     <Section title={title} note={basis}>
       <Legend />
       <Bars lines={overlaidBars(shares, height - gapLines, HAS_COLOUR)} />
-      {gapLines > 0 && <Gap moved={moved} height={gapLines - 1} />}
+      {gapLines > 0 && <Gap drawn={drawn} height={gapLines - 1} />}
       <Axis labels={ticks} width={width} />
     </Section>
   );

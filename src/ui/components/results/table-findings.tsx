@@ -1,13 +1,19 @@
 import type { ReactNode } from 'react';
+import { columnDamage, keyDamage, rowsAtStake } from '../../../model/damage.ts';
 import { plural } from '../../../model/format.ts';
 import type { ColumnResult, TableResult } from '../../../model/result.ts';
 import { faultyColumns, keysDiffer } from '../../../model/verdicts.ts';
 import { rowsDifferText } from '../../../present/display/column-findings.ts';
+import { columnLead } from '../../../present/display/headline.ts';
 import { findingsOf, KEY_FINDINGS, keyCount } from '../../../present/display/key-findings.ts';
+import { keyText } from '../../text/values.ts';
 import { VerdictMark } from '../marks.tsx';
 import { linesOfRemarks, type Remark, Remarks, Section } from '../remarks.tsx';
 import { Joined, Line, Span } from '../text.tsx';
 import { causeRemarks, segmentRemarks, tableNotes } from './remarks.ts';
+
+const MOST_SEGMENTS = 2;
+const MOST_KEYS = 5;
 
 /** One thing that is wrong with a table, or to be known about it. */
 type Finding = { readonly heading?: ReactNode; readonly remarks: readonly Remark[] };
@@ -24,13 +30,13 @@ export function ColumnFindingLine({ column }: { readonly column: ColumnResult })
   );
 }
 
-function columnFinding(column: ColumnResult, withFix: boolean): Finding {
-  const [cause] = column.causes;
-  const why = withFix ? causeRemarks(column.causes.slice(0, 1)) : cause ? [{ label: 'Why', text: cause.evidence }] : [];
-  return {
-    heading: <ColumnFindingLine column={column} />,
-    remarks: [...why, ...segmentRemarks(column.segments.slice(0, 2))],
-  };
+/** The worst column has its whole cause. */
+function columnFinding(column: ColumnResult, whole: boolean): Finding {
+  const lead = columnLead(column);
+  const remarks = whole
+    ? [...causeRemarks(column.causes.slice(0, 1)), ...segmentRemarks(column.segments.slice(0, MOST_SEGMENTS))]
+    : [{ text: lead }].filter(({ text }) => text);
+  return { heading: <ColumnFindingLine column={column} />, remarks };
 }
 
 function keyFindings({ key }: TableResult): Finding[] {
@@ -42,29 +48,43 @@ function keyFindings({ key }: TableResult): Finding[] {
         <Span tone="strong">{`${key[finding] === 1 ? 'key' : 'keys'} ${KEY_FINDINGS[finding].title}`}</Span>
       </Line>
     ),
-    remarks: segmentRemarks(key.findings[finding]?.segments.slice(0, 2) ?? []),
+    remarks: segmentRemarks(key.findings[finding]?.segments.slice(0, MOST_SEGMENTS) ?? []),
   }));
 }
 
-export function findingsIn(result: TableResult): Finding[] {
-  const columns = faultyColumns(result).map((column, index) => columnFinding(column, index === 0));
-  const general = [...causeRemarks(result.causes), ...tableNotes(result)];
-  return [...keyFindings(result), ...(general.length > 0 ? [{ remarks: general }] : []), ...columns];
+/** The largest damage first. `brief` is for a screen that has the worst column's cause elsewhere. */
+export function findingsIn(result: TableResult, brief = false): Finding[] {
+  const faulty = faultyColumns(result);
+  const columns = faulty.map((column, index) => columnFinding(column, index === 0 && !brief));
+  const [first, ...others] = keyFindings(result);
+  const causes = causeRemarks(result.causes);
+  const general = first ? [{ ...first, remarks: [...first.remarks, ...causes] }, ...others] : [{ remarks: causes }];
+  const keysLead = !faulty[0] || keyDamage(result) > columnDamage(faulty[0], rowsAtStake(result));
+  return [...(keysLead ? [...general, ...columns] : [...columns, ...general]), { remarks: tableNotes(result) }].filter(
+    ({ heading, remarks }: Finding) => heading || remarks.length > 0,
+  );
 }
 
-/** The first of the findings that fit in `lines`, and the lines that they take. */
+const linesOf = ({ heading, remarks }: Finding, width: number) =>
+  1 + (heading ? 1 : 0) + linesOfRemarks(remarks, width);
+
+/** The findings that fit in `lines`, and the lines that they take. The first shows in any case, with what fits of it. */
 export function fittingFindings(findings: readonly Finding[], width: number, lines: number) {
   const shown: Finding[] = [];
   let used = 0;
-  for (const finding of findings) {
-    const needed = 1 + (finding.heading ? 1 : 0) + linesOfRemarks(finding.remarks, width);
-    // The first shows in any case, and the count of the others needs two lines.
-    if (shown.length > 0 && used + needed + (finding === findings.at(-1) ? 0 : 2) > lines) break;
+  for (const [index, whole] of findings.entries()) {
+    // The count of the others needs a line.
+    const room = lines - used - (index < findings.length - 1 ? 1 : 0);
+    let finding = whole;
+    while (index === 0 && finding.remarks.length > 0 && linesOf(finding, width) > room) {
+      finding = { ...finding, remarks: finding.remarks.slice(0, -1) };
+    }
+    if (index > 0 && linesOf(finding, width) > room) break;
     shown.push(finding);
-    used += needed;
+    used += linesOf(finding, width);
   }
   const more = findings.length - shown.length;
-  return { shown, more, lines: used + (more > 0 ? 2 : 0) };
+  return { shown, more, lines: used + (more > 0 ? 1 : 0) };
 }
 
 export function Findings({ shown, more }: { readonly shown: readonly Finding[]; readonly more: number }) {
@@ -76,11 +96,23 @@ export function Findings({ shown, more }: { readonly shown: readonly Finding[]; 
           <Remarks remarks={remarks} />
         </Section>
       ))}
-      {more > 0 && (
-        <Section>
-          <Line tone="dim">and {plural(more, 'more finding')}</Line>
-        </Section>
-      )}
+      {more > 0 && <Line tone="dim">and {plural(more, 'more finding')}</Line>}
     </>
   );
+}
+
+/** Some of the keys that do not match. */
+export function ExampleKeys({ result: { key } }: { readonly result: TableResult }) {
+  return findingsOf(key).map((finding) => {
+    const examples = key?.findings[finding]?.examples.slice(0, MOST_KEYS) ?? [];
+    return (
+      examples.length > 0 && (
+        <Section key={finding} title="Examples" note={`of keys ${KEY_FINDINGS[finding].title}`}>
+          {examples.map((example, index) => (
+            <Line key={index}>{keyText(example)}</Line>
+          ))}
+        </Section>
+      )
+    );
+  });
 }

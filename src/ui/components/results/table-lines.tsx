@@ -104,10 +104,10 @@ export function Recurring({ columns }: { readonly columns: readonly RecurringCol
   ));
 }
 
-/** Those that are pointed out, and their names as `tableHeadline` takes them. */
+/** Those that are pointed out, and their faults as `tableHeadline` takes them. */
 export function useRecurring(results: readonly TableResult[]) {
   const columns = useMemo(() => recurringColumns(results).slice(0, MOST_RECURRING), [results]);
-  // The same set while the names are the same, so that the lines are not worded again.
-  const names = JSON.stringify(columns.map(({ name }) => name.toLowerCase()).sort());
-  return { columns, known: useMemo(() => new Set<string>(JSON.parse(names)), [names]) };
+  // The same set while the faults are the same, so that the lines are not worded again.
+  const faults = JSON.stringify(columns.flatMap(({ faults }) => faults).sort());
+  return { columns, known: useMemo(() => new Set<string>(JSON.parse(faults)), [faults]) };
 }

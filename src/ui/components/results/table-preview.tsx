@@ -2,11 +2,10 @@ import { memo } from 'react';
 import type { TrendPoint } from '../../../model/gate.ts';
 import type { ColumnResult, TableResult } from '../../../model/result.ts';
 import { atFault, faultyColumns } from '../../../model/verdicts.ts';
-import { findingsOf, KEY_FINDINGS, keySource } from '../../../present/display/key-findings.ts';
+import { keySource } from '../../../present/display/key-findings.ts';
 import { findings } from '../../../present/display/table-findings.ts';
 import { trendText } from '../../../present/display/trends.ts';
 import { useRoom } from '../../hooks/use-room.ts';
-import { keyText } from '../../text/values.ts';
 import { wrapped } from '../../text/width.ts';
 import { StatusMark, VERDICT_WIDTH, VerdictMark } from '../marks.tsx';
 import { ErrorMessage, Labelled, Section } from '../remarks.tsx';
@@ -14,7 +13,7 @@ import { Line, Paragraph } from '../text.tsx';
 import { ExampleLines } from './column-parts.tsx';
 import { Distribution, LOWEST_CHART } from './distribution.tsx';
 import { KeyLine, RowCounts } from './key-counts.tsx';
-import { Findings, findingsIn, fittingFindings } from './table-findings.tsx';
+import { ExampleKeys, Findings, findingsIn, fittingFindings } from './table-findings.tsx';
 import { VerdictMap } from './verdict-map.tsx';
 
 const MOST_ERROR_LINES = 10;
@@ -48,13 +47,7 @@ function Evidence({ result, lines }: { readonly result: TableResult; readonly li
       </>
     );
   }
-  return findingsOf(key).map((finding) => (
-    <Section key={finding} title="Examples" note={`of keys ${KEY_FINDINGS[finding].title}`}>
-      {key?.findings[finding]?.examples.slice(0, MOST_EXAMPLES).map((example, index) => (
-        <Line key={index}>{keyText(example)}</Line>
-      ))}
-    </Section>
-  ));
+  return <ExampleKeys result={result} />;
 }
 
 function Verdicts({ columns, lines }: { readonly columns: readonly ColumnResult[]; readonly lines: number }) {

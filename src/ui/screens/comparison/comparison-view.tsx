@@ -12,7 +12,7 @@ import { VERDICT_WIDTH, VerdictMark } from '../../components/marks.tsx';
 import { AtTop } from '../../components/remarks.tsx';
 import { NoVerdict } from '../../components/results/column-parts.tsx';
 import { ColumnPreview } from '../../components/results/column-preview.tsx';
-import { Findings, findingsIn, fittingFindings } from '../../components/results/table-findings.tsx';
+import { ExampleKeys, Findings, findingsIn, fittingFindings } from '../../components/results/table-findings.tsx';
 import { TableSummary } from '../../components/results/table-summary.tsx';
 import { Dim, Paragraph, Span } from '../../components/text.tsx';
 import type { ColumnEntry, ColumnOrder } from '../../hooks/use-column-order.ts';
@@ -92,7 +92,7 @@ function WithFindings({ result, rows, children }: PropsWithChildren<{ result: Ta
   const left = height - rows - AROUND_ROWS;
   const roomy = useWide() && left >= LOWEST_FINDINGS;
   const found = useMemo(
-    () => (roomy ? fittingFindings(findingsIn(result), width, left - 1) : undefined),
+    () => (roomy ? fittingFindings(findingsIn(result, true), width, left - 1) : undefined),
     [roomy, result, width, left],
   );
   const lines = found?.shown.length ? left : 0;
@@ -101,7 +101,10 @@ function WithFindings({ result, rows, children }: PropsWithChildren<{ result: Ta
       <Area height={height - lines}>{children}</Area>
       <Area height={lines}>
         <Pane title="Findings">
-          <AtTop>{found && <Findings {...found} />}</AtTop>
+          <AtTop>
+            {found && <Findings {...found} />}
+            {found && found.lines + AROUND_ROWS < left && <ExampleKeys result={result} />}
+          </AtTop>
         </Pane>
       </Area>
     </>

@@ -41,10 +41,12 @@ type Props = {
   readonly crumb?: string;
   /** The column that the cursor starts on. */
   readonly column?: string;
+  /** For a slice: leaves it and compares the whole table again. */
+  readonly onConfigChange?: () => void;
 };
 
 /** One table: its counts, and a line for each column that fills in as verdicts arrive. */
-export function ComparisonScreen({ session, open, crumb, column: initial }: Props) {
+export function ComparisonScreen({ session, open, crumb, column: initial, onConfigChange }: Props) {
   const explorer = useExplorer();
   const { trail, back } = useLevel();
   const child = useChild();
@@ -59,7 +61,13 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
   });
   const entry = list.selected;
   const column = entry?.judged;
-  const config = useConfig(sliced ? undefined : session, result.name, compare);
+  const startOver =
+    onConfigChange ??
+    (() => {
+      child.close();
+      compare();
+    });
+  const config = useConfig(session, result.name, (changed) => (changed ? startOver() : compare()));
 
   const watched = list.moved ? entry?.name : undefined;
   useEffect(() => comparison?.prioritise(watched), [comparison, watched]);
@@ -95,7 +103,15 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
     const key = wider.key ?? { columns: result.key.columns, source: 'pinned' };
     const spec: TableSpec = { ...wider, key, slices: [...(wider.slices ?? []), slice] };
     const about = 'column' in subject ? subject.column : undefined;
-    return <ComparisonScreen session={session} open={() => session.attempt(spec)} crumb={label} column={about} />;
+    return (
+      <ComparisonScreen
+        session={session}
+        open={() => session.attempt(spec)}
+        crumb={label}
+        column={about}
+        onConfigChange={startOver}
+      />
+    );
   };
 
   const drill: Drill = { run, columns: list, sliceScreen, waive };
@@ -135,7 +151,7 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
           !sliced &&
           (!progress || entry !== undefined) &&
           (() => child.open(<KeyScreen comparison={comparison} columns={shared()} onPin={pin} />)),
-        rerun: session && { label: progress || finished(result) ? 'rerun' : 'retry', run: config?.rerun ?? compare },
+        rerun: config && { label: progress || finished(result) ? 'rerun' : 'retry', run: config.rerun },
         ...list.actions,
         lookUp: lookUpAction(explorer, child, run),
         waive: waivable && waive && (() => waive(waived)),

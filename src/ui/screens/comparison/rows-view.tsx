@@ -4,7 +4,7 @@ import { clip, formatCount, formatEstimate, plural } from '../../../model/format
 import type { TableResult } from '../../../model/result.ts';
 import { SIDES } from '../../../model/sides.ts';
 import { valueText } from '../../../present/display/clip.ts';
-import type { Field, Fields } from '../../components/fields.ts';
+import { FIELD_GAP, type Field, type Fields } from '../../components/fields.ts';
 import { usePaneRoom } from '../../components/layout/pane.tsx';
 import { Above, WithDetail } from '../../components/layout/split.tsx';
 import { List } from '../../components/list.tsx';
@@ -20,6 +20,9 @@ import { subjectText } from './subject.ts';
 
 const MEASURED_ROWS = 200;
 const WIDEST_CONTEXT = 19;
+const KEPT_CONTEXT = 2;
+const NARROWEST_VALUE = 9;
+const WIDEST_GAP = 12;
 
 type Props = {
   readonly result: TableResult;
@@ -68,8 +71,12 @@ function fieldsFor(
     );
     return [key, ...places, ...copies];
   }
-  const gapWidth = widthOf(({ gap = '' }) => gap);
-  const room = Math.max(8, (width - keyWidth - gapWidth - (places[0] ? places[0].width + 2 : 0) - 8) >> 1);
+  const gapWidth = widthOf(({ gap = '' }) => gap, Math.max(WIDEST_GAP, width >> 3));
+  // The values give way to the first of the context, since they also stand whole under the list or beside it.
+  const forContext = places
+    .slice(0, KEPT_CONTEXT)
+    .reduce((sum, place) => sum + Math.max(place.width, place.title.length) + FIELD_GAP, 0);
+  const room = Math.max(NARROWEST_VALUE, (width - keyWidth - gapWidth - forContext - 4 * FIELD_GAP) >> 1);
   const valueWidth = Math.max(...SIDES.map((side) => widthOf((row) => valueText(valuesOf(row)[side]), room)));
   return [
     key,

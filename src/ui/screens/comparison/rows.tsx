@@ -7,7 +7,7 @@ import { TaskPane } from '../../components/task-status.tsx';
 import { useDrill } from '../../hooks/use-drill.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useExport } from '../../hooks/use-export.ts';
-import { matches, useList } from '../../hooks/use-list.ts';
+import { type ListState, matches, useList } from '../../hooks/use-list.ts';
 import { type Child, useChild } from '../../hooks/use-navigation.ts';
 import { useTask } from '../../hooks/use-task.ts';
 import type { Action } from '../../keys.ts';
@@ -19,8 +19,15 @@ import { copySqlActions, ListedRowScreen, lookUpAction } from './whole-row.tsx';
 
 const NO_ROWS: readonly ListedRow[] = [];
 
-// The context is not searched, since an export applies the same filter to rows that come without it.
-const searchText = (row: SubjectRow) => keyText([...row.key, row.old ?? '', row.new ?? '']);
+const searchText = (row: SubjectRow & Partial<Pick<ListedRow, 'context'>>) =>
+  keyText([...row.key, ...(row.context ?? []), row.old ?? '', row.new ?? '']);
+
+/** An export's rows come without their context, so a filter can match that only on the rows that are listed. */
+function exportFilter({ filter, items }: ListState<ListedRow>): ((row: SubjectRow) => boolean) | undefined {
+  if (!filter) return undefined;
+  const shown = new Set(items.map(({ key }) => JSON.stringify(key)));
+  return (row) => shown.has(JSON.stringify(row.key)) || matches(filter, searchText(row));
+}
 
 /** The differing rows of a column, or the rows behind one kind of key difference. */
 function RowsScreen({ comparison, subject }: { readonly comparison: Comparison; readonly subject: Subject }) {
@@ -32,9 +39,8 @@ function RowsScreen({ comparison, subject }: { readonly comparison: Comparison; 
   const task = useTask(useCallback((signal) => comparison.rows(subject, signal), [comparison, subject]));
   const listed = task.value;
   const list = useList<ListedRow>(listed?.rows ?? NO_ROWS, { id: ({ handle }) => handle, searchText });
-  const { selected: row, filter } = list;
-  const keeps = filter ? (each: SubjectRow) => matches(filter, searchText(each)) : undefined;
-  const exporting = useExport(listed && row && { comparison, result, subject, listed, keeps });
+  const row = list.selected;
+  const exporting = useExport(listed && row && { comparison, result, subject, listed, keeps: exportFilter(list) });
 
   const wholeRow = whole &&
     row && {

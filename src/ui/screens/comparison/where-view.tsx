@@ -28,6 +28,7 @@ export type WhereLine =
 const BAR_WIDTH = 10;
 const WIDEST_LABEL = 40;
 const LOWEST_WITH_CHART = 15;
+const AROUND_BARS_AND_SLICES = 9;
 
 const sliceIn = (line: WhereLine | undefined) => (line && 'slice' in line ? line : undefined);
 
@@ -97,7 +98,9 @@ export function WhereView({ subject, breakdown, lines, list }: Props) {
   const line = list.selected;
   const slice = sliceIn(line);
   const charted = overTime && overTime.bars.length > 1 && height >= LOWEST_WITH_CHART ? overTime : undefined;
-  const barLines = Math.max(2, Math.round((height - 9) / 3));
+  // The chart has about a third of the room, and up to half while the list is short.
+  const room = height - AROUND_BARS_AND_SLICES;
+  const barLines = Math.round(Math.max(2, room / 3, Math.min(room / 2, room - list.items.length)));
 
   const overview = (
     <>

@@ -18,22 +18,22 @@ export type Listing = {
   readonly tiers: readonly number[];
 };
 
-type Found = Pick<TableEntry, 'name' | 'present'>;
-
 /** Everything on either side, as the config has it now. */
-export function listingOf(session: ProjectSession, tables: readonly Found[]): Listing {
-  const entries = tables.map((table) => {
+export async function listingOf(
+  session: ProjectSession,
+  signal: AbortSignal,
+  project = session.project,
+): Promise<Listing> {
+  const entries = (await project.listTables(signal)).map((table) => {
     const { tier, configured } = session.table(table.name);
     return { ...table, tier, configured };
   });
   const rank = ({ tier, configured }: TableEntry) => tier ?? (configured ? 0 : Number.MAX_SAFE_INTEGER);
   entries.sort((a, b) => rank(a) - rank(b));
-  const nightly = allTables(session.project);
+  const nightly = allTables(project);
   const tiered = entries.some(({ tier }) => tier !== undefined);
   const others =
-    tiered || session.project.dbt
-      ? []
-      : entries.filter(({ configured, present }) => !configured && present.old && present.new);
+    tiered || project.dbt ? [] : entries.filter(({ configured, present }) => !configured && present.old && present.new);
   return {
     entries,
     runnable: [...nightly, ...others.map(({ name }) => session.table(name))],

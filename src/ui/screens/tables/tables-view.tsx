@@ -35,7 +35,6 @@ import { widest } from '../../text/width.ts';
 import type { TableEntry } from './listing.ts';
 
 const WIDEST_NAME = 48;
-const OTHER_SETTINGS = ', under other settings';
 
 type EntryProps = {
   readonly session: ProjectSession;
@@ -44,10 +43,11 @@ type EntryProps = {
 };
 
 function headlineOf({ result, findings, otherSettings }: LastResult, known?: ReadonlySet<string>): string {
-  return `${result ? tableHeadline(result, known) : findings}${otherSettings ? OTHER_SETTINGS : ''}`;
+  return `${otherSettings ? 'other settings: ' : ''}${result ? tableHeadline(result, known) : findings}`;
 }
 
-const whenOf = ({ at, otherSettings }: LastResult) => `Compared ${ago(at)}${otherSettings ? OTHER_SETTINGS : ''}`;
+const whenOf = ({ at, otherSettings }: LastResult) =>
+  `Compared ${ago(at)}${otherSettings ? ', under other settings' : ''}`;
 
 function Verdict({ entry: { present }, last }: Omit<EntryProps, 'session'>) {
   const sides = SIDES.filter((side) => present[side]);

@@ -2,7 +2,7 @@ import { useCallback, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { plural } from '../../../model/format.ts';
 import { withoutNewSteps } from '../../../project/dbt-tables.ts';
-import type { ProjectTable } from '../../../project/project.ts';
+import type { Project, ProjectTable } from '../../../project/project.ts';
 import { worstTablesFirst } from '../../components/results/table-lines.tsx';
 import { Screen } from '../../components/screen.tsx';
 import { TaskPane } from '../../components/task-status.tsx';
@@ -11,6 +11,7 @@ import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useList } from '../../hooks/use-list.ts';
 import { useChild } from '../../hooks/use-navigation.ts';
 import { useTask } from '../../hooks/use-task.ts';
+import type { Explorer } from '../../store/explorer.ts';
 import type { ProjectSession } from '../../store/project-session.ts';
 import { BoardScreen } from '../board.tsx';
 import { ComparisonScreen } from '../comparison/comparison.tsx';
@@ -24,15 +25,26 @@ const NOTHING: Listing = { entries: [], runnable: [], tiers: [] };
 
 const nameOf = ({ name }: TableEntry) => name;
 
-/** Lists both sides, and again whenever the config has been read again. */
+const ofTier = (tables: readonly ProjectTable[], tier?: number) =>
+  tables.filter((table) => tier === undefined || (table.tier ?? 1) === tier);
+
+/** Their names, less dbt's models that the old side does not have. */
+async function comparable(explorer: Explorer, project: Project, tables: readonly ProjectTable[], signal: AbortSignal) {
+  const names = (chosen: readonly ProjectTable[]) => chosen.map(({ spec }) => spec.name);
+  if (!project.dbt || tables.every(({ configured }) => configured)) return names(tables);
+  explorer.say("Looking for dbt's tables on the old side...", 'dim');
+  const found = await withoutNewSteps(project, tables, signal, (text) => explorer.say(text, 'warn'));
+  if (found.length === tables.length) explorer.clearNotice();
+  return names(found);
+}
+
+/** Lists both sides, and again whenever the config has changed. */
 function useListing(session: ProjectSession) {
   const project = useStore(session.store, (state) => state.project);
   return useTask(
     useCallback(
-      async (signal: AbortSignal) => {
-        const [tables] = await Promise.all([project.listTables(signal), session.results.readHistory()]);
-        return listingOf(session, tables);
-      },
+      async (signal: AbortSignal) =>
+        (await Promise.all([listingOf(session, signal, project), session.results.readHistory()]))[0],
       [session, project],
     ),
   );
@@ -51,7 +63,7 @@ export function TablesScreen({ session }: { readonly session: ProjectSession }) 
   const initial = useMemo(() => preferences.recent(project.environment)[0]?.name, [preferences, project]);
   const list = useList(worstFirst ?? entries, { id: nameOf, searchText: nameOf, initial });
   const name = list.selected?.name;
-  const config = useConfig(session, name, listing.restart);
+  const config = useConfig(session, name, (changed) => changed || listing.restart());
 
   const sort = () => {
     setSorted(
@@ -62,28 +74,23 @@ export function TablesScreen({ session }: { readonly session: ProjectSession }) 
     list.release();
   };
 
-  const run = (crumb: string, tables: readonly ProjectTable[]) => {
-    const board = (chosen: readonly ProjectTable[]) => (
-      <BoardScreen session={session} crumb={crumb} tables={chosen.map(({ spec }) => spec.name)} />
-    );
-    if (!project.dbt || tables.every(({ configured }) => configured)) return child.open(board(tables));
-    explorer.say("Looking for dbt's tables on the old side...", 'dim');
+  const run = (tier?: number) => {
+    const choose = (among: readonly ProjectTable[], signal: AbortSignal) =>
+      comparable(explorer, session.project, ofTier(among, tier), signal);
+    const chooseAgain = async (signal: AbortSignal) => choose((await listingOf(session, signal)).runnable, signal);
+    const crumb = tier === undefined ? 'all tables' : `tier ${tier}`;
     explorer.work.start(async (signal) => {
-      const comparable = await withoutNewSteps(project, tables, signal, (text) => explorer.say(text, 'warn'));
-      if (comparable.length === tables.length) explorer.clearNotice();
-      child.open(board(comparable));
+      const tables = await choose(runnable, signal);
+      child.open(<BoardScreen session={session} crumb={crumb} tables={tables} chooseAgain={chooseAgain} />);
     });
   };
 
   const chooseTier = () => {
-    const choices = tiers.map((tier) => {
-      const tables = runnable.filter((table) => (table.tier ?? 1) === tier);
-      return {
-        name: `tier ${tier}`,
-        detail: plural(tables.length, 'table'),
-        choose: () => run(`tier ${tier}`, tables),
-      };
-    });
+    const choices = tiers.map((tier) => ({
+      name: `tier ${tier}`,
+      detail: plural(ofTier(runnable, tier).length, 'table'),
+      choose: () => run(tier),
+    }));
     child.open(<MenuScreen crumb="run tier" text="Compare which tier?" choices={choices} />);
   };
 
@@ -106,7 +113,7 @@ export function TablesScreen({ session }: { readonly session: ProjectSession }) 
       actions={{
         open: name !== undefined && { label: 'compare', run: () => compare(name) },
         filter,
-        runAll: runnable.length > 0 && (() => run('all tables', runnable)),
+        runAll: runnable.length > 0 && (() => run()),
         runTier: tiers.length > 0 && chooseTier,
         lineage: name !== undefined && lineageAction(child, session, name),
         history: () => child.open(<HistoryScreen session={session} />),
