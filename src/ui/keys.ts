@@ -41,7 +41,7 @@ export const KEY_GROUPS = {
     environment: { keys: ['e'], label: 'environment', help: 'Switch environment' },
   },
   Comparison: {
-    sort: { keys: ['s'], label: 'worst first', help: 'Put the largest damage first, or go back to the usual order' },
+    sort: { keys: ['s'], label: 'worst first', help: 'Sort by largest damage, or back to the usual order' },
     diverging: { keys: ['d'], label: 'diverging', help: 'Show only what differs or stands out, or everything' },
     where: { keys: ['w'], label: 'where', help: 'Show where the differences lie, over time and by category' },
     unmatched: {

@@ -72,7 +72,7 @@ export function HelpScreen({ commands }: { readonly commands: readonly Command[]
       </Group>
     </>
   );
-  const elsewhere = Object.entries(KEY_GROUPS).map(([title, group]) => (
+  const [first, ...others] = Object.entries(KEY_GROUPS).map(([title, group]) => (
     <Keys
       key={title}
       title={title}
@@ -82,7 +82,15 @@ export function HelpScreen({ commands }: { readonly commands: readonly Command[]
   return (
     <Screen crumb="help" actions={{ ...scroll.actions, help: back && { label: 'close', run: back } }}>
       <Page title="Help" scroll={scroll}>
-        <Columns left={here} right={elsewhere} />
+        <Columns
+          left={
+            <>
+              {here}
+              {first}
+            </>
+          }
+          right={others}
+        />
       </Page>
     </Screen>
   );

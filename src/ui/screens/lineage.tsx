@@ -7,8 +7,10 @@ import { hazardPlace, stepFindings } from '../../present/display/trace-findings.
 import { traceTable } from '../../project/trace.ts';
 import type { Fields } from '../components/fields.ts';
 import { Page } from '../components/layout/page.tsx';
+import { Pane } from '../components/layout/pane.tsx';
 import { ListAndPage } from '../components/layout/split.tsx';
 import { List } from '../components/list.tsx';
+import { TablePreview } from '../components/results/table-preview.tsx';
 import { TraceConclusion } from '../components/results/trace-conclusion.tsx';
 import { Screen } from '../components/screen.tsx';
 import { TaskStatus } from '../components/task-status.tsx';
@@ -148,6 +150,7 @@ function LineageScreen({ session, table }: Props) {
       <ListAndPage
         list={tree.length > 0 && <List title="Lineage" list={list} fields={fields} />}
         listLines={tree.length + 2}
+        preview={<Pane title={step?.table}>{step?.result && <TablePreview result={step.result} />}</Pane>}
       >
         <Page title="Where it starts" scroll={scroll} active={false}>
           {trace ? <TraceConclusion trace={trace} /> : <TaskStatus task={task} doing="Comparing upstream" />}

@@ -8,6 +8,7 @@ import { Pane, useFrameLines } from './pane.tsx';
 /** A list's heading and three of its lines. */
 const SMALLEST_MAIN = 4;
 const ROOMY_MAIN = 8;
+const LIST_SHARE = 0.45;
 
 type PartProps = PropsWithChildren<{ readonly content: ReactNode; readonly lines: number; readonly title?: string }>;
 
@@ -77,20 +78,28 @@ export function WithDetail({ share, title, detail, brief, briefLines = 0, childr
   );
 }
 
-type ListAndPageProps = PropsWithChildren<{ readonly list: ReactNode; readonly listLines: number }>;
+type ListAndPageProps = PropsWithChildren<{
+  readonly list: ReactNode;
+  readonly listLines: number;
+  /** A pane for the selected item, which a wide terminal has room for under the list. */
+  readonly preview?: ReactNode;
+}>;
 
 /** A short list and a long page: side by side, or on a narrow terminal the list above the page. */
-export function ListAndPage({ list, listLines, children }: ListAndPageProps) {
+export function ListAndPage({ list, listLines, preview, children }: ListAndPageProps) {
   const { height } = useRoom();
   const wide = useWide();
+  const frame = useFrameLines();
   if (!list) return children;
-  return wide ? (
-    <Beside share={0.5} content={children}>
-      {list}
-    </Beside>
-  ) : (
-    <Above content={list} lines={Math.min(listLines, Math.ceil(height * 0.45))}>
-      {children}
+  const listAbove = (rest: ReactNode) => (
+    <Above content={list} lines={Math.min(listLines + frame, Math.ceil(height * LIST_SHARE))}>
+      {rest}
     </Above>
+  );
+  if (!wide) return listAbove(children);
+  return (
+    <Beside share={0.5} content={children}>
+      {preview ? listAbove(preview) : list}
+    </Beside>
   );
 }

@@ -3,7 +3,7 @@ import { Box } from 'ink';
 import type { Bar, Breakdown, Totals } from '../../../model/drill.ts';
 import { formatCount, formatEstimate, formatShare, plural } from '../../../model/format.ts';
 import type { Slice } from '../../../model/spec.ts';
-import { overlaps } from '../../../present/display/slices.ts';
+import { overlaps, type SliceLine } from '../../../present/display/slices.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import { sidewaysBar, uprightBars } from '../../text/bars.ts';
 import { widest } from '../../text/width.ts';
@@ -66,16 +66,15 @@ export function TimeChart({ overTime: { column, unit, bars }, height, marked }: 
   );
 }
 
+type SliceProps = { readonly breakdown: Breakdown; readonly line: SliceLine | undefined };
+
 /** A slice beside the rest of the table. */
-export function SliceFigures({
-  bar,
-  breakdown: { totals, sampled },
-}: {
-  readonly bar: Bar;
-  readonly breakdown: Breakdown;
-}) {
-  if (!totals) return null;
-  const rest = { rows: Math.max(0, totals.rows - bar.rows), differing: Math.max(0, totals.differing - bar.differing) };
+export function SliceFigures({ breakdown: { totals, sampled }, line }: SliceProps) {
+  if (!totals || !line?.bar) return null;
+  const { bar, segment } = line;
+  // A count that was scaled up from a sample is capped at the slice's rows, so it may not add up to the total.
+  const elsewhere = segment ? (1 - segment.share) * totals.differing : totals.differing - bar.differing;
+  const rest = { rows: Math.max(0, totals.rows - bar.rows), differing: Math.max(0, elsewhere) };
   const row = (label: string, part: Totals) =>
     [label, formatCount(part.rows), formatEstimate(part.differing, sampled), formatShare(rateOf(part))].map((text) => ({
       text,
@@ -87,21 +86,16 @@ export function SliceFigures({
   );
 }
 
-/** The rate of differences in each value of each category, all on one scale. That of `marked` comes first. */
-export function CategoryCharts({
-  breakdown: { byCategory },
-  marked,
-}: {
-  readonly breakdown: Breakdown;
-  readonly marked?: Slice;
-}) {
+/** The rate of differences in each value of each category, all on one scale. The line's own category comes first. */
+export function CategoryCharts({ breakdown: { byCategory }, line }: SliceProps) {
+  const marked = line?.slice;
   const { width, height } = useRoom();
   const isMarked = ({ slice }: Bar) => marked !== undefined && overlaps(slice, marked);
   const first = (column: string) => Number(column === marked?.column);
   // Each takes at least four lines, so more than this cannot show.
   const shown = byCategory.toSorted((a, b) => first(b.column) - first(a.column)).slice(0, height >> 2);
   const top = shown.map(({ bars }) => bars.filter((bar, index) => index < MOST_VALUES || isMarked(bar)));
-  const highest = Math.max(...top.flat().map(rateOf));
+  const highest = Math.max(line?.bar ? rateOf(line.bar) : 0, ...top.flat().map(rateOf));
   const margin = Math.min(Math.floor(width / 3), widest(top.flat().map(({ label }) => label))) + 2;
   return shown.map(({ column, bars }, at) => (
     <Section

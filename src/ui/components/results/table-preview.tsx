@@ -62,10 +62,10 @@ function Verdicts({ columns, lines }: { readonly columns: readonly ColumnResult[
   );
 }
 
-type Props = { readonly result: TableResult; readonly trend: readonly TrendPoint[] };
+type Props = { readonly result: TableResult; readonly trend?: readonly TrendPoint[] };
 
 /** A table's findings, worst first, in one pane, and as much evidence as fits under them. */
-export const TablePreview = memo(function TablePreview({ result, trend }: Props) {
+export const TablePreview = memo(function TablePreview({ result, trend = [] }: Props) {
   const { width, height } = useRoom();
   const { status, rows, key, columns, error } = result;
   const margin = status.length + 4;

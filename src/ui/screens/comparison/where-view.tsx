@@ -116,8 +116,8 @@ export function WhereView({ subject, breakdown, lines, list }: Props) {
   const detail = (
     <>
       {about}
-      {slice?.bar && <SliceFigures bar={slice.bar} breakdown={breakdown} />}
-      <CategoryCharts breakdown={breakdown} marked={slice?.slice} />
+      <SliceFigures breakdown={breakdown} line={slice} />
+      <CategoryCharts breakdown={breakdown} line={slice} />
     </>
   );
   return (
