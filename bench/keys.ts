@@ -11,12 +11,14 @@ const SIZES = [
   { columns: 80, rows: 24 },
   { columns: 160, rows: 48 },
 ];
-const PRESSES = Number(process.env.PRESSES ?? 200);
+const PRESSES = 200;
 /** About a held key's rate, and uneven, so that presses do not fall in step with the explorer's own frames. */
 const pauseAfter = (press: number) => 30 + ((press * 37) % 170);
 
 type Case = {
   readonly open: (size: object) => Promise<TerminalSession>;
+  /** One way and back. */
+  readonly keys?: string;
   /** Presses count only while this holds. The case is opened again until there are enough. */
   readonly during?: (screen: string) => boolean;
 };
@@ -40,13 +42,13 @@ const CASES: Record<string, Case> = {
       rmSync(join(cwd, '.driftscope'), { recursive: true, force: true });
       const terminal = await opened([], { cwd, ...size }, 'enter compare');
       terminal.press('a');
-      await terminal.waitFor('PASS');
-      // Among the tables that are still queued, which keep their order.
-      terminal.press(...Array(60).fill('pgdn'));
-      await terminal.waitFor(/›.*queued/, / [1-9][\d,]{2,} of 5,000/);
-      await pause(3000);
+      // Among the tables that have passed, which keep their order.
+      await terminal.waitFor(/\d{3} PASS/);
+      terminal.press('G');
+      await terminal.waitFor(/›.*PASS/);
       return terminal;
     },
+    keys: 'kj',
     during: (screen) => screen.includes('without a verdict'),
   },
   '2,000 columns streaming': {
@@ -58,7 +60,7 @@ const CASES: Record<string, Case> = {
   },
 };
 
-async function milliseconds({ open, during = () => true }: Case, size: object): Promise<number[]> {
+async function milliseconds({ open, keys = 'jk', during = () => true }: Case, size: object): Promise<number[]> {
   const times: number[] = [];
   while (times.length < PRESSES) {
     const terminal = await open(size);
@@ -66,8 +68,8 @@ async function milliseconds({ open, during = () => true }: Case, size: object): 
     for (let press = 0; times.length < PRESSES && during(terminal.screen); press++) {
       const before = name();
       const started = performance.now();
-      // Far enough down that the list scrolls, at either size.
-      terminal.press(press % 120 < 60 ? 'j' : 'k');
+      // Far enough that the list scrolls, at either size.
+      terminal.press(keys[Math.floor(press / 60) % 2]);
       await terminal.waitFor(() => name() !== before);
       times.push(performance.now() - started);
       await pause(pauseAfter(press));

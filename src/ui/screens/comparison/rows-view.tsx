@@ -160,7 +160,13 @@ export function RowsView(props: Props) {
       <Line>
         <NamedValues names={listed.context} values={row.context} />
       </Line>
-      {'column' in subject && <Pair values={valuesOf(row)} />}
+      {'column' in subject ? (
+        <Pair values={valuesOf(row)} />
+      ) : (
+        <Line>
+          <NamedValues names={props.result.key?.columns ?? []} values={row.key} />
+        </Line>
+      )}
     </>
   );
   return (
@@ -169,7 +175,7 @@ export function RowsView(props: Props) {
       title={row && keyText(row.key)}
       detail={row && <RowPreview {...props} row={row} />}
       brief={brief}
-      briefLines={Number(listed.context.length > 0) + ('column' in subject ? 3 : 0)}
+      briefLines={Number(listed.context.length > 0) + ('column' in subject ? 3 : 1)}
     >
       <Above title={props.result.name} content={<Heading {...props} />} lines={written === undefined ? 1 : 2}>
         <RowTable {...props} />
