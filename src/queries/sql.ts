@@ -57,8 +57,32 @@ export function packed(dialect: Dialect, integers: readonly string[]): string {
 
 /** Reads `1,2` or `[1, 2]`. */
 export function unpacked(cell: string | null | undefined): string[] {
-  if (!cell || cell === '[]') return [];
-  return cell.startsWith('[') ? cell.slice(1, -1).split(', ') : cell.split(',');
+  const { text, separator } = packingOf(cell);
+  return text ? text.split(separator) : [];
+}
+
+function packingOf(cell: string | null | undefined) {
+  return cell?.startsWith('[') ? { text: cell.slice(1, -1), separator: ', ' } : { text: cell ?? '', separator: ',' };
+}
+
+/**
+ * For rows of `columns` values, packed one after another: gives one column's values, less the empty ones. They are cut
+ * out only when asked for, since all columns' at once would make for long pauses of the garbage collector.
+ */
+export function unpackedByColumn(cell: string | null | undefined, columns: number): (column: number) => string[] {
+  const { text, separator } = packingOf(cell);
+  const ends = new Int32Array(text.length + 1);
+  let count = 0;
+  for (let at = text.indexOf(separator); at !== -1; at = text.indexOf(separator, at + 1)) ends[count++] = at;
+  ends[count++] = text.length;
+  return (column) => {
+    const values: string[] = [];
+    for (let at = column; at < count; at += columns) {
+      const value = text.slice(at === 0 ? 0 : (ends[at - 1] as number) + separator.length, ends[at]);
+      if (value) values.push(value);
+    }
+    return values;
+  };
 }
 
 export function repeatedByGrouping(rows: string): string {

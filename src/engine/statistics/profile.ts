@@ -66,8 +66,8 @@ function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn
 function summarised(profile: Profile, { column, statistics }: ProfiledColumn, side: Side, request: ProfileRequest) {
   const { extremes, sample, roughSums } = request;
   const base = { ...profile, sampled: sample.share < 1, roughSums };
-  if (column.rule.kind !== 'number' || !statistics) return { ...base, sample: summaryOfLabels(profile.sample) };
-  const sorted = new SortedSample(profile.sample, column.rule.types[side]);
+  if (column.rule.kind !== 'number' || !statistics) return { ...base, sample: summaryOfLabels(profile.sample()) };
+  const sorted = new SortedSample(profile.sample(), column.rule.types[side]);
   if (sample.share === 1) {
     return { ...base, sample: sorted.summary, lowest: sorted.lowest(extremes), highest: sorted.highest(extremes) };
   }

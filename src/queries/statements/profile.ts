@@ -4,10 +4,10 @@ import type { Side } from '../../model/sides.ts';
 import type { Dialect } from '../dialect.ts';
 import type { Quantization } from '../quantization.ts';
 import { type Column, KeyedScan, type KeyedTable, type Scan } from '../scan.ts';
-import { commaJoined, double, isIn, type Statement, selectText, unpacked } from '../sql.ts';
+import { commaJoined, double, isIn, type Statement, selectText, unpacked, unpackedByColumn } from '../sql.ts';
 
 const LONGEST_TEXT = 2000;
-const OF_NO_ROWS: Profile = { present: '0', lowest: [], highest: [], sample: [] };
+const OF_NO_ROWS: Profile = { present: '0', lowest: [], highest: [], sample: () => [] };
 
 export type ProfiledColumn = {
   readonly column: Column;
@@ -40,7 +40,7 @@ export type Profile = Omit<Figures, 'lowest' | 'highest'> & {
   readonly lowest: readonly string[];
   readonly highest: readonly string[];
   /** The sampled values that are not NULL. Of a text, only a hash. */
-  readonly sample: readonly string[];
+  readonly sample: () => readonly string[];
 };
 
 export type Profiles = { readonly rows: number; readonly lowSum: bigint; readonly profiles: readonly Profile[] };
@@ -109,19 +109,17 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
     read(rows) {
       const profiles = new Map<ProfiledColumn | undefined, Profile>();
       for (const [height, , , sampleText, ...row] of rows) {
-        const samples = sampled.map((): string[] => []);
-        const values = unpacked(sampleText);
-        for (let at = 0; at < values.length; at++)
-          if (values[at]) samples[at % samples.length]?.push(values[at] as string);
+        const sampleOf = unpackedByColumn(sampleText, sampled.length);
         for (const [index, stack] of stacks.entries()) {
           const figures: Figures = Object.fromEntries(
             perStack[index]?.map(([name]) => [name, row.shift() ?? undefined]) ?? [],
           );
+          const place = sampled.indexOf(stack[0] as ProfiledColumn);
           profiles.set(stack[Number(height) - 1], {
             ...figures,
             lowest: unpacked(figures.lowest),
             highest: unpacked(figures.highest),
-            sample: samples[sampled.indexOf(stack[0] as ProfiledColumn)] ?? [],
+            sample: () => (place === -1 ? [] : sampleOf(place)),
           });
         }
       }
