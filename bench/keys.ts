@@ -1,4 +1,4 @@
-// From a key press to the whole frame that shows it, in a real terminal.
+// From a key press until the terminal has received the whole frame that shows it.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
@@ -71,7 +71,7 @@ async function milliseconds({ open, keys = 'jk', during = () => true }: Case, si
       // Far enough that the list scrolls, at either size.
       terminal.press(keys[Math.floor(press / 60) % 2]);
       await terminal.waitFor(() => name() !== before);
-      times.push(performance.now() - started);
+      times.push(terminal.outputAt - started);
       await pause(pauseAfter(press));
     }
     await terminal.close();

@@ -57,6 +57,8 @@ const holds = (condition: Condition, screen: string) =>
 export class TerminalSession {
   /** Everything the program has written, escape sequences included. */
   output = '';
+  /** When the last of it arrived, by `performance.now()`. The emulator shows it a moment later. */
+  outputAt = 0;
   /** The exit status, once all output has reached the screen. */
   readonly exited: Promise<number>;
   readonly emulator: InstanceType<typeof xterm.Terminal>;
@@ -89,6 +91,7 @@ export class TerminalSession {
     });
     this.#pty.onData((data) => {
       this.output += data;
+      this.outputAt = performance.now();
       this.emulator.write(data, () => this.#notify());
     });
     this.exited = new Promise((resolve) =>

@@ -67,7 +67,11 @@ export function Spread({ right, children }: PropsWithChildren<{ readonly right: 
 /** Puts a separator between the children that are there. */
 export function Joined({ by = ' · ', children }: PropsWithChildren<{ readonly by?: string }>) {
   const parts = Children.toArray(children).filter((part) => part !== '');
-  return <Span>{parts.flatMap((part, index) => (index > 0 ? [<Dim key={`${index}`}>{by}</Dim>, part] : part))}</Span>;
+  return (
+    <Span>
+      {parts.flatMap((part, index) => (index > 0 ? [by.trim() ? <Dim key={`${index}`}>{by}</Dim> : by, part] : part))}
+    </Span>
+  );
 }
 
 export function Glyphs({ glyphs }: { readonly glyphs: readonly Glyph[] }) {
