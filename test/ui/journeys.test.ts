@@ -98,6 +98,19 @@ describe('reading a project', () => {
   });
 
   test.runIf(process.platform === 'linux')(
+    'what is kept of a failure says what was wrong, and holds no value',
+    async () => {
+      const home = scratch();
+      const first = explorer([], { cwd, home });
+      await openTable(first, 'orders', 'FAIL');
+      first.press('q');
+      await first.exited;
+      expect(readFileSync(join(home, 'config/driftscope/explorer.json'), 'utf8')).not.toMatch(/Lyon|1\.25/);
+      await explorer([], { cwd, home }).waitFor(/› orders .*FAIL +2,000 +price /, '400 rows');
+    },
+  );
+
+  test.runIf(process.platform === 'linux')(
     'per-user state of version 1 is read, and damaged state is passed over',
     async () => {
       const saved = readFileSync(new URL('../fixtures/explorer/version-1.json', import.meta.url), 'utf8').replace(

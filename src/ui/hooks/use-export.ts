@@ -12,7 +12,7 @@ import type { Explorer } from '../store/explorer.ts';
 import { withNextUpdates } from '../store/updates.ts';
 import { useExplorer } from './use-explorer.ts';
 
-export type ExportSource = {
+type ExportSource = {
   readonly comparison: Comparison;
   readonly result: TableResult;
   readonly subject: Subject;

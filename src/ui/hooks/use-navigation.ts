@@ -2,7 +2,7 @@ import { createContext, type ReactNode, use, useCallback, useState } from 'react
 import type { Trail } from '../store/explorer.ts';
 
 /** Where a screen stands among the open ones. */
-export type Level = {
+type Level = {
   readonly trail: Trail;
   /** Closes it. The first screen has none. */
   readonly back?: () => void;

@@ -28,7 +28,7 @@ export type BoardEntry = {
   readonly trend: readonly TrendPoint[];
 };
 
-export type BoardState = {
+type BoardState = {
   readonly entries: readonly BoardEntry[];
   readonly running: boolean;
   /** Present from the start of a watch; `state` comes with the end of its first round. */

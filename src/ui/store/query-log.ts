@@ -7,7 +7,7 @@ import { unfinishedResult } from '../../model/verdicts.ts';
 const MOST_KEPT = 300;
 
 /** The latest statements, newest first, and what all of them have cost. */
-export type QueryLog = { readonly queries: readonly QueryRecord[]; readonly cost: Cost };
+type QueryLog = { readonly queries: readonly QueryRecord[]; readonly cost: Cost };
 
 export const queryLogStore = () => createStore<QueryLog>(() => ({ queries: [], cost: unfinishedResult('').cost }));
 

@@ -7,7 +7,7 @@ import { Line, Paragraph } from '../text.tsx';
 import { Area } from './area.tsx';
 
 /** Which lines of how many are showing. */
-export type Extent = { readonly top: number; readonly shown: number; readonly total: number };
+type Extent = { readonly top: number; readonly shown: number; readonly total: number };
 
 type Props = PropsWithChildren<{
   readonly title?: string;

@@ -41,12 +41,10 @@ type Props = {
   readonly crumb?: string;
   /** The column that the cursor starts on. */
   readonly column?: string;
-  /** For a slice: leaves it and compares the whole table again. */
-  readonly onConfigChange?: () => void;
 };
 
 /** One table: its counts, and a line for each column that fills in as verdicts arrive. */
-export function ComparisonScreen({ session, open, crumb, column: initial, onConfigChange }: Props) {
+export function ComparisonScreen({ session, open, crumb, column: initial }: Props) {
   const explorer = useExplorer();
   const { trail, back } = useLevel();
   const child = useChild();
@@ -61,13 +59,16 @@ export function ComparisonScreen({ session, open, crumb, column: initial, onConf
   });
   const entry = list.selected;
   const column = entry?.judged;
-  const startOver =
-    onConfigChange ??
-    (() => {
+  const config = useConfig(session, result.name, (changed) => changed || compare());
+
+  // When the config changes, from this screen or from a slice under it, the whole table starts over.
+  useEffect(() =>
+    session?.store.subscribe((now, before) => {
+      if (sliced || now.project === before.project) return;
       child.close();
       compare();
-    });
-  const config = useConfig(session, result.name, (changed) => (changed ? startOver() : compare()));
+    }),
+  );
 
   const watched = list.moved ? entry?.name : undefined;
   useEffect(() => comparison?.prioritise(watched), [comparison, watched]);
@@ -103,15 +104,7 @@ export function ComparisonScreen({ session, open, crumb, column: initial, onConf
     const key = wider.key ?? { columns: result.key.columns, source: 'pinned' };
     const spec: TableSpec = { ...wider, key, slices: [...(wider.slices ?? []), slice] };
     const about = 'column' in subject ? subject.column : undefined;
-    return (
-      <ComparisonScreen
-        session={session}
-        open={() => session.attempt(spec)}
-        crumb={label}
-        column={about}
-        onConfigChange={startOver}
-      />
-    );
+    return <ComparisonScreen session={session} open={() => session.attempt(spec)} crumb={label} column={about} />;
   };
 
   const drill: Drill = { run, columns: list, sliceScreen, waive };
