@@ -116,7 +116,7 @@ test('the key, the whole row and the SQL log each have a pane', async () => {
   expect(app.pane).toContain('100% unique in old');
   await app.press('esc', 'f', '4', 'enter');
   await app.until('✗ price');
-  expect(app.pane).toMatch(/old 104\n +new 130.*In the whole table.*constant factor/s);
+  expect(app.pane).toMatch(/old 104\n +new 130.*In all compared rows.*constant factor/s);
   await app.press('@');
   expect(app.pane).toContain('SELECT');
 });

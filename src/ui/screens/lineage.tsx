@@ -150,7 +150,9 @@ function LineageScreen({ session, table }: Props) {
       <ListAndPage
         list={tree.length > 0 && <List title="Lineage" list={list} fields={fields} />}
         listLines={tree.length + 2}
-        preview={<Pane title={step?.table}>{step?.result && <TablePreview result={step.result} />}</Pane>}
+        preview={
+          <Pane title={step?.table}>{step?.result && <TablePreview result={session.judged(step.result)} />}</Pane>
+        }
       >
         <Page title="Where it starts" scroll={scroll} active={false}>
           {trace ? <TraceConclusion trace={trace} /> : <TaskStatus task={task} doing="Comparing upstream" />}

@@ -63,7 +63,7 @@ function CellPreview({ cell }: { readonly cell: Cell }) {
         <BothValues cell={cell} />
       </Area>
       {!long && column && (
-        <Section title="In the whole table">
+        <Section title="In all compared rows">
           <Room height={height - PAIR_LINES - 2}>
             <ColumnPreview column={column} keyColumns={key?.columns} waivers={waivers} />
           </Room>
