@@ -2,7 +2,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { TextFileOptions } from '../adapters/files/settings.ts';
 import { parseSize, SIZE_HINT } from '../config/size.ts';
-import { isMoment, MOMENT_HINT, windowOf } from '../operations/dates.ts';
+import { isMoment, isUntil, MOMENT_HINT, UNTIL_HINT, windowOf } from '../operations/dates.ts';
 import type { ProjectOverrides } from '../project/create-project.ts';
 
 const FORMATS = ['md', 'json', 'junit', 'html'] as const;
@@ -63,10 +63,10 @@ export function nameList(text: string, earlier: readonly string[] = []): string[
   return names;
 }
 
-function moment(text: string): string {
-  if (isMoment(text)) return text;
-  throw new InvalidArgumentError(`It must be ${MOMENT_HINT}.`);
-}
+const textWhere = (valid: (text: string) => boolean, wanted: string) => (text: string) => {
+  if (valid(text)) return text;
+  throw new InvalidArgumentError(`It must be ${wanted}.`);
+};
 
 export const projectOptions = () => [
   new Option('--config <file>', 'the config (default: the nearest driftscope.yml upward)'),
@@ -86,8 +86,13 @@ export const comparisonOptions = () => [
     numberWhere((value) => value >= 0 && value < 1, 'a number from 0 to below 1, such as 1e-6'),
   ),
   new Option('--ignore <columns>', 'columns to leave out').argParser(nameList),
-  new Option('--since <date>', 'only rows whose date column is at or after this').argParser(moment),
-  new Option('--until <date>', 'only rows whose date column is before this').argParser(moment),
+  new Option('--since <date>', 'only rows whose date column is at or after this').argParser(
+    textWhere(isMoment, MOMENT_HINT),
+  ),
+  new Option(
+    '--until <date>',
+    'only rows whose date column is before this; common stops at the latest date that both sides have',
+  ).argParser(textWhere(isUntil, UNTIL_HINT)),
   new Option('--date-col <column>', "the column for --since and --until (default: the table's date_col)"),
   new Option('--sample <share>', 'compare this share of the keys, such as 0.1').argParser(
     numberWhere((value) => value > 0 && value <= 1, 'a share above 0 and up to 1'),

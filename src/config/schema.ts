@@ -1,6 +1,8 @@
 // driftscope.yml. The descriptions become the editor's hints in the published JSON Schema.
 import * as z from 'zod';
 import { values } from '../adapters/setting-values.ts';
+import { ABS_TOLERANCE_HINT, DURATION, RULE_NAMES } from '../model/column-rules.ts';
+import { isPattern, NAME_PLACEHOLDER } from '../model/names.ts';
 import { connectionSchema } from './connection-schema.ts';
 import { SIZE_HINT, SIZE_PATTERN } from './size.ts';
 
@@ -21,7 +23,7 @@ const tolerance = z.number().min(0).lt(1).optional().describe('The relative gap 
 const inheritable = {
   tolerance,
   trim: z.number().min(0).max(0.01).optional().describe('The share of values left off each end of the trimmed sum.'),
-  ignore: names.optional().describe('Columns to leave out.'),
+  ignore: names.optional().describe('Columns to leave out. In a name, * stands for any text.'),
   sample: z.number().positive().max(1).optional().describe('The share of keys to compare, the same on both sides.'),
   timeout: seconds.optional().describe('Seconds after which a table is given up.'),
   max_scan: size.optional().describe('Stop a table once it has scanned this much: bytes, or a size such as 50GB.'),
@@ -41,6 +43,7 @@ const CEILING_HINT = 'must be a number of rows (120) or a share of them up to 10
 export const waiverSchema = z.strictObject({
   column: text.optional().describe('The column that may differ. Leave it out to waive key counts.'),
   reason: z.string().regex(/\S/, 'must say why').describe('Why the difference is accepted.'),
+  owner: text.optional().describe('Who answers for it.'),
   ceiling: z
     .union([z.int().min(0), z.string().regex(/^(\d+|(100|\d?\d(\.\d+)?) ?%)$/, CEILING_HINT)], CEILING_HINT)
     .describe('The most rows that may differ: a count (120) or a share (0.5%).'),
@@ -57,11 +60,34 @@ const waiver = waiverSchema.refine(({ column, max_gap }) => column !== undefined
   message: 'needs a column: a key that one side lacks has no gap',
 });
 
+const RULE_HINT = `must be one or more of ${RULE_NAMES.join(', ')}`;
+const rule = z.enum(RULE_NAMES, RULE_HINT);
+
 const column = z.strictObject({
   names: perSide.optional().describe("The column's name on a side where it is called something else."),
   sql: sqlPerSide.optional().describe('An SQL expression to compare in place of the stored column.'),
   tolerance,
+  abs_tolerance: z
+    .union(
+      [z.number().min(0), z.string().regex(DURATION, `must be ${ABS_TOLERANCE_HINT}`)],
+      `must be ${ABS_TOLERANCE_HINT}`,
+    )
+    .optional()
+    .describe('The gap at which values still agree: an amount, or a time such as 2s.'),
+  compare: z
+    .union([rule, z.array(rule)], RULE_HINT)
+    .optional()
+    .describe('Kinds of difference that are intended. They add to those from the defaults; [] drops those.'),
 });
+
+function columnsOf<Column extends z.ZodType<Pick<ColumnConfig, 'names' | 'sql'>>>(settings: Column) {
+  return z.record(text, settings).superRefine((columns, context) => {
+    for (const [name, { names }] of Object.entries(columns)) {
+      const message = 'needs one column, not a pattern';
+      if (names && isPattern(name)) context.addIssue({ code: 'custom', path: [name, 'names'], message });
+    }
+  });
+}
 
 const table = z.strictObject({
   tier: positiveInteger.optional().describe('Lower tiers run first. Tier 1 and tables with no tier block.'),
@@ -70,7 +96,7 @@ const table = z.strictObject({
   date_col: text.optional().describe('The column that --since and --until apply to.'),
   names: perSide.optional().describe("The table's name on a side where it is called something else."),
   where: sqlPerSide.optional().describe('An SQL condition that picks the rows to compare.'),
-  columns: z.record(text, column).optional().describe('Settings for single columns.'),
+  columns: columnsOf(column).optional().describe('Settings for columns, by name or by a pattern such as "*_sk".'),
   ...inheritable,
   waivers: z.array(waiver).optional().describe('Known differences that do not fail the run.'),
   environments: names
@@ -79,8 +105,17 @@ const table = z.strictObject({
     .describe('Where these settings apply. All by default.'),
 });
 
+const template = text.refine((name) => name.split(NAME_PLACEHOLDER).length === 2, `must hold ${NAME_PLACEHOLDER} once`);
+
 const defaults = z.strictObject({
   ...inheritable,
+  names: z
+    .strictObject({ old: template.optional(), new: template.optional() })
+    .optional()
+    .describe('How a side names every table, such as "legacy_{name}".'),
+  columns: columnsOf(column.omit({ sql: true }))
+    .optional()
+    .describe('Settings for the columns of every table, by name or by a pattern such as "*_sk".'),
   timeouts: z
     .record(z.string().regex(/^[1-9]\d*$/), seconds)
     .optional()
@@ -113,5 +148,6 @@ export const sharedSettingsSchema = z.strictObject(inheritable);
 
 export type SharedSettings = z.infer<typeof sharedSettingsSchema>;
 export type Config = z.infer<typeof configSchema>;
+export type ColumnConfig = z.infer<typeof column>;
 export type TableConfig = z.infer<typeof table>;
 export type EnvironmentConfig = z.infer<typeof environment>;

@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { defaultsSchema, environmentSchema, sharedSettingsSchema, tableSchema } from '../config/schema.ts';
 import { complaintsAbout, phraseIssue } from '../config/validation.ts';
 import { Problem } from '../model/errors.ts';
-import { isMoment, MOMENT_HINT } from '../operations/dates.ts';
+import { isMoment, isUntil, MOMENT_HINT, UNTIL_HINT } from '../operations/dates.ts';
 import type { CallOptions } from './types.ts';
 
 const text = z.string().min(1, 'must not be empty');
@@ -14,7 +14,7 @@ const call = {
   config: text.optional(),
   env: text.optional(),
   since: moment.optional(),
-  until: moment.optional(),
+  until: z.string().refine(isUntil, `must be ${UNTIL_HINT}`).optional(),
   memory_limit: defaultsSchema.shape.memory_limit,
   signal: z.instanceof(AbortSignal, { error: 'must be an AbortSignal' }).optional(),
   onEvent: z.custom<CallOptions['onEvent']>((value) => typeof value === 'function', 'must be a function').optional(),

@@ -5,6 +5,7 @@ import { isInteger, ticksPerDay } from './column-type.ts';
 import { Decimal } from './decimal.ts';
 import { dropsDigits, hasFloat, MONEY, type NumberRule, type Rule, type TimeRule } from './rule.ts';
 import { type Both, both, otherSide, type Side } from './sides.ts';
+import { inForms } from './text-forms.ts';
 import { NANOS_PER_DAY, type Nested, nanosOf, parseFloating, parseNested, type Raw, show } from './values.ts';
 
 export type Agreement = 'equal' | 'close' | 'different';
@@ -22,8 +23,9 @@ export function agreement(rule: Rule, old: Raw, next: Raw, floor: number): Agree
     case 'time':
       return timeAgreement(rule, { old, new: next });
     case 'boolean':
-    case 'text':
       return old === next ? 'equal' : 'different';
+    case 'text':
+      return inForms(old, rule.forms) === inForms(next, rule.forms) ? 'equal' : 'different';
     default:
       return nestedAgreement(rule, parseNested(old), parseNested(next));
   }
@@ -50,7 +52,7 @@ function numberAgreement(rule: NumberRule, old: string, next: string, floor: num
   if (!Number.isFinite(larger)) return Object.is(a, b) ? 'equal' : 'different';
   // A DECIMAL equals the float that is nearest to it, but an integer only the float that holds all of its digits.
   if (a === b && (rule.typeNoise > 0 || exactGap(rule, old, next).isZero())) return 'equal';
-  if (rule.whole) return 'different';
+  if (rule.whole && !rule.absolute) return 'different';
 
   // DOUBLEs are quick, and decide all but a gap that lies within their own error of a bound.
   const error = 4 * Number.EPSILON * larger;
@@ -58,13 +60,16 @@ function numberAgreement(rule: NumberRule, old: string, next: string, floor: num
     const excess = Math.abs(a - b) - bound;
     return Math.abs(excess) > error ? excess : exactGap(rule, old, next).cmp(exact());
   };
+  // A float on a tie is exactly half a unit away in decimal, and a hair more in binary.
+  const hair = hasFloat(rule) ? error / 2 : 0;
+  if (rule.absolute && compareGap(rule.absolute + hair) <= 0) return 'close';
+  if (rule.whole) return 'different';
+
   const exactlyTolerated = () =>
     Decimal.max(exactValue(rule, 'old', old).abs(), exactValue(rule, 'new', next).abs()).times(rule.tolerance);
   const tolerated = compareGap(rule.tolerance * larger, exactlyTolerated) <= 0;
   if (tolerated && rule.asWritten) return 'close';
 
-  // A float on a tie is exactly half a unit away in decimal, and a hair more in binary.
-  const hair = hasFloat(rule) ? error / 2 : 0;
   const halfUnit = rule.places === undefined ? 0 : halfUnitOf(rule) + hair;
   const isNoise = tolerated || compareGap(Math.max(floor, halfUnit)) <= 0;
   return isNoise && (compareGap(MONEY) < 0 || compareGap(rule.typeNoise * larger) <= 0) ? 'close' : 'different';
@@ -73,6 +78,8 @@ function numberAgreement(rule: NumberRule, old: string, next: string, floor: num
 function timeAgreement(rule: TimeRule, raw: Both<string>): Agreement {
   const nanos = both((side) => nanosOf(raw[side], rule.types[side]));
   if (nanos.old === nanos.new) return 'equal';
+  const most = BigInt(rule.absoluteMicros ?? 0) * 1000n;
+  if (nanos.new - nanos.old <= most && nanos.old - nanos.new <= most) return 'close';
   if (!dropsDigits(rule)) return 'different';
   const unit = both((side) => NANOS_PER_DAY / ticksPerDay(rule.types[side]));
   const [dropped, coarse] = unit.old > unit.new ? [nanos.new - nanos.old, unit.old] : [nanos.old - nanos.new, unit.new];
@@ -89,18 +96,36 @@ function nestedAgreement(rule: Rule, old: Nested, next: Nested): Agreement {
       (worst, item, index) => worstOf(worst, nestedAgreement(rules(index) ?? rule, item, b[index] ?? null)),
       'equal',
     );
-  if (rule.kind === 'array') return parts(() => rule.element, old, next);
+  if (rule.kind === 'array')
+    return rule.unordered ? unorderedAgreement(rule.element, { old, new: next }) : parts(() => rule.element, old, next);
   if (rule.kind === 'struct') return parts((index) => rule.fields[index]?.rule, old, next);
   if (rule.kind !== 'map') return 'different';
   const flatByKey = (entries: readonly Nested[], side: Side) =>
     (entries as readonly (readonly Nested[])[])
-      .map((entry) => ({
-        entry,
-        order: typeof entry[0] === 'string' ? orderOf(rule.key, side, entry[0]) : String(entry[0]),
-      }))
+      .map((entry) => ({ entry, order: partOrder(rule.key, side, entry[0] ?? null) }))
       .sort((a, b) => ascending(a.order, b.order))
       .flatMap(({ entry }) => entry);
   return parts((index) => (index % 2 ? rule.value : rule.key), flatByKey(old, 'old'), flatByKey(next, 'new'));
+}
+
+function partOrder(rule: Rule, side: Side, part: Nested): Order {
+  return typeof part === 'string' || part === null ? orderOf(rule, side, part) : String(part);
+}
+
+/** Each element needs a partner of its own. Once they are sorted, that is nearly always the first one left. */
+function unorderedAgreement(element: Rule, arrays: Both<readonly Nested[]>): Agreement {
+  const sorted = both((side) =>
+    arrays[side]
+      .map((item) => ({ item, order: partOrder(element, side, item) }))
+      .sort((a, b) => ascending(a.order, b.order)),
+  );
+  let worst: Agreement = 'equal';
+  for (const { item } of sorted.old) {
+    const at = sorted.new.findIndex((other) => nestedAgreement(element, item, other.item) !== 'different');
+    if (at === -1) return 'different';
+    worst = worstOf(worst, nestedAgreement(element, item, sorted.new.splice(at, 1)[0]?.item ?? null));
+  }
+  return worst;
 }
 
 export type Order = number | bigint | string | null;
@@ -109,6 +134,7 @@ export type Order = number | bigint | string | null;
 export function orderOf(rule: Rule, side: Side, raw: Raw): Order {
   if (raw === null) return null;
   if (rule.kind === 'time') return nanosOf(raw, rule.types[side]);
+  if (rule.kind === 'text') return inForms(raw, rule.forms);
   if (rule.kind !== 'number') return show(rule, side, raw);
   if (rule.whole) return BigInt(raw);
   const value = parseFloating(raw);

@@ -12,7 +12,8 @@ export type TimeType =
 export type ColumnType =
   | NumberType
   | TimeType
-  | { readonly family: 'text'; readonly padded: boolean }
+  /** `json`: it is declared to hold JSON. */
+  | { readonly family: 'text'; readonly padded: boolean; readonly json?: boolean }
   | { readonly family: 'boolean' | 'binary' }
   | { readonly family: 'array'; readonly element: ColumnType }
   | { readonly family: 'map'; readonly key: ColumnType; readonly value: ColumnType }
@@ -22,6 +23,14 @@ export type ColumnType =
 export const isNumber = (type: ColumnType): type is NumberType => type.family === 'exact' || type.family === 'float';
 export const isTime = (type: ColumnType): type is TimeType => type.family === 'date' || type.family === 'timestamp';
 export const isInteger = (type: ColumnType): boolean => type.family === 'exact' && type.scale === 0;
+
+/** Whether the type, or any part of a nested one, passes the test. */
+export function someType(type: ColumnType, test: (type: ColumnType) => boolean): boolean {
+  if (test(type)) return true;
+  if (type.family === 'array') return someType(type.element, test);
+  if (type.family === 'map') return someType(type.key, test) || someType(type.value, test);
+  return type.family === 'struct' && type.fields.some((field) => someType(field.type, test));
+}
 
 /** The ticks that stand for an infinite timestamp and date, on the engines that have them. */
 export const INFINITE_TICKS = { timestamp: 9_000_000_000_000_000_000n, date: 2_147_483_647n };

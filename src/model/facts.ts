@@ -114,11 +114,22 @@ export type TableNote =
   | { readonly kind: 'no_date_column' }
   | { readonly kind: 'hidden' };
 
+/** Both sides stop at the latest date that both have reached. `last` is that date, which masking takes away. */
+export type CommonEnd = {
+  readonly kind: 'common_end';
+  readonly column: string;
+  readonly last?: string;
+  /** The rows of that date are compared. They are not if a side has loaded only some of them. */
+  readonly inclusive: boolean;
+  readonly leftOut: Both<number>;
+};
+
 export type Filter =
   /** With no `side`, it holds on both. */
   | { readonly kind: 'where'; readonly side?: Side; readonly sql: string }
   /** The user wrote the `dates`; a `slice` was picked from the rows. */
   | { readonly kind: 'dates' | 'slice'; readonly slice: Slice }
+  | CommonEnd
   | { readonly kind: 'hidden' };
 
 /** Why a table has no verdict. */

@@ -5,6 +5,7 @@ export type Waiver = {
   /** Absent on a waiver for key counts. */
   readonly column?: string;
   readonly reason: string;
+  readonly owner?: string;
   /** The most rows that may differ: a count (`120`) or a share of the rows (`0.5%`). */
   readonly ceiling: string;
   /** The most that any one row may be off: an amount, or seconds for a time. */

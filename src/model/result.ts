@@ -57,6 +57,7 @@ const segment = z.object({
 const waiver = z.object({
   column: z.string().optional().describe('Absent on a waiver for key counts.'),
   reason: z.string(),
+  owner: z.string().optional(),
   ceiling: z.string(),
   max_gap: z.number().optional(),
   expires: z.string(),

@@ -1,6 +1,7 @@
 import { type ColumnType, isInteger, isNumber, isTime, type NumberType, type TimeType } from './column-type.ts';
 import { type Both, both, SIDES } from './sides.ts';
 import { DEFAULT_TOLERANCE } from './spec.ts';
+import type { TextForm } from './text-forms.ts';
 
 export type NumberRule = {
   readonly kind: 'number';
@@ -16,13 +17,16 @@ export type NumberRule = {
   readonly typeNoise: number;
   /** The user chose the tolerance for its size, so it forgives a gap of `MONEY` too. */
   readonly asWritten: boolean;
+  /** The user forgives a gap of up to this much, between integers too. */
+  readonly absolute?: number;
 };
-export type TimeRule = { readonly kind: 'time'; readonly types: Both<TimeType> };
+export type TimeRule = { readonly kind: 'time'; readonly types: Both<TimeType>; readonly absoluteMicros?: number };
 export type TextRule = {
   readonly kind: 'text';
   readonly types: Both<ColumnType>;
   /** Numbers that had to be read as text: `1.50` and `1.5` are the same. */
   readonly numeric?: boolean;
+  readonly forms?: readonly TextForm[];
 };
 
 /** How the two sides of a column, or of a part of a nested one, are held against each other. */
@@ -31,7 +35,7 @@ export type Rule =
   | TimeRule
   | TextRule
   | { readonly kind: 'boolean' }
-  | { readonly kind: 'array'; readonly element: Rule }
+  | { readonly kind: 'array'; readonly element: Rule; readonly unordered?: boolean }
   | { readonly kind: 'map'; readonly key: Rule; readonly value: Rule }
   | { readonly kind: 'struct'; readonly fields: readonly { readonly names: Both<string>; readonly rule: Rule }[] };
 
@@ -124,7 +128,25 @@ export function dropsDigits(rule: Rule): boolean {
   return a.family === 'timestamp' && b.family === 'timestamp' && a.precision !== b.precision;
 }
 
-/** Whether two values can agree without being equal. */
+/** A number or a time that may be off by a gap of some size. */
+export function allowsGap(rule: Rule): rule is NumberRule | TimeRule {
+  if (rule.kind === 'time') return Boolean(rule.absoluteMicros);
+  return rule.kind === 'number' && (!rule.whole || Boolean(rule.absolute));
+}
+
+/** Whether two values can agree though they are a little apart. */
+export function forgivesGaps(rule: Rule): boolean {
+  return someLeaf(rule, (leaf) => allowsGap(leaf) || dropsDigits(leaf));
+}
+
+const outrunsSql = (leaf: Rule) => leaf.kind === 'text' && (leaf.forms ?? []).some((form) => form !== 'trimmed');
+
+/** Whether two values can agree though their checksums differ. */
 export function forgives(rule: Rule): boolean {
-  return someLeaf(rule, (leaf) => (leaf.kind === 'number' && !leaf.whole) || dropsDigits(leaf));
+  return forgivesGaps(rule) || someLeaf(rule, outrunsSql);
+}
+
+/** SQL can show that two values agree, but they must be read to show that they differ. */
+export function needsReading(rule: Rule): boolean {
+  return isNested(rule) ? forgives(rule) : outrunsSql(rule);
 }

@@ -1,7 +1,10 @@
+import type { RuleName } from './column-rules.ts';
 import type { Both } from './sides.ts';
 
 export const DEFAULT_TOLERANCE = 1e-6;
 export const DEFAULT_TRIM = 0.0001;
+/** As `until`: the latest date that both sides have reached. */
+export const COMMON = 'common';
 
 /** A part of a table: one value of a column (`null` for NULL), or a half-open range of days (`YYYY-MM-DD`). */
 export type Slice =
@@ -14,7 +17,13 @@ export type ColumnSpec = {
   /** SQL, in that side's dialect, to compare in place of the stored column. */
   readonly sql?: Partial<Both<string>>;
   readonly tolerance?: number;
+  /** An amount for numbers, or a duration such as `2s` for times. */
+  readonly absTolerance?: number | string;
+  readonly compare?: readonly RuleName[];
 };
+
+/** By a column's name, or a pattern in which `*` stands for any text. */
+export type ColumnSpecs = Readonly<Record<string, ColumnSpec>>;
 
 /** A dbt snapshot. Columns go by the names that the manifest gives them. */
 export type SnapshotSpec = {
@@ -56,8 +65,11 @@ export type TableSpec = {
   readonly key?: { readonly columns: readonly string[]; readonly source: 'pinned' | 'dbt' };
   readonly tolerance?: number;
   readonly trim?: number;
-  readonly columns?: Readonly<Record<string, ColumnSpec>>;
-  /** Names that neither side has are passed over. */
+  readonly columns?: ColumnSpecs;
+  /** Settings for many tables, under and over the table's own. They may name columns that it lacks. */
+  readonly columnDefaults?: ColumnSpecs;
+  readonly columnOverrides?: ColumnSpecs;
+  /** Names and patterns. Those that neither side has are passed over. */
   readonly ignore?: readonly string[];
   /** An SQL condition per side, in that side's dialect. */
   readonly where?: Partial<Both<string>>;
@@ -67,7 +79,7 @@ export type TableSpec = {
   readonly dateColumn?: string;
   /** Inclusive lower bound on `dateColumn`: an ISO date or timestamp, UTC unless it has an offset. */
   readonly since?: string;
-  /** Exclusive upper bound on `dateColumn`. */
+  /** Exclusive upper bound on `dateColumn`, or `COMMON`. */
   readonly until?: string;
   readonly slices?: readonly Slice[];
   /** The share of keys to compare, above 0 and up to 1. */

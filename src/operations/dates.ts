@@ -1,6 +1,7 @@
 // The window of dates that a comparison can be held to.
 import { Problem } from '../model/errors.ts';
 import type { GateTable } from '../model/gate.ts';
+import { COMMON } from '../model/spec.ts';
 
 export const MOMENT_HINT = 'a date (2026-02-08) or a timestamp (2026-02-08T06:00:00Z)';
 
@@ -10,6 +11,9 @@ export function isMoment(text: string): boolean {
   return day !== undefined && !Number.isNaN(Date.parse(text)) && new Date(day).toISOString().startsWith(day);
 }
 
+export const UNTIL_HINT = `${COMMON}, ${MOMENT_HINT}`;
+export const isUntil = (text: string): boolean => text === COMMON || isMoment(text);
+
 type Window = { readonly since?: string; readonly until?: string };
 
 const instantOf = (moment: string) => Date.parse(/T[\d:.]+$/.test(moment) ? `${moment}Z` : moment);
@@ -17,7 +21,7 @@ const instantOf = (moment: string) => Date.parse(/T[\d:.]+$/.test(moment) ? `${m
 /** Two valid moments, spelled as the engine takes them. */
 export function windowOf(given: Window): Window {
   const [since, until] = [given.since, given.until].map((moment) => moment?.replace(' ', 'T'));
-  if (since && until && instantOf(since) >= instantOf(until)) {
+  if (since && until && until !== COMMON && instantOf(since) >= instantOf(until)) {
     throw new Problem('input', '--until must be later than --since: it names the first moment that is left out.');
   }
   return { since, until };

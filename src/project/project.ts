@@ -9,7 +9,7 @@ import type { DbtProject } from './dbt.ts';
 /** What the command line or a library call lays over the config. */
 export type Overrides = Omit<
   TableSpec,
-  'name' | 'names' | 'key' | 'trim' | 'columns' | 'where' | 'slices' | 'snapshot' | 'maxGaps'
+  'name' | 'names' | 'key' | 'trim' | 'columns' | 'columnDefaults' | 'where' | 'slices' | 'snapshot' | 'maxGaps'
 > & {
   readonly key?: readonly string[];
   /** Spelled as in the config. Each replaces the table's own. */

@@ -1,9 +1,10 @@
 import type { LoadedConfig } from '../config/load.ts';
 import { withVariables } from '../config/resolve.ts';
-import type { Config, TableConfig } from '../config/schema.ts';
+import type { ColumnConfig, Config, TableConfig } from '../config/schema.ts';
 import { parseSize } from '../config/size.ts';
-import type { Both } from '../model/sides.ts';
-import type { ColumnSpec, TableSpec } from '../model/spec.ts';
+import { nameFrom } from '../model/names.ts';
+import { type Both, both } from '../model/sides.ts';
+import type { ColumnSpec, ColumnSpecs, TableSpec } from '../model/spec.ts';
 import type { Overrides, ProjectTable } from './project.ts';
 
 export type TableEntry = { readonly name: string; readonly settings: TableConfig };
@@ -29,9 +30,23 @@ function perSide(sql: string | Partial<Both<string>> | undefined): Partial<Both<
   return typeof sql === 'string' ? { old: sql, new: sql } : sql;
 }
 
-function columnSpecs(columns: TableConfig['columns']): Record<string, ColumnSpec> | undefined {
-  const specs = Object.entries(columns ?? {}).map(([name, column]) => [name, { ...column, sql: perSide(column.sql) }]);
-  return columns && Object.fromEntries(specs);
+function columnSpec({ sql, abs_tolerance, compare, ...rest }: ColumnConfig): ColumnSpec {
+  return withoutUndefined({
+    ...rest,
+    sql: perSide(sql),
+    absTolerance: abs_tolerance,
+    compare: compare && [compare].flat(),
+  });
+}
+
+function columnSpecs(columns: TableConfig['columns']): ColumnSpecs | undefined {
+  return columns && Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, columnSpec(column)]));
+}
+
+function sideNames(name: string, ...written: TableConfig['names'][]): TableSpec['names'] {
+  const templates = both((side) => written.findLast((names) => names?.[side])?.[side]);
+  if (!templates.old && !templates.new) return undefined;
+  return withoutUndefined(both((side) => templates[side] && nameFrom(templates[side], name)));
 }
 
 /** The command line wins over the table's settings, and those over the defaults. Ignored columns add up. */
@@ -50,11 +65,12 @@ export function projectTable(
   );
   const spec: TableSpec = withoutUndefined({
     name,
-    names: settings.names,
+    names: sideNames(name, defaults?.names, given.names ?? own?.names),
     key: key && { columns: key, source: 'pinned' },
     tolerance: settings.tolerance,
     trim: settings.trim,
-    columns: columnSpecs(settings.columns),
+    columns: columnSpecs(given.columns ?? own?.columns),
+    columnDefaults: columnSpecs(defaults?.columns),
     where: perSide(settings.where),
     dateColumn: settings.date_col,
     sample: settings.sample,

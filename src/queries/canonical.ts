@@ -8,6 +8,7 @@ import type { Canonical, Hashing } from './hashing.ts';
 import type { Quantization } from './quantization.ts';
 import { type Bind, inline } from './select.ts';
 import { asBigint, commaJoined, floorDivide } from './sql.ts';
+import { textInForms } from './text-forms.ts';
 import { nestedText, type OnSide, plainValue } from './values.ts';
 
 type Context = OnSide & { readonly hashing: Hashing; readonly bind: Bind };
@@ -23,7 +24,7 @@ export function canonical(on: Context, rule: Rule, stored: string, quantization:
     case 'boolean':
       return [{ as: 'bigint', sql: on.bind(asBigint(plain())) }];
     case 'text':
-      return [{ as: 'text', sql: plain() }];
+      return [{ as: 'text', sql: on.bind(textInForms(on.dialect, plain(), rule.forms)) }];
     default: {
       const leafText = (leaf: Rule, sql: string) => {
         const texts = canonical({ ...on, bind: inline }, leaf, sql, quantization).map((part) =>
@@ -34,7 +35,7 @@ export function canonical(on: Context, rule: Rule, stored: string, quantization:
           texts.map((text, index) => (index ? `coalesce(${text}, '')` : text)),
         );
       };
-      return [{ as: 'text', sql: on.bind(nestedText(on, rule, stored, leafText)) }];
+      return [{ as: 'text', sql: on.bind(nestedText(on, rule, stored, leafText, true)) }];
     }
   }
 }

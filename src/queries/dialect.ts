@@ -26,6 +26,8 @@ export interface Dialect {
   concat(texts: readonly string[]): string;
   lowerHex(binary: string): string;
   trimTrailingSpaces(text: string): string;
+  /** Takes any of these characters off both ends. */
+  trim(text: string, characters: string): string;
   /** Removes the first match. */
   regexRemove(text: string, pattern: string): string;
   /** For an engine that reads text files: a cell as engines print the type that the other side declares. */
@@ -76,6 +78,7 @@ export interface Dialect {
   readonly maxExtremes: number;
 
   readonly array: {
+    length(array: string): string;
     first(array: string, count: number): string;
     sort(array: string): string;
     reverse(array: string): string;

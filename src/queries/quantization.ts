@@ -62,7 +62,8 @@ export function narrowsToSingle(rule: NumberRule): boolean {
 /** Whether the finest cells keep all of this side's values apart, so that a match on them tells what they are. */
 export function keepsValuesApart(rule: Rule, side: Side): boolean {
   if (rule.kind === 'time') return ticksPerDay(rule.types.old) === ticksPerDay(rule.types.new);
-  if (rule.kind !== 'number') return true;
+  if (rule.kind === 'array' && rule.unordered) return false;
+  if (rule.kind !== 'number') return !someLeaf(rule, (leaf) => leaf.kind === 'text' && leaf.forms !== undefined);
   const type = rule.types[side];
   if (type.family === 'float') return rule.places === undefined && (type.single || !narrowsToSingle(rule));
   return hasFloat(rule) ? fitsBigint(rule) : type.scale <= (rule.places ?? type.scale);

@@ -1,7 +1,8 @@
-import { isNested, type Rule, type TextRule } from '../model/rule.ts';
+import { ticksPerDay } from '../model/column-type.ts';
+import { isNested, type NumberRule, type Rule, type TextRule, type TimeRule } from '../model/rule.ts';
 import { SIDES, type Side } from '../model/sides.ts';
 import type { Dialect } from './dialect.ts';
-import { asBigint, commaJoined } from './sql.ts';
+import { asBigint, commaJoined, double } from './sql.ts';
 
 export type OnSide = { readonly dialect: Dialect; readonly side: Side };
 
@@ -23,6 +24,13 @@ export function plainValue(on: OnSide, rule: Rule, stored: string): string {
     default:
       return nestedText(on, rule, stored, (leaf, sql) => dialect.text(plainValue(on, leaf, sql)));
   }
+}
+
+/** A number or a time as the DOUBLE that `allowedGaps` is about. */
+export function measureOf(on: OnSide, rule: NumberRule | TimeRule, stored: string): string {
+  if (rule.kind === 'number') return on.dialect.asDouble(stored);
+  const secondsPerTick = 86_400 / Number(ticksPerDay(rule.types[on.side]));
+  return `${on.dialect.asDouble(plainValue(on, rule, stored))} * ${double(secondsPerTick)}`;
 }
 
 function plainText({ dialect, side }: OnSide, rule: TextRule, stored: string): string {
@@ -53,6 +61,7 @@ export function nestedText(
   root: Rule,
   stored: string,
   leafText: (leaf: Rule, sql: string) => string,
+  sortsUnordered = false,
 ): string {
   const { dialect, side } = on;
   const list = (inside: string) => dialect.concat(["'['", inside, "']'"]);
@@ -64,7 +73,10 @@ export function nestedText(
 
   function contents(rule: Rule, sql: string, depth: number): string {
     const item = `item${depth}`;
-    if (rule.kind === 'array') return listOf(dialect.array.map(sql, item, part(rule.element, item, depth + 1)));
+    if (rule.kind === 'array') {
+      const elements = dialect.array.map(sql, item, part(rule.element, item, depth + 1));
+      return listOf(rule.unordered && sortsUnordered ? dialect.array.sort(elements) : elements);
+    }
     if (rule.kind === 'map') {
       const [key, value] = dialect.mapEntry(item);
       const pair = list(commaJoined(dialect, [part(rule.key, key, depth + 1), part(rule.value, value, depth + 1)]));

@@ -1,8 +1,11 @@
 // One set of cases for every pair of engines. Tables are DuckDB SELECTs, carried to the others as Parquet.
 import { expect } from 'vitest';
+import { CHANGED_TYPES } from './changed-types.ts';
 import { type Case, columnOf, differingOf, noise, pinned, values, verdictsOf } from './compare.ts';
 import { FALSE_PASSES } from './false-passes.ts';
 import { LOOSE_KEYS } from './loose-keys.ts';
+import { RELABELLED_CASES } from './relabelled-cases.ts';
+import { RULE_CASES } from './rule-cases.ts';
 
 const same = (select: string) => ({ old: select, new: select });
 
@@ -227,6 +230,9 @@ export const CASES: Case[] = [
   },
   ...FALSE_PASSES,
   ...LOOSE_KEYS,
+  ...RELABELLED_CASES,
+  ...RULE_CASES,
+  ...CHANGED_TYPES,
 ];
 
 export const specOf = (each: Case) => ({ ...pinned('k'), ...each.spec });

@@ -68,10 +68,11 @@ function pairOn(rules: readonly Rule[], rows: Both<readonly Row[]>): Both<Row[]>
 
 /** What is forgiven in a measure would take one large id for the next: past half a cent, a key may lose only its last bits. */
 function asKey(rule: Rule): Rule {
+  if (rule.kind === 'time') return { ...rule, absoluteMicros: 0 };
   if (rule.kind !== 'number') return rule;
   const lastBits = rule.typeNoise === Infinity ? 2 ** -23 : 2 ** -50;
   const tolerance = hasFloat(rule) ? Math.min(rule.tolerance, DEFAULT_TOLERANCE) : 0;
-  return { ...rule, tolerance, typeNoise: Math.min(rule.typeNoise, lastBits), asWritten: false };
+  return { ...rule, tolerance, typeNoise: Math.min(rule.typeNoise, lastBits), asWritten: false, absolute: 0 };
 }
 
 const isNear = ({ hash, partner }: Row) => partner !== undefined && partner.hash !== hash;

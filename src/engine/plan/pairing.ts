@@ -10,7 +10,7 @@ import type { SourceColumn } from '../driver.ts';
 
 export type SideColumn = SourceColumn & { readonly sql: string; readonly parsed: ColumnType };
 
-type Paired = { readonly column: Column; readonly notes: readonly ColumnNote[] };
+export type Paired = { readonly column: Column; readonly notes: readonly ColumnNote[] };
 
 const isGuessed = ({ textSql }: SideColumn) => textSql !== undefined;
 const isContainer = ({ parsed }: SideColumn) => ['array', 'map', 'struct'].includes(parsed.family);

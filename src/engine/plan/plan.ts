@@ -2,15 +2,18 @@ import { closest } from 'fastest-levenshtein';
 import { Problem } from '../../model/errors.ts';
 import type { ColumnNote, Filter, TableNote } from '../../model/facts.ts';
 import { plural } from '../../model/format.ts';
+import { isPattern, namesMeant } from '../../model/names.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
-import { type ColumnSpec, DEFAULT_TOLERANCE, type TableSpec } from '../../model/spec.ts';
+import type { ColumnSpec, TableSpec } from '../../model/spec.ts';
 import type { Dialect } from '../../queries/dialect.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import { typesStatement } from '../../queries/statements/rows.ts';
 import type { SourceColumn, TableSource } from '../driver.ts';
 import type { QuerySession } from '../runner.ts';
+import { columnSettings, settingLayers, withSharedRenames } from './column-settings.ts';
 import { tableFilters } from './filters.ts';
-import { pair, type SideColumn } from './pairing.ts';
+import type { SideColumn } from './pairing.ts';
+import { pairUnderRules } from './rules.ts';
 import { snapshotNote, snapshotSources } from './snapshot/sources.ts';
 
 /** A column of either side. It has `column` when it can be compared. */
@@ -19,6 +22,8 @@ export type Entry = {
   readonly sides: Both<SideColumn | undefined>;
   readonly notes: readonly ColumnNote[];
   readonly ignored: boolean;
+  /** Those that apply to it, from all patterns and defaults. */
+  readonly settings: ColumnSpec;
   readonly column?: Column;
 };
 
@@ -33,24 +38,31 @@ export type Plan = {
 
 const folded = (name: string) => name.toLowerCase();
 
-export async function makePlan(session: QuerySession, dialects: Both<Dialect>, spec: TableSpec): Promise<Plan> {
-  const described = await onBoth((side) => session.describe(side, spec.names?.[side] ?? spec.name));
-  const named = both((side) => withNames(side, described, dialects[side]));
-  const sources = snapshotSources(named, dialects, spec);
+export async function makePlan(session: QuerySession, dialects: Both<Dialect>, given: TableSpec): Promise<Plan> {
+  const described = await onBoth((side) => session.describe(side, given.names?.[side] ?? given.name));
+  const headed = both((side) => withNames(side, described, dialects[side]));
+  const spec = withSharedRenames(given, headed);
+  const sources = snapshotSources(headed, dialects, spec);
   const idOf = columnIds(sources);
   const columns = await onBoth((side) => sideColumns(session, side, dialects[side], sources[side], spec, idOf));
-  const settings = new Map(Object.entries(spec.columns ?? {}).map(([name, column]) => [folded(name), column]));
-  const ignored = new Set(spec.ignore?.map(folded));
-
-  const entries = [...new Set([...columns.old.keys(), ...columns.new.keys()])].map((id): Entry => {
+  const named = [...new Set([...columns.old.keys(), ...columns.new.keys()])].map((id) => {
     const sides = both((side) => columns[side].get(id));
-    const name = (sides.old ?? sides.new)?.name ?? id;
-    const own = settings.get(folded(id))?.tolerance;
-    const tolerance = { tolerance: own ?? spec.tolerance ?? DEFAULT_TOLERANCE, ownTolerance: own !== undefined };
-    const paired = sides.old && sides.new && pair(name, { old: sides.old, new: sides.new }, dialects, tolerance);
-    return { name, sides, ignored: ignored.has(folded(id)), notes: [], ...paired };
+    return { name: (sides.old ?? sides.new)?.name ?? id, sides };
   });
-  for (const name of Object.keys(spec.columns ?? {})) findEntry(entries, name, 'The config has settings for column');
+  const names = named.map(({ name }) => name);
+  const layers = settingLayers(spec, names);
+  const ignoredNames = new Set(spec.ignore?.flatMap((setting) => namesMeant(setting, names)));
+
+  const entries = named.map(({ name, sides }): Entry => {
+    const bare = { name, sides, ignored: ignoredNames.has(name), notes: [], settings: {} };
+    if (!sides.old || !sides.new) return bare;
+    const settings = columnSettings(name, layers.get(name) ?? [], [sides.old, sides.new]);
+    const stored = { old: sides.old, new: sides.new };
+    return { ...bare, settings, ...pairUnderRules(name, stored, dialects, settings, spec.tolerance) };
+  });
+  for (const name of Object.keys(spec.columns ?? {})) {
+    if (!isPattern(name)) findEntry(entries, name, 'The config has settings for column');
+  }
 
   const whole = { dialects, relations: both((side) => sources[side].relation) };
   const find = (name: string, role: string) => findEntry(entries, name, role);

@@ -1,5 +1,5 @@
 // A key with more rows than a page holds, as when a table has no key: its rows are read in order and paired as they come.
-import { forgives, isNested } from '../../model/rule.ts';
+import { forgives, needsReading } from '../../model/rule.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import type { Column, KeyedTable } from '../../queries/scan.ts';
 import { rankedRowsStatement } from '../../queries/statements/value-pages.ts';
@@ -25,7 +25,7 @@ export async function unpairedRows(
   const places = [...compared.keys()].map((column) => columns.indexOf(column));
   const rules = [...compared.values()].map(({ rule }) => rule);
   // Noise in one of several columns, or in a nested one, can put a row pages away from its partner.
-  const linesUp = rules.length === 1 ? !rules.some((rule) => isNested(rule) && forgives(rule)) : !rules.some(forgives);
+  const linesUp = rules.length === 1 ? !rules.some(needsReading) : !rules.some(forgives);
   const surplus = Math.abs(copies.old - copies.new);
   const total = Math.max(copies.old, copies.new);
 

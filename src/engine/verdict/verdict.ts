@@ -1,6 +1,6 @@
 import type { Basis, ColumnFacts } from '../../model/facts.ts';
 import type { Verdict } from '../../model/result.ts';
-import { forgives } from '../../model/rule.ts';
+import { forgivesGaps } from '../../model/rule.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import { DEFAULT_TOLERANCE } from '../../model/spec.ts';
 import { type Raw, show } from '../../model/values.ts';
@@ -106,7 +106,7 @@ function verdictOf(evidence: Evidence, keys: KeyCounts): Verdict {
     return totalsDiffer && SIDES.some((side) => profiles[side].rows === 0) ? 'cardinality' : 'not_compared';
   }
   if (rowsAgree && (sameRows(keys) || !totalsDiffer)) {
-    return finding.rounded && forgives(column.rule) ? 'rounding' : 'equal';
+    return finding.rounded && forgivesGaps(column.rule) ? 'rounding' : 'equal';
   }
   // The highest ids are no outliers.
   if (rowsAgree && keys.table.key.columns.includes(column)) return 'cardinality';

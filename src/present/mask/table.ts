@@ -44,6 +44,14 @@ function maskedFilter(filter: Filter): Decided<Filter> {
       return { kind: filter.kind, side: filter.side, sql: filter.sql };
     case 'dates':
       return { kind: filter.kind, slice: filter.slice };
+    case 'common_end':
+      return {
+        kind: filter.kind,
+        column: filter.column,
+        last: undefined,
+        inclusive: filter.inclusive,
+        leftOut: filter.leftOut,
+      };
     case 'slice':
       return { kind: filter.kind, slice: { column: filter.slice.column, value: MASK } };
     case 'hidden':

@@ -1,10 +1,12 @@
-// One character a row for each of some numeric columns: enough to tell, across two engines, that every row agrees.
+// One character a row for each of some columns of numbers or times: enough to tell, across two engines, that every row agrees.
 import type { Stretch } from '../../model/allowed-gap.ts';
+import type { NumberRule, TimeRule } from '../../model/rule.ts';
 import type { Side } from '../../model/sides.ts';
 import { PRIME } from '../hashing.ts';
 import { type Column, type HashRange, KeyedScan, type KeyedTable } from '../scan.ts';
 import { asBigint, type Statement, selectText } from '../sql.ts';
 import { stepOf } from '../tolerance.ts';
+import { measureOf } from '../values.ts';
 
 export const CODE_BITS = 6;
 const FIRST_CODE = '0'.charCodeAt(0);
@@ -18,7 +20,11 @@ const WEIGHT_PRIME = 67_108_859;
 /** What a row counts for in its bucket's checksums, by its position from 1. No two positions share a weight. */
 export const weightAt = (position: number): number => ((position * WEIGHT_FACTOR) % WEIGHT_PRIME) ** 2 % WEIGHT_PRIME;
 
-export type CodedColumn = { readonly column: Column; readonly allowed: readonly Stretch[] };
+export type CodedColumn = {
+  readonly column: Column;
+  readonly rule: NumberRule | TimeRule;
+  readonly allowed: readonly Stretch[];
+};
 
 export type CodesRequest = {
   readonly columns: readonly CodedColumn[];
@@ -47,8 +53,8 @@ export function codesStatement(table: KeyedTable, side: Side, request: CodesRequ
   const { dialect, key } = scan;
   scan.within(range);
   scan.without(excluded);
-  const steps = columns.map(({ column, allowed }) =>
-    stepOf(scan, allowed, scan.bind(dialect.asDouble(scan.stored(column)))),
+  const steps = columns.map(({ column, rule, allowed }) =>
+    stepOf(scan, allowed, scan.bind(measureOf(scan, rule, scan.stored(column)))),
   );
   const bucket = scan.bind(dialect.shiftRight(key.hash, dropBits));
 

@@ -1,12 +1,13 @@
 // Statements that read both sides at once, for when one engine can.
 import { allowedGaps } from '../../model/allowed-gap.ts';
-import { forgives, hasFloat, isNested, type NumberRule } from '../../model/rule.ts';
+import { allowsGap, forgives, hasFloat, type NumberRule, needsReading, type TimeRule } from '../../model/rule.ts';
 import { type Both, both, type Side } from '../../model/sides.ts';
 import type { Dialect } from '../dialect.ts';
 import { FINEST, withCutVariant } from '../quantization.ts';
 import { type Column, type HashRange, KeyedScan, type KeyedTable } from '../scan.ts';
 import { balanced, double, packed, type Statement, selectText, unpacked } from '../sql.ts';
 import { allowedGapAt } from '../tolerance.ts';
+import { measureOf } from '../values.ts';
 
 /** What a joined pair of values comes to. `unsure` is left for the rules in model/agreement.ts. */
 const OUTCOME = { equal: 0, close: 1, unsure: 2, different: 3 };
@@ -32,10 +33,9 @@ type Forms = { readonly double?: string; readonly variants: readonly (readonly s
 
 function formsOf(scan: KeyedScan, column: Column): Forms {
   const { rule } = column;
-  const fractional = rule.kind === 'number' && !rule.whole;
-  const quantizations = fractional && hasFloat(rule) ? [] : withCutVariant([rule], FINEST);
+  const quantizations = rule.kind === 'number' && hasFloat(rule) ? [] : withCutVariant([rule], FINEST);
   return {
-    double: fractional ? scan.bind(scan.dialect.asDouble(scan.stored(column))) : undefined,
+    double: allowsGap(rule) ? scan.bind(measureOf(scan, rule, scan.stored(column))) : undefined,
     // Hashed, so that no collation decides and the join holds no long text.
     variants: quantizations.map((quantization) =>
       scan
@@ -48,15 +48,16 @@ function formsOf(scan: KeyedScan, column: Column): Forms {
 const namesIn = ({ double: value, variants }: Forms) => [...(value ? [value] : []), ...variants.flat()];
 const same = (a: string, b: string) => `(${a} IS NOT DISTINCT FROM ${b})`;
 
-function numberOutcome(dialect: Dialect, rule: NumberRule, floor: number, a: string, b: string): string {
+function gapOutcome(dialect: Dialect, rule: NumberRule | TimeRule, floor: number, a: string, b: string): string {
   const larger = `greatest(abs(${a}), abs(${b}))`;
   const [gap, error] = [`abs(${a} - ${b})`, `${larger} * ${double(8 * Number.EPSILON)}`];
   const allowed = allowedGapAt(allowedGaps(rule, floor), larger);
   const finite = `coalesce(${dialect.isFinite(a)} AND ${dialect.isFinite(b)}, FALSE)`;
   // An integer may have more digits than its DOUBLE shows.
-  const equal = rule.typeNoise > 0 ? `${a} = ${b}` : `${a} = ${b} AND abs(${a}) < ${double(2 ** 53)}`;
+  const equal = ({ typeNoise }: NumberRule) =>
+    `${a} = ${b}${typeNoise > 0 ? '' : ` AND abs(${a}) < ${double(2 ** 53)}`}`;
   return [
-    ...(hasFloat(rule) ? [`WHEN ${equal} THEN ${OUTCOME.equal}`] : []),
+    ...(rule.kind === 'number' && hasFloat(rule) ? [`WHEN ${equal(rule)} THEN ${OUTCOME.equal}`] : []),
     `WHEN NOT ${finite} THEN CASE WHEN ${same(a, b)} THEN ${OUTCOME.equal} ELSE ${OUTCOME.different} END`,
     `WHEN ${gap} + ${error} < ${allowed} THEN ${OUTCOME.close}`,
     `WHEN ${gap} - ${error} > ${allowed} THEN ${OUTCOME.different}`,
@@ -69,10 +70,9 @@ function outcomeOf(dialect: Dialect, { rule }: Column, floor: number, forms: Bot
     const tests = parts.map((part, at) => same(`o.${part}`, `n.${forms.new.variants[variant]?.[at]}`));
     return `WHEN ${tests.join(' AND ')} THEN ${OUTCOME.equal}`;
   });
-  const otherwise =
-    rule.kind === 'number' && !rule.whole
-      ? numberOutcome(dialect, rule, floor, `o.${forms.old.double}`, `n.${forms.new.double}`)
-      : `ELSE ${isNested(rule) && forgives(rule) ? OUTCOME.unsure : OUTCOME.different}`;
+  const otherwise = allowsGap(rule)
+    ? gapOutcome(dialect, rule, floor, `o.${forms.old.double}`, `n.${forms.new.double}`)
+    : `ELSE ${needsReading(rule) ? OUTCOME.unsure : OUTCOME.different}`;
   return `CASE ${[...equal, otherwise].join(' ')} END`;
 }
 

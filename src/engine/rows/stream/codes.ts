@@ -3,6 +3,7 @@
 import { allowedGaps } from '../../../model/allowed-gap.ts';
 import { isProblem } from '../../../model/errors.ts';
 import { changedMeanwhile } from '../../../model/halt.ts';
+import { allowsGap } from '../../../model/rule.ts';
 import { type Both, both, SIDES } from '../../../model/sides.ts';
 import { PRIME } from '../../../queries/hashing.ts';
 import { HASH_BITS } from '../../../queries/scan.ts';
@@ -29,15 +30,15 @@ function bucketBits({ keys, session }: RowSearch): number {
   return Math.max(0, Math.round(Math.log2(rows / session.limits.bucketRows)));
 }
 
-/** Codes suit a fractional number, and need the rows of most buckets to line up. */
+/** Codes suit a value that may be off by a gap, and need the rows of most buckets to line up. */
 export function codedColumn(search: RowSearch, { columns: [column], tradesIn }: Target): CodedColumn | undefined {
   const { shared, keys, session } = search;
-  if (tradesIn || column?.rule.kind !== 'number' || column.rule.whole) return undefined;
+  if (tradesIn || !column || !allowsGap(column.rule)) return undefined;
   const surplus = shared.keysRepeat && keys.uneven ? keys.duplicates.old.surplus + keys.duplicates.new.surplus : 0;
   const largeKey = SIDES.some((side) => keys.duplicates[side].mostCopies > 10 * session.limits.bucketRows);
   if (shared.unlisted + surplus > 2 ** bucketBits(search) || largeKey) return undefined;
   const allowed = allowedGaps(column.rule, floorIn(search, column));
-  return hasSteps(allowed) ? { column, allowed } : undefined;
+  return hasSteps(allowed) ? { column, rule: column.rule, allowed } : undefined;
 }
 
 /**

@@ -64,6 +64,7 @@ export const duckdb: Dialect = {
   character: (code) => `chr(CAST(${code} AS INTEGER))`,
   lowerHex: (binary) => `lower(hex(${binary}))`,
   trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
+  trim: (text, characters) => `trim(${text}, ${singleQuoted(characters)})`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)}, '')`,
   respelled,
 
@@ -96,6 +97,7 @@ export const duckdb: Dialect = {
   maxExtremes: 999_999,
 
   array: {
+    length: (array) => `len(${array})`,
     first: (array, count) => `list_slice(${array}, 1, ${count})`,
     sort: (array) => `list_sort(${array})`,
     reverse: (array) => `list_reverse(${array})`,

@@ -21,6 +21,7 @@ export const spark: Dialect = {
   character: (code) => `chr(${code})`,
   lowerHex: (binary) => `lower(hex(${binary}))`,
   trimTrailingSpaces: (text) => `rtrim(${text})`,
+  trim: (text, characters) => `btrim(${text}, ${spark.string(characters)})`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${spark.string(pattern)}, '')`,
 
   xor: (a, b) => `((${a}) ^ ${b})`,

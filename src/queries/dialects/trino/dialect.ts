@@ -18,6 +18,7 @@ export const trino: Dialect = {
   character: (code) => `chr(${code})`,
   lowerHex: (binary) => `lower(to_hex(${binary}))`,
   trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
+  trim: (text, characters) => `trim(${text}, ${singleQuoted(characters)})`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)})`,
 
   xor: (a, b) => `bitwise_xor(${a}, ${b})`,
@@ -46,6 +47,7 @@ export const trino: Dialect = {
   maxExtremes: 10_000,
 
   array: {
+    length: (array) => `cardinality(${array})`,
     first: (array, count) => `slice(${array}, 1, ${count})`,
     sort: (array) => `array_sort(${array})`,
     reverse: (array) => `reverse(${array})`,

@@ -1,0 +1,17 @@
+// The rules for text, as far as SQL takes them. Texts that come out the same agree by model/text-forms.ts.
+import type { ColumnType } from '../model/column-type.ts';
+import { BLANKS, type TextForm } from '../model/text-forms.ts';
+import type { Dialect } from './dialect.ts';
+
+/** Not every engine has Unicode's normal forms, so such texts are read and judged. */
+export function textInForms(dialect: Dialect, text: string, forms: readonly TextForm[] = []): string {
+  const trimmed = forms.includes('trimmed') ? dialect.trim(text, BLANKS) : text;
+  return forms.includes('caseless') ? `lower(${trimmed})` : trimmed;
+}
+
+export function emptyAsNull(dialect: Dialect, value: string, type: ColumnType, trimmed: boolean): string {
+  if (type.family === 'array') return `CASE WHEN ${dialect.array.length(value)} > 0 THEN ${value} END`;
+  if (type.family !== 'text') return value;
+  const text = textInForms(dialect, dialect.text(value), trimmed || type.padded ? ['trimmed'] : []);
+  return `CASE WHEN length(${text}) > 0 THEN ${value} END`;
+}

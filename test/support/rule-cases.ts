@@ -1,0 +1,3 @@
+import type { Case } from './compare.ts';
+
+export const RULE_CASES: Case[] = [];
