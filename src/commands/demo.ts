@@ -6,12 +6,12 @@ import { type ComparisonOptions, overridesOf } from './options.ts';
 import type { Invocation } from './process.ts';
 import { say } from './terminal.ts';
 
-type DemoOptions = ComparisonOptions & { readonly dir?: string; readonly ui: boolean };
+type DemoOptions = ComparisonOptions & { readonly dir?: string; readonly ui: boolean; readonly messy?: boolean };
 
 export async function demo({ options, signal }: Invocation<DemoOptions>): Promise<ExitCode> {
   // The same folder each time, so that a key pinned in the demo is there after a restart.
   const dir = options.dir ?? join(envPaths('driftscope', { suffix: '' }).cache, 'demo');
-  const write = async () => (await (await import('../demo/demo.ts')).writeDemo(dir)).configPath;
+  const write = async () => (await (await import('../demo/demo.ts')).writeDemo(dir, options)).configPath;
   if (!options.ui) {
     say(`Wrote the demo, with its config in ${await write()}`);
     return EXIT.ok;

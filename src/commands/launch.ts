@@ -1,5 +1,6 @@
 // What the commands that open the explorer share. Each draws a first frame, and only then loads what it needs.
 import { Problem } from '../model/errors.ts';
+import { wordChange, wordScope } from '../present/words/suggestions.ts';
 import type { OpenOptions } from '../project/open.ts';
 import type { Start } from '../ui/opening.ts';
 import { EXIT, type ExitCode } from './exit.ts';
@@ -15,7 +16,8 @@ export async function runExplorer(doing: string, open: () => Promise<Start>, sig
   const { showExplorer } = await import('../ui/start.ts');
   const { ending, unsaved } = await showExplorer({ doing, open }, signal);
   for (const edit of unsaved) {
-    say(`Not saved: ${edit.kind === 'pin' ? `the key ${edit.key.join(', ')}` : 'a waiver'} for ${edit.table}.`);
+    if (edit.kind === 'set') say(`Not saved: ${wordChange(edit.change)} for ${wordScope(edit)}.`);
+    else say(`Not saved: ${edit.kind === 'pin' ? `the key ${edit.key.join(', ')}` : 'a waiver'} for ${edit.table}.`);
   }
   return ending === 'quit' ? EXIT.ok : EXIT.interrupted;
 }

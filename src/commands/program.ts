@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { Command, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { Problem } from '../model/errors.ts';
+import { CHANGE_KINDS, CHANGES_TO_ACCEPT, type ChangeKind } from '../model/suggestion.ts';
 import { withInitOptions } from './init/settings.ts';
 import {
   comparisonOptions,
@@ -42,6 +43,12 @@ async function refuseMistypedCommand(args: readonly string[]): Promise<void> {
   if (args.length > 2) throw new Problem('input', `Expected two paths, OLD and NEW, but got ${args.length}.`);
 }
 
+function kindList(text: string, earlier?: readonly string[]): string[] {
+  const kinds = nameList(text, earlier);
+  if (kinds.every((kind) => CHANGE_KINDS.includes(kind as ChangeKind))) return kinds;
+  throw new InvalidArgumentError(`It must be some of ${CHANGES_TO_ACCEPT.join(', ')}.`);
+}
+
 withOptions(program, projectOptions, comparisonOptions, fileOptions)
   .argument('[paths...]')
   .action(lazily(async () => (await import('./explore.ts')).explore));
@@ -50,6 +57,7 @@ program
   .command('demo')
   .description('open the explorer on a generated migration')
   .option('--dir <folder>', "where to write it (default: the user's cache folder)")
+  .option('--messy', 'one with renamed tables and changed types, to try suggest on')
   .option('--no-ui', 'only write the data and a config')
   .option('--mask', 'keep row values and keys off the screen')
   .action(lazily(async () => (await import('./demo.ts')).demo));
@@ -65,6 +73,15 @@ withOptions(program.command('compare'), projectOptions, outputOptions, compariso
 withOptions(program.command('run'), runOptions, projectOptions, outputOptions, comparisonOptions, dryRunOption)
   .description('compare every configured table, by tier')
   .action(lazily(async () => (await import('./run/run.ts')).run));
+
+withOptions(program.command('suggest'), projectOptions, outputOptions, comparisonOptions, fileOptions)
+  .description('find settings that would take harmless differences away, each with its evidence')
+  .argument('[old]')
+  .argument('[new]')
+  .option('--table <names>', 'only these tables', nameList)
+  .option('--write', 'save the changes of form in the config')
+  .option('--accept <kinds>', `with --write, also save these: ${CHANGES_TO_ACCEPT.join(', ')}`, kindList)
+  .action(lazily(async () => (await import('./suggest.ts')).suggest));
 
 withOptions(program.command('trace'), projectOptions, outputOptions, comparisonOptions)
   .description('find the first diverging dbt model upstream of a table')

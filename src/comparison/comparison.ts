@@ -5,9 +5,12 @@ import type { Driver } from '../engine/driver.ts';
 import { type Limits, limitsFor } from '../engine/limits.ts';
 import type { Breakdown, ExportRequest, KeyCandidate, RowList, Subject } from '../model/drill.ts';
 import type { FactsListener, Listener } from '../model/events.ts';
+import type { TableFacts } from '../model/facts.ts';
 import type { KeyResult, TableResult } from '../model/result.ts';
 import type { Both } from '../model/sides.ts';
 import type { Slice, TableSpec } from '../model/spec.ts';
+import { maskedEvent } from '../present/mask/events.ts';
+import { maskedTable } from '../present/mask/table.ts';
 import { wordBreakdown, wordLine, wordRows, wordWholeRow } from '../present/words/drill.ts';
 import { wordEvent } from '../present/words/events.ts';
 import { throwWorded } from '../present/words/halt.ts';
@@ -25,6 +28,20 @@ export interface Comparison
   breakdown(subject: Subject, signal: AbortSignal): Promise<Breakdown>;
   rows(subject: Subject, signal: AbortSignal): Promise<RowList>;
   exportDifferences(request: ExportRequest, signal: AbortSignal): Promise<void>;
+}
+
+/** For `suggest`, which reasons from the values and shows only counts. The events and the `result` are masked as usual. */
+export async function compareForFacts(
+  drivers: Both<Driver>,
+  spec: TableSpec,
+  listener: Listener,
+  signal: AbortSignal,
+): Promise<{ readonly facts: TableFacts; readonly result: TableResult }> {
+  const onFacts: FactsListener = (event) => listener(wordEvent(spec.mask ? maskedEvent(event) : event));
+  const limits = limitsFor(drivers.old.remote || drivers.new.remote);
+  const facts = await createEngineComparison(drivers, spec, onFacts, limits).run(signal);
+  signal.throwIfAborted();
+  return { facts, result: wordTable(spec.mask ? maskedTable(facts) : facts) };
 }
 
 export function createComparison(

@@ -52,7 +52,7 @@ export async function* takeSteps(session: QuerySession, cache: ComparisonCache, 
   if (!sameRows(keys) || keys.duplicates.old.surplus > 0 || evidence.some(({ finding }) => finding.count > 0)) {
     watcher.onProgress('causes', 0.96);
     const { explain, causesOf } = await import('./explain/explain.ts');
-    yield { kind: 'causes', columnCauses: causesOf(evidence, session.builtBy) };
+    yield { kind: 'causes', columnCauses: causesOf(evidence, keys.matched, session.builtBy) };
     yield { kind: 'explained', explanation: await explain(session, plan, spec, keys, evidence) };
   }
 

@@ -9,6 +9,8 @@ type Shortened = { readonly side: Side };
 export type ColumnPatterns = {
   null_to_default: { readonly value: string | null };
   became_null: undefined;
+  null_to_empty: undefined;
+  empty_to_null: undefined;
   sign_flip: undefined;
   rounded_number: Shortened & { readonly places: number };
   /** `down` is toward minus infinity; otherwise toward zero. */
@@ -20,8 +22,19 @@ export type ColumnPatterns = {
   time_shift: { readonly micros: readonly number[] };
   truncated_time: Shortened & { readonly unit: TimeUnit };
   rounded_time: Shortened & { readonly unit: TimeUnit };
+  /** No gap is longer than this. */
+  clock_jitter: { readonly seconds: number };
   letter_case: undefined;
   whitespace: undefined;
+  case_and_whitespace: undefined;
+  unicode_form: undefined;
+  json_spelling: undefined;
+  element_order: undefined;
+  /** The arrays are in JSON text. */
+  json_element_order: undefined;
+  load_time: undefined;
+  rehashed_key: undefined;
+  remapped_code: undefined;
   truncated_text: { readonly length: number };
 };
 
@@ -29,8 +42,8 @@ export type TablePatterns = {
   snapshot_hard_deletes: undefined;
   /** How many keys repeat on the cause's side and on the other, and how often at most. */
   join_fan_out: { readonly keys: number; readonly otherKeys: number; readonly mostCopies: number };
-  /** The latest date on the side that is behind. */
-  after_last_load: { readonly last: string | null };
+  /** The latest date on the side that is behind, and the keys that it lacks from before then. */
+  after_last_load: { readonly last: string | null; readonly earlier: number };
   same_rows: undefined;
 };
 
@@ -52,6 +65,6 @@ export type CauseFacts = {
 } & (
   | Matched<ColumnPatterns>
   | Matched<TablePatterns>
-  /** In a result that another release saved. */
-  | { readonly pattern: 'unknown'; readonly parameters?: undefined }
+  /** Masked or saved. `unknown` is from another release. */
+  | { readonly pattern: keyof ColumnPatterns | keyof TablePatterns | 'unknown'; readonly parameters?: undefined }
 );

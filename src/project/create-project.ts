@@ -8,9 +8,10 @@ import { connectionsOf, manifestPathOf } from '../config/resolve.ts';
 import { parseSize } from '../config/size.ts';
 import { Problem } from '../model/errors.ts';
 import { type Both, both, onBoth } from '../model/sides.ts';
+import { type ConfiguredTables, configuredTables } from './configured-tables.ts';
+import type { SettingEdit } from './edits.ts';
 import { listTables } from './list-tables.ts';
-import type { Overrides, Project, ProjectTable } from './project.ts';
-import { projectTable, tableEntries } from './tables.ts';
+import type { Overrides, Project } from './project.ts';
 
 const DEFAULT_CONCURRENCY = 4;
 const DEFAULT_KEEP_RUNS = 30;
@@ -35,6 +36,13 @@ export function noSuchEnvironment({ path, config }: LoadedConfig, environment: s
   return new Problem('input', `${path} has no environment "${environment}". It has: ${known}.`);
 }
 
+/** Stands in for the config of two paths that have none. */
+const noConfig = (path: string) => ({
+  path,
+  config: { version: 1 as const, environments: {} },
+  problem: (_: unknown, message: string) => new Problem('input', message),
+});
+
 export async function projectIn(
   loaded: LoadedConfig,
   environment: string,
@@ -50,7 +58,8 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   let { loaded } = source;
   const { memoryLimit: limit = loaded?.config.defaults?.memory_limit, ...overrides } = source.overrides;
   const memoryLimit = limit === undefined ? undefined : parseSize(limit);
-  let entries = tableEntries(loaded, environment);
+  // A variable that is not set is reported before anything is opened.
+  if (loaded) configuredTables({ loaded, environment, overrides }, []);
   const manifestPath = loaded && manifestPathOf(loaded);
   const sole = both((side) => soleTable(connections[side]));
   const drivers = await onBoth((side) => openDriver(connections[side], memoryLimit));
@@ -67,19 +76,25 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   const saveTarget = () => ({ ...project, isNewEnvironment: !loaded?.config.environments[environment] });
   let lastSave: Promise<unknown> = Promise.resolve();
 
-  // Lists and boards ask for thousands of tables, again and again.
-  const resolved = new Map<string, ProjectTable>();
-
-  function table(name: string): ProjectTable {
-    const found = resolved.get(name) ?? resolveTable(name);
-    resolved.set(name, found);
-    return found;
+  /** The tables under these edits, in the config as it was last read or saved. */
+  function tablesUnder(edits: readonly SettingEdit[]): ConfiguredTables & Pick<Project, 'listTables'> {
+    const merge = () =>
+      configuredTables({ loaded: loaded ?? noConfig(configPath), environment, overrides, dbt }, edits);
+    let known = { loaded, tables: merge() };
+    const now = () => {
+      if (known.loaded !== loaded) known = { loaded, tables: merge() };
+      return known.tables;
+    };
+    return {
+      table: (name) => now().table(name),
+      configuredTables: () => now().configuredTables(),
+      namePatterns: () => now().namePatterns(),
+      listTables: async (signal) => (await listTables({ ...project, ...now() }, signal)).listed,
+    };
   }
 
-  function resolveTable(name: string): ProjectTable {
-    const entry = entries.get(name.toLowerCase());
-    const own = projectTable(entry?.name ?? name, entry?.settings, loaded?.config.defaults, overrides);
-    return dbt ? dbt.refine(own) : own;
+  function withEdits(edits: readonly SettingEdit[]): Project {
+    return { ...project, ...tablesUnder(edits), withEdits: (more) => withEdits([...edits, ...more]) };
   }
 
   const project: Project = {
@@ -94,16 +109,13 @@ export async function createProject(source: ProjectSource): Promise<Project> {
     manifestPath,
     dbt,
     onlyTable: sole.new === undefined ? undefined : sole.old,
-    configuredTables: () => [...entries.values()].map(({ name }) => table(name)),
-    table,
-    listTables: (signal) => listTables(project, signal),
+    ...tablesUnder([]),
+    withEdits,
     previewSave: async (edits) => (await import('./saving.ts')).previewSave(saveTarget(), edits),
     save(edits) {
       const saved = lastSave.then(async () => {
         const [{ save }, { parseConfig }] = await Promise.all([import('./saving.ts'), import('../config/load.ts')]);
         loaded = parseConfig(configPath, await save(saveTarget(), edits));
-        entries = tableEntries(loaded, environment);
-        resolved.clear();
       });
       lastSave = saved.catch(() => {});
       return saved;

@@ -1,12 +1,13 @@
 // How a dbt snapshot is compared: which rows, by what key, and without which of dbt's own columns.
 import type { Snapshot } from '../dbt/snapshots.ts';
+import { fitsPattern } from '../model/names.ts';
 import { type Both, both } from '../model/sides.ts';
 import { type SnapshotHistory, type SnapshotSpec, type TableSpec, VERSIONS_AGO } from '../model/spec.ts';
 import type { Dialect } from '../queries/dialect.ts';
 import { isDeletion, isOpen } from '../queries/snapshot.ts';
 
 const isAmong = (names: readonly string[] | undefined, name: string) =>
-  names?.some((each) => each.toLowerCase() === name.toLowerCase()) ?? false;
+  names?.some((each) => fitsPattern(each, name)) ?? false;
 
 /** Ignores dbt's own columns, but for those in the key and those that are `compared`. */
 function leavingOut(

@@ -4,6 +4,7 @@ import type { Connection } from '../adapters/registry.ts';
 import type { Config } from '../config/schema.ts';
 import { builtTables, type DbtNode, type Manifest, readManifest } from '../dbt/manifest.ts';
 import type { Driver } from '../engine/driver.ts';
+import { namesMeant, sameName } from '../model/names.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import { followSchemas } from './dbt-schemas.ts';
@@ -61,13 +62,16 @@ export async function attachDbt(
   };
 }
 
-const lowered = (names: readonly string[] = []) => new Set(names.map((name) => name.toLowerCase()));
-
-/** In the config's names for the columns. A key that the config ignores is one that the sides do not share. */
-function dbtKey({ key }: DbtNode, { columns = {}, ignore }: TableSpec): TableSpec['key'] {
+/** In the config's names for the columns. A key that the config ignores or relabels is one that the sides do not share. */
+function dbtKey({ key }: DbtNode, spec: TableSpec): TableSpec['key'] {
+  const columns = [spec.columns, spec.columnDefaults, spec.columnOverrides].flatMap((each) =>
+    Object.entries(each ?? {}),
+  );
   const configName = (column: string) =>
-    Object.keys(columns).find((name) => lowered(Object.values(columns[name]?.names ?? {})).has(column.toLowerCase()));
+    columns.find(([, { names = {} }]) => Object.values(names).some((name) => sameName(name, column)))?.[0];
   const names = key?.columns.map((column) => configName(column) ?? column);
-  if (!names || names.some((name) => lowered(ignore).has(name.toLowerCase()))) return undefined;
+  const relabelled = columns.flatMap(([name, { compare }]) => (compare?.includes('relabelled') ? name : []));
+  if (!names || [...(spec.ignore ?? []), ...relabelled].some((setting) => namesMeant(setting, names).length))
+    return undefined;
   return { columns: names, source: 'dbt' };
 }

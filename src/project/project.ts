@@ -5,6 +5,7 @@ import type { GateTable, Waiver } from '../model/gate.ts';
 import type { Both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
+import type { ConfigEdit, SettingEdit } from './edits.ts';
 
 /** What the command line or a library call lays over the config. */
 export type Overrides = Omit<
@@ -16,14 +17,12 @@ export type Overrides = Omit<
   readonly settings?: TableConfig;
 };
 
-export type { Waiver };
+export type { ConfigEdit, Waiver };
 
 /** Its `spec` is the config, dbt's key and the overrides, merged. */
 export type ProjectTable = GateTable & { readonly configured: boolean; readonly snapshotRows?: 'all' | 'current' };
 
-export type ConfigEdit =
-  | { readonly kind: 'pin'; readonly table: string; readonly key: readonly string[] }
-  | { readonly kind: 'waive'; readonly table: string; readonly waiver: Waiver };
+export type ListedTable = { readonly name: string; readonly present: Both<boolean> };
 
 export type SavePreview = { readonly path: string; readonly before: string | undefined; readonly after: string };
 
@@ -51,7 +50,11 @@ export interface Project {
   /** Any table, configured or not, matched without regard to case. */
   table(name: string): ProjectTable;
   /** The configured tables and everything on either side, by name. */
-  listTables(signal: AbortSignal): Promise<{ readonly name: string; readonly present: Both<boolean> }[]>;
+  listTables(signal: AbortSignal): Promise<ListedTable[]>;
+  /** How each side names a table that sets no name of its own. */
+  namePatterns(): Partial<Both<string>>;
+  /** This project as it would be with these edits saved. It shares the connections. */
+  withEdits(edits: readonly SettingEdit[]): Project;
   /** Both read the file afresh, so an edit made meanwhile survives. After `save`, `table` reflects the edits. */
   previewSave(edits: readonly ConfigEdit[]): Promise<SavePreview>;
   save(edits: readonly ConfigEdit[]): Promise<void>;

@@ -5,11 +5,11 @@ import { editConfigText, newConfigText } from '../config/edit.ts';
 import { replaceFile } from '../config/files.ts';
 import { readConfigText } from '../config/load.ts';
 import { escapeVariables } from '../config/resolve.ts';
-import type { Config, TableConfig } from '../config/schema.ts';
+import type { Config } from '../config/schema.ts';
 import { Problem } from '../model/errors.ts';
-import { sameName } from '../model/names.ts';
 import { both } from '../model/sides.ts';
-import type { ConfigEdit, Project, SavePreview, Waiver } from './project.ts';
+import { applyEdits, type ConfigEdit } from './edits.ts';
+import type { Project, SavePreview } from './project.ts';
 
 export type SaveTarget = Pick<Project, 'configPath' | 'environment' | 'connections' | 'onlyTable'> & {
   /** The environment stands for two paths from the command line and is not in the file yet. */
@@ -37,40 +37,13 @@ function addEnvironment(config: Config, { environment, connections, configPath }
   config.environments[environment] = added;
 }
 
-function settingsFor(config: Config, table: string, { environment, onlyTable, isNewEnvironment }: SaveTarget) {
-  const tables = config.tables ?? {};
-  const known = Object.keys(tables).find((name) => sameName(name, table));
-  // A table of two loose paths must not join the nightly run of another environment.
-  const isLocal = onlyTable !== undefined || (isNewEnvironment && Object.keys(config.environments).length > 1);
-  const fresh: TableConfig = known === undefined && isLocal ? { environments: [environment] } : {};
-  const settings = (known !== undefined && tables[known]) || fresh;
-  if (settings.environments?.includes(environment) === false) settings.environments.push(environment);
-  config.tables = { ...tables, [known ?? table]: settings };
-  return settings;
-}
-
-/** A second waiver for the same thing renews the first. */
-function addWaiver(settings: TableConfig, { column, reason, ceiling, max_gap, expires }: Waiver): void {
-  settings.waivers ??= [];
-  const terms = { reason, ceiling: /^\d+$/.test(ceiling) ? Number(ceiling) : ceiling, max_gap, expires };
-  const earlier = settings.waivers.find((waiver) => sameName(waiver.column, column));
-  // Saving never removes a setting.
-  if (earlier?.max_gap !== undefined && max_gap === undefined) {
-    throw new Problem('input', `The waiver for ${column ?? 'key counts'} has a max_gap. To lift it, edit the config.`);
-  }
-  if (earlier) Object.assign(earlier, terms);
-  else settings.waivers.push({ column, ...terms });
-}
-
 export async function previewSave(target: SaveTarget, edits: readonly ConfigEdit[]): Promise<SavePreview> {
   const path = target.configPath;
   const apply = (config: Config) => {
     if (target.isNewEnvironment) addEnvironment(config, target);
-    for (const edit of edits) {
-      const settings = settingsFor(config, edit.table, target);
-      if (edit.kind === 'pin') settings.composite_key = [...edit.key];
-      else addWaiver(settings, edit.waiver);
-    }
+    const { environment, onlyTable, isNewEnvironment } = target;
+    const isLocal = onlyTable !== undefined || (isNewEnvironment && Object.keys(config.environments).length > 1);
+    applyEdits(config, edits, { environment, isLocal });
   };
   const before = await readConfigText(path);
   if (before !== undefined) return { path, before, after: editConfigText(path, before, apply) };

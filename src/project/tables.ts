@@ -10,9 +10,11 @@ import type { Overrides, ProjectTable } from './project.ts';
 export type TableEntry = { readonly name: string; readonly settings: TableConfig };
 
 /** The tables configured for an environment, in the file's order, by lower-case name. */
-export function tableEntries(loaded: LoadedConfig | undefined, environment: string): Map<string, TableEntry> {
+export function tableEntries(
+  loaded: Pick<LoadedConfig, 'config' | 'path' | 'problem'>,
+  environment: string,
+): Map<string, TableEntry> {
   const entries = new Map<string, TableEntry>();
-  if (!loaded) return entries;
   for (const [name, written] of Object.entries(loaded.config.tables ?? {})) {
     if (written?.environments?.includes(environment) === false) continue;
     const { names, where, columns } = written ?? {};

@@ -23,8 +23,13 @@ export const KEY_GROUPS = {
     back: { keys: ['esc'], label: 'back', help: 'Clear the filter, or go back and cancel the queries of this screen' },
     rerun: { keys: ['r'], label: 'rerun', help: 'Read the config again and rerun, or retry after an error' },
     edit: { keys: ['E'], label: 'edit config', help: "Open the config in $EDITOR, at the table's line" },
+    suggest: { keys: ['u'], label: 'suggest', help: 'Suggest settings that would take harmless differences away' },
     copy: { keys: ['y'], label: 'copy', help: 'Copy what is shown or selected' },
-    save: { keys: ['ctrl+s', 'S'], label: 'save', help: 'Review unsaved pins and waivers, and write them' },
+    save: {
+      keys: ['ctrl+s', 'S'],
+      label: 'save',
+      help: 'Review unsaved pins, waivers and suggestions, and write them',
+    },
     log: { keys: ['@'], label: 'SQL', help: 'Show the SQL that was sent' },
     help: { keys: ['?'], label: 'help', help: 'Show the keys and what the verdicts mean' },
     quit: { keys: ['q'], label: 'quit', help: 'Quit; asks first if something is unsaved' },
@@ -63,9 +68,22 @@ export const KEY_GROUPS = {
     copyNewSql: { keys: ['n'], label: 'copy new SQL', help: 'Copy SQL that shows these rows on the new side' },
     export: { keys: ['e'], label: 'export', help: 'Write all such rows to a CSV or Parquet file' },
   },
+  Suggestions: {
+    accept: {
+      keys: ['enter'],
+      label: 'accept',
+      help: 'Accept it for the tables that it was found in, and compare again',
+    },
+    acceptEverywhere: { keys: ['a'], label: 'for all tables', help: 'Accept it for every table, in the defaults' },
+    acceptForms: {
+      keys: ['A'],
+      label: 'accept all but ?',
+      help: 'Accept all but those marked ?, as suggest --write does',
+    },
+  },
   Saving: {
     write: { keys: ['enter', 'y', 'ctrl+s'], label: 'write', help: 'Write the change that is shown' },
-    discard: { keys: ['n'], label: 'discard', help: 'Drop the unsaved pins and waivers' },
+    discard: { keys: ['n'], label: 'discard', help: 'Drop the unsaved changes' },
   },
 } as const satisfies Record<string, Record<string, Binding>>;
 

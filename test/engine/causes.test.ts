@@ -5,6 +5,9 @@ import { type Random, randomFrom } from '../support/property/random.ts';
 
 type Make = (random: Random) => [unknown, unknown];
 
+const causesIn = (kind, pairs, name = 'v') =>
+  columnCauses({ name, rule: { kind }, differing: 1, sameEnds: false }, pairs, { sampled: false });
+
 function causesOf(kind, make: Make, count = 300, seed = 1) {
   const random = randomFrom(seed);
   const pairs = Array.from({ length: count }, () =>
@@ -15,7 +18,7 @@ function causesOf(kind, make: Make, count = 300, seed = 1) {
         old !== next && (String(old).length > 16 || Number(old ?? Number.NaN) !== Number(next ?? Number.NaN)),
     )
     .map(([old, next]) => ({ old, new: next }));
-  return columnCauses(kind, pairs, { column: 'v', sampled: false }).map(wordCause);
+  return causesIn(kind, pairs).map(wordCause);
 }
 
 const from =
@@ -123,11 +126,11 @@ test.each([
   ['distance', 1, false],
 ])('an offset in %s of %d is blamed on datediff: %s', (column, offset, blamed) => {
   const pairs = [3, 40, 500].map((value) => ({ old: String(value), new: String(value + offset) }));
-  const [cause] = columnCauses('number', pairs, { column, sampled: false }).map(wordCause);
+  const [cause] = causesIn('number', pairs, column).map(wordCause);
   expect([cause?.kind, cause?.advice.includes('datediff')]).toEqual(['constant_offset', blamed]);
 });
 
 test('an infinity that became a number has no cause', () => {
   const pairs = ['1', '2', '7'].map((value) => ({ old: 'Infinity', new: value }));
-  expect(columnCauses('number', pairs, { column: 'v', sampled: false })).toEqual([]);
+  expect(causesIn('number', pairs)).toEqual([]);
 });

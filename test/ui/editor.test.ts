@@ -38,7 +38,9 @@ describe.skipIf(process.platform === 'win32')('E', () => {
   });
 
   test('Ctrl+C ends the editor, and not the explorer', async () => {
-    const terminal = explorer([], { cwd: await shop(), env: { EDITOR: 'echo waiting; sleep 60; true' } });
+    // One process that speaks and waits: a shell can lose a signal that comes between two commands.
+    const EDITOR = `'${process.execPath}' -e 'console.log("waiting"); setTimeout(() => {}, 60000)'`;
+    const terminal = explorer([], { cwd: await shop(), env: { EDITOR } });
     await terminal.waitFor('E edit config');
     terminal.press('E');
     await terminal.waitFor('waiting');

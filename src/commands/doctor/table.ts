@@ -2,7 +2,7 @@
 import { didYouMean } from '../../config/nearest.ts';
 import type { Driver, QueryContext } from '../../engine/driver.ts';
 import { messageOf } from '../../model/errors.ts';
-import { sameName } from '../../model/names.ts';
+import { isPattern, sameName } from '../../model/names.ts';
 import type { Side } from '../../model/sides.ts';
 import { type TableSpec, VERSIONS_AGO } from '../../model/spec.ts';
 import type { ProjectTable } from '../../project/project.ts';
@@ -19,15 +19,18 @@ function namedColumns({ key, dateColumn, columns = {}, snapshot }: TableSpec): (
   return [
     ...keyColumns.map((name) => [name, key?.source === 'dbt' ? "dbt's key" : 'composite_key'] as const),
     ...(dateColumn === undefined ? [] : [[dateColumn, 'date_col'] as const]),
-    ...Object.keys(columns).map((name) => [name, 'columns'] as const),
+    ...Object.keys(columns).flatMap((name) => (isPattern(name) ? [] : [[name, 'columns'] as const])),
   ];
 }
 
 function missingColumns(spec: TableSpec, side: Side, stored: readonly string[]): string[] {
   return namedColumns(spec).flatMap(([name, setting]) => {
-    const [, own] = Object.entries(spec.columns ?? {}).find(([each]) => sameName(each, name)) ?? [];
+    const [own, shared] = [spec.columns, spec.columnDefaults].map(
+      (columns = {}) => Object.entries(columns).find(([each]) => sameName(each, name))?.[1],
+    );
     const wanted = own?.names?.[side] ?? name;
-    if (own?.sql?.[side] !== undefined || stored.some((each) => sameName(each, wanted))) return [];
+    const isStored = stored.some((each) => sameName(each, wanted) || sameName(each, shared?.names?.[side]));
+    if (own?.sql?.[side] !== undefined || isStored) return [];
     return [`There is no column "${wanted}", which ${setting} names.${didYouMean(wanted, stored)}`];
   });
 }

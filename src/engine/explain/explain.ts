@@ -2,9 +2,8 @@
 
 import type { CauseFacts } from '../../model/causes.ts';
 import type { KeyFacts, SegmentFacts } from '../../model/facts.ts';
-import { both, SIDES } from '../../model/sides.ts';
+import { SIDES } from '../../model/sides.ts';
 import { IS_CURRENT, type TableSpec } from '../../model/spec.ts';
-import { show } from '../../model/values.ts';
 import type { KnownEngines } from '../../queries/corners/advice.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
@@ -13,6 +12,7 @@ import { shownKey } from '../rows/fetch-rows.ts';
 import type { QuerySession } from '../runner.ts';
 import type { Evidence } from '../verdict/verdict.ts';
 import { columnCauses } from './causes/column-causes.ts';
+import { contextOf, pairsOf } from './causes/context.ts';
 import { tableCauses } from './causes/table-causes.ts';
 import { dimensionsOf } from './dimensions.ts';
 import {
@@ -35,12 +35,11 @@ export type Explanation = {
 
 const EXAMPLE_KEYS = 10;
 
-export function causesOf(evidence: readonly Evidence[], engines: KnownEngines): ByColumn<CauseFacts> {
-  return evidence.map(({ column, finding }) => {
-    const pairs = finding.differences.map((each) => both((side) => show(column.rule, side, each[side])));
-    const options = { column: column.name, sampled: finding.coverage < 1, engines };
-    return [column, columnCauses(column.rule.kind, pairs, options)];
-  });
+export function causesOf(evidence: readonly Evidence[], matched: number, engines: KnownEngines): ByColumn<CauseFacts> {
+  return evidence.map((each) => [
+    each.column,
+    columnCauses(contextOf(each, matched), pairsOf(each), { sampled: each.finding.coverage < 1, engines }),
+  ]);
 }
 
 function segmentsFor(segmentSample: SegmentSample, subject: SubjectKeys): SegmentFacts[] {

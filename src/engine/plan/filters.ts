@@ -2,10 +2,11 @@ import type { ColumnType } from '../../model/column-type.ts';
 import { CellProblem, Problem } from '../../model/errors.ts';
 import type { Filter } from '../../model/facts.ts';
 import { type Both, both, onBoth, SIDES } from '../../model/sides.ts';
-import type { TableSpec } from '../../model/spec.ts';
+import { COMMON, type TableSpec } from '../../model/spec.ts';
 import { equals, sortsByTime, spellingsStatement, timeBound } from '../../queries/conditions.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import type { QuerySession } from '../runner.ts';
+import { commonEnd, type DateBounds } from './common-end.ts';
 
 type Filterable = {
   readonly name: string;
@@ -22,8 +23,7 @@ export async function tableFilters(
 ) {
   const conditions = both((side): string[] => (spec.where?.[side] ? [spec.where[side]] : []));
 
-  async function between(entry: Filterable, from: string | undefined, before: string | undefined) {
-    if (from === undefined && before === undefined) return;
+  async function boundsOn(entry: Filterable): Promise<DateBounds> {
     // A bound in another spelling than the column's would keep the wrong rows, or none, and the table would pass.
     const examples = await onBoth(async (side) => {
       const column = entry.sides[side];
@@ -35,22 +35,30 @@ export async function tableFilters(
       // Beside usual dates, the others are stand-ins for "unknown", like -1.
       return others.find(sortsByTime) ?? (await written('usual'))[0] ?? others[0];
     });
-    for (const [operator, written] of [
-      ['>=', from],
-      ['<', before],
-    ] as const) {
-      if (written === undefined) continue;
-      for (const side of SIDES) {
-        const column = entry.sides[side];
-        const condition =
-          column && timeBound(dialects[side], column.sql, column.parsed, operator, utcMoment(written), examples[side]);
-        if (!condition) throw notDates(entry.name, side);
-        conditions[side].push(condition);
-      }
-    }
+    return (side, operator, moment) => {
+      const column = entry.sides[side];
+      const condition =
+        column && timeBound(dialects[side], column.sql, column.parsed, operator, moment, examples[side]);
+      if (!condition) throw notDates(entry.name, side);
+      return condition;
+    };
   }
 
-  if (spec.dateColumn) await between(find(spec.dateColumn, 'date_col names column'), spec.since, spec.until);
+  async function between(entry: Filterable, from: string | undefined, before: string | undefined): Promise<Filter[]> {
+    if (from === undefined && before === undefined) return [];
+    const bound = await boundsOn(entry);
+    for (const side of SIDES) {
+      if (from !== undefined) conditions[side].push(bound(side, '>=', utcMoment(from)));
+      if (before !== undefined && before !== COMMON) conditions[side].push(bound(side, '<', utcMoment(before)));
+    }
+    const end = before === COMMON && (await commonEnd(session, { dialects, relations, conditions }, entry, bound));
+    if (!end) return [];
+    for (const side of SIDES) conditions[side].push(end.conditions[side]);
+    return [end.filter];
+  }
+
+  const dates = spec.dateColumn && find(spec.dateColumn, 'date_col names column');
+  const ends = dates ? await between(dates, spec.since, spec.until) : [];
 
   for (const slice of spec.slices ?? []) {
     const entry = find(slice.column, 'The slice names column');
@@ -62,13 +70,17 @@ export async function tableFilters(
       conditions[side].push((entry.column && equals(dialects[side], side, entry.column, slice.value)) ?? 'FALSE');
     }
   }
-  return { conditions, filters: filtersOf(spec) };
+  return { conditions, filters: [...filtersOf(spec), ...ends] };
 }
 
 function filtersOf({ where = {}, dateColumn, since, until, slices = [] }: TableSpec): Filter[] {
   const filters = SIDES.flatMap((side): Filter[] => (where[side] ? [{ kind: 'where', side, sql: where[side] }] : []));
   if (where.old && where.old === where.new) filters.splice(0, 2, { kind: 'where', sql: where.old });
-  if (dateColumn) filters.push({ kind: 'dates', slice: { column: dateColumn, from: since, before: until } });
+  if (dateColumn)
+    filters.push({
+      kind: 'dates',
+      slice: { column: dateColumn, from: since, before: until === COMMON ? undefined : until },
+    });
   return [...filters, ...slices.map((slice): Filter => ({ kind: 'slice', slice }))];
 }
 

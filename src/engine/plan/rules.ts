@@ -9,7 +9,7 @@ import { emptyAsNull } from '../../queries/text-forms.ts';
 import { type Paired, pair, type SideColumn } from './pairing.ts';
 
 /** A rule reaches every part of a nested value that it suits. */
-function loosened(rule: Rule, settings: ColumnSpec): Rule {
+export function loosened(rule: Rule, settings: ColumnSpec): Rule {
   const { compare = [], absTolerance: gap } = settings;
   switch (rule.kind) {
     case 'number':

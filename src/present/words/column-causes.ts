@@ -24,6 +24,15 @@ const shortenedOn = (side: Side, how: string) => (side === 'new' ? how : `${how}
 
 const sign = (amount: number) => (amount > 0 ? '+' : '-');
 
+const ifMeant = (setting: string) => `If that is intended, set \`${setting}\`.`;
+
+const EMPTY_ADVICE = `Look for a NULLIF or a COALESCE on one side only, or an export that cannot tell the two apart. ${ifMeant('compare: empty_is_null')}`;
+const ELEMENT_ORDER = {
+  brief: () => 'order changed',
+  summary: 'hold the same elements in another order',
+};
+const ORDER_ADVICE = 'An array that is aggregated without an ORDER BY has no fixed order.';
+
 export const COLUMN_CAUSES: { readonly [Name in keyof ColumnPatterns]: Words<ColumnPatterns[Name]> } = {
   null_to_default: {
     brief: (known) => `NULL → ${known ? clip(showValue(known.value), 20) : 'a constant'}`,
@@ -36,6 +45,8 @@ export const COLUMN_CAUSES: { readonly [Name in keyof ColumnPatterns]: Words<Col
     summary: 'had a value and are now NULL',
     advice: 'Look for a cast that fails quietly, a join that no longer matches, or a COALESCE that was dropped.',
   },
+  null_to_empty: { brief: () => 'NULL → empty', summary: 'were NULL and are now empty', advice: EMPTY_ADVICE },
+  empty_to_null: { brief: () => 'empty → NULL', summary: 'were empty and are now NULL', advice: EMPTY_ADVICE },
   sign_flip: {
     brief: () => 'sign flipped',
     summary: 'are the old value with the sign flipped',
@@ -46,7 +57,7 @@ export const COLUMN_CAUSES: { readonly [Name in keyof ColumnPatterns]: Words<Col
     brief: (known) => (known ? shortenedOn(known.side, `rounded ${toPlaces(known.places)}`) : 'rounded'),
     summary: 'are rounded on one side',
     detail: ({ side, places }) => derived(side, `rounded ${toPlaces(places)}`),
-    advice: 'Look for a DECIMAL with too small a scale, or a ROUND on one side only.',
+    advice: `Look for a DECIMAL with too small a scale, or a ROUND on one side only. ${ifMeant('abs_tolerance')}`,
   },
   truncated_number: {
     brief: (known) => (known ? shortenedOn(known.side, `cut ${toPlaces(known.places)}`) : 'digits cut off'),
@@ -92,16 +103,54 @@ export const COLUMN_CAUSES: { readonly [Name in keyof ColumnPatterns]: Words<Col
     detail: ({ side, unit }) => derived(side, `rounded to the ${unit}`),
     advice: 'Look for a cast to a TIMESTAMP of lower precision.',
   },
+  clock_jitter: {
+    brief: (known) => (known ? `within ${spanText(known.seconds * 1e6)}` : 'moments apart'),
+    summary: 'are moments apart, by no fixed amount',
+    detail: ({ seconds }) => `are at most ${spanText(seconds * 1e6)} apart, by no fixed amount`,
+    advice: `The two sides may read different clocks. ${ifMeant('abs_tolerance')}`,
+  },
+  load_time: {
+    brief: () => 'load time',
+    summary: 'look like the times at which each side was loaded',
+    advice: 'Two pipelines never load at the same moment. Add the column to `ignore`.',
+  },
+  element_order: { ...ELEMENT_ORDER, advice: `${ORDER_ADVICE} ${ifMeant('compare: unordered')}` },
+  json_element_order: { ...ELEMENT_ORDER, advice: `${ORDER_ADVICE} ${ifMeant('compare: [json, unordered]')}` },
+  json_spelling: {
+    brief: () => 'JSON spelling',
+    summary: 'are the same JSON, written another way',
+    advice: 'Engines order keys and write spaces and numbers each in their own way. Set `compare: json`.',
+  },
+  unicode_form: {
+    brief: () => 'Unicode form',
+    summary: 'are the same characters in another Unicode form',
+    advice: `Look for a NORMALIZE on one side only. The two forms look alike, but do not join. ${ifMeant('compare: unicode')}`,
+  },
+  rehashed_key: {
+    brief: () => 'rehashed',
+    summary: 'look like a surrogate key that was worked out afresh',
+    advice:
+      'Set `compare: relabelled`, which checks that old and new keys map one to one. Ignoring it would hide wrong keys.',
+  },
+  remapped_code: {
+    brief: () => 'codes changed',
+    summary: 'follow one mapping from old codes to new',
+    advice: `Look for a CASE or a lookup table that differs. Whatever filters on the old codes will break. ${ifMeant('compare: relabelled')}`,
+  },
+  case_and_whitespace: {
+    brief: () => 'case and white space changed',
+    summary: 'differ only in letter case and white space',
+    advice: `Look for a LOWER(TRIM(…)) on one side only. ${ifMeant('compare: [trimmed, caseless]')}`,
+  },
   letter_case: {
     brief: () => 'case changed',
     summary: 'differ only in letter case',
-    advice:
-      'Look for an UPPER, LOWER or INITCAP on one side only, or a case-blind collation that picks another spelling.',
+    advice: `Look for an UPPER, LOWER or INITCAP on one side only, or a case-blind collation that picks another spelling. ${ifMeant('compare: caseless')}`,
   },
   whitespace: {
     brief: () => 'white space changed',
     summary: 'differ only in white space',
-    advice: 'Look for a TRIM on one side only, or CHAR padding that was copied into a VARCHAR.',
+    advice: `Look for a TRIM on one side only, or CHAR padding that was copied into a VARCHAR. ${ifMeant('compare: trimmed')}`,
   },
   truncated_text: {
     brief: (known) => (known ? `cut to ${plural(known.length, 'character')}` : 'cut short'),

@@ -1,5 +1,5 @@
 import type { CauseFacts, TablePatterns } from '../../model/causes.ts';
-import { formatCount, formatShare, plural } from '../../model/format.ts';
+import { formatCount, formatEstimate, formatShare, plural } from '../../model/format.ts';
 import type { Cause } from '../../model/result.ts';
 import { otherSide, type Side } from '../../model/sides.ts';
 import { listed } from './lists.ts';
@@ -34,13 +34,14 @@ export const TABLE_CAUSES: { readonly [Name in keyof TablePatterns]: Words<Table
       advice:
         'Usually a join whose other table has more than one row for the join key: make that table unique first. If the copies are identical, a load may have run twice.',
     },
-  after_last_load({ share, side, columns: [column = 'date'] = [] }, load) {
+  after_last_load({ share, side, sampled = false, columns: [column = 'date'] = [] }, load) {
     if (!side) return undefined;
     const behind = otherSide(side);
+    const lost = load?.earlier ? ` Lateness does not explain the other ${formatEstimate(load.earlier, sampled)}.` : '';
     return {
       brief: `not yet loaded in ${behind}`,
-      evidence: `${formatShare(share)} of the rows that only the ${side} side has date from the ${behind} side's last ${column}${load ? ` (${load.last})` : ''} or later.`,
-      advice: `The ${behind} side is a load behind. Load it, or stop both sides at one moment with date_col and --until.`,
+      evidence: `${formatShare(share)} of the rows that only the ${side} side has date from the ${behind} side's last ${column}${load ? ` (${load.last})` : ''} or later.${lost}`,
+      advice: `The ${behind} side is a load behind. Load it, or stop both sides at the same ${column} with date_col and --until common.`,
     };
   },
   same_rows: ({ columns }) =>

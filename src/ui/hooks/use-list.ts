@@ -34,6 +34,7 @@ export type ListState<Item> = {
   readonly actions: Actions;
   /** For a screen that shows the selected item: keys that go on to its neighbours. */
   readonly steps: Actions;
+  readonly moveTo: (item: Item | undefined) => void;
   /** Keeps the cursor on its item from now on. */
   readonly hold: () => void;
   /** Lets the cursor rest again, as if it had never been moved. */
@@ -106,6 +107,7 @@ export function useList<Item>(all: readonly Item[], options: Options<Item>): Lis
       back: filter ? { label: 'clear filter', run: () => applyFilter('') } : undefined,
     },
     steps: { previous: step(-1), next: step(1) },
+    moveTo: (item) => item !== undefined && setCursor({ id: id(item), index }),
     hold,
     release: () => setCursor(undefined),
   };

@@ -20,6 +20,7 @@ import type { ProjectSession } from '../store/project-session.ts';
 import type { Questions } from '../store/prompt.ts';
 import { ComparisonScreen } from './comparison/comparison.tsx';
 import { lineageAction } from './lineage.tsx';
+import { SuggestScreen } from './suggest/suggest.tsx';
 
 const LONGEST_INTERVAL = 86_400;
 
@@ -112,6 +113,19 @@ export function BoardScreen({ session, crumb, tables: first, chooseAgain }: Prop
       />,
     );
   };
+  // A table that was paired joins the board. Otherwise only those whose settings changed are compared again.
+  const takeUp = () =>
+    explorer.work.start(async (signal) => {
+      const chosen = await chooseAgain(signal);
+      chosenUnder.current = session.project;
+      if (chosen.length !== tables.length) setTables(chosen);
+      else board.start(board.store.getState().entries.filter(({ verdict }) => !verdict));
+    });
+  const suggest = () => {
+    const verdicts = new Map(entries.map(({ name, verdict }) => [name, verdict]));
+    const scope = { tables, alsoRenamed: true, known: (name: string) => verdicts.get(name) };
+    child.open(<SuggestScreen session={session} scope={scope} onAccepted={takeUp} />);
+  };
   const pinProven = () => {
     for (const { name, verdict } of proven)
       session.edit({ kind: 'pin', table: name, key: verdict?.key?.columns ?? [] });
@@ -124,6 +138,7 @@ export function BoardScreen({ session, crumb, tables: first, chooseAgain }: Prop
       child={child}
       actions={{
         open: entry && (() => open(entry)),
+        suggest: failing.length > 0 && suggest,
         watch: running
           ? watch && { label: 'stop watching', run: () => board.stop() }
           : failing.length > 0 &&

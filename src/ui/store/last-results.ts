@@ -5,6 +5,7 @@ import { driftDamage, tableDamage } from '../../model/damage.ts';
 import type { TableResult } from '../../model/result.ts';
 import { tableHeadline } from '../../present/display/headline.ts';
 import { pointFindings } from '../../present/display/table-findings.ts';
+import { once } from '../../present/once.ts';
 import { maskedSavedResult } from '../../present/saved/masked.ts';
 import type { Project, ProjectTable } from '../../project/project.ts';
 import { settingsHash } from '../../project/settings-hash.ts';
@@ -28,7 +29,7 @@ export class LastResults {
   readonly #own: Map<string, LastResult>;
   readonly #saved = new Map<string, TableResult>();
   readonly #settings = new WeakMap<ProjectTable, string>();
-  readonly #masked = new WeakMap<TableResult, TableResult>();
+  readonly #masked = once(maskedSavedResult);
   #trends: ReadonlyMap<string, readonly SavedPoint[]> = new Map();
 
   constructor(tables: Tables, preferences: Preferences, environment: string) {
@@ -54,10 +55,7 @@ export class LastResults {
 
   /** A result that was found earlier may hold values that must not be shown now. */
   fitToShow(result: TableResult): TableResult {
-    if (!this.#tables.table(result.name).spec.mask) return result;
-    const masked = this.#masked.get(result) ?? maskedSavedResult(result);
-    this.#masked.set(result, masked);
-    return masked;
+    return this.#tables.table(result.name).spec.mask ? this.#masked(result) : result;
   }
 
   learn(result: TableResult): void {

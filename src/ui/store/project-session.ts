@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import { createComparison } from '../../comparison/comparison.ts';
 import { judge, withWaivers } from '../../comparison/gate.ts';
@@ -6,6 +7,7 @@ import type { TableResult } from '../../model/result.ts';
 import { type Both, both } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import { finished } from '../../model/verdicts.ts';
+import type { SettingEdit } from '../../project/edits.ts';
 import type { ConfigEdit, Project, ProjectTable } from '../../project/project.ts';
 import { LastResults } from './last-results.ts';
 import { Preferences } from './preferences.ts';
@@ -21,6 +23,7 @@ export type Place = { readonly title?: string; readonly sides: Both<string> };
 export type Attempt = { readonly run: RunStore; readonly job?: Job };
 
 type State = {
+  /** With the suggestions that were accepted here, saved or not. */
   readonly project: Project;
   readonly results: LastResults;
   readonly edits: readonly ConfigEdit[];
@@ -30,6 +33,7 @@ type State = {
 
 /** A later edit of the same subject replaces an earlier one. */
 function subjectOf(edit: ConfigEdit): string {
+  if (edit.kind === 'set') return JSON.stringify(edit);
   return JSON.stringify([edit.kind, edit.table, edit.kind === 'waive' && edit.waiver.column]);
 }
 
@@ -48,7 +52,13 @@ export class ProjectSession {
   /** As they were before the config was read again. Screens further up may still ask their connections. */
   readonly #earlierProjects: Project[] = [];
 
+  /** As the config has it. */
+  #opened: Project;
+  /** They outlive saving, since `--until common` has no place in the config. */
+  #accepted: readonly SettingEdit[] = [];
+
   constructor(project: Project) {
+    this.#opened = project;
     this.preferences = new Preferences(project.configPath);
     this.store = createStore<State>(() => ({ ...this.#enter(project), edits: [], visit: 0 }));
   }
@@ -129,46 +139,73 @@ export class ProjectSession {
     this.#setEdits([...this.edits.filter((earlier) => subjectOf(earlier) !== subjectOf(edit)), edit]);
   }
 
+  /** Takes up suggestions at once. Screens start over as they do when the config is read again. */
+  accept(edits: readonly SettingEdit[]): void {
+    this.#setEdits([...this.edits, ...edits]);
+    this.#adopt([...this.#accepted, ...edits]);
+  }
+
+  hasAccepted(edit: SettingEdit): boolean {
+    return this.#accepted.some((each) => isDeepStrictEqual(each, edit));
+  }
+
   isUnsaved(table: string): boolean {
-    return this.edits.some((edit) => edit.kind === 'pin' && edit.table === table);
+    return this.edits.some((edit) =>
+      edit.kind === 'pin'
+        ? edit.table === table
+        : edit.kind === 'set' && edit.change.kind === 'key' && edit.tables.includes(table),
+    );
   }
 
   discard(): void {
-    for (const { kind, table } of this.edits) if (kind === 'pin') this.#pins.delete(table);
+    const { edits } = this;
+    for (const edit of edits) if (edit.kind === 'pin') this.#pins.delete(edit.table);
     this.#setEdits([]);
+    if (edits.some(({ kind }) => kind === 'set')) this.#adopt(this.#accepted.filter((edit) => !edits.includes(edit)));
   }
 
   async save(): Promise<void> {
     const { edits } = this;
     await this.project.save(edits);
     this.#setEdits(this.edits.filter((edit) => !edits.includes(edit)));
-    for (const { kind, table } of edits) if (kind === 'waive') this.#forget(table);
+    for (const edit of edits) if (edit.kind === 'waive') this.#forget(edit.table);
     for (const edit of edits) this.#afterSaving.get(edit)?.();
   }
 
   /** Takes up the config as it is on disk now, and says whether it had changed. Unsaved edits stay. */
   async reread(): Promise<boolean> {
-    const earlier = this.project;
+    const earlier = this.#opened;
     const project = await earlier.reread();
     if (project === earlier) return false;
-    this.#earlierProjects.push(this.project);
+    this.#earlierProjects.push(this.#opened);
+    this.#opened = project;
     for (const table of this.#pins.keys()) if (!this.isUnsaved(table)) this.#pins.delete(table);
     this.#finished.clear();
-    this.store.setState({ project });
-    this.results.changed();
+    this.#adopt(this.#accepted.filter((edit) => this.edits.includes(edit) || edit.change.kind === 'until_common'));
     return true;
   }
 
   async switchTo(environment: string): Promise<void> {
     const project = await this.project.switchTo(environment);
-    this.#earlierProjects.push(this.project);
+    this.#earlierProjects.push(this.#opened);
+    this.#opened = project;
     this.#finished.clear();
-    this.store.setState({ ...this.#enter(project), visit: this.store.getState().visit + 1 });
+    this.store.setState({ ...this.#enter(this.#withAccepted()), visit: this.store.getState().visit + 1 });
     await this.#closeEarlier();
   }
 
   async close(): Promise<void> {
     await Promise.all([this.project.close(), this.#closeEarlier()]);
+  }
+
+  #withAccepted(): Project {
+    return this.#accepted.length > 0 ? this.#opened.withEdits(this.#accepted) : this.#opened;
+  }
+
+  #adopt(accepted: readonly SettingEdit[]): void {
+    this.#accepted = accepted;
+    this.store.setState({ project: this.#withAccepted() });
+    this.results.changed();
   }
 
   #closeEarlier(): Promise<unknown> {

@@ -1,6 +1,20 @@
 import { dominant, type Pattern } from './pattern.ts';
 
+const isEmpty = (shown: string | null) => shown === '' || shown === '[]';
+
 export const nullPatterns: readonly Pattern[] = [
+  {
+    kind: 'null_to_default',
+    appliesTo: ['text', 'array'],
+    leastRows: 1,
+    fits: () => [{ explains: (pair) => pair.old === null && isEmpty(pair.new), match: { pattern: 'null_to_empty' } }],
+  },
+  {
+    kind: 'became_null',
+    appliesTo: ['text', 'array'],
+    leastRows: 1,
+    fits: () => [{ explains: (pair) => isEmpty(pair.old) && pair.new === null, match: { pattern: 'empty_to_null' } }],
+  },
   {
     kind: 'null_to_default',
     appliesTo: 'any',
@@ -15,6 +29,6 @@ export const nullPatterns: readonly Pattern[] = [
     kind: 'became_null',
     appliesTo: 'any',
     leastRows: 1,
-    fits: () => [{ explains: (pair) => pair.new === null, match: { pattern: 'became_null' } }],
+    fits: () => [{ explains: (pair) => pair.new === null && !isEmpty(pair.old), match: { pattern: 'became_null' } }],
   },
 ];

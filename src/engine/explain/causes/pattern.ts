@@ -3,8 +3,18 @@ import type { Rule } from '../../../model/rule.ts';
 import type { Both, Side } from '../../../model/sides.ts';
 import type { Raw } from '../../../model/values.ts';
 
-/** The two values of a differing row, as shown. */
-export type Pair = Both<Raw>;
+/** The two values of a differing row, as shown. `raw` is as the engines sent them. */
+export type Pair = Both<Raw> & { readonly raw?: Both<Raw> };
+
+/** What is known of the column besides its differing values. */
+export type ColumnContext = {
+  readonly name: string;
+  readonly rule: Rule;
+  /** The part of the shared rows with a value that differ. */
+  readonly differing: number;
+  /** The two sides have the same lowest and highest value. */
+  readonly sameEnds: boolean;
+};
 
 type Match = Matched<ColumnPatterns>;
 
@@ -21,8 +31,12 @@ export type Pattern = {
   readonly appliesTo: readonly Rule['kind'][] | 'any';
   /** The fewest rows that make it more than chance. */
   readonly leastRows: number;
+  /** No row meets it by chance, so it is named however few rows it explains. */
+  readonly conclusive?: boolean;
+  /** Other patterns meet it too, so it is tried only where none of them fits. */
+  readonly lastResort?: boolean;
   /** The forms that it may take in these rows; the one that explains most of them is used. */
-  fits(pairs: readonly Pair[]): Fit[];
+  fits(pairs: readonly Pair[], column: ColumnContext): Fit[];
 };
 
 /** Lifts a test of two values to a pair, which it never explains when a side is NULL. */

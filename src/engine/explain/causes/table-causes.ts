@@ -107,8 +107,15 @@ function afterLastLoad(facts: TableEvidence): CauseFacts[] {
         ascending(orderOf(column.rule, side, raw), orderOf(column.rule, behind, last)),
       );
       const share = signs.filter((sign) => sign >= 0).length / count;
-      if (share < MOSTLY || (count < 10 && !signs.includes(1))) return [];
-      const match = { pattern: 'after_last_load', parameters: { last: show(column.rule, behind, last) } } as const;
+      // Rows may be lost as well as late. Chance puts hardly any of those after the last date that is left.
+      const later = signs.filter((sign) => sign > 0).length;
+      const isLate = share >= MOSTLY ? count >= 10 || later > 0 : later >= Math.max(10, 0.1 * count);
+      if (!isLate) return [];
+      const earlier = Math.round((1 - share) * facts.keys.only[side]);
+      const match = {
+        pattern: 'after_last_load',
+        parameters: { last: show(column.rule, behind, last), earlier },
+      } as const;
       return { kind: 'after_last_load', share, ...match, side, columns: [column.name], sampled };
     });
     return causes.slice(0, 1);

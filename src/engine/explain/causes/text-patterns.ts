@@ -1,6 +1,9 @@
+import { inForms } from '../../../model/text-forms.ts';
 import { bothPresent, dominant, type Pattern } from './pattern.ts';
 
 const withoutSpace = (text: string) => text.replace(/[\s\u200b]+/g, '');
+const sameButCase = (a: string, b: string) => inForms(a, ['caseless']) === inForms(b, ['caseless']);
+const sameButSpace = (a: string, b: string) => withoutSpace(a) === withoutSpace(b);
 
 export const textPatterns: readonly Pattern[] = [
   {
@@ -9,9 +12,7 @@ export const textPatterns: readonly Pattern[] = [
     leastRows: 1,
     fits: () => [
       {
-        explains: bothPresent(
-          (old, next) => old.toUpperCase() === next.toUpperCase() || old.toLowerCase() === next.toLowerCase(),
-        ),
+        explains: bothPresent(sameButCase),
         match: { pattern: 'letter_case' },
       },
     ],
@@ -22,8 +23,22 @@ export const textPatterns: readonly Pattern[] = [
     leastRows: 1,
     fits: () => [
       {
-        explains: bothPresent((old, next) => withoutSpace(old) === withoutSpace(next)),
+        explains: bothPresent(sameButSpace),
         match: { pattern: 'whitespace' },
+      },
+    ],
+  },
+  {
+    kind: 'letter_case',
+    appliesTo: ['text'],
+    leastRows: 1,
+    fits: () => [
+      {
+        explains: bothPresent(
+          (old, next) =>
+            sameButCase(withoutSpace(old), withoutSpace(next)) && !sameButCase(old, next) && !sameButSpace(old, next),
+        ),
+        match: { pattern: 'case_and_whitespace' },
       },
     ],
   },

@@ -37,6 +37,16 @@ function shiftFits(pairs: readonly Pair[]): Fit[] {
   });
 }
 
+/** Seconds. Two clocks, or two steps of a pipeline, are seldom further apart than the last. */
+const JITTER_BOUNDS = [0.01, 0.1, 0.5, 1, 2, 5, 10, 30, 60];
+
+function jitterFits(pairs: readonly Pair[]): Fit[] {
+  const within = (seconds: number) => (pair: Pair) => Math.abs(shiftOf(pair)) <= seconds * SECOND;
+  const most = pairs.filter(within(Math.max(...JITTER_BOUNDS))).length;
+  const seconds = JITTER_BOUNDS.find((bound) => pairs.filter(within(bound)).length >= 0.98 * most) as number;
+  return [{ explains: within(seconds), match: { pattern: 'clock_jitter', parameters: { seconds } }, ownMaking: true }];
+}
+
 export const timePatterns: readonly Pattern[] = [
   {
     kind: 'truncated_to_day',
@@ -62,4 +72,5 @@ export const timePatterns: readonly Pattern[] = [
     leastRows: 3,
     fits: () => toUnits(Math.round, 'rounded_time'),
   },
+  { kind: 'clock_jitter', appliesTo: ['time'], leastRows: 10, lastResort: true, fits: jitterFits },
 ];

@@ -1,4 +1,4 @@
-import { useEffect, useMemo } from 'react';
+import { isValidElement, useEffect, useMemo } from 'react';
 import type { Subject } from '../../../model/drill.ts';
 import type { TableResult } from '../../../model/result.ts';
 import type { Slice, TableSpec } from '../../../model/spec.ts';
@@ -15,6 +15,7 @@ import { useChild, useLevel } from '../../hooks/use-navigation.ts';
 import { keyOf } from '../../keys.ts';
 import type { Explorer } from '../../store/explorer.ts';
 import type { Attempt, Place, ProjectSession } from '../../store/project-session.ts';
+import { SuggestScreen } from '../suggest/suggest.tsx';
 import { ColumnScreen } from './column.tsx';
 import { ComparisonView } from './comparison-view.tsx';
 import { KeyScreen } from './key.tsx';
@@ -62,9 +63,10 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
   const config = useConfig(session, result.name, (changed) => changed || compare());
 
   // When the config changes, from this screen or from a slice under it, the whole table starts over.
+  const suggesting = isValidElement(child.screen) && child.screen.type === SuggestScreen;
   useEffect(() =>
     session?.store.subscribe((now, before) => {
-      if (sliced || now.project === before.project) return;
+      if (sliced || suggesting || now.project === before.project) return;
       child.close();
       compare();
     }),
@@ -133,6 +135,15 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
           run: () => arrange({ divergingOnly: !order.divergingOnly }),
         },
         where: column && column.differing_rows > 0 && whereAction(child, run, { column: column.name }),
+        suggest:
+          session &&
+          !sliced &&
+          !progress &&
+          result.status !== 'PASS' &&
+          (() => {
+            const scope = { tables: [result.name], known: () => result };
+            child.open(<SuggestScreen session={session} scope={scope} onAccepted={() => compare()} />);
+          }),
         unmatched: (unmatched || noted) && {
           label: unmatched ? 'unmatched keys' : 'notes',
           run: () => child.open(<UnmatchedScreen />),

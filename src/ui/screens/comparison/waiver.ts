@@ -63,12 +63,13 @@ export function waiverQuestions(
       },
       ...gapQuestion(project, result, column),
       { label: 'Last day it applies', suggestion: dayOf(Date.now() + SUGGESTED_DAYS * DAY_MS), check: checkExpiry },
+      { label: 'Who answers for it (optional)' },
     ],
     verb: 'review',
     onDone(answers) {
       const [reason = '', ceiling = '', ...rest] = answers.map((answer) => answer.trim());
-      const [expires = '', gap = ANY_GAP] = rest.reverse();
-      onWaiver({ column, reason, ceiling, max_gap: maxGapOf(gap), expires });
+      const [owner, expires = '', gap = ANY_GAP] = rest.reverse();
+      onWaiver({ column, reason, owner: owner || undefined, ceiling, max_gap: maxGapOf(gap), expires });
     },
   };
 }

@@ -18,6 +18,7 @@ import { ComparisonScreen } from '../comparison/comparison.tsx';
 import { HistoryScreen } from '../history.tsx';
 import { lineageAction } from '../lineage.tsx';
 import { MenuScreen } from '../menu.tsx';
+import { SuggestScreen } from '../suggest/suggest.tsx';
 import { type Listing, listingOf, type TableEntry } from './listing.ts';
 import { TablesView } from './tables-view.tsx';
 
@@ -115,6 +116,15 @@ export function TablesScreen({ session }: { readonly session: ProjectSession }) 
         filter,
         runAll: runnable.length > 0 && (() => run()),
         runTier: tiers.length > 0 && chooseTier,
+        suggest:
+          entries.length > 0 &&
+          (() =>
+            child.open(
+              <SuggestScreen
+                session={session}
+                scope={{ tables: runnable.map(({ spec }) => spec.name), alsoRenamed: true }}
+              />,
+            )),
         lineage: name !== undefined && lineageAction(child, session, name),
         history: () => child.open(<HistoryScreen session={session} />),
         environment: project.environments.length > 1 && chooseEnvironment,

@@ -1,0 +1,56 @@
+// Which names are likely to be one table or one column.
+import { isNumber, isTime } from '../../model/column-type.ts';
+import type { ColumnFacts } from '../../model/facts.ts';
+import { NAME_PLACEHOLDER } from '../../model/names.ts';
+import { type Both, both } from '../../model/sides.ts';
+import { shareOfForm, type Types } from './proposals.ts';
+
+/** `Order Total`, `orderTotal` and `order_total` are all `ordertotal`. */
+export const bareName = (name: string): string =>
+  name
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+
+/** The pairs of names that differ only in how they are spelled, where each has no other such partner. */
+export function respelled(names: Both<readonly string[]>): Both<string>[] {
+  const like = (name: string) => both((side) => names[side].filter((each) => bareName(each) === bareName(name)));
+  return names.old.flatMap((name) => {
+    const { old, new: next } = like(name);
+    return bareName(name) && old.length === 1 && next.length === 1 ? { old: name, new: next[0] as string } : [];
+  });
+}
+
+/** `legacy_{name}`, if `longer` is `name` with whole words before or after it. */
+export function patternAround(name: string, longer: string): string | undefined {
+  const at = longer.toLowerCase().indexOf(name.toLowerCase());
+  const [before, after] = [longer.slice(0, at), longer.slice(at + name.length)];
+  const wholeWords = !/[\p{L}\p{N}]$/u.test(before) && !/^[\p{L}\p{N}]/u.test(after);
+  return at >= 0 && wholeWords && name !== longer ? before + NAME_PLACEHOLDER + after : undefined;
+}
+
+/** From 0, for names that have nothing to do with each other, to 1. */
+export function nameLikeness({ old, new: next }: Both<string>): number {
+  if (bareName(old) === bareName(next)) return 1;
+  const related = patternAround(old, next) ?? patternAround(next, old);
+  return related ? Math.min(old.length, next.length) / Math.max(old.length, next.length) : 0;
+}
+
+export function mayHoldTheSame({ old, new: next }: Types): boolean {
+  if (!old || !next) return false;
+  return old.family === next.family || (isNumber(old) && isNumber(next)) || (isTime(old) && isTime(next));
+}
+
+/** With this many values, two columns do not agree on most rows by chance. */
+const MANY_VALUES = 10;
+const MOSTLY = 0.8;
+
+/** The rows in which two columns under trial agree, if that shows them to be one. */
+export function agreeingRows(trial: ColumnFacts, matched: number): number | undefined {
+  const { old, verdict, differing_rows } = trial;
+  if (!old || verdict === 'not_compared') return undefined;
+  const values = old.quantiles ? new Set(old.quantiles).size : Number(old.distinct ?? 0);
+  const wrong = Math.round(differing_rows * (1 - shareOfForm(trial)));
+  const allowed = values >= MANY_VALUES ? (1 - MOSTLY) * (matched - old.nulls) : 0;
+  return values > 1 && matched >= MANY_VALUES && wrong <= allowed ? matched - differing_rows : undefined;
+}
