@@ -5,6 +5,7 @@ const text = z.string().min(1, 'must not be empty');
 /** What a setting can take. An adapter narrows or joins these with zod's own methods. */
 export const values = {
   text,
+  textOrEmpty: z.string(),
   address: text.regex(/^[^@]*$/, 'must not hold a user name or password'),
   secret: z
     .string()

@@ -1,5 +1,7 @@
 import { type ConnectionOf, FLAG_ONLY, type Settings } from '../settings.ts';
 
+export const ESCAPES = ['doubled', 'backslash'] as const;
+
 export const settings = {
   path: {
     required: true,
@@ -7,7 +9,24 @@ export const settings = {
     description: 'One data file, or a folder in which each file or sub-folder is a table. Relative to this file.',
     init: { question: 'Folder in which each file or sub-folder is a table' },
   },
-  delimiter: { description: 'What separates the fields of a CSV file. Detected by default.', init: FLAG_ONLY },
+  delimiter: {
+    description: 'What separates the fields of a CSV file: a character, tab or ctrl-a. Detected by default.',
+    init: FLAG_ONLY,
+  },
+  null: {
+    description: 'The unquoted cell that stands for NULL in a CSV file, such as \\N. An empty cell by default.',
+    value: (is) => is.textOrEmpty,
+    init: FLAG_ONLY,
+  },
+  escape: {
+    description: 'How a CSV file escapes characters, where it does not show: by doubled quotes or with a backslash.',
+    value: (is) => is.oneOf(ESCAPES),
+    init: FLAG_ONLY,
+  },
+  quotes: {
+    description: "Whether a CSV file puts cells in quotes. Athena's and Hive's text files do not.",
+    value: (is) => is.boolean,
+  },
   decimal_separator: {
     description: 'The decimal mark in a CSV file.',
     value: (is) => is.oneOf(['.', ',']),

@@ -7,8 +7,11 @@ export type Format = 'parquet' | 'duckdb' | 'text' | 'gzip' | 'empty';
 export const DATA_EXTENSION =
   /(?:\.(?:snappy|zstd|gz))?\.(?:parquet|parq|pq|csv|tsv|tab|psv|txt|jsonl|ndjson|json|orc|avro|arrow|feather|xlsx?)(?:\.(?:gz|gzip|zst|bz2|zip))?$|\.gz$/i;
 
+/** What Athena and Hive put between cells. */
+export const CTRL_A = '\x01';
+
 /** Those that are recognised without being named. On a tie the earlier wins. */
-export const DELIMITERS = ['\t', ';', ',', '|'];
+export const DELIMITERS = [CTRL_A, '\t', ';', ',', '|'];
 
 const UNSUPPORTED_TABLES = [
   ['ORC\n', 'an ORC file'],

@@ -2,18 +2,17 @@
 // which would hide them from the comparison, and it takes a spreadsheet's padded title row for the header.
 
 import { parse } from 'csv-parse/sync';
-import { Problem } from '../../../model/errors.ts';
-import { DELIMITERS } from '../../local/formats.ts';
+import { CTRL_A, DELIMITERS } from '../../local/formats.ts';
 import { badFile } from '../../local/paths.ts';
 import { literalPattern } from '../../local/sql.ts';
 import type { TextFileOptions } from '../settings.ts';
+import { type CsvStyle, givenDelimiter, styleOf } from './csv-style.ts';
 import { type FirstLine, judgeFirstLine } from './first-line.ts';
 import type { TextFile } from './text-file.ts';
 
 export type CsvRecord = { readonly cells: readonly string[]; readonly line: number };
 
-export type CsvHeader = {
-  readonly delimiter: string;
+export type CsvHeader = CsvStyle & {
   /** The lines above the header. */
   readonly skip: number;
   /** As written, less the spaces around them. Some may be empty or repeated, and all are empty if there is no header. */
@@ -25,18 +24,21 @@ export type CsvHeader = {
   readonly records: readonly CsvRecord[];
 };
 
-export const LENIENT = {
+export const lenient = ({ delimiter, quotes, backslashes }: CsvStyle) => ({
+  delimiter,
+  quote: quotes,
+  escape: backslashes ? '\\' : '"',
   record_delimiter: ['\r\n', '\n', '\r'],
   relax_column_count: true,
   relax_quotes: true,
-};
+});
 
 const RECORDS = 30;
 const LINE_BREAK = /\r\n|\n|\r/;
 
-function firstRecords(head: string, delimiter: string): CsvRecord[] {
+function firstRecords(head: string, style: CsvStyle): CsvRecord[] {
   // The head may end inside a quoted cell.
-  const records = parse(head, { ...LENIENT, delimiter, to: RECORDS, skip_records_with_error: true });
+  const records = parse(head, { ...lenient(style), to: RECORDS, skip_records_with_error: true });
   let next = 1;
   return records.map((cells) => {
     const line = next;
@@ -71,8 +73,9 @@ function headerIndex(records: readonly CsvRecord[]): number {
   return names.length >= width - 1 && (wordy === names.length || (setApart && wordy > 0)) ? index : top;
 }
 
-function attempt(head: string, delimiter: string, hasHeader: boolean): { agreeing: number; header: CsvHeader }[] {
-  const records = firstRecords(head, delimiter);
+function attempt(head: string, style: CsvStyle, hasHeader: boolean): { agreeing: number; header: CsvHeader }[] {
+  const { delimiter } = style;
+  const records = firstRecords(head, style);
   const index = hasHeader
     ? headerIndex(records)
     : records.findIndex((record) => !namesDelimiter(record) && (record.cells.length > 1 || filled(record).length > 0));
@@ -83,48 +86,50 @@ function attempt(head: string, delimiter: string, hasHeader: boolean): { agreein
   const agreeing = width < 2 ? 0 : 1 + below.filter(({ cells }) => cells.length === width).length;
   const names = header.cells.map((name) => name.trim());
   const spaced =
+    style.quotes &&
     width > 1 &&
     header.cells.slice(1).every((name) => name.startsWith(' ')) &&
     !new RegExp(`${literalPattern(delimiter)}[^\\s"${literalPattern(delimiter)}]`).test(head);
   if (hasHeader)
-    return [{ agreeing, header: { delimiter, skip: header.line - 1, spaced, hasHeader, names, records: below } }];
+    return [{ agreeing, header: { ...style, skip: header.line - 1, spaced, hasHeader, names, records: below } }];
   // With no header to show where the table starts, no line is taken for a title.
   const skip = records[0] && namesDelimiter(records[0]) ? 1 : 0;
   return [
     {
       agreeing,
-      header: { delimiter, skip, spaced, hasHeader, names: names.map(() => ''), records: records.slice(skip) },
+      header: { ...style, skip, spaced, hasHeader, names: names.map(() => ''), records: records.slice(skip) },
     },
   ];
 }
 
-function givenDelimiter(option: string): string {
-  const delimiter = /^(\\t|tab)$/i.test(option) ? '\t' : option;
-  if (delimiter === '' || Buffer.byteLength(delimiter) > 4 || /["\r\n]/.test(delimiter)) {
-    throw new Problem(
-      'input',
-      `${JSON.stringify(option)} cannot be a delimiter. Give a character such as ';', or tab.`,
-    );
-  }
-  return delimiter;
-}
-
-export function readHeader({ path, head }: TextFile, { delimiter: option, header = true }: TextFileOptions): CsvHeader {
+export function readHeader({ path, head }: TextFile, options: TextFileOptions): CsvHeader {
+  const { delimiter: option, header = true } = options;
   const usual = /\.(tsv|tab)(\.gz)?$/i.test(path) ? '\t' : ',';
   const start = head.split(LINE_BREAK, RECORDS).join('\n');
   const others = DELIMITERS.filter((delimiter) => delimiter === usual || start.includes(delimiter));
   const attempts = (option === undefined ? others : [givenDelimiter(option)]).flatMap((each) =>
-    attempt(head, each, header),
+    attempt(head, styleOf(path, each, options), header),
   );
-  const [best] = attempts.toSorted((a, b) => b.agreeing - a.agreeing || b.header.names.length - a.header.names.length);
+  // Text holds commas, but seldom Ctrl-A.
+  const weight = ({ delimiter, names }: CsvHeader) => (delimiter === CTRL_A ? Number.MAX_SAFE_INTEGER : names.length);
+  const [best] = attempts.toSorted((a, b) => b.agreeing - a.agreeing || weight(b.header) - weight(a.header));
   if (!best) throw badFile(path, head.trim() === '' ? 'is empty.' : `has no cell in its first ${RECORDS} lines.`);
   const oneColumn = best.agreeing === 0 && attempts.find(({ header }) => header.delimiter === usual);
   return (oneColumn || best).header;
 }
 
-export function firstLineOf({ names, records }: CsvHeader): FirstLine {
-  return judgeFirstLine(
-    names,
-    records.map(({ cells }) => cells),
+/** Reads it again in another style, since escapes decide where cells end. */
+export function restyled<File extends TextFile & CsvHeader>(file: File, change: Partial<CsvStyle>): File {
+  const changed = { ...file, ...change };
+  return { ...changed, ...attempt(file.head, changed, file.hasHeader)[0]?.header };
+}
+
+export function firstLineOf({ names, records, delimiter, nullText }: CsvHeader): FirstLine {
+  const withoutNulls = (cells: readonly string[]) => cells.map((cell) => (cell === nullText ? '' : cell));
+  const line = judgeFirstLine(
+    withoutNulls(names),
+    records.map(({ cells }) => withoutNulls(cells)),
   );
+  // The engines that write Ctrl-A write no header.
+  return line === 'unclear' && delimiter === CTRL_A ? 'data' : line;
 }

@@ -1,22 +1,27 @@
-import { createWriteStream } from 'node:fs';
-import { join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import pLimit from 'p-limit';
 import { messageOf, type Problem } from '../../../model/errors.ts';
 import { badFile, shown, unusableFile } from '../../local/paths.ts';
 import { fileList, groupBy, string } from '../../local/sql.ts';
 import type { TableFiles, Workspace } from '../opened-table.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from '../partitions.ts';
-import { type CsvHeader, firstLineOf, LENIENT, readHeader } from './csv-header.ts';
-import { bytesOf, compressionOption, copyPath, ENCODING_ADVICE, type TextFile } from './text-file.ts';
+import { doubtsAbout } from './csv-doubts.ts';
+import { type CsvFile, withEscapes } from './csv-escapes.ts';
+import { firstLineOf, readHeader } from './csv-header.ts';
+import { type CsvStyle, checkNullText } from './csv-style.ts';
+import { keepingEmptyLines, tidy } from './csv-tidy.ts';
+import { compressionOption, ENCODING_ADVICE, type TextFile } from './text-file.ts';
 import type { TextReader } from './text-reader.ts';
 
-type CsvFile = TextFile & CsvHeader;
-
 /** Each is slower or rarer than plain CSV, so it is tried only once the plain reading has failed. */
-type Allowances = { readonly longRows?: boolean; readonly backslashes?: boolean; readonly tidied?: boolean };
+type Allowances = { readonly longRows?: boolean; readonly tidied?: boolean };
 
 const LONGEST_ROW_MB = 64;
 const NO_HEADER_ADVICE = 'If there is no header, give --no-header (header: false in driftscope.yml).';
+
+/** One at a time, since a table may have thousands of parts. */
+async function eachOf(files: readonly CsvFile[], change: (file: CsvFile) => Promise<CsvFile>) {
+  return (await pLimit(1).map(files, change)) as [CsvFile, ...CsvFile[]];
+}
 
 function columnNames(written: readonly string[]): string[] {
   const taken = new Set<string>();
@@ -29,45 +34,38 @@ function columnNames(written: readonly string[]): string[] {
   });
 }
 
-/** Rewrites a file with one kind of line end, and with lines of spaces made empty. Cells stay as they are. */
-async function tidy(file: CsvFile, copy: string, { backslashes }: Allowances, signal: AbortSignal): Promise<CsvFile> {
-  const { parse } = await import('csv-parse');
-  const { delimiter } = file;
-  const parser = parse({ ...LENIENT, delimiter, escape: backslashes ? '\\' : '"', raw: true, encoding: 'latin1' });
-  const lines = async function* (records: AsyncIterable<{ raw: string }>) {
-    for await (const { raw } of records) {
-      const line = raw.replace(/^\n|[\r\n]+$/g, '');
-      yield Buffer.from(file.names.length > 1 && /^[ \t]*$/.test(line) ? '\n' : `${line}\n`, 'latin1');
-    }
-  };
-  await pipeline(await bytesOf(file.readable, file.gzip), parser, lines, createWriteStream(copy), { signal }).catch(
-    (error) => {
-      throw badFile(file.path, `is not valid CSV: ${messageOf(error)}.`, error);
-    },
-  );
-  return { ...file, readable: copy, gzip: false };
-}
-
-function complaint(detail: string, { hasHeader }: CsvHeader): string {
+function complaint(detail: string, { hasHeader, quotes, misfit }: CsvFile): string {
   const line = /CSV Error on Line: (\d+)/.exec(detail)?.[1];
   const where = line ? ` on line ${line}` : '';
   const [, expected, found] = /Expected Number of Columns: (\d+) Found: (\d+)/.exec(detail) ?? [];
   if (expected) {
     const count = Number(found) > Number(expected) ? 'more' : 'fewer';
-    return `has ${count} cells${where} than the ${expected} in its ${hasHeader ? 'header' : 'first row'}. Mend that row, or give the right --delimiter (delimiter in driftscope.yml).`;
+    const advice = detail.includes('\\')
+      ? ` If a backslash escapes the delimiter, give ${quotes ? '--no-quotes ' : ''}--escape backslash.`
+      : '';
+    return `has ${count} cells${where} than the ${expected} in its ${hasHeader ? 'header' : 'first row'}. Mend that row, or give the right --delimiter (delimiter in driftscope.yml).${advice}`;
   }
   if (detail.includes('Invalid unicode')) return `is not UTF-8${where}. ${ENCODING_ADVICE}`;
-  if (/unterminated quote|invalid state/.test(detail)) return `has a quote that is not closed or not doubled${where}.`;
+  if (/unterminated quote|invalid state/.test(detail)) {
+    const escapes = misfit && detail.includes('\\"') ? ` Backslash escapes do not fit line ${misfit} either.` : '';
+    return `has a quote that is not closed or not doubled${where}.${escapes} If cells are never quoted, give --no-quotes (quotes: false in driftscope.yml).`;
+  }
   if (/Maximum line size/i.test(detail))
     return `has a row of over ${LONGEST_ROW_MB} MB${where}, or a quote that is never closed.`;
   return `cannot be read: ${detail.split('\n')[0]}`;
 }
 
-function readerOptions(file: CsvFile, positions: readonly number[], { longRows, backslashes }: Allowances): string {
+function styleOptions({ delimiter, quotes, backslashes, nullText }: CsvStyle): string {
+  const quote = quotes ? '"' : '';
+  const nulls = nullText === '' ? '' : `, nullstr = ${string(nullText)}`;
+  return `delim = ${string(delimiter)}, quote = '${quote}', escape = '${backslashes ? '\\' : quote}'${nulls}`;
+}
+
+function readerOptions(file: CsvFile, positions: readonly number[], { longRows }: Allowances): string {
   const bytes = LONGEST_ROW_MB * 1024 * 1024;
   return [
-    `auto_detect = false, header = ${file.hasHeader}, skip = ${file.skip}, delim = ${string(file.delimiter)}`,
-    `quote = '"', escape = '${backslashes ? '\\' : '"'}', allow_quoted_nulls = false`,
+    `auto_detect = false, header = ${file.hasHeader}, skip = ${file.skip}`,
+    `${styleOptions(file)}, allow_quoted_nulls = false`,
     compressionOption(file),
     ...(longRows ? [`max_line_size = ${bytes}, buffer_size = ${bytes}, parallel = false`] : []),
     `columns = {${positions.map((position) => `c${position}: 'VARCHAR'`).join(', ')}}`,
@@ -92,6 +90,7 @@ function positionsIn(first: CsvFile, part: CsvFile): number[] {
 function reader(
   table: TableFiles,
   files: readonly [CsvFile, ...CsvFile[]],
+  remarks: Required<Pick<TextReader, 'notes' | 'doubts'>>,
   allowed: Allowances,
   workspace: Workspace,
 ): TextReader {
@@ -112,44 +111,40 @@ function reader(
   };
   const options = (file: CsvFile) => readerOptions(file, positionsIn(first, file), allowed);
   const publicOptions = (file: CsvFile) =>
-    options({ ...file, gzip: /\.gz$/i.test(file.path) || file.gzip }) +
+    options({ ...file, ...file.original, gzip: /\.gz$/i.test(file.path) || file.gzip }) +
     (file.encoding === 'utf-8' ? '' : `, encoding = '${file.encoding.startsWith('utf-16') ? 'utf-16' : 'latin-1'}'`) +
-    (allowed.tidied ? ', strict_mode = false' : '');
+    (allowed.tidied || file.original ? ', strict_mode = false' : '');
 
   async function recover(failure: Problem): Promise<TextReader> {
     const detail = messageOf(failure.cause);
-    const again = (more: Allowances, from = files) => reader(table, from, { ...allowed, ...more }, workspace);
+    const again = (more: Allowances, from = files) => reader(table, from, remarks, { ...allowed, ...more }, workspace);
     if (!allowed.longRows && /Maximum line size|Parallel CSV Reader/i.test(detail)) return again({ longRows: true });
-    if (!allowed.backslashes && /unterminated quote/.test(detail) && detail.includes('\\"'))
-      return again({ backslashes: true });
     if (!allowed.tidied && /invalid state|Original Line:\s*\nExpected/.test(detail)) {
-      const tidied = async (file: CsvFile) =>
-        tidy(file, await copyPath(join(workspace.folder, 'tidy'), table.root, file.path), allowed, workspace.signal);
-      const copies: [CsvFile, ...CsvFile[]] = [await tidied(first)];
-      for (const file of files.slice(1)) copies.push(await tidied(file));
-      return again({ tidied: true }, copies);
+      return again({ tidied: true }, await eachOf(files, (file) => tidy(file, table.root, workspace)));
     }
     const culprit = files.length === 1 ? first : files.find(({ readable }) => detail.includes(`${readable}\n`));
-    throw badFile(culprit?.path ?? table.root, complaint(detail, first), failure);
+    throw badFile(culprit?.path ?? table.root, complaint(detail, culprit ?? first), failure);
   }
 
   const spaced = files.every((file) => file.spaced);
-  const cellText = (index: number) =>
-    spaced && index > 0 ? `regexp_replace(nullif(c${index}, ' '), '^ ', '')` : `c${index}`;
-  // A folder of parts is a program's output, where a row of NULLs is a row and not a spreadsheet's gap.
-  const mayHaveGaps = first.path === table.root && names.length > 1;
+  const isUnnamed = (index: number) => first.hasHeader && first.names[index] === '';
+  function cellText(index: number): string {
+    const padded = `regexp_replace(nullif(c${index}, ${string(` ${first.nullText}`)}), '^ ', '')`;
+    const text = spaced && index > 0 ? padded : `c${index}`;
+    // What follows a trailing delimiter is no column, however the file writes NULL.
+    return first.nullText !== '' && index === names.length - 1 && isUnnamed(index) ? `nullif(${text}, '')` : text;
+  }
+  // In a folder of parts, or where NULL is spelled out, a row of NULLs is a row and not a spreadsheet's gap.
+  const mayHaveGaps = first.path === table.root && names.length > 1 && first.nullText === '';
   return {
     path: table.root,
     from: from(({ readable }) => readable, options),
     publicFrom: from(({ path }) => path, publicOptions),
     columns: [...names.map((name, index) => ({ name, text: cellText(index) })), ...partitions],
     headerless: !first.hasHeader,
-    unnamed: names.filter((_, index) => first.hasHeader && first.names[index] === ''),
+    unnamed: names.filter((_, index) => isUnnamed(index)),
     blankRow: mayHaveGaps ? `coalesce(${cells.join(', ')}) IS NULL` : undefined,
-    notes:
-      first.hasHeader && first.skip > 0
-        ? [`${shown(first.path)}: the header is on line ${first.skip + 1}; what is above it was left out.`]
-        : [],
+    ...remarks,
     commasLikely:
       first.delimiter.startsWith(';') || (table.options.decimal_separator === ',' && !first.delimiter.startsWith(',')),
     lineOf: (cell) => (files.length === 1 ? first.records.find(({ cells }) => cells.includes(cell))?.line : undefined),
@@ -157,19 +152,27 @@ function reader(
   };
 }
 
-export function csvReader(
+export async function csvReader(
   table: TableFiles,
-  [first, ...rest]: readonly [TextFile, ...TextFile[]],
+  texts: readonly [TextFile, ...TextFile[]],
   workspace: Workspace,
-): TextReader {
-  const withHeader = (file: TextFile) => ({ ...file, ...readHeader(file, table.options) });
-  const files = [withHeader(first), ...rest.map(withHeader)] as const;
-  const telling = files.find(({ records }) => records.length > 0) ?? files[0];
+): Promise<TextReader> {
+  const parts = texts.map((file) => ({ ...file, ...readHeader(file, table.options) }));
+  parts.forEach(checkNullText);
+  const escaped = await withEscapes(table, parts, workspace);
+  const files = await eachOf(escaped.files, (file) => keepingEmptyLines(file, table.root, workspace));
+  const [first] = files;
+  const telling = files.find(({ records }) => records.length > 0) ?? first;
   if (table.options.header === undefined && firstLineOf(telling) === 'data') {
     throw unusableFile(
       telling.path,
       `seems to have no header: line ${telling.skip + 1} reads as data. Give --no-header (header: false in driftscope.yml), or if that line does hold the names, --header (header: true).`,
     );
   }
-  return reader(table, files, {}, workspace);
+  const titles =
+    first.hasHeader && first.skip > 0
+      ? [`${shown(first.path)}: the header is on line ${first.skip + 1}; what is above it was left out.`]
+      : [];
+  const doubts = await doubtsAbout(files, table.options, workspace.signal);
+  return reader(table, files, { notes: [...titles, ...escaped.notes], doubts }, {}, workspace);
 }

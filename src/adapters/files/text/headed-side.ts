@@ -15,10 +15,10 @@ function passOver(error: unknown): FirstLine[] {
   return [];
 }
 
-async function firstLineOfTable(root: string, { encoding, delimiter }: FilesConnection): Promise<FirstLine[]> {
+async function firstLineOfTable(root: string, connection: FilesConnection): Promise<FirstLine[]> {
   const path = partsOf(root).files.find((file) => ['text', 'gzip'].includes(formatOf(file)));
-  const file = path && (await peek(path, encoding));
-  return file && !isJson(file) ? [firstLineOf(readHeader(file, { delimiter }))] : [];
+  const file = path && (await peek(path, connection.encoding));
+  return file && !isJson(file) ? [firstLineOf(readHeader(file, { ...connection, header: undefined }))] : [];
 }
 
 /** One for each CSV table. */

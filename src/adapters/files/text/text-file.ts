@@ -4,7 +4,7 @@ import { basename, dirname, join, relative } from 'node:path';
 import { pipeline as connect, type Readable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { messageOf, Problem } from '../../../model/errors.ts';
-import { formatOf } from '../../local/formats.ts';
+import { CTRL_A, formatOf } from '../../local/formats.ts';
 import { badFile } from '../../local/paths.ts';
 
 export type TextFile = {
@@ -29,7 +29,11 @@ export async function bytesOf(path: string, gzip: boolean): Promise<Readable> {
   return connect(createReadStream(path), createGunzip(), () => {});
 }
 
-async function headOf(path: string, gzip: boolean): Promise<Buffer> {
+export function unreadable({ path, gzip }: Pick<TextFile, 'path' | 'gzip'>, error: unknown): Problem {
+  return badFile(path, `cannot be read${gzip ? ' as gzip' : ''}: ${messageOf(error)}.`, error);
+}
+
+export async function headOf(path: string, gzip: boolean): Promise<Buffer> {
   const chunks: Buffer[] = [];
   let length = 0;
   try {
@@ -39,9 +43,27 @@ async function headOf(path: string, gzip: boolean): Promise<Buffer> {
       if (length >= HEAD_BYTES) break;
     }
   } catch (error) {
-    throw badFile(path, `cannot be read${gzip ? ' as gzip' : ''}: ${messageOf(error)}.`, error);
+    throw unreadable({ path, gzip }, error);
   }
   return Buffer.concat(chunks);
+}
+
+/** Whether this text is anywhere in the file. */
+export async function holds({ path, readable, gzip }: TextFile, text: string, signal: AbortSignal): Promise<boolean> {
+  const wanted = Buffer.from(text);
+  let tail: Buffer = Buffer.alloc(0);
+  try {
+    for await (const chunk of await bytesOf(readable, gzip)) {
+      signal.throwIfAborted();
+      if (chunk.includes(wanted) || Buffer.concat([tail, chunk.subarray(0, wanted.length)]).includes(wanted))
+        return true;
+      tail = chunk.subarray(-wanted.length);
+    }
+  } catch (error) {
+    signal.throwIfAborted();
+    throw unreadable({ path, gzip }, error);
+  }
+  return false;
 }
 
 function decoderFor(encoding: string, fatal: boolean) {
@@ -98,7 +120,7 @@ export async function openTextFile(
 
 export function isJson({ path, head }: TextFile): boolean {
   if (/\.(csv|tsv|tab|psv)(\.gz)?$/i.test(path)) return false;
-  return /\.(jsonl?|ndjson)(\.gz)?$/i.test(path) || /^\s*(\[\s*)?\{/.test(head);
+  return /\.(jsonl?|ndjson)(\.gz)?$/i.test(path) || (/^\s*(\[\s*)?\{/.test(head) && !head.includes(CTRL_A));
 }
 
 export const compressionOption = ({ gzip }: Pick<TextFile, 'gzip'>) => `compression = '${gzip ? 'gzip' : 'none'}'`;

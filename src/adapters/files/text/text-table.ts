@@ -67,6 +67,18 @@ async function dropBlankRows(reader: TextReader, name: string, run: Run): Promis
   return Number(count);
 }
 
+async function doubtNotes(reader: TextReader, guessed: readonly GuessedColumn[], name: string, run: Run) {
+  const stored = storedNames(reader);
+  const texts = guessed.flatMap(({ name, reading }, index) => (reading ? [] : { name, sql: `${stored[index]}` }));
+  const notes: string[] = [];
+  for (const { test, note } of (texts.length > 0 && reader.doubts) || []) {
+    const [found = []] = await run(`SELECT ${texts.map(({ sql }) => `bool_or(${test(sql)})::VARCHAR`)} FROM ${name}`);
+    const names = texts.filter((_, index) => found[index] === 'true').map(({ name }) => name);
+    if (names.length > 0) notes.push(`${shown(reader.path)}: ${note(names.join(', '))}`);
+  }
+  return notes;
+}
+
 function loaded(reader: TextReader, guessed: readonly GuessedColumn[], blankRows: number, name: string): OpenedTable {
   const stored = storedNames(reader);
   const textPrefix = `${name}text_`;
@@ -118,7 +130,8 @@ export async function openText(table: TableFiles, workspace: Workspace): Promise
       run(`CREATE TABLE ${name} AS ${selectSql(reader, reader.from, values, extras)}`);
     try {
       const guessed = await guessTypes({ ...reader, large }, table.options, run, load);
-      return loaded(reader, guessed, await dropBlankRows(reader, name, run), name);
+      const notes = [...(reader.notes ?? []), ...(await doubtNotes(reader, guessed, name, run))];
+      return loaded({ ...reader, notes }, guessed, await dropBlankRows(reader, name, run), name);
     } catch (error) {
       if (workspace.signal.aborted || !isProblem(error, 'query')) throw error;
       reader = await reader.recover(error);
