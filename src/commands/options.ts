@@ -1,7 +1,9 @@
 // Options that several commands share, in groups: `withOptions(command, projectOptions, outputOptions)`.
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { TextFileOptions } from '../adapters/files/settings.ts';
+import { ESCAPES, type TextFileOptions } from '../adapters/files/settings.ts';
 import { parseSize, SIZE_HINT } from '../config/size.ts';
+import { ABS_TOLERANCE_HINT, DURATION, RULE_NAMES } from '../model/column-rules.ts';
+import type { ColumnSpec, ColumnSpecs } from '../model/spec.ts';
 import { isMoment, isUntil, MOMENT_HINT, UNTIL_HINT, windowOf } from '../operations/dates.ts';
 import type { ProjectOverrides } from '../project/create-project.ts';
 
@@ -11,9 +13,14 @@ export type Format = (typeof FORMATS)[number];
 export type ProjectOptions = { readonly config?: string; readonly env?: string };
 export type OutputOptions = { readonly format?: Format; readonly output?: string };
 
+/** A column's name or a pattern, and what one flag sets on it. */
+type ColumnFlag = readonly [column: string, settings: ColumnSpec];
+
 export type ComparisonOptions = {
   readonly key?: readonly string[];
   readonly tolerance?: number;
+  readonly absTolerance?: readonly ColumnFlag[];
+  readonly rule?: readonly ColumnFlag[];
   readonly ignore?: readonly string[];
   readonly dateCol?: string;
   readonly since?: string;
@@ -38,6 +45,9 @@ export type FileOptions = {
   readonly dateFormat?: string;
   readonly encoding?: string;
   readonly header?: boolean;
+  readonly null?: string;
+  readonly escape?: TextFileOptions['escape'];
+  readonly quotes?: boolean;
 };
 
 /** A commander argument parser for a number; `wanted` completes "It must be …". */
@@ -68,6 +78,39 @@ const textWhere = (valid: (text: string) => boolean, wanted: string) => (text: s
   throw new InvalidArgumentError(`It must be ${wanted}.`);
 };
 
+/** A parser for a repeatable `COLUMN=VALUE`. A name may hold `=` and no value does, so the last one divides them. */
+function perColumn(example: string, settingsOf: (value: string) => ColumnSpec) {
+  return (text: string, earlier: readonly ColumnFlag[] = []): ColumnFlag[] => {
+    const [, column, value = ''] = /^(.*)=(.*)$/s.exec(text)?.map((part) => part.trim()) ?? [];
+    if (!column) throw new InvalidArgumentError(`It must start with a column or a pattern, as in ${example}.`);
+    return [...earlier, [column, settingsOf(value)]];
+  };
+}
+
+const rules = perColumn('email=trimmed,caseless', (value) => ({
+  compare: value.split(',').map((written) => {
+    const rule = RULE_NAMES.find((name) => name === written.trim());
+    if (rule) return rule;
+    throw new InvalidArgumentError(`"${written.trim()}" is not a rule. The rules are ${RULE_NAMES.join(', ')}.`);
+  }),
+}));
+
+const amount = numberWhere((value) => value >= 0, `a column, then = and ${ABS_TOLERANCE_HINT}`);
+const absTolerance = perColumn('amount=0.005', (value) => ({
+  absTolerance: DURATION.test(value) ? value : amount(value),
+}));
+
+/** A column's rules add up, and its last tolerance wins. */
+function columnOverridesOf({ rule = [], absTolerance = [] }: ComparisonOptions): ColumnSpecs | undefined {
+  const columns = new Map<string, ColumnSpec>();
+  for (const [column, settings] of [...rule, ...absTolerance]) {
+    const earlier = columns.get(column);
+    const compare = settings.compare && [...(earlier?.compare ?? []), ...settings.compare];
+    columns.set(column, { ...earlier, ...settings, ...(compare && { compare }) });
+  }
+  return columns.size > 0 ? Object.fromEntries(columns) : undefined;
+}
+
 export const projectOptions = () => [
   new Option('--config <file>', 'the config (default: the nearest driftscope.yml upward)'),
   new Option('--env <name>', 'the environment, when the config has several'),
@@ -85,6 +128,14 @@ export const comparisonOptions = () => [
   new Option('--tolerance <x>', 'the relative gap at which fractions still agree (default: 1e-6)').argParser(
     numberWhere((value) => value >= 0 && value < 1, 'a number from 0 to below 1, such as 1e-6'),
   ),
+  new Option(
+    '--abs-tolerance <column=gap>',
+    'the gap at which a column still agrees, such as amount=0.005 or seen_at=2s; repeatable',
+  ).argParser(absTolerance),
+  new Option(
+    '--rule <column=rules>',
+    `differences that are intended in a column or a * pattern: ${RULE_NAMES.join(', ')}; repeatable`,
+  ).argParser(rules),
   new Option('--ignore <columns>', 'columns to leave out').argParser(nameList),
   new Option('--since <date>', 'only rows whose date column is at or after this').argParser(
     textWhere(isMoment, MOMENT_HINT),
@@ -109,9 +160,11 @@ export const comparisonOptions = () => [
 ];
 
 export const fileOptions = () => [
-  new Option('--delimiter <character>', 'what separates the fields of a CSV file').argParser((text) =>
-    text === '\\t' || text === 'tab' ? '\t' : text,
-  ),
+  new Option('--delimiter <character>', 'what separates the fields of a CSV file: a character, tab or ctrl-a'),
+  new Option('--null <text>', "the cell that stands for NULL in a CSV file, such as '\\N' (default: an empty one)"),
+  new Option('--escape <style>', 'how a CSV file escapes characters, where it does not show').choices(ESCAPES),
+  new Option('--quotes', 'a file with Ctrl-A between cells is CSV, with cells in quotes'),
+  new Option('--no-quotes', "a CSV file never quotes cells, like Athena's and Hive's text files"),
   new Option('--decimal-separator <character>', 'the decimal mark in a CSV file').choices(['.', ',']),
   new Option('--date-format <pattern>', 'how a text file writes dates, such as %d/%m/%Y'),
   new Option('--encoding <name>', "a text file's encoding, such as latin-1"),
@@ -132,6 +185,7 @@ export function overridesOf(options: ComparisonOptions): ProjectOverrides {
   return {
     key,
     tolerance,
+    columnOverrides: columnOverridesOf(options),
     ignore,
     ...windowOf(options),
     sample,
@@ -143,12 +197,8 @@ export function overridesOf(options: ComparisonOptions): ProjectOverrides {
   };
 }
 
-export function textOptionsOf({
-  delimiter,
-  decimalSeparator,
-  dateFormat,
-  encoding,
-  header,
-}: FileOptions): TextFileOptions {
-  return { delimiter, decimal_separator: decimalSeparator, date_format: dateFormat, encoding, header };
+export function textOptionsOf(options: FileOptions): TextFileOptions {
+  const { delimiter, encoding, header, quotes } = options;
+  const renamed = { decimal_separator: options.decimalSeparator, date_format: options.dateFormat };
+  return { delimiter, null: options.null, escape: options.escape, quotes, ...renamed, encoding, header };
 }
