@@ -20,7 +20,10 @@ const headed = (...cells) => `id,v\n${table(cells)}`;
 describe('null', () => {
   test('an unquoted marker is NULL; a quoted one and an empty cell are text', async () => {
     const path = fileOf(headed(raw`\N`, raw`"\N"`, '', '""', raw`a\N`));
-    expect(await cellsOf(path, { null: raw`\N` })).toEqual({ cells: [null, raw`\N`, '', '', raw`a\N`], notes: [] });
+    expect(await cellsOf(path, { null: raw`\N` })).toEqual({
+      cells: [null, raw`\N`, '', '', raw`a\N`],
+      notes: noting(/\\N is quoted in v, where it was read as text/),
+    });
   });
 
   test('columns keep their types, and a row of NULLs is a row', async () => {

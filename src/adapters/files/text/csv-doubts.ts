@@ -18,6 +18,11 @@ const hiveEscapes: Doubt = {
     `backslashes in ${columns} were read as text. If \\\\ is one backslash and \\n a line break, give --escape backslash (escape in driftscope.yml).`,
 };
 
+const quotedNulls = (nullText: string): Doubt => ({
+  test: (cell) => `${cell} = ${string(nullText)}`,
+  note: (columns) => `${nullText} is quoted in ${columns}, where it was read as text. Only a bare ${nullText} is NULL.`,
+});
+
 const emptyCells = (nullText: string): Doubt => ({
   test: (cell) => `${cell} = ''`,
   note: (columns) =>
@@ -29,9 +34,12 @@ export async function doubtsAbout(
   options: TextFileOptions,
   signal: AbortSignal,
 ): Promise<Doubt[]> {
-  const [{ nullText, quotes }] = files;
+  const [first] = files;
+  const { nullText } = first;
+  const { quotes } = first.original ?? first;
   const doubts = quotes || options.escape ? [] : [hiveEscapes];
   if (nullText === '') return options.null === undefined ? [...doubts, hiveNulls] : doubts;
+  if (quotes) doubts.push(quotedNulls(nullText));
   for (const file of files) if (await holds(file, nullText, signal)) return doubts;
   return [...doubts, emptyCells(nullText)];
 }
