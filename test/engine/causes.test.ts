@@ -71,7 +71,7 @@ test.each([
   ['time_shift', 'time', '330 minutes later', shifted(() => 5.5 * HOUR)],
   ['time_shift', 'time', '1 hour or 2 hours later', shifted((random) => random.pick([HOUR, 2 * HOUR]))],
   ['null_to_default', 'number', 'are now 0', () => [null, 0]],
-  ['null_to_default', 'text', "are now ''", () => [null, '']],
+  ['null_to_default', 'text', "are now empty", () => [null, '']],
   ['became_null', 'text', 'now NULL', from(word, () => null)],
   ['letter_case', 'text', 'letter case', from(word, (value) => value.toUpperCase())],
   ['whitespace', 'text', 'white space', from(word, (value, random) => random.pick([`${value}  `, `\t${value}`]))],

@@ -198,7 +198,7 @@ describe('changing the config', () => {
     await terminal.waitFor('It must be a number of rows');
     terminal.press('ctrl+u', 'enter', 'enter', '2001-01-01', 'enter');
     await terminal.waitFor('That day has passed.');
-    terminal.press('ctrl+u', 'enter');
+    terminal.press('ctrl+u', 'enter', 'enter');
     await terminal.waitFor('new tariff', /ceiling: '?400/, 'max_gap: 50', 'enter write');
 
     writeFileSync(config, 'tables: [');

@@ -23,8 +23,8 @@ test('a waiver made as the explorer suggests is WARN on every screen, and does n
   await terminal.waitFor('1 FAIL', 'r rerun');
   terminal.press('enter', 'W', 'cents', 'enter', 'enter');
   await terminal.waitFor(/Most that a row may be off.*0\.005/);
-  terminal.press('enter', 'enter');
-  await terminal.waitFor('max_gap: 0.005', 'enter write');
+  terminal.press('enter', 'enter', 'finance', 'enter');
+  await terminal.waitFor('max_gap: 0.005', 'owner: finance', 'enter write');
   terminal.press('enter');
   await terminal.waitFor('! WARN', 'Waiver applied for amount');
   terminal.press('esc');
@@ -42,7 +42,7 @@ test('a waiver made as the explorer suggests is WARN on every screen, and does n
   await openTable(terminal, 'orders', 'WARN');
   terminal.press('r');
   await terminal.waitFor('✗ FAIL', 'Waiver exceeded');
-  terminal.press('s', 'W', 'now in cents', 'enter', 'enter', 'enter', 'enter');
+  terminal.press('s', 'W', 'now in cents', 'enter', 'enter', 'enter', 'enter', 'enter');
   await terminal.waitFor('enter write');
   terminal.press('enter');
   await terminal.waitFor('! WARN');
@@ -54,7 +54,7 @@ test('under --mask the gap is asked for, with no suggestion', async () => {
   await openTable(terminal, 'orders');
   terminal.press('s', 'W', 'cents', 'enter', 'enter', 'enter');
   await terminal.waitFor('It must be a number, or "any".');
-  terminal.press('0.01', 'enter', 'enter');
+  terminal.press('0.01', 'enter', 'enter', 'enter');
   await terminal.waitFor('max_gap: 0.01', 'enter write');
   terminal.press('enter');
   await terminal.waitFor('! WARN');

@@ -40,9 +40,9 @@ export async function suggest(project: Project, options: SuggestOptions): Promis
   const isStranded = (name: string) =>
     listed.some((each) => sameName(each.name, name) && !(each.present.old && each.present.new));
 
-  // Tiers and dbt say which tables matter. Without them, a renamed table is wanted though nothing lists it.
+  // Tiers and dbt say which tables matter. Without them, as after `init`, a renamed table is wanted though nothing lists it.
   const isWhole = !options.tables || options.alsoRenamed === true;
-  const takesAny = isWhole && !project.dbt && nightly.every(({ tier }) => tier === undefined);
+  const takesAny = isWhole && !project.dbt && nightly.every(({ tier = 1 }) => tier === 1);
   const isWanted = (table: string, partner: string) => takesAny || isAmong(chosen, table) || isAmong(chosen, partner);
   const renamed = takesAny || chosen.some(isStranded) ? await pairTables(trials, unpaired, isWanted) : [];
   const tables = [...renamed.map(({ table }) => table), ...chosen.filter((name) => !isStranded(name))].sort();

@@ -41,6 +41,7 @@ function shiftFits(pairs: readonly Pair[]): Fit[] {
 const JITTER_BOUNDS = [0.01, 0.1, 0.5, 1, 2, 5, 10, 30, 60];
 
 function jitterFits(pairs: readonly Pair[]): Fit[] {
+  if (shiftFits(pairs).length > 0) return [];
   const within = (seconds: number) => (pair: Pair) => Math.abs(shiftOf(pair)) <= seconds * SECOND;
   const most = pairs.filter(within(Math.max(...JITTER_BOUNDS))).length;
   const seconds = JITTER_BOUNDS.find((bound) => pairs.filter(within(bound)).length >= 0.98 * most) as number;
@@ -72,5 +73,5 @@ export const timePatterns: readonly Pattern[] = [
     leastRows: 3,
     fits: () => toUnits(Math.round, 'rounded_time'),
   },
-  { kind: 'clock_jitter', appliesTo: ['time'], leastRows: 10, lastResort: true, fits: jitterFits },
+  { kind: 'clock_jitter', appliesTo: ['time'], leastRows: 10, fits: jitterFits },
 ];

@@ -1,0 +1,198 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import { runCli, scratch } from '../support/cli.ts';
+import { writeParquet } from '../support/duck.ts';
+
+const SIDES = `version: 1
+environments:
+  local:
+    old: { type: files, path: old }
+    new: { type: files, path: new }
+`;
+
+/** `tables` are SELECT lists over 200 rows, by file. */
+async function project(tables: Record<string, string>, config = SIDES) {
+  const cwd = scratch({ 'driftscope.yml': config });
+  for (const [name, list] of Object.entries(tables))
+    await writeParquet(join(cwd, `${name}.parquet`), `SELECT ${list} FROM range(200) r(i)`);
+  return {
+    cli: (...args: string[]) => runCli(args, { cwd }),
+    json: async (...args: string[]) => JSON.parse((await runCli([...args, '--format', 'json'], { cwd })).stdout),
+    text: () => readFileSync(join(cwd, 'driftscope.yml'), 'utf8'),
+  };
+}
+
+const statuses = ({ tables }) => Object.fromEntries(tables.map(({ name, status }) => [name, status]));
+const rows = (salt: string) => `i AS id, md5('${salt}' || i) AS note`;
+
+test('the walk of the getting-started guide leaves four faults', async () => {
+  const dir = scratch();
+  await runCli(['demo', '--messy', '--dir', dir, '--no-ui']);
+  const cli = (...args: string[]) => runCli(args, { cwd: join(dir, 'messy') });
+  const { stdout } = await cli('suggest');
+  expect(stdout).toMatch(/tags +\| unordered +\| 175 rows → 1/);
+  expect(stdout).toMatch(/all tables +\| `_loaded_at` +\| ignore/);
+  expect(stdout).toContain('207 one-sided keys → 7 that lateness does not explain');
+  expect(stdout).toContain('`dim_campaign`: only the old side has it');
+  expect((await cli('run')).code).toBe(2);
+
+  await cli('suggest', '--write', '--accept', 'caseless,until');
+  const { tables } = JSON.parse((await cli('run', '--until', 'common', '--format', 'json')).stdout);
+  const left = tables.flatMap(({ name, key, columns }) => [
+    ...(key.only_old ? [[name, key.only_old]] : []),
+    ...columns
+      .filter((column) => column.differing_rows)
+      .map((column) => [`${name}.${column.name}`, column.differing_rows]),
+  ]);
+  expect(Object.fromEntries(left)).toEqual({
+    'dim_product.tags': 1,
+    'fct_order.customer_sk': 313,
+    'fct_payment.fee': 1200,
+    fct_page_view: 7,
+  });
+  expect(tables.filter(({ status }) => status === 'PASS')).toHaveLength(3);
+});
+
+test('a prefix on every table becomes one pattern, and comments stay', async () => {
+  const { cli, json, text } = await project(
+    { 'old/legacy_a': rows('a'), 'new/a': rows('a'), 'old/legacy_b': rows('b'), 'new/b': rows('b') },
+    `# mine\n${SIDES}`,
+  );
+  await cli('suggest', '--write');
+  expect(parse(text())).toMatchObject({ defaults: { names: { old: 'legacy_{name}' } } });
+  expect(parse(text()).tables).toEqual({ a: { composite_key: ['id'] }, b: { composite_key: ['id'] } });
+  expect(text()).toContain('# mine');
+  expect(statuses(await json('run'))).toEqual({ a: 'PASS', b: 'PASS' });
+});
+
+test('old and new tables side by side are paired by the pattern, and never with themselves', async () => {
+  const config = `${SIDES.replace('path: new', 'path: old')}defaults: { names: { old: "legacy_{name}" } }\n`;
+  const { json } = await project({ 'old/legacy_a': rows('a'), 'old/a': rows('other'), 'old/b': rows('b') }, config);
+  expect(statuses(await json('compare', 'old', 'old', '--key', 'id'))).toEqual({ a: 'FAIL', b: 'ERROR' });
+});
+
+test('tables with the same columns and other rows are not paired', async () => {
+  const { json } = await project({ 'old/cats': rows('a'), 'new/dogs': rows('b') });
+  expect(await json('suggest')).toMatchObject({ suggestions: [], unpaired: { old: ['cats'], new: ['dogs'] } });
+});
+
+test('a configured table and its key keep their names', async () => {
+  const { cli, json, text } = await project(
+    { 'old/orders': 'i AS orderId', 'new/orders_v2': 'i AS order_id', 'old/legacy_x': rows('x'), 'new/x': rows('x') },
+    `${SIDES}tables:\n  orders: { tier: 2, composite_key: [orderId] }\n`,
+  );
+  await cli('suggest', '--write');
+  expect(parse(text()).tables).toEqual({
+    orders: {
+      tier: 2,
+      composite_key: ['orderId'],
+      names: { new: 'orders_v2' },
+      columns: { orderId: { names: { new: 'order_id' } } },
+    },
+  });
+  expect(statuses(await json('run'))).toEqual({ orders: 'PASS' });
+});
+
+test('a dropped and an added column that agree by chance are not paired', async () => {
+  const { json } = await project({
+    'old/t': 'i AS id, i = 3 AS is_deleted, 0 AS fee, i % 17 AS a',
+    'new/t': 'i AS id, i = 4 AS is_test, 0 AS tip, i % 17 AS b, i % 17 AS c',
+  });
+  const { suggestions, left } = await json('suggest');
+  expect(suggestions.map(({ kinds }) => kinds)).toEqual([['keys']]);
+  expect(left).toHaveLength(7);
+});
+
+test('a rule goes in the defaults only if no other column would be loosened', async () => {
+  const tags = (list: string) => `i AS id, ${list} AS tags`;
+  const [before, after] = [tags('[i, -1]'), tags('[-1, i]')];
+  const { cli, text } = await project({
+    'old/a': before,
+    'new/a': after,
+    'old/b': before,
+    'new/b': after,
+    'old/c': before,
+    'new/c': before,
+  });
+  await cli('suggest', '--write');
+  const { defaults, tables } = parse(text());
+  expect([defaults, tables.a.columns, tables.c.columns]).toEqual([
+    undefined,
+    { tags: { compare: 'unordered' } },
+    undefined,
+  ]);
+});
+
+test('what may be a fault is saved only when it is accepted', async () => {
+  const { cli, json, text } = await project({
+    'old/t': "i AS id, 'a' || i AS email, TIMESTAMP '2026-01-01' + to_milliseconds(i * 1007) AS at",
+    'new/t':
+      "i AS id, ['A', ' a', 'b'][1 + (i % 2) + (i = 9)::INT] || i AS email, TIMESTAMP '2026-01-01' + to_seconds(i * 1007 // 1000) AS at",
+  });
+  const { suggestions } = await json('suggest', '--write');
+  expect(suggestions.map(({ kinds, saved, evidence }) => [kinds[0], saved, evidence])).toEqual([
+    ['caseless', false, '200 rows → 100'],
+    ['trimmed', false, '100 rows → 1'],
+    ['time_gap', false, '199 rows → 0'],
+    ['keys', true, 'unique on both sides'],
+  ]);
+  expect(parse(text()).tables.t.columns).toBeUndefined();
+  await cli('suggest', '--write', '--accept', 'caseless,trimmed');
+  expect(parse(text()).tables.t.columns).toEqual({ email: { compare: ['caseless', 'trimmed'] } });
+});
+
+test('under mask it finds the same, and shows no value', async () => {
+  const { cli } = await project({
+    'old/t': "i AS id, 'zq' || i AS txt, ['zq', 'x'] AS tags",
+    'new/t': "i AS id, 'zq' || i AS note, ['x', 'zq'] AS tags",
+  });
+  const [open, masked] = [await cli('suggest'), await cli('suggest', '--mask')];
+  expect(masked.stdout).toBe(open.stdout);
+  expect(masked.stdout).toMatch(/old is txt.*unordered/s);
+  expect(masked.stdout + masked.stderr).not.toContain('zq');
+});
+
+test('two bare files get a config only with --write', async () => {
+  const cwd = scratch({ 'a.csv': 'id,Order Total\n1,5\n2,6\n', 'b.csv': 'id,order_total\n1,5\n2,6\n' });
+  expect((await runCli(['suggest', 'a.csv', 'b.csv'], { cwd })).stdout).toContain('old is Order Total');
+  expect(existsSync(join(cwd, 'driftscope.yml'))).toBe(false);
+  await runCli(['suggest', 'a.csv', 'b.csv', '--write'], { cwd });
+  expect((await runCli(['compare', 'a.csv', 'b.csv'], { cwd })).code).toBe(0);
+});
+
+test('a table that cannot be compared is named, and the others are saved', async () => {
+  const { cli, text } = await project(
+    { 'old/a': rows('a'), 'new/a': rows('a'), 'old/b': rows('b'), 'new/b': rows('b') },
+    `${SIDES}tables:\n  a:\n  b: { where: nope }\n`,
+  );
+  expect(await cli('suggest', '--write')).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/^driftscope: b: .*nope/),
+  });
+  expect(parse(text()).tables.a).toEqual({ composite_key: ['id'] });
+});
+
+test.each([
+  [['--accept', 'caseless'], 'needs --write'],
+  [['--write', '--accept', 'factor'], 'It must be some of trimmed'],
+  [['--format', 'html'], 'md or json'],
+  [['a'], 'use --table a'],
+  [['--table', 'gone'], 'gone'],
+])('%j is refused with the cause', async (args, message) => {
+  const { cli } = await project({ 'old/a': rows('a'), 'new/a': rows('a') });
+  expect(await cli('suggest', ...args)).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
+
+test.each([
+  ['defaults: { names: { old: legacy } }', 'must hold {name} once'],
+  ['defaults: { columns: { "*": { compare: sorted } } }', 'must be one or more of unordered'],
+  ['defaults: { columns: { "*_id": { names: { old: x } } } }', 'needs one column, not a pattern'],
+  ['tables: { a: { columns: { at: { abs_tolerance: 2 seconds } } } }', 'an amount (0.005) or a time'],
+])('%s is refused with its line', async (setting, message) => {
+  const { cli } = await project({}, `${SIDES}${setting}\n`);
+  const { code, stderr } = await cli('suggest');
+  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
+  expect(stderr).toMatch(/\b6\b/);
+});
