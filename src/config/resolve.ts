@@ -28,6 +28,7 @@ export function withVariables<T>(loaded: Origin, setting: SettingPath, value: T)
     }) as T;
   }
   if (typeof value !== 'object' || value === null) return value;
+  if (Array.isArray(value)) return value.map((each, index) => withVariables(loaded, [...setting, index], each)) as T;
   const entries = Object.entries(value).map(([key, each]) => [key, withVariables(loaded, [...setting, key], each)]);
   return Object.fromEntries(entries) as T;
 }

@@ -23,10 +23,13 @@ export function respelled(names: Both<readonly string[]>): Both<string>[] {
 
 /** `legacy_{name}`, if `longer` is `name` with whole words before or after it. */
 export function patternAround(name: string, longer: string): string | undefined {
-  const at = longer.toLowerCase().indexOf(name.toLowerCase());
-  const [before, after] = [longer.slice(0, at), longer.slice(at + name.length)];
-  const wholeWords = !/[\p{L}\p{N}]$/u.test(before) && !/^[\p{L}\p{N}]/u.test(after);
-  return at >= 0 && wholeWords && name !== longer ? before + NAME_PLACEHOLDER + after : undefined;
+  const text = longer.toLowerCase();
+  const wanted = name.toLowerCase();
+  for (let at = text.indexOf(wanted); at >= 0 && text !== wanted; at = text.indexOf(wanted, at + 1)) {
+    const [before, after] = [longer.slice(0, at), longer.slice(at + name.length)];
+    if (!/[\p{L}\p{N}]$/u.test(before) && !/^[\p{L}\p{N}]/u.test(after)) return before + NAME_PLACEHOLDER + after;
+  }
+  return undefined;
 }
 
 /** From 0, for names that have nothing to do with each other, to 1. */
