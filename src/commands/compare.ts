@@ -49,6 +49,7 @@ export async function compare({ args, options, signal }: Invocation<Options>): P
     const { report, rowsProblem } = await compareChosen(project, tables, {
       rows: options.rows,
       output: options.output,
+      withCoverage: true,
       signal,
       onEvent: (event) => progress.update(event),
     }).finally(() => progress.stop());

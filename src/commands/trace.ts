@@ -1,7 +1,7 @@
 import type { Trace } from '../model/trace.ts';
 import { inputsOf } from '../operations/destination.ts';
 import { openProject } from '../project/open.ts';
-import { reportOf } from '../project/report.ts';
+import { headingOf } from '../project/report.ts';
 import { withoutUndefined } from '../project/tables.ts';
 import { traceTable } from '../project/trace.ts';
 import { renderTrace } from '../reports/trace.ts';
@@ -24,7 +24,7 @@ export const trace: Handler<ProjectOptions & OutputOptions & ComparisonOptions> 
     const startedAt = new Date().toISOString();
     const forTarget = withoutUndefined({ dateColumn, key: key && { columns: key, source: 'pinned' as const } });
     const found = await traceTable(project, args[0] ?? '', { signal, forTarget, onChange: showSteps });
-    await writeOutput(await renderTrace(found, reportOf(project, [], startedAt), formatOf(options)), options);
+    await writeOutput(await renderTrace(found, headingOf(project, startedAt), formatOf(options)), options);
     if (found.roots.length > 0) return EXIT.differs;
     if (found.target.state === 'agrees') return EXIT.ok;
     say(`driftscope: ${found.target.table} could not be compared: ${found.target.reason}`);

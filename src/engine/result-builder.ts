@@ -6,6 +6,7 @@ import { type Both, both, type Side } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import { agrees, provenDifferent } from '../model/verdicts.ts';
 import type { Column } from '../queries/scan.ts';
+import { appliedSettings } from './applied-settings.ts';
 import type { ByColumn, Explanation } from './explain/explain.ts';
 import type { KeyCounts } from './keys/key-counts.ts';
 import type { Entry, Plan } from './plan/plan.ts';
@@ -18,6 +19,7 @@ type Found = Omit<TableFacts, 'columns' | 'unsettled' | 'cost' | 'seconds'>;
 
 /** A table's facts while they are being found. Changes made in one turn of the event loop reach the listener as one snapshot. */
 export class ResultBuilder {
+  readonly #spec: TableSpec;
   readonly #runner: Runner;
   readonly #listener: FactsListener;
   readonly #started = performance.now();
@@ -29,7 +31,9 @@ export class ResultBuilder {
   #due = false;
   #closed = false;
 
-  constructor({ name, sample, dateColumn, since, until }: TableSpec, runner: Runner, listener: FactsListener) {
+  constructor(spec: TableSpec, runner: Runner, listener: FactsListener) {
+    const { name, sample, dateColumn, since, until } = spec;
+    this.#spec = spec;
     this.#runner = runner;
     this.#listener = listener;
     this.#table = {
@@ -50,7 +54,8 @@ export class ResultBuilder {
     this.#changed();
   }
 
-  planned({ entries, filters, notes }: Plan): void {
+  planned(plan: Plan): void {
+    const { entries, filters, notes } = plan;
     for (const entry of entries.filter(({ ignored }) => !ignored)) {
       this.#entries.set(entry.name, entry);
       this.#planned.set(entry.name, { name: entry.name, types: typesOf(entry) });
@@ -58,7 +63,7 @@ export class ResultBuilder {
       const onBothSides = entry.sides.old && entry.sides.new;
       this.#settle(bareColumn(entry, { kind: onBothSides ? 'incomparable_types' : 'one_sided' }));
     }
-    this.#update({ filters, notes: [...notes, ...this.#table.notes] });
+    this.#update({ filters, settings: appliedSettings(this.#spec, plan), notes: [...notes, ...this.#table.notes] });
   }
 
   countedRows(rows: Both<number>): void {

@@ -1,5 +1,6 @@
 // A saved run is a folder. `run.jsonl` is its journal: a header, a short line as each table finishes, and an end.
 // Each table's full result is in `<its place in the plan>.json`, written before the journal mentions it.
+// `heading.json` is the rest of the report. It can be long, so it is not in the journal, which every start reads.
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { reportSchema } from '../model/result.ts';
@@ -13,7 +14,9 @@ export const historyFolder = ({ configPath }: HistoryScope) => join(dirname(conf
 export const runsFolder = (scope: HistoryScope) => join(historyFolder(scope), 'runs');
 export const configName = ({ configPath }: HistoryScope) => basename(configPath);
 export const resultPath = (runFolder: string, index: number) => join(runFolder, `${index}.json`);
+export const headingPath = (runFolder: string) => join(runFolder, 'heading.json');
 
+export const headingSchema = reportSchema.omit({ tables: true, differences: true });
 export const resultSchema = reportSchema.shape.tables.element;
 
 export const headerSchema = z.object({

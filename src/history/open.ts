@@ -5,10 +5,11 @@ import { basename, dirname, join } from 'node:path';
 import { messageOf, Problem } from '../model/errors.ts';
 import { formatBytes } from '../model/format.ts';
 import { sameName } from '../model/names.ts';
+import { wholeReport } from '../model/report.ts';
 import { type Report, reportSchema, type TableResult } from '../model/result.ts';
 import { unfinishedResult } from '../model/verdicts.ts';
 import { upgraded } from '../present/saved/upgrade.ts';
-import { JOURNAL, resultPath, resultSchema } from './format.ts';
+import { headingPath, headingSchema, JOURNAL, resultPath, resultSchema } from './format.ts';
 import { parseJson, readRun, refuseNewerVersion, type SavedRun } from './runs.ts';
 
 const MAX_REPORT_BYTES = 500e6;
@@ -37,7 +38,11 @@ export async function readSavedResult(run: SavedRun, name: string): Promise<Tabl
 async function reportOfRun(run: SavedRun): Promise<Report> {
   const tables: TableResult[] = [];
   for (const name of run.tables) tables.push(await readSavedResult(run, name));
-  return { version: 1, started_at: run.started_at, environment: run.environment, sides: run.sides, tables };
+  const { started_at, environment, sides } = run;
+  const heading = headingSchema.safeParse(
+    parseJson(await readFile(headingPath(run.path), 'utf8').catch(() => '')),
+  ).data;
+  return wholeReport(heading ?? { version: 1, started_at, environment, sides }, tables);
 }
 
 async function readReport(path: string): Promise<Report> {

@@ -4,11 +4,12 @@ import { randomBytes } from 'node:crypto';
 import { appendFileSync, existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { TrendPoint } from '../model/gate.ts';
-import type { TableResult } from '../model/result.ts';
+import type { Heading, TableResult } from '../model/result.ts';
 import {
   configName,
   type Header,
   type HistoryScope,
+  headingPath,
   historyFolder,
   JOURNAL,
   type JournalLine,
@@ -23,6 +24,8 @@ export type Plan = Omit<Header, 'version' | 'config' | 'environment'>;
 export type Recorder = {
   /** A second entry for a table replaces the first. */
   record(entry: Entry): void;
+  /** So does a second heading. */
+  describe(heading: Heading): void;
   finish(): void;
 };
 
@@ -52,5 +55,9 @@ export function startRecording(scope: HistoryScope, plan: Plan, carried: readonl
   for (const entry of carried) record(entry);
   renameSync(folder, join(runsFolder(scope), id));
   folder = join(runsFolder(scope), id);
-  return { record, finish: () => append({ finished_at: new Date().toISOString() }) };
+  return {
+    record,
+    describe: (heading) => replace(headingPath(folder), JSON.stringify(heading)),
+    finish: () => append({ finished_at: new Date().toISOString() }),
+  };
 }

@@ -141,7 +141,7 @@ export type Failure =
 
 export type TableFacts = Pick<
   TableResult,
-  'name' | 'status' | 'rows' | 'sample' | 'mask_version' | 'cost' | 'seconds'
+  'name' | 'status' | 'rows' | 'settings' | 'sample' | 'mask_version' | 'cost' | 'seconds'
 > & {
   readonly failure?: Failure;
   readonly key: KeyFacts | null;

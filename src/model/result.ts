@@ -111,6 +111,13 @@ const key = z.object({
 
 const sideCost = z.object({ queries: count, rows_fetched: count, pages: count, bytes_scanned: count });
 
+const setting = z.object({
+  name: z.enum(['ignore', 'compare', 'abs_tolerance', 'tolerance', 'sql', 'names']).describe('As in the config.'),
+  value: z.string().optional().describe("The rule, the tolerance, the SQL or that side's name."),
+  side: z.enum(['old', 'new']).optional().describe('Absent if it holds on both.'),
+  columns: z.array(z.string()).optional().describe('Those that it applied to. Absent if it is for the whole table.'),
+});
+
 const table = z.object({
   name: z.string(),
   status: z.enum(['PASS', 'WARN', 'FAIL', 'TIMEOUT', 'ERROR']),
@@ -124,6 +131,10 @@ const table = z.object({
   causes: z.array(cause).describe('Patterns of the whole table.'),
   notes: z.array(z.string()),
   filters: z.array(z.string()).describe('What narrowed the comparison, in words.'),
+  settings: z
+    .array(setting)
+    .optional()
+    .describe('What changed how columns were compared. Absent if that was not recorded, or no column was reached.'),
   sample: share.optional(),
   masked: z.boolean().optional(),
   mask_version: z
@@ -141,17 +152,74 @@ const table = z.object({
   seconds: z.number(),
 });
 
+const skipped = z.object({
+  name: z.string(),
+  reason: z.enum([
+    'only_old',
+    'only_new',
+    'unfinished',
+    'not_in_config',
+    'new_dbt_step',
+    'other_tier',
+    'not_named',
+    'unchanged',
+    'passed_before',
+    'not_chosen',
+  ]),
+});
+
+const part = z.object({ compared: count, total: count });
+
+const coverage = z.object({
+  listed: z.boolean().describe('Both sides could be listed. If not, there may be tables that this does not count.'),
+  tables: part,
+  columns: part.describe('Of the tables that were compared.'),
+  skipped: z.array(skipped).describe('Every table that was not compared to its end.'),
+});
+
+const difference = z.object({
+  table: z.string(),
+  kind: z
+    .enum(['values', 'column_only_old', 'column_only_new', 'only_old', 'only_new', 'duplicates', 'row_count'])
+    .describe('The last four are about keys and rows.'),
+  column: z.string().optional(),
+  rows: count,
+  estimated: z.boolean(),
+  row_gap: z.number().optional().describe("The rows that it adds or takes away, as a part of the old side's."),
+  sum: z
+    .object({ column: z.string(), amount: z.string().optional(), gap: z.number() })
+    .optional()
+    .describe("New less old in the column's sum. For keys, in a column whose sum they alone move."),
+  waived: z.boolean(),
+  damage: z.number(),
+});
+
 export const reportSchema = z
   .object({
     version: z.literal(1),
     started_at: z.string(),
+    finished_at: z.string().optional(),
     environment: z.string().optional(),
     sides: bothSides(z.string()),
+    driftscope_version: z.string().optional(),
+    config: z
+      .object({ file: z.string(), sha256: z.string() })
+      .nullable()
+      .optional()
+      .describe('The config file and the SHA-256 of its bytes. Null if none applied.'),
+    coverage: coverage.optional(),
+    differences: z.array(difference).optional().describe('Largest damage first.'),
     tables: z.array(table),
   })
   .meta({ title: 'driftscope report' });
 
 export type Report = z.infer<typeof reportSchema>;
+export type Heading = Omit<Report, 'tables' | 'differences'>;
+export type Coverage = z.infer<typeof coverage>;
+export type Skipped = z.infer<typeof skipped>;
+export type SkipReason = Skipped['reason'];
+export type RankedDifference = z.infer<typeof difference>;
+export type AppliedSetting = z.infer<typeof setting>;
 export type TableResult = z.infer<typeof table>;
 export type Status = TableResult['status'];
 export type Cost = TableResult['cost'];

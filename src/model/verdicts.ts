@@ -53,6 +53,11 @@ export function finished({ status }: TableResult): boolean {
   return status !== 'ERROR' && status !== 'TIMEOUT';
 }
 
+/** The comparison ran to its end, whatever the gate made of it. */
+export function wasCompared({ status, needs_pinned_key = false }: TableResult): boolean {
+  return status === 'ERROR' ? needs_pinned_key : status !== 'TIMEOUT';
+}
+
 /** Some count of keys or of differing rows is an estimate. */
 export function hasEstimates({ key, columns }: TableResult): boolean {
   return Boolean(key?.estimated) || columns.some(({ estimated }) => estimated);

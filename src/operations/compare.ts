@@ -10,6 +10,7 @@ import type { Report, TableResult } from '../model/result.ts';
 import { SIDES } from '../model/sides.ts';
 import type { Project, ProjectTable } from '../project/project.ts';
 import { reportOf } from '../project/report.ts';
+import { surveyOthers } from '../project/survey.ts';
 import { checkDates } from './dates.ts';
 import { checkRowsFile } from './destination.ts';
 import type { RowsEvent } from './rows-file.ts';
@@ -22,6 +23,8 @@ export type CompareRequest = {
   readonly rows?: string;
   /** The file that the report will go to, which `rows` must not be. */
   readonly output?: string;
+  /** Also finds the tables that are left out, for the report's coverage. */
+  readonly withCoverage?: boolean;
   /** Aborting cancels the queries, and then rejects with its reason. */
   readonly signal: AbortSignal;
   readonly onEvent: (event: CompareEvent) => void;
@@ -60,7 +63,7 @@ function forReport({ tier, waivers }: GateTable, found: TableResult): TableResul
 export async function compareChosen(
   project: Project,
   tables: readonly GateTable[],
-  { rows, output, signal, onEvent }: CompareRequest,
+  { rows, output, withCoverage, signal, onEvent }: CompareRequest,
 ): Promise<CompareOutcome> {
   const startedAt = new Date().toISOString();
   if (rows !== undefined) {
@@ -70,6 +73,8 @@ export async function compareChosen(
     await checkRowsFile(project, rows, output);
   }
 
+  const chosen = tables.map(({ spec }) => spec.name);
+  const survey = withCoverage ? surveyOthers(project, { chosen, otherwise: 'not_named', signal }) : undefined;
   const found = new Map<GateTable, TableResult>();
   const toExport = new Map<string, Comparison>();
   await compareTables(tables, {
@@ -87,9 +92,10 @@ export async function compareChosen(
       onEvent({ type: 'finished', table: result.name, result });
     },
   });
+  const surroundings = await survey?.();
   signal.throwIfAborted();
   const results = tables.flatMap((table) => found.get(table) ?? []);
-  const report = reportOf(project, results, startedAt);
+  const report = reportOf(project, results, startedAt, surroundings);
   if (rows === undefined) return { report };
 
   try {

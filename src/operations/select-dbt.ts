@@ -1,12 +1,16 @@
 import { affectedNodes } from '../dbt/changes.ts';
 import { readManifest } from '../dbt/manifest.ts';
 import { plural } from '../model/format.ts';
+import type { SkipReason } from '../model/result.ts';
 import { requireDbt, withoutNewSteps } from '../project/dbt-tables.ts';
 import type { Project, ProjectTable } from '../project/project.ts';
 
+/** Gives back the tables that are `kept`, and notes why the others that were still in are not. */
+export type Keep = (kept: readonly ProjectTable[], reason: SkipReason) => readonly ProjectTable[];
+
 async function changedSince(
   project: Project,
-  tables: ProjectTable[],
+  tables: readonly ProjectTable[],
   earlier: string,
   say: (message: string) => void,
 ): Promise<ProjectTable[]> {
@@ -19,12 +23,14 @@ async function changedSince(
 
 export async function narrowedByDbt(
   project: Project,
-  tables: ProjectTable[],
+  tables: readonly ProjectTable[],
   options: { readonly table?: readonly string[]; readonly changedSince?: string },
   signal: AbortSignal,
   say: (message: string) => void,
-): Promise<ProjectTable[]> {
+  keep: Keep = (kept) => kept,
+): Promise<readonly ProjectTable[]> {
   // Before --changed-since, so that a wrong old side is never mistaken for a change with nothing to compare.
-  const comparable = options.table ? tables : await withoutNewSteps(project, tables, signal, say);
-  return options.changedSince === undefined ? comparable : changedSince(project, comparable, options.changedSince, say);
+  const comparable = options.table ? tables : keep(await withoutNewSteps(project, tables, signal, say), 'new_dbt_step');
+  if (options.changedSince === undefined) return comparable;
+  return keep(await changedSince(project, comparable, options.changedSince, say), 'unchanged');
 }

@@ -4,10 +4,12 @@ import { plannedName, RESUME_HOURS, runToResume, stillPasses } from '../history/
 import { type History, readHistory, runsSinceDamage, type SavedRun } from '../history/runs.ts';
 import { Problem } from '../model/errors.ts';
 import { plural } from '../model/format.ts';
+import type { Skipped } from '../model/result.ts';
 import { allTables } from '../project/dbt-tables.ts';
 import type { Project, ProjectTable } from '../project/project.ts';
 import { settingsHash } from '../project/settings-hash.ts';
 import { checkDates } from './dates.ts';
+import type { Keep } from './select-dbt.ts';
 
 export type Choice = {
   readonly table?: readonly string[];
@@ -19,7 +21,9 @@ export type Choice = {
 
 type Say = (message: string) => void;
 
-export type Selection = { readonly tables: readonly ProjectTable[]; readonly resume?: SavedRun };
+type Picked = { readonly tables: readonly ProjectTable[]; readonly resume?: SavedRun };
+
+export type Selection = Picked & { readonly skipped: readonly Skipped[] };
 
 const idOf = ({ spec }: ProjectTable) => spec.name.toLowerCase();
 
@@ -35,16 +39,16 @@ function named(configured: readonly ProjectTable[], names: readonly string[], co
   });
 }
 
-function narrowed(project: Project, { table, tier }: Choice): ProjectTable[] {
+function narrow(project: Project, { table, tier }: Choice, keep: Keep): void {
   const { configPath, environment } = project;
   const configured = allTables(project);
   if (configured.length === 0) {
     const fix = 'List them under "tables:", or pin their keys in the explorer.';
     throw new Problem('input', `${configPath} has no tables to run in the environment "${environment}". ${fix}`);
   }
-  const tables = table ? named(configured, table, configPath) : configured;
+  const tables = table ? keep(named(configured, table, configPath), 'not_named') : configured;
   const inTier = tables.filter((each) => tier?.includes(each.tier ?? 1) ?? true);
-  if (inTier.length > 0) return inTier;
+  if (inTier.length > 0) return void keep(inTier, 'other_tier');
   const tiers = [...new Set(tables.map((each) => each.tier ?? 1))].sort((a, b) => a - b).join(', ');
   throw new Problem(
     'input',
@@ -52,12 +56,7 @@ function narrowed(project: Project, { table, tier }: Choice): ProjectTable[] {
   );
 }
 
-async function failed(
-  project: Project,
-  tables: readonly ProjectTable[],
-  history: History,
-  say: Say,
-): Promise<Selection> {
+async function failed(project: Project, tables: readonly ProjectTable[], history: History, say: Say): Promise<Picked> {
   const wasRun = ({ spec }: ProjectTable) => history.runs.some((run) => plannedName(run, spec.name) !== undefined);
   if (history.unreadable.length === 0 && !tables.some(wasRun)) {
     throw new Problem(
@@ -74,7 +73,7 @@ async function failed(
   return { tables: rerun };
 }
 
-function resumed(tables: readonly ProjectTable[], runs: readonly SavedRun[], options: Choice, say: Say): Selection {
+function resumed(tables: readonly ProjectTable[], runs: readonly SavedRun[], options: Choice, say: Say): Picked {
   const resume = runToResume(runs);
   if (!resume) say(`No run of the last ${RESUME_HOURS} hours is left unfinished, so this one starts afresh.`);
   if (!resume || resume.whole || options.table || options.tier) return { tables, resume };
@@ -90,17 +89,27 @@ export async function selectTables(
   signal: AbortSignal,
   say: Say,
 ): Promise<Selection> {
-  let tables = narrowed(project, options);
+  const skipped: Skipped[] = [];
+  let tables: readonly ProjectTable[] = allTables(project);
+  const keep: Keep = (kept, reason) => {
+    const ids = new Set(kept.map(idOf));
+    for (const table of tables) if (!ids.has(idOf(table))) skipped.push({ name: table.spec.name, reason });
+    tables = kept;
+    return kept;
+  };
+  narrow(project, options, keep);
   if (project.dbt || options.changedSince !== undefined) {
-    tables = await (await import('./select-dbt.ts')).narrowedByDbt(project, tables, options, signal, say);
+    await (await import('./select-dbt.ts')).narrowedByDbt(project, tables, options, signal, say, keep);
   }
   checkDates(tables);
-  if (tables.length === 0 || (!options.failed && !options.resume)) return { tables };
+  if (tables.length === 0 || (!options.failed && !options.resume)) return { tables, skipped };
   const history = await readHistory(project);
   const runs = runsSinceDamage(history);
   const [damaged] = history.unreadable;
   if (damaged !== undefined && (runs.length === 0 || runs.length < history.runs.length)) {
     say(`The saved run ${damaged} cannot be read, so no result from before it counts.`);
   }
-  return options.failed ? failed(project, tables, history, say) : resumed(tables, runs, options, say);
+  const picked = options.failed ? await failed(project, tables, history, say) : resumed(tables, runs, options, say);
+  keep(picked.tables, options.failed ? 'passed_before' : 'not_chosen');
+  return { ...picked, skipped };
 }

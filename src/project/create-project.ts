@@ -8,6 +8,7 @@ import { connectionsOf, manifestPathOf } from '../config/resolve.ts';
 import { parseSize } from '../config/size.ts';
 import { Problem } from '../model/errors.ts';
 import { type Both, both, onBoth } from '../model/sides.ts';
+import { configHash } from './config-hash.ts';
 import { listTables } from './list-tables.ts';
 import type { Overrides, Project, ProjectTable } from './project.ts';
 import { projectTable, tableEntries } from './tables.ts';
@@ -84,6 +85,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
 
   const project: Project = {
     configPath,
+    configHash: () => loaded && configHash(loaded),
     environments: [...new Set([...Object.keys(loaded?.config.environments ?? {}), environment])],
     environment,
     connections,

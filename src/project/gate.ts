@@ -8,12 +8,13 @@ import { historyFolder } from '../history/format.ts';
 import type { SavedRun } from '../history/runs.ts';
 import { messageOf } from '../model/errors.ts';
 import type { GateTable } from '../model/gate.ts';
-import type { Report, TableResult } from '../model/result.ts';
+import type { Report, Skipped, TableResult } from '../model/result.ts';
 import { unfinishedResult } from '../model/verdicts.ts';
 import { withRoots } from './dbt-tables.ts';
 import type { Project } from './project.ts';
 import { reportOf } from './report.ts';
 import { openRunLog } from './run-log.ts';
+import { startSurvey } from './survey.ts';
 
 export type GateEvent =
   /** These tables are queued, in this order. It comes once, and again for each further round of a watch. */
@@ -37,6 +38,8 @@ export type GateOptions = {
   readonly watch?: WatchLimits;
   /** Take over this run's finished tables, where their settings are still the same. */
   readonly resume?: SavedRun;
+  /** The configured tables that were not chosen, and why. */
+  readonly skipped?: readonly Skipped[];
   /** Write each guessed key that proves unique on both sides to the config, and judge the table as pinned. */
   readonly pin?: boolean;
 };
@@ -120,6 +123,7 @@ export async function runGate(
   }
 
   const all = [...tables.values()];
+  const survey = startSurvey(project, { chosen: [...tables.keys()], skipped: options.skipped, signal });
   const onRound = (state: WatchState) => onEvent({ type: 'watched', state });
   const watch = options.watch && (await watchTables(all, { ...options.watch, signal, compare, onRound }));
   if (!watch) await compare(all, 1);
@@ -132,6 +136,8 @@ export async function runGate(
     const table = tables.get(result.name);
     if (table && result.root !== undefined && latest.has(result.name)) log.record(table, result);
   }
+  const report = reportOf(project, results, log.startedAt, await survey());
+  log.describe(report);
   if (latest.size === all.length) await log.finish();
-  return { report: reportOf(project, results, log.startedAt), watch, pinError };
+  return { report, watch, pinError };
 }

@@ -31,6 +31,7 @@ export type SavePreview = { readonly path: string; readonly before: string | und
 export interface Project {
   /** Where the config is, or where saving would create it. */
   readonly configPath: string;
+  configHash(): string | undefined;
   readonly environments: readonly string[];
   readonly environment: string;
   /** May hold secrets: never show or store it. */

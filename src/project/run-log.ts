@@ -5,11 +5,12 @@ import { pruneHistory } from '../history/prune.ts';
 import { type Entry, type Recorder, startRecording } from '../history/recorder.ts';
 import { readHistory, type SavedRun, trendsIn } from '../history/runs.ts';
 import type { GateTable } from '../model/gate.ts';
-import type { TableResult } from '../model/result.ts';
+import type { Report, TableResult } from '../model/result.ts';
 import { both } from '../model/sides.ts';
 import { wordChange } from '../present/words/trend.ts';
 import { allTables } from './dbt-tables.ts';
 import type { Project } from './project.ts';
+import { headingOf } from './report.ts';
 import { settingsHash } from './settings-hash.ts';
 
 export type RunLog = {
@@ -19,6 +20,8 @@ export type RunLog = {
   /** Adds what changed since the table's last saved result with the same settings. */
   withChange(table: GateTable, result: TableResult): TableResult;
   record(table: GateTable, result: TableResult): void;
+  /** Saves what the report says besides its tables. */
+  describe(report: Report): void;
   finish(): Promise<void>;
 };
 
@@ -72,6 +75,7 @@ export async function openRunLog(
         : undefined,
     };
     recorder = startRecording(project, plan, carried);
+    recorder.describe(headingOf(project, startedAt));
   });
 
   return {
@@ -89,6 +93,7 @@ export async function openRunLog(
     },
     record: (table, result) =>
       attempt(() => recorder?.record({ result, point: trendPoint(result), settings: settingsHash(project, table) })),
+    describe: ({ tables, differences, ...heading }) => attempt(() => recorder?.describe(heading)),
     async finish() {
       attempt(() => recorder?.finish());
       await pruneHistory(project, project.keepRuns);

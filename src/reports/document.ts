@@ -16,9 +16,9 @@ export type Cell = Span | Line;
 
 export type Grid = {
   readonly kind: 'grid';
-  readonly head: readonly string[];
+  readonly head: readonly Cell[];
   /** The headings of the columns that hold figures, which are set flush right. */
-  readonly figures?: readonly string[];
+  readonly figures?: readonly Cell[];
   readonly rows: readonly (readonly Cell[])[];
 };
 
@@ -44,6 +44,8 @@ export type Block =
 export type Limits = {
   /** Lines in each list of tables. */
   readonly listedTables: number;
+  /** Names in one line of the first page's lists. */
+  readonly listedNames: number;
   /** Tables with a section of their own. */
   readonly explainedTables: number;
   /** Whether the tables that pass get such sections too. */
@@ -56,6 +58,7 @@ export type Limits = {
 
 export const UNLIMITED: Limits = {
   listedTables: Infinity,
+  listedNames: Infinity,
   explainedTables: Infinity,
   explainPassing: true,
   listedColumns: Infinity,
@@ -73,7 +76,7 @@ export function list(items: readonly Line[]): Block[] {
 }
 
 /** Leaves out the columns in which every cell is empty, and the whole grid if it has no rows. */
-export function grid(head: readonly string[], rows: Grid['rows'], figures?: readonly string[]): Block[] {
+export function grid(head: Grid['head'], rows: Grid['rows'], figures?: readonly string[]): Block[] {
   if (rows.length === 0) return [];
   const used = head.map((_, index) => rows.some((row) => lineOf(row[index] ?? '').some((span) => span !== '')));
   const keep = <T>(cells: readonly T[]) => cells.filter((_, index) => used[index]);

@@ -1,9 +1,11 @@
 import type { Report, Status, TableResult } from '../model/result.ts';
 import { hasNoRows, noTableHadRows } from '../model/verdicts.ts';
 import { findings } from '../present/display/table-findings.ts';
+import { caveats } from '../present/display/table-remarks.ts';
 import { alignCells, type Measure, measureFor } from './align.ts';
 import { type Block, type Limits, plainText, UNLIMITED } from './document.ts';
 import { escapeMarkup } from './escape.ts';
+import { firstPage } from './outline/first-page.ts';
 import { tableDetail } from './outline/table.ts';
 
 /** CI systems cut or refuse very long failure texts. */
@@ -66,7 +68,10 @@ function totals(cases: readonly Case[]) {
 function testCase({ table, element }: Case, classname: string, measure: Measure): string[] {
   const { name, status, error, seconds } = table;
   const message = plainText(`${status}: ${findings(table)}${error ? `. ${error}` : ''}`);
-  const text = [message, '', ...textLines(tableDetail(table, LIMITS), measure)].map(escapeMarkup).join('\n').trimEnd();
+  const text = [message, '', ...textLines(tableDetail(table, LIMITS, caveats(table)), measure)]
+    .map(escapeMarkup)
+    .join('\n')
+    .trimEnd();
   const outcome =
     element === 'failure' || element === 'error'
       ? [`<${element}${attributes({ message, type: status })}>${text}</${element}>`]
@@ -78,11 +83,27 @@ function testCase({ table, element }: Case, classname: string, measure: Measure)
   ];
 }
 
-/** A suite for each tier and a test case for each table. */
+function properties({ sides, driftscope_version, config }: Report): string[] {
+  return Object.entries({ ...sides, driftscope_version, config_sha256: config?.sha256 }).flatMap(([name, value]) =>
+    value === undefined ? [] : `      <property${attributes({ name, value })}/>`,
+  );
+}
+
+function firstPageOutput(report: Report, measure: Measure): string {
+  const { page, overflow } = firstPage(report, LIMITS);
+  const text = textLines([...page, ...overflow], measure)
+    .map(escapeMarkup)
+    .join('\n')
+    .trimEnd();
+  return `    <system-out>${text}</system-out>`;
+}
+
+/** A suite for each tier and a test case for each table. The first suite's output is the report's first page. */
 export async function junitReport(report: Report): Promise<string> {
   const measure = await measureFor(report);
   const all = casesOf(report);
-  const suites = [...new Set(report.tables.map(({ tier }) => tier))].flatMap((tier) => {
+  const tiers = all.length > 0 ? [...new Set(report.tables.map(({ tier }) => tier))] : [undefined];
+  const suites = tiers.flatMap((tier, index) => {
     const cases = all.filter(({ table }) => table.tier === tier);
     const name = ['driftscope', report.environment, tier === undefined ? '' : `tier${tier}`].filter(Boolean).join('.');
     // The JUnit schema allows no zone and no fraction.
@@ -90,9 +111,10 @@ export async function junitReport(report: Report): Promise<string> {
     return [
       `  <testsuite${attributes({ name, ...totals(cases), timestamp })}>`,
       '    <properties>',
-      ...Object.entries(report.sides).map(([side, value]) => `      <property${attributes({ name: side, value })}/>`),
+      ...properties(report),
       '    </properties>',
       ...cases.flatMap((each) => testCase(each, name, measure)),
+      ...(index === 0 ? [firstPageOutput(report, measure)] : []),
       '  </testsuite>',
     ];
   });

@@ -18,14 +18,14 @@ const MOST_BYTES = 60_000;
 
 const FULL: Limits = { ...UNLIMITED, explainPassing: false };
 const EVER_SHORTER: readonly Limits[] = [
-  { ...FULL, listedTables: 300, listedColumns: 200, explainedColumns: 30 },
-  { ...FULL, listedTables: 300, listedColumns: 40, explainedColumns: 10 },
-  { ...FULL, listedTables: 300, listedColumns: 20, explainedColumns: 3 },
-  { ...FULL, listedTables: 300, listedColumns: 10, explainedColumns: 2, explainedTables: 20 },
-  { ...FULL, listedTables: 300, listedColumns: 10, explainedColumns: 1, explainedTables: 10 },
-  { ...FULL, listedTables: 100, listedColumns: 10, explainedColumns: 1, explainedTables: 5 },
-  { ...FULL, listedTables: 30, listedColumns: 5, explainedColumns: 0, explainedTables: 3 },
-  { ...FULL, listedTables: 0, listedColumns: 0, explainedColumns: 0, explainedTables: 0 },
+  { ...FULL, listedNames: 1000, listedTables: 300, listedColumns: 200, explainedColumns: 30 },
+  { ...FULL, listedNames: 300, listedTables: 300, listedColumns: 40, explainedColumns: 10 },
+  { ...FULL, listedNames: 100, listedTables: 300, listedColumns: 20, explainedColumns: 3 },
+  { ...FULL, listedNames: 50, listedTables: 300, listedColumns: 10, explainedColumns: 2, explainedTables: 20 },
+  { ...FULL, listedNames: 20, listedTables: 300, listedColumns: 10, explainedColumns: 1, explainedTables: 10 },
+  { ...FULL, listedNames: 6, listedTables: 100, listedColumns: 10, explainedColumns: 1, explainedTables: 5 },
+  { ...FULL, listedNames: 3, listedTables: 30, listedColumns: 5, explainedColumns: 0, explainedTables: 3 },
+  { ...FULL, listedNames: 0, listedTables: 0, listedColumns: 0, explainedColumns: 0, explainedTables: 0 },
 ];
 const SHORTENED =
   '_Shortened to fit a pull-request comment. `--format html` and `--format json` show every table and column._';
@@ -33,10 +33,14 @@ const SHORTENED =
 /** A word that could become markup, a link, a mention or an emoji. Backslashes do not stop the last three. */
 const ACTIVE_WORD = /[\\`*[\]~$@|#]|<.|.<|&.|(?<![a-z\d])_|_(?![a-z\d])|:\/\/|www\.|:[a-z+-][\w+-]*:/i;
 
+/** A run of spaces stays with its words, as a renderer would show it as one. */
+const LONE_SPACE = /(?<! )( )(?! )/;
+
 function codeSpan(text: string): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 0);
   const fence = '`'.repeat(longestRun + 1);
-  const space = /^[` ]|[` ]$/.test(text) ? ' ' : '';
+  // A renderer takes one space off each end, unless there is nothing else.
+  const space = /^[` ]|[` ]$/.test(text) && /[^ ]/.test(text) ? ' ' : '';
   return `${fence}${space}${text}${space}${fence}`;
 }
 
@@ -45,7 +49,9 @@ type Piece = { text: string; literal: boolean };
 function pieces(span: Span): Piece[] {
   const text = textOf(span);
   if (typeof span === 'string')
-    return text.split(/( )/).map((word) => ({ text: word, literal: ACTIVE_WORD.test(word) }));
+    return text
+      .split(LONE_SPACE)
+      .map((word) => ({ text: word, literal: word.includes('  ') || ACTIVE_WORD.test(word) }));
   if (span.kind === 'code') return [{ text: text || "''", literal: true }];
   return [{ text: span.kind === 'strong' ? `**${text}**` : text, literal: false }];
 }
@@ -118,9 +124,9 @@ export async function markdownOutline(page: Outline): Promise<string> {
 export async function markdownReport(report: Report): Promise<string> {
   const measure = await measureFor(report);
   const write = (limits: Limits) => {
-    const { title, blocks } = outline(report, limits);
+    const { title, firstPage, blocks } = outline(report, limits);
     const notice = limits === FULL ? [] : [SHORTENED];
-    return `${[`## ${inline(title)}`, ...notice, ...blockTexts(blocks, 3, measure)].join('\n\n')}\n`;
+    return `${[`## ${inline(title)}`, ...notice, ...blockTexts([...firstPage, ...blocks], 3, measure)].join('\n\n')}\n`;
   };
   let text = write(FULL);
   for (const limits of EVER_SHORTER) {

@@ -85,8 +85,8 @@ export async function run(invocation: Invocation<RunOptions>): Promise<ExitCode>
     if (selection.tables.length === 0) {
       if (options.failed)
         say('Every table passed when it was last run with these settings, so there is nothing to rerun.');
-      const { report } = await runSelected(project, selection, { signal });
-      if (options.output || options.format) await write(report, options);
+      if (options.output || options.format)
+        await write((await runSelected(project, selection, { signal })).report, options);
       return EXIT.ok;
     }
     if (!options.dryRun) return await runSelection(project, selection, invocation);

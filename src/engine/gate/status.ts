@@ -2,7 +2,7 @@
 import type { GateTable, Judgement, PinObstacle } from '../../model/gate.ts';
 import type { ColumnResult, TableResult } from '../../model/result.ts';
 import type { TableSpec } from '../../model/spec.ts';
-import { hasNoRows, sharesNoKey } from '../../model/verdicts.ts';
+import { hasNoRows, sharesNoKey, wasCompared } from '../../model/verdicts.ts';
 import { allWaived, assessWaivers } from './waivers.ts';
 
 /** Beside a difference in keys, the engine lets a column agree on a sample of the shared rows. A waiver must not. */
@@ -30,11 +30,6 @@ export function judgementOf(table: GateTable, found: TableResult, today?: string
   if (columns.length > 0) return { waivers, status: 'ERROR', objection: { kind: 'unchecked', columns } };
   if (guess) return { waivers, status: 'ERROR', objection: guess };
   return { waivers, status: found.status === 'PASS' ? 'PASS' : 'WARN' };
-}
-
-/** The comparison ran to its end, whatever the gate made of it. */
-export function wasCompared({ status, needs_pinned_key = false }: TableResult): boolean {
-  return status === 'ERROR' ? needs_pinned_key : status !== 'TIMEOUT';
 }
 
 /** Nothing about its data is left to fix: its rows agree, or differ only under waivers. */

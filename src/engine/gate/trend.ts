@@ -2,9 +2,8 @@ import { tableDamage } from '../../model/damage.ts';
 import { formatShare } from '../../model/format.ts';
 import type { Change, Drift, TrendPoint } from '../../model/gate.ts';
 import type { TableResult } from '../../model/result.ts';
-import { isMerelyEmpty, sharesNoKey } from '../../model/verdicts.ts';
+import { isMerelyEmpty, sharesNoKey, wasCompared } from '../../model/verdicts.ts';
 import { differencesIn } from './differences.ts';
-import { wasCompared } from './status.ts';
 
 function driftOf(result: TableResult): Drift {
   // In a finished comparison, these are columns whose types do not go together: no row of them agrees.

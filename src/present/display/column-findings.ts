@@ -23,5 +23,5 @@ export function columnRemarks({ notes, largest_gap, sum_gap }: ColumnResult): Se
   // Of the columns whose gaps have a size, only times have no sum.
   const unit = sum_gap === undefined ? ' seconds' : '';
   const gap = largest_gap ? [['The most that a row is off: ', code(largest_gap), `${unit}.`]] : [];
-  return [...gap, ...notes.map(prose)];
+  return [...gap, ...notes.map((note) => prose(note))];
 }

@@ -1,34 +1,23 @@
 // What is true of a table as a whole and is not a count.
-import { formatShare } from '../../model/format.ts';
-import type { TableResult, WaiverResult } from '../../model/result.ts';
+import { formatCount, plural } from '../../model/format.ts';
+import type { TableResult } from '../../model/result.ts';
+import { loosening } from './loosening.ts';
+import { oddNames } from './odd-names.ts';
 import { code, prose, type Sentence, strong } from './sentence.ts';
 import { changeText } from './trends.ts';
 
-const WAIVER_STATES: Record<WaiverResult['state'], string> = {
-  applied: 'Waiver applied',
-  unused: 'Waiver not needed',
-  exceeded: 'Waiver exceeded',
-  expired: 'Waiver expired',
-};
+export { waiverRemark } from './loosening.ts';
 
-export function waiverRemark({ column, reason, ceiling, max_gap, expires, state }: WaiverResult): Sentence {
-  const subject = column === undefined ? 'key counts' : code(column);
-  const terms = `ceiling ${ceiling}${max_gap === undefined ? '' : `, max_gap ${max_gap}`}, until ${expires}`;
-  return [strong(WAIVER_STATES[state]), ' for ', subject, `: ${reason} (${terms})`];
+export function maskingRemark(tables: readonly TableResult[]): Sentence | undefined {
+  const count = tables.filter(({ masked }) => masked).length;
+  const some = count < tables.length ? ` in ${formatCount(count)} of ${plural(tables.length, 'table')}` : '';
+  return count > 0 ? [strong('Masked'), `: row values and keys are left out${some}.`] : undefined;
 }
 
 /** What was left out or loosened, which a reader must know before trusting the figures. */
-export function caveats({ sample = 1, filters, masked, waivers = [] }: TableResult): Sentence[] {
-  const remarks: Sentence[] = [];
-  if (sample < 1) {
-    remarks.push([
-      strong('Sampled'),
-      `: only ${formatShare(sample)} of the keys were compared; all figures are of those.`,
-    ]);
-  }
-  if (filters.length > 0) remarks.push([strong('Filtered'), `: ${filters.join(' and ')}`]);
-  if (masked) remarks.push([strong('Masked'), ': row values and keys are left out.']);
-  return [...remarks, ...waivers.map(waiverRemark)];
+export function caveats(table: TableResult): Sentence[] {
+  const masking = maskingRemark([table]);
+  return [...loosening([table]).map((line) => line(Infinity)), ...(masking ? [masking] : [])];
 }
 
 export function upstreamRemark({ root, name }: TableResult): Sentence | undefined {
@@ -41,6 +30,6 @@ export function tableRemarks(table: TableResult): Sentence[] {
   return [
     ...(table.change ? [[`Since the last run: ${changeText(table.change)}`]] : []),
     ...(upstream ? [upstream] : []),
-    ...table.notes.map(prose),
+    ...table.notes.map((note) => prose(note, oddNames(table))),
   ];
 }

@@ -1,4 +1,5 @@
 import type { Hazard, Trace, TraceRoot, TraceStep } from '../../model/trace.ts';
+import { oddNames } from './odd-names.ts';
 import { code, nameList, prose, type Sentence, strong } from './sentence.ts';
 import { findings } from './table-findings.ts';
 
@@ -39,7 +40,9 @@ export function rootRemarks(root: TraceRoot, trace: Trace): Sentence[] {
 }
 
 export function stepFindings({ reason, result }: TraceStep): Sentence {
-  return result ? [findings(result), ...(result.error ? prose(`: ${result.error}`) : [])] : prose(reason ?? '');
+  return result
+    ? [findings(result), ...(result.error ? prose(`: ${result.error}`, oddNames(result)) : [])]
+    : prose(reason ?? '');
 }
 
 export function hazardPlace({ file, line }: Hazard): string {

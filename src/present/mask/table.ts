@@ -1,6 +1,7 @@
 // Masked facts are built anew from names, types, counts and verdicts.
 import type { Failure, Filter, SnapshotNote, TableFacts, TableNote } from '../../model/facts.ts';
 import { MASK } from '../../model/format.ts';
+import type { AppliedSetting } from '../../model/result.ts';
 import { maskedColumn } from './columns.ts';
 import type { Decided } from './decided.ts';
 import { maskedError } from './errors.ts';
@@ -59,6 +60,11 @@ function maskedFilter(filter: Filter): Decided<Filter> {
   }
 }
 
+/** The user wrote these, as they did `where`. */
+function maskedSetting({ name, value, side, columns }: AppliedSetting): Decided<AppliedSetting> {
+  return { name, value, side, columns };
+}
+
 export function maskedTable(table: TableFacts): Decided<TableFacts> {
   return {
     name: table.name,
@@ -71,6 +77,7 @@ export function maskedTable(table: TableFacts): Decided<TableFacts> {
     causes: table.causes.map(maskedCause),
     notes: table.notes.map(maskedNote),
     filters: table.filters.map(maskedFilter),
+    settings: table.settings?.map(maskedSetting),
     sample: table.sample,
     mask_version: MASK_VERSION,
     cost: table.cost,

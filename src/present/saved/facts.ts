@@ -68,7 +68,7 @@ function columnFacts(column: ColumnResult, key: KeyResult | null): ColumnFacts {
 }
 
 export function savedFacts(result: TableResult): TableFacts {
-  const { name, status, rows, sample, cost, seconds } = result;
+  const { name, status, rows, settings, sample, cost, seconds } = result;
   const key = result.key && keyFacts(result.key);
   // These will be worded again from the counts, so they are not lost.
   const fromCounts = notesOnCounts({ rows, key });
@@ -83,6 +83,7 @@ export function savedFacts(result: TableResult): TableFacts {
     causes: result.causes.map(causeFacts),
     notes: result.notes.filter((note) => !fromCounts.includes(note)).map(() => HIDDEN),
     filters: result.filters.map(() => HIDDEN),
+    settings,
     sample,
     cost,
     seconds,

@@ -9,7 +9,7 @@ import { wordKey } from './keys.ts';
 import { wordNotes } from './notes.ts';
 
 export function wordTable(table: TableFacts): TableResult {
-  const { name, status, rows, key, sample, mask_version, cost, seconds } = table;
+  const { name, status, rows, key, settings, sample, mask_version, cost, seconds } = table;
   return {
     name,
     status,
@@ -20,6 +20,7 @@ export function wordTable(table: TableFacts): TableResult {
     causes: table.causes.map(wordCause),
     notes: wordNotes(table),
     filters: table.filters.flatMap(wordFilter),
+    settings,
     sample,
     ...(mask_version !== undefined && { masked: true, mask_version }),
     cost,

@@ -8,6 +8,9 @@ import { STYLE } from './style.ts';
 /** A second line of defence: whatever the data holds, the page runs nothing and fetches nothing. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
+/** It shows only on paper. */
+const SIGNATURE = '<div class="signature"><span>Accepted by</span><span>Date</span><span>Signature</span></div>';
+
 function spanHtml(span: Span): string {
   const text = escapeMarkup(textOf(span));
   if (typeof span === 'string') return text;
@@ -54,7 +57,7 @@ function blocksHtml(blocks: readonly Block[], level: number): string {
 }
 
 export function htmlReport(report: Report): string {
-  const { title, blocks } = outline(report, UNLIMITED);
+  const { title, firstPage, blocks } = outline(report, UNLIMITED);
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -66,7 +69,11 @@ export function htmlReport(report: Report): string {
 </head>
 <body>
 <main>
+<header>
 <h1>${inline(title)}</h1>
+${blocksHtml(firstPage, 2)}
+${SIGNATURE}
+</header>
 ${blocksHtml(blocks, 2)}
 </main>
 </body>

@@ -4,7 +4,7 @@ export const STYLE = `
   --page: #f5f6f8; --card: #fff; --text: #1c2128; --faint: #57606a; --rule: #d8dde3; --shade: #eef0f3;
   --good: #166534; --warn: #854d0e; --bad: #b91c1c; --unknown: #6d28d9; --first: #1d63d8; --second: #b45309;
 }
-@media (prefers-color-scheme: dark) {
+@media screen and (prefers-color-scheme: dark) {
   :root {
     --page: #0e1116; --card: #171b22; --text: #e4e8ee; --faint: #9da7b3; --rule: #313843; --shade: #232933;
     --good: #6ee08f; --warn: #f2c45a; --bad: #ff8f87; --unknown: #c9a9ff; --first: #6cb2ff; --second: #ffab5e;
@@ -16,6 +16,8 @@ main { max-width: 68rem; margin: 0 auto; padding: 1.5rem 1rem 4rem; overflow-wra
 h1 { font-size: 1.5rem; margin: 0 0 .75rem; }
 h2 { font-size: 1.2rem; margin: 0 0 .5rem; }
 h3 { font-size: 1.05rem; margin: 0 0 .5rem; }
+h4 { margin: 0 0 .5rem; }
+header > ul { list-style: none; padding: 0; color: var(--faint); }
 p, ul { margin: .6rem 0; }
 ul { padding-left: 1.25rem; }
 a { color: var(--first); }
@@ -31,7 +33,7 @@ summary { cursor: pointer; color: var(--faint); font-weight: 600; }
 table { border-collapse: collapse; overflow-wrap: normal; font-variant-numeric: tabular-nums; }
 th, td { padding: .25rem .7rem; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: baseline; }
 th { color: var(--faint); font-size: .85rem; white-space: nowrap; }
-@media (max-width: 45rem) { td { white-space: nowrap; } }
+@media screen and (max-width: 45rem) { td { white-space: nowrap; } }
 .figure { text-align: right; white-space: nowrap; }
 
 .badge {
@@ -66,4 +68,26 @@ svg { display: block; width: 100%; height: 8rem; border-bottom: 1px solid var(--
 svg path { fill: var(--series); fill-opacity: .14; stroke: var(--series); stroke-width: 2; vector-effect: non-scaling-stroke; }
 svg .second { stroke-dasharray: 4 3; }
 .axis { display: flex; justify-content: space-between; color: var(--faint); }
+
+.signature { display: none; }
+@page { margin: 16mm 15mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt system-ui, sans-serif; } }
+@media print {
+  :root { color-scheme: light; --page: #fff; --shade: transparent; font-size: 10pt; }
+  body { font-size: 9pt; line-height: 1.4; }
+  main { max-width: none; padding: 0; }
+  header:not(:last-child) { break-after: page; }
+  section { border-width: 1px 0 0; border-radius: 0; margin: .9rem 0 0; padding: .7rem 0 0; }
+  p code, li code { padding: 0; }
+  a { color: inherit; text-decoration: none; }
+  details::details-content { content-visibility: visible; }
+  summary { list-style: none; }
+  h1, h2, h3, h4, summary { break-after: avoid; }
+  tr, li, figure, .signature { break-inside: avoid; }
+  .grid, .grid:has(+ .grid) { display: block; max-width: 100%; margin-right: 0; overflow: visible; }
+  th, td { padding: .15rem .5rem; }
+  th { white-space: normal; }
+  td code { overflow-wrap: anywhere; }
+  .signature { display: flex; gap: 2rem; padding-top: 3.5rem; color: var(--faint); }
+  .signature span { flex: 1; border-top: 1px solid var(--text); padding-top: .2rem; }
+}
 `;

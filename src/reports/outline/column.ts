@@ -1,9 +1,10 @@
 import { showValue } from '../../model/format.ts';
-import type { Cause, ColumnResult, Segment } from '../../model/result.ts';
+import type { Cause, ColumnResult, Segment, TableResult } from '../../model/result.ts';
 import type { Both } from '../../model/sides.ts';
 import { pairText, valueText } from '../../present/display/clip.ts';
 import { columnRemarks, trimRemark } from '../../present/display/column-findings.ts';
-import { code, prose, strong } from '../../present/display/sentence.ts';
+import { oddNames } from '../../present/display/odd-names.ts';
+import { code, naming, prose, strong } from '../../present/display/sentence.ts';
 import { statisticRows } from '../../present/display/statistics-rows.ts';
 import { causeTitle, segmentText } from '../../present/display/why-and-where.ts';
 import { type Block, type Cell, grid, type Line, list, paragraph } from '../document.ts';
@@ -11,12 +12,18 @@ import { type Block, type Cell, grid, type Line, list, paragraph } from '../docu
 export const LONGEST_VALUE = 60;
 export const MOST_EXAMPLES = 5;
 
-export function causeLine(cause: Cause): Line {
-  return [strong('Why'), ` (${causeTitle(cause)}): `, ...prose(cause.evidence), ' ', ...prose(cause.advice)];
+export function causeLine(cause: Cause, names: readonly string[]): Line {
+  return [
+    strong('Why'),
+    ` (${causeTitle(cause)}): `,
+    ...naming(cause.evidence, names),
+    ' ',
+    ...prose(cause.advice, names),
+  ];
 }
 
-export function segmentLine(segment: Segment): Line {
-  return [strong('Where'), `: ${segmentText(segment)}`];
+export function segmentLine(segment: Segment, names: readonly string[]): Line {
+  return [strong('Where'), ': ', ...naming(segmentText(segment), names)];
 }
 
 export function segmentChart(segments: readonly Segment[], subject: string): Block[] {
@@ -39,27 +46,29 @@ function statistics(column: ColumnResult): Block[] {
   return grid(['Statistic', 'Old', 'New', 'Gap'], rows, ['Old', 'New', 'Gap']);
 }
 
-function examples(column: ColumnResult, keyColumns: readonly string[]): Block[] {
+function examples(column: ColumnResult, table: TableResult): Block[] {
+  const keyColumns = table.key?.columns ?? [];
   const keyCell = (value: string | null | undefined) =>
     value === undefined ? '' : code(valueText(value, LONGEST_VALUE));
   const rows = column.examples
     .slice(0, MOST_EXAMPLES)
     .map((example) => [...keyColumns.map((_, index) => keyCell(example.key[index])), ...pairCells(example)]);
-  return grid([...keyColumns, 'Old example', 'New example'], rows);
+  return grid([...keyColumns.map((name) => naming(name, oddNames(table))), 'Old example', 'New example'], rows);
 }
 
-export function columnDetail(column: ColumnResult, keyColumns: readonly string[]): Block[] {
+export function columnDetail(column: ColumnResult, table: TableResult): Block[] {
+  const names = oddNames(table);
   const trim = column.verdict === 'tails' ? trimRemark(column) : undefined;
   return [
-    paragraph(...prose(column.explanation)),
+    paragraph(...prose(column.explanation, names)),
     ...list([
-      ...column.causes.map(causeLine),
-      ...column.segments.map(segmentLine),
+      ...column.causes.map((cause) => causeLine(cause, names)),
+      ...column.segments.map((segment) => segmentLine(segment, names)),
       ...(trim ? [trim] : []),
       ...columnRemarks(column),
     ]),
     ...statistics(column),
-    ...examples(column, keyColumns),
+    ...examples(column, table),
     { kind: 'chart', chart: { kind: 'distributions', column } },
     ...segmentChart(column.segments, 'the differing rows'),
   ];

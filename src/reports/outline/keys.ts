@@ -21,7 +21,7 @@ export function keyCounts(key: KeyResult): string[][] {
   ];
 }
 
-export function keyDetail(key: KeyResult): Block[] {
+export function keyDetail(key: KeyResult, names: readonly string[]): Block[] {
   return findingsOf(key).flatMap((finding) => {
     const { title } = KEY_FINDINGS[finding];
     const { examples = [], segments = [] } = key.findings[finding] ?? {};
@@ -29,7 +29,7 @@ export function keyDetail(key: KeyResult): Block[] {
     const shown = keyExamples(examples.slice(0, MOST_EXAMPLES), LONGEST_VALUE);
     return [
       paragraph(strong(`Keys ${title}`), shown.length > 0 ? ', such as ' : '', ...shown),
-      ...list(segments.map(segmentLine)),
+      ...list(segments.map((segment) => segmentLine(segment, names))),
       ...segmentChart(segments, `the keys ${title}`),
     ];
   });

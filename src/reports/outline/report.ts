@@ -3,6 +3,7 @@ import { clip, plural } from '../../model/format.ts';
 import type { Report, TableResult } from '../../model/result.ts';
 import { faultyColumns, finished } from '../../model/verdicts.ts';
 import { formatCost } from '../../present/display/cost.ts';
+import { oddNames } from '../../present/display/odd-names.ts';
 import {
   byTier,
   overallStatus,
@@ -14,7 +15,6 @@ import {
 } from '../../present/display/run-overview.ts';
 import { code, nameList, prose } from '../../present/display/sentence.ts';
 import { findings } from '../../present/display/table-findings.ts';
-import { momentText } from '../../present/display/time.ts';
 import { movement } from '../../present/display/trends.ts';
 import {
   type Block,
@@ -29,9 +29,13 @@ import {
   upTo,
   verdictBadge,
 } from '../document.ts';
-import { caveatsOfPasses, tableDetail } from './table.ts';
+import { firstPage } from './first-page.ts';
+import { notesOfPasses, tableDetail } from './table.ts';
 
 export type Outline = { readonly title: Line; readonly blocks: readonly Block[] };
+
+/** `blocks` follow the first page. */
+export type ReportOutline = Outline & { readonly firstPage: readonly Block[] };
 
 const LONGEST_ERROR = 100;
 
@@ -39,11 +43,6 @@ const sentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(
 
 function worstTableFirst(a: TableResult, b: TableResult): number {
   return statusRank(a.status) - statusRank(b.status) || byTier(a.tier, b.tier) || tableDamage(b) - tableDamage(a);
-}
-
-function origin({ sides, environment, started_at }: Report): Block {
-  const place = environment ? [' · environment ', code(environment)] : [];
-  return paragraph('Old: ', code(sides.old), ' · new: ', code(sides.new), ...place, ` · ${momentText(started_at)}`);
 }
 
 function tierSummary(tables: readonly TableResult[], limit: number): Block[] {
@@ -66,7 +65,10 @@ function tableGrid(tables: readonly TableResult[], anchors: ReadonlyMap<TableRes
     statusBadge(table.status),
     { ...code(table.name), link: anchors.get(table) },
     String(table.tier ?? ''),
-    [findings(table), ...(!finished(table) && table.error ? prose(`. ${clip(table.error, LONGEST_ERROR)}`) : [])],
+    [
+      findings(table),
+      ...(!finished(table) && table.error ? prose(`. ${clip(table.error, LONGEST_ERROR)}`, oddNames(table)) : []),
+    ],
     worstColumn(table),
     movement(table)?.text ?? '',
   ]);
@@ -110,35 +112,39 @@ function runBlocks(report: Report, limits: Limits): Block[] {
     anchor: anchors.get(table),
   });
   const explained = [...anchors.keys()];
-  const passingCaveats = caveatsOfPasses(passing);
+  const passingNotes = notesOfPasses(passing);
   const unexplained = wanted.length - explained.length;
   return [
-    origin(report),
-    ...tierSummary(tables, limits.listedTables),
-    ...list(runFacts(tables)),
-    ...overview(others),
-    ...fold(`${plural(passing.length, 'table')} ${passing.length === 1 ? 'passes' : 'pass'}`, overview(passing)),
+    ...section(
+      ['Tables'],
+      [
+        ...tierSummary(tables, limits.listedTables),
+        ...list(runFacts(tables)),
+        ...overview(others),
+        ...fold(`${plural(passing.length, 'table')} ${passing.length === 1 ? 'passes' : 'pass'}`, overview(passing)),
+      ],
+    ),
     ...rootCauses(others, limits),
-    ...section(['Passed with a caveat'], upTo(limits.listedTables, passingCaveats, list)),
+    ...section(['Passed with a note'], upTo(limits.listedTables, passingNotes, list)),
     ...explained.filter(({ status }) => status !== 'PASS').map(explain),
     ...fold('Details of the tables that pass', explained.filter(({ status }) => status === 'PASS').map(explain)),
     ...(unexplained > 0 ? [paragraph(`Details of ${plural(unexplained, 'table')} are not shown.`)] : []),
   ];
 }
 
-/** The verdict first, then the summary, then each table from the worst. */
-export function outline(report: Report, limits: Limits): Outline {
+/** The verdict first, then the page to sign, the summary, and each table from the worst. */
+export function outline(report: Report, limits: Limits): ReportOutline {
   const [only, second] = report.tables;
   const status = overallStatus(report);
-  if (!only || !status) return { title: ['No table needed comparing'], blocks: [origin(report)] };
-  if (second)
-    return { title: [statusBadge(status), ` · ${runHeadline(report.tables)}`], blocks: runBlocks(report, limits) };
+  const { page, overflow } = firstPage(report, limits);
+  if (!only || !status) return { title: ['No table needed comparing'], firstPage: page, blocks: overflow };
+  if (second) {
+    const title = [statusBadge(status), ` · ${runHeadline(report.tables)}`];
+    return { title, firstPage: page, blocks: [...overflow, ...runBlocks(report, limits)] };
+  }
   return {
     title: [statusBadge(only.status), ' · ', code(only.name)],
-    blocks: [
-      paragraph(sentence(findings(only))),
-      origin(report),
-      ...(limits.explainedTables > 0 ? tableDetail(only, limits) : []),
-    ],
+    firstPage: [paragraph(sentence(findings(only))), ...page],
+    blocks: [...overflow, ...section(['Details'], limits.explainedTables > 0 ? tableDetail(only, limits) : [])],
   };
 }

@@ -4,9 +4,10 @@ import type { ColumnResult, TableResult } from '../../model/result.ts';
 import { agrees, atFault, finished, hasNoRows, sharesNoKey, worstFirst } from '../../model/verdicts.ts';
 import { columnRemarks, differingRows, gapText } from '../../present/display/column-findings.ts';
 import { formatCost } from '../../present/display/cost.ts';
+import { oddNames } from '../../present/display/odd-names.ts';
 import { code, nameList, prose, strong } from '../../present/display/sentence.ts';
 import { counted } from '../../present/display/table-findings.ts';
-import { caveats, tableRemarks } from '../../present/display/table-remarks.ts';
+import { tableRemarks } from '../../present/display/table-remarks.ts';
 import { formatSeconds } from '../../present/display/time.ts';
 import {
   type Block,
@@ -29,19 +30,20 @@ const FEW_COLUMNS = 5;
 const MOST_CHARTED = 20;
 const ESTIMATES: Line = ['A count marked ≈ is an estimate. ', code('--exact'), ' makes it exact.'];
 
-function errorLines({ error, status }: TableResult): Line[] {
-  return error ? [[strong(status === 'TIMEOUT' ? 'Timeout' : 'Error'), ': ', ...prose(error)]] : [];
+function errorLines(table: TableResult): Line[] {
+  const { error, status } = table;
+  return error ? [[strong(status === 'TIMEOUT' ? 'Timeout' : 'Error'), ': ', ...prose(error, oddNames(table))]] : [];
 }
 
 /** For a report that gives passing tables no sections of their own. A note that they all have is given once. */
-export function caveatsOfPasses(tables: readonly TableResult[]): Line[] {
+export function notesOfPasses(tables: readonly TableResult[]): Line[] {
   const [first, ...rest] = tables;
   const common = first?.notes.filter((note) => rest.length > 0 && rest.every(({ notes }) => notes.includes(note)));
   const own = tables.flatMap((table) => {
     const notes = table.notes.filter((note) => !common?.includes(note));
-    return [...caveats(table), ...notes.map(prose)].map((line): Line => [code(table.name), ': ', ...line]);
+    return notes.map((note): Line => [code(table.name), ': ', ...prose(note, oddNames(table))]);
   });
-  return [...(common ?? []).map(prose), ...own];
+  return [...(common ?? []).map((note) => prose(note, first && oddNames(first))), ...own];
 }
 
 function facts(table: TableResult): Line[] {
@@ -128,7 +130,7 @@ function columnBlocks(table: TableResult, { listedColumns, explainedColumns }: L
   const own = open.filter(({ verdict }) => verdict !== 'cardinality');
   const folded = followers.length > FEW_COLUMNS;
   const explain = (column: ColumnResult) =>
-    section([code(column.name), ' · ', verdictBadge(column.verdict)], columnDetail(column, table.key?.columns ?? []));
+    section([code(column.name), ' · ', verdictBadge(column.verdict)], columnDetail(column, table));
   const explained = own.slice(0, explainedColumns).flatMap(explain);
   const unexplained = own.length - explained.length;
   const meaning = 'only because rows were added or lost';
@@ -155,9 +157,12 @@ function unsharedBlocks(table: TableResult, limits: Limits): Block[] {
   return [paragraph(`${why}, so no value was compared.`), ...columnBlocks({ ...table, columns: bySchema }, limits)];
 }
 
-export function tableDetail(table: TableResult, limits: Limits): Block[] {
+/** `caveats` are for a reader who does not see the report's first page. */
+export function tableDetail(table: TableResult, limits: Limits, caveats: readonly Line[] = []): Block[] {
+  const names = oddNames(table);
+  const causes = table.causes.map((cause) => causeLine(cause, names));
   const cost = `Cost: ${formatCost([table.cost])}, ${formatSeconds(table.seconds)}`;
-  const lines = [...errorLines(table), ...caveats(table), ...table.causes.map(causeLine), ...facts(table), [cost]];
+  const lines = [...errorLines(table), ...caveats, ...causes, ...facts(table), [cost]];
   const columns = sharesNoKey(table) ? unsharedBlocks(table, limits) : columnBlocks(table, limits);
-  return [...list(lines), ...counts(table), ...(table.key ? keyDetail(table.key) : []), ...columns];
+  return [...list(lines), ...counts(table), ...(table.key ? keyDetail(table.key, names) : []), ...columns];
 }

@@ -3,11 +3,12 @@ import type { Trace, TraceRoot, TraceStep } from '../../model/trace.ts';
 import { formatCost } from '../../present/display/cost.ts';
 import { code } from '../../present/display/sentence.ts';
 import { findings } from '../../present/display/table-findings.ts';
+import { caveats } from '../../present/display/table-remarks.ts';
 import { rootRemarks, stepFindings, traceHeadline } from '../../present/display/trace-findings.ts';
 import { type Block, grid, type Limits, type Line, list, paragraph, section, UNLIMITED, upTo } from '../document.ts';
 import { hazardLine } from './corners.ts';
 import type { Outline } from './report.ts';
-import { caveatsOfPasses, tableDetail } from './table.ts';
+import { notesOfPasses, tableDetail } from './table.ts';
 
 const LIMITS: Limits = { ...UNLIMITED, listedColumns: 40, explainedColumns: 5 };
 const MOST_HAZARDS = 20;
@@ -20,7 +21,7 @@ function rootSection(root: TraceRoot, trace: Trace): Block[] {
     [
       ...list(facts),
       ...section(['Hazards in the SQL'], upTo(MOST_HAZARDS, hazards.map(hazardLine), list)),
-      ...section(['What differs'], tableDetail(result, LIMITS)),
+      ...section(['What differs'], tableDetail(result, LIMITS, caveats(result))),
     ],
   );
 }
@@ -30,7 +31,11 @@ const stepRow = (step: TraceStep) => [code(step.table), step.state, stepFindings
 export function traceOutline(trace: Trace): Outline {
   const reached = trace.steps.filter(({ state }) => state !== 'not_compared').reverse();
   const results = reached.flatMap(({ result }) => result ?? []);
-  const partial = caveatsOfPasses(results.filter(({ status }) => status === 'PASS'));
+  const unexplained = results.filter(({ name }) => !trace.roots.some(({ table }) => table === name));
+  const partial = [
+    ...unexplained.flatMap((result) => caveats(result).map((line): Line => [code(result.name), ': ', ...line])),
+    ...notesOfPasses(results.filter(({ status }) => status === 'PASS')),
+  ];
   const extent = `Compared ${formatCount(results.length)} of the ${plural(trace.steps.length, 'table')} in its lineage.`;
   const cost = results.length > 0 ? ` Cost: ${formatCost(results.map((result) => result.cost))}.` : '';
   return {

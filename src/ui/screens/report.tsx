@@ -7,6 +7,7 @@ import { Screen } from '../components/screen.tsx';
 import { Line } from '../components/text.tsx';
 import { useChild } from '../hooks/use-navigation.ts';
 import { type BoardEntry, withVerdict } from '../store/board.ts';
+import type { SavedPlace } from '../store/copied-report.ts';
 import { runStore } from '../store/table-run.ts';
 import { ComparisonScreen } from './comparison/comparison.tsx';
 
@@ -25,7 +26,10 @@ function entriesOf({ tables, started_at }: Report, runs: readonly SavedRun[]): B
 export function ReportScreen({ report, runs }: Props) {
   const child = useChild();
   const entries = useMemo(() => entriesOf(report, runs), [report, runs]);
-  const place = useMemo(() => ({ title: report.environment, sides: report.sides }), [report]);
+  const place = useMemo(
+    (): SavedPlace => ({ title: report.environment, sides: report.sides, saved: report }),
+    [report],
+  );
   const list = useBoardList(entries);
   const run = list.selected?.run;
   return (

@@ -13,6 +13,7 @@ import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useList } from '../../hooks/use-list.ts';
 import { useChild, useLevel } from '../../hooks/use-navigation.ts';
 import { keyOf } from '../../keys.ts';
+import { reportOfTable } from '../../store/copied-report.ts';
 import type { Explorer } from '../../store/explorer.ts';
 import type { Attempt, Place, ProjectSession } from '../../store/project-session.ts';
 import { ColumnScreen } from './column.tsx';
@@ -28,8 +29,7 @@ const nameOf = ({ name }: ColumnEntry) => name;
 
 async function copyReport(explorer: Explorer, result: TableResult, place: Place | undefined): Promise<void> {
   const { renderReport } = await import('../../../reports/render.ts');
-  const sides = place?.sides ?? { old: 'old', new: 'new' };
-  const report = { version: 1 as const, started_at: new Date().toISOString(), sides, tables: [result] };
+  const report = await reportOfTable(result, place, explorer.session?.project);
   explorer.copy('the report, as Markdown,', await renderReport(report, 'md'));
 }
 
