@@ -59,15 +59,25 @@ function isWaived({ waivers = [], columns }: TableResult, name: string | undefin
   );
 }
 
+/** One added row can matter more than thousands, if it doubles a sum. */
+function withItsSum(found: Found, table: TableResult): Found {
+  const sum = sumOf(mostMoved(table), table);
+  return { ...found, sum, damage: Math.max(found.damage, Math.abs(sum?.gap ?? 0)) };
+}
+
+const besideUnmatched = (found: Found): Found => ({
+  ...found,
+  sum: found.sum && { ...found.sum, with_unmatched: true },
+});
+
 function differencesOf(table: TableResult): RankedDifference[] {
   const rows = inRows(table);
-  // With several kinds at once, nothing tells which of them moved a sum.
-  const keys = rows.map((found) => (rows.length === 1 ? { ...found, sum: sumOf(mostMoved(table), table) } : found));
-  return [...faultyColumns(table).map((column) => inColumn(column, table)), ...keys].map((found) => ({
-    table: table.name,
-    ...found,
-    waived: isWaived(table, found.column),
-  }));
+  const columns = faultyColumns(table).map((column) => inColumn(column, table));
+  return [
+    ...(rows.length > 0 ? columns.map(besideUnmatched) : columns),
+    // With several kinds at once, nothing tells which of them moved a sum.
+    ...(rows.length === 1 ? rows.map((found) => withItsSum(found, table)) : rows),
+  ].map((found) => ({ table: table.name, ...found, waived: isWaived(table, found.column) }));
 }
 
 export function rankedDifferences(tables: readonly TableResult[]): RankedDifference[] {

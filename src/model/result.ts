@@ -187,11 +187,16 @@ const difference = z.object({
   estimated: z.boolean(),
   row_gap: z.number().optional().describe("The rows that it adds or takes away, as a part of the old side's."),
   sum: z
-    .object({ column: z.string(), amount: z.string().optional(), gap: z.number() })
+    .object({
+      column: z.string(),
+      amount: z.string().optional(),
+      gap: z.number(),
+      with_unmatched: z.boolean().optional().describe('Lost, added or repeated rows move it too.'),
+    })
     .optional()
     .describe("New less old in the column's sum. For keys, in a column whose sum they alone move."),
   waived: z.boolean(),
-  damage: z.number(),
+  damage: z.number().describe('1 is all of a column, all of its sum or all of the rows.'),
 });
 
 export const reportSchema = z

@@ -18,9 +18,9 @@ const MOST_BYTES = 60_000;
 
 const FULL: Limits = { ...UNLIMITED, explainPassing: false };
 const EVER_SHORTER: readonly Limits[] = [
-  { ...FULL, listedNames: 1000, listedTables: 300, listedColumns: 200, explainedColumns: 30 },
-  { ...FULL, listedNames: 300, listedTables: 300, listedColumns: 40, explainedColumns: 10 },
-  { ...FULL, listedNames: 100, listedTables: 300, listedColumns: 20, explainedColumns: 3 },
+  { ...FULL, listedNames: 300, listedTables: 300, listedColumns: 200, explainedColumns: 30 },
+  { ...FULL, listedNames: 100, listedTables: 300, listedColumns: 40, explainedColumns: 10 },
+  { ...FULL, listedNames: 50, listedTables: 300, listedColumns: 20, explainedColumns: 3 },
   { ...FULL, listedNames: 50, listedTables: 300, listedColumns: 10, explainedColumns: 2, explainedTables: 20 },
   { ...FULL, listedNames: 20, listedTables: 300, listedColumns: 10, explainedColumns: 1, explainedTables: 10 },
   { ...FULL, listedNames: 6, listedTables: 100, listedColumns: 10, explainedColumns: 1, explainedTables: 5 },

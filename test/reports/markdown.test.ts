@@ -49,9 +49,9 @@ test('a run says everything that its results hold', async () => {
     '28 queries, 42 rows fetched, 250 GB scanned, 1.25 USD',
     'better, 2.97% → 0.0003%',
     '`fact_invoice` diverges first, upstream of 1 differing table: `fact_month`',
-    '`fact_fee`: **Waiver not needed** for `fee`: legacy rounding (ceiling 120, until 2026-03-01)',
-    '`fact_event`: **Sampled**: only 10%',
-    '**Filtered**: day is from 2026-02-01',
+    '**Waiver not needed** for `fee` in `fact_fee`: legacy rounding (ceiling 120, until 2026-03-01)',
+    '**Sampled**: only 10% of the keys were compared and counted in `fact_event`',
+    '**Filtered**: `day is from 2026-02-01` in `fact_event`',
     '**Masked**',
     'guessed: the first single column that is unique',
     '| keys on this side only | 0 | 2 |',
@@ -74,7 +74,7 @@ test('columns come worst first, and those that agree are folded away', async () 
   const verdicts = ['equal', 'cardinality', 'values', 'rounding', 'not_compared', 'missing', 'systemic', 'tails'];
   const text = await markdown(failing(...verdicts.map((verdict) => columnResult(`c_${verdict}`, { verdict }))));
   const order = ['missing', 'systemic', 'tails', 'values', 'not_compared', 'cardinality'];
-  expect(unfolded(text).match(/(?<=^\| `c_)\w+/gm)).toEqual(order);
+  expect(unfolded(text.split('### Details')[1]).match(/(?<=^\| `c_)\w+/gm)).toEqual(order);
   expect(unfolded(text)).not.toMatch(/c_equal|c_rounding/);
   expect(text).toMatch(/<summary>2 columns agree<.*rounding: `c_rounding`.*equal: `c_equal`/s);
 });
@@ -83,7 +83,7 @@ test('a waived difference is marked in the list of tables', async () => {
   const waivers = [{ column: 'c', reason: 'known', ceiling: '5%', expires: '2026-03-01', state: 'applied' }];
   const text = await markdown(tableResult('a'), { ...failing(driftingColumn('c')), status: 'WARN', waivers });
   expect(text).toMatch(
-    /Waivers: 1 applied.*differs \(waived\) \| `c` systemic.*\*\*Waiver applied\*\* for `c`: known/s,
+    /\*\*Waiver applied\*\* for `c` in `t`: known.*Waivers: 1 applied.*differs \(waived\) \| `c` systemic/s,
   );
 });
 

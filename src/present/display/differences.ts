@@ -40,14 +40,8 @@ function sumEffect({ amount, gap }: NonNullable<RankedDifference['sum']>): strin
 
 /** `sum +1,204.50 (+2.1%)`, or `rows -0.2%`. Empty where there is no total, or it is masked. */
 export function differenceEffect({ column, row_gap, sum }: RankedDifference): Sentence {
-  if (column !== undefined) return sum ? [`sum ${sumEffect(sum)}`] : [];
+  if (column !== undefined)
+    return sum ? [`sum ${sumEffect(sum)}${sum.with_unmatched ? ', counting unmatched rows' : ''}`] : [];
   const rows = `rows ${row_gap ? formatGap(row_gap) : 'unchanged'}`;
   return sum ? [`${rows}, sum of `, code(sum.column), ` ${sumEffect(sum)}`] : [rows];
-}
-
-/** Warns when a column's sum is moved by its table's unmatched rows as well. */
-export function sumsRemark(differences: readonly RankedDifference[]): string | undefined {
-  const unmatched = new Set(differences.filter(({ column }) => column === undefined).map(({ table }) => table));
-  const mixed = differences.some(({ table, column, sum }) => column !== undefined && sum && unmatched.has(table));
-  return mixed ? "A column's sum also counts its table's lost, added and repeated rows." : undefined;
 }

@@ -58,7 +58,7 @@ function mentionsOf({ name: table, settings = [], filters, sample = 1 }: TableRe
     item,
     table,
   });
-  const sampled = [`only ${formatShare(sample)} of the keys were compared`];
+  const sampled = [`only ${formatShare(sample)} of the keys were compared and counted`];
   return [
     ...settings.flatMap((setting) => {
       const { name, columns } = setting;
@@ -87,7 +87,8 @@ function gathered<Key, Value>(entries: readonly (readonly [Key, Value])[]): [Key
 /** Says nothing when the report has one table. */
 function inTables(names: readonly string[], all: number, most: number): Sentence {
   if (all === 1 || names.length === 0) return [];
-  return names.length === all ? [` in all ${plural(all, 'table')}`] : [' in ', ...nameList(names, most)];
+  if (names.length !== all) return [' in ', ...nameList(names, most)];
+  return [all === 2 ? ' in both tables' : ` in all ${plural(all, 'table')}`];
 }
 
 function groupsOf(mentions: readonly Mention[]): Group[] {
@@ -133,7 +134,7 @@ function waiverLines(tables: readonly TableResult[]): Listing[] {
     .map(
       ([waiver, names]) =>
         (most) =>
-          wordWaiver(waiver, inTables(names, tables.length, most)),
+          wordWaiver(waiver, inTables([...new Set(names)], tables.length, most)),
     );
 }
 

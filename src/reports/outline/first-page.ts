@@ -3,7 +3,7 @@ import { formatCount, plural } from '../../model/format.ts';
 import { rankedDifferences } from '../../model/ranking.ts';
 import type { RankedDifference, Report } from '../../model/result.ts';
 import { coverageRemarks } from '../../present/display/coverage.ts';
-import { differenceEffect, differenceName, differenceRows, sumsRemark } from '../../present/display/differences.ts';
+import { differenceEffect, differenceName, differenceRows } from '../../present/display/differences.ts';
 import { looseningInFull } from '../../present/display/loosening.ts';
 import { provenance } from '../../present/display/provenance.ts';
 import { code, type Listing } from '../../present/display/sentence.ts';
@@ -14,7 +14,7 @@ import { type Block, fold, grid, type Limits, list, paragraph, plainText, sectio
 export type FirstPage = { readonly page: readonly Block[]; readonly overflow: readonly Block[] };
 
 const NAMES_IN_A_LINE = 6;
-const LARGEST_DIFFERENCES = 10;
+const LARGEST_DIFFERENCES = 20;
 
 function differenceGrid(differences: readonly RankedDifference[], several: boolean): Block[] {
   const rows = differences.map((difference) => [
@@ -34,9 +34,8 @@ function differenceParts({ tables }: Report, limits: Limits): FirstPage {
   const asGrid = (some: readonly RankedDifference[]) => differenceGrid(some, tables.length > 1);
   const waived = rest.filter((each) => each.waived).length;
   const more = `And ${formatCount(rest.length)} more${waived > 0 ? `, ${formatCount(waived)} of them waived` : ''}.`;
-  const closing = [rest.length > 0 && more, sumsRemark(all)].filter(Boolean).join(' ');
   return {
-    page: section(['Differences, largest first'], [...asGrid(largest), ...(closing ? [paragraph(closing)] : [])]),
+    page: section(['Differences, largest first'], [...asGrid(largest), ...(rest.length > 0 ? [paragraph(more)] : [])]),
     overflow: fold(plural(rest.length, 'smaller difference'), upTo(limits.listedColumns, rest, asGrid)),
   };
 }
