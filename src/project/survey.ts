@@ -19,7 +19,7 @@ export type SurveyRequest = {
   readonly signal: AbortSignal;
 };
 
-/** Call it once, when the comparison is over. It never rejects, and no statement runs after it. */
+/** Call it once, when the comparison is over. It never rejects, and cancels a listing that takes too long. */
 export type Survey = (patienceMs?: number) => Promise<Surroundings>;
 
 type Listing = Awaited<ReturnType<Project['listTables']>>;

@@ -46,12 +46,15 @@ function codeSpan(text: string): string {
 
 type Piece = { text: string; literal: boolean };
 
+/** Punctuation beside a name is escaped. As code, it would run into the name and read as part of it. */
+function wordPiece(word: string): Piece {
+  if (/^[[\].,:;]+$/.test(word)) return { text: word.replace(/[[\]]/g, '\\$&'), literal: false };
+  return { text: word, literal: word.includes('  ') || ACTIVE_WORD.test(word) };
+}
+
 function pieces(span: Span): Piece[] {
   const text = textOf(span);
-  if (typeof span === 'string')
-    return text
-      .split(LONE_SPACE)
-      .map((word) => ({ text: word, literal: word.includes('  ') || ACTIVE_WORD.test(word) }));
+  if (typeof span === 'string') return text.split(LONE_SPACE).map(wordPiece);
   if (span.kind === 'code') return [{ text: text || "''", literal: true }];
   return [{ text: span.kind === 'strong' ? `**${text}**` : text, literal: false }];
 }

@@ -30,7 +30,7 @@ async function open(report, options = {}) {
 test('the page works with no script and no network', async () => {
   const { page, events } = await open(nightlyReport(), { javaScriptEnabled: false });
   expect(await page.locator('h1').innerText()).toMatch(/^FAIL · 2 tables differ/);
-  expect(await page.locator('body').innerText()).toMatch(/Waiver not needed.*Sampled.*Filtered.*Masked.*≈29,700/s);
+  expect(await page.locator('body').innerText()).toMatch(/Masked.*Waiver not needed.*Filtered.*Sampled.*≈29,700/s);
 
   await page.getByRole('link', { name: 'fact_invoice' }).click();
   const table = page.locator(':target');

@@ -173,10 +173,25 @@ export function reportSaying(text: string): Report {
     causes: [cause],
     notes: [text],
     filters: [text],
-    waivers: [{ column: text, reason: text, ceiling: text, expires: text, state: 'expired' }],
+    settings: (['ignore', 'compare', 'abs_tolerance', 'tolerance', 'sql', 'names'] as const).map((name) => ({
+      name,
+      value: text,
+      columns: [text],
+    })),
+    waivers: [{ column: text, reason: text, owner: text, ceiling: text, expires: text, state: 'expired' }],
     change: { kind: 'worse', text },
     root: `${text}0`,
   });
   const broken = tableResult(`${text}3`, { status: 'ERROR', error: text });
-  return { ...reportOf(table, broken), environment: text, started_at: text, sides: { old: text, new: text } };
+  const part = { compared: 1, total: 3 };
+  const skipped = [{ name: `${text}4`, reason: 'only_old' as const }];
+  return {
+    ...reportOf(table, broken),
+    coverage: { listed: true, tables: part, columns: part, skipped },
+    driftscope_version: text,
+    config: { file: text, sha256: text },
+    environment: text,
+    started_at: text,
+    sides: { old: text, new: text },
+  };
 }

@@ -21,7 +21,25 @@ function spanHtml(span: Span): string {
 
 const inline = (cell: Cell) => lineOf(cell).map(spanHtml).join('');
 
-function gridHtml({ head, figures = [], rows }: Grid): string {
+/** The characters that fit across a printed table. */
+const PAPER_WIDTH = 90;
+
+/** On paper it fits only if words are broken, which is ugly wherever it is not needed. */
+function isWide({ head, rows }: Grid): boolean {
+  const longestWord = (cell: Cell = '') =>
+    Math.max(
+      ...plainText(cell)
+        .split(' ')
+        .map(({ length }) => length),
+    );
+  const widths = head.map((top, index) =>
+    rows.reduce((most, row) => Math.max(most, longestWord(row[index])), longestWord(top)),
+  );
+  return widths.reduce((sum, width) => sum + width + 2, 0) > PAPER_WIDTH;
+}
+
+function gridHtml(grid: Grid): string {
+  const { head, figures = [], rows } = grid;
   const row = (cells: readonly Cell[], tag: 'th' | 'td') =>
     `<tr>${cells
       .map(
@@ -30,7 +48,7 @@ function gridHtml({ head, figures = [], rows }: Grid): string {
       )
       .join('')}</tr>`;
   const body = rows.map((cells) => row(cells, 'td')).join('\n');
-  return `<div class="grid"><table><thead>${row(head, 'th')}</thead><tbody>\n${body}\n</tbody></table></div>`;
+  return `<div class="grid${isWide(grid) ? ' wide' : ''}"><table><thead>${row(head, 'th')}</thead><tbody>\n${body}\n</tbody></table></div>`;
 }
 
 function blockHtml(block: Block, level: number): string {

@@ -72,8 +72,8 @@ svg .second { stroke-dasharray: 4 3; }
 .signature { display: none; }
 @page { margin: 16mm 15mm; @bottom-right { content: counter(page) " / " counter(pages); font: 8pt system-ui, sans-serif; } }
 @media print {
-  :root { color-scheme: light; --page: #fff; --shade: transparent; font-size: 10pt; }
-  body { font-size: 9pt; line-height: 1.4; }
+  :root { color-scheme: light; --page: #fff; --shade: transparent; font-size: 9pt; }
+  body { font-size: 8.5pt; line-height: 1.35; }
   main { max-width: none; padding: 0; }
   header:not(:last-child) { break-after: page; }
   section { border-width: 1px 0 0; border-radius: 0; margin: .9rem 0 0; padding: .7rem 0 0; }
@@ -86,8 +86,8 @@ svg .second { stroke-dasharray: 4 3; }
   .grid, .grid:has(+ .grid) { display: block; max-width: 100%; margin-right: 0; overflow: visible; }
   th, td { padding: .15rem .5rem; }
   th { white-space: normal; }
-  td code { overflow-wrap: anywhere; }
-  .signature { display: flex; gap: 2rem; padding-top: 3.5rem; color: var(--faint); }
+  .wide code, .wide th { overflow-wrap: anywhere; white-space: pre-wrap; }
+  .signature { break-before: avoid; display: flex; gap: 2rem; padding-top: 3.5rem; color: var(--faint); }
   .signature span { flex: 1; border-top: 1px solid var(--text); padding-top: .2rem; }
 }
 `;

@@ -14,7 +14,7 @@ import { type Block, fold, grid, type Limits, list, paragraph, plainText, sectio
 export type FirstPage = { readonly page: readonly Block[]; readonly overflow: readonly Block[] };
 
 const NAMES_IN_A_LINE = 6;
-const LARGEST_DIFFERENCES = 20;
+const LARGEST_DIFFERENCES = 15;
 
 function differenceGrid(differences: readonly RankedDifference[], several: boolean): Block[] {
   const rows = differences.map((difference) => [
