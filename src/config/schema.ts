@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { values } from '../adapters/setting-values.ts';
 import { ABS_TOLERANCE_HINT, DURATION, RULE_NAMES } from '../model/column-rules.ts';
-import { isPattern, NAME_PLACEHOLDER } from '../model/names.ts';
+import { NAME_PLACEHOLDER } from '../model/names.ts';
 import { connectionSchema } from './connection-schema.ts';
 import { SIZE_HINT, SIZE_PATTERN } from './size.ts';
 
@@ -80,15 +80,6 @@ const column = z.strictObject({
     .describe('Kinds of difference that are intended. They add to those from the defaults; [] drops those.'),
 });
 
-function columnsOf<Column extends z.ZodType<Pick<ColumnConfig, 'names' | 'sql'>>>(settings: Column) {
-  return z.record(text, settings).superRefine((columns, context) => {
-    for (const [name, { names }] of Object.entries(columns)) {
-      const message = 'needs one column, not a pattern';
-      if (names && isPattern(name)) context.addIssue({ code: 'custom', path: [name, 'names'], message });
-    }
-  });
-}
-
 const table = z.strictObject({
   tier: positiveInteger.optional().describe('Lower tiers run first. Tier 1 and tables with no tier block.'),
   blocking: z.boolean().optional().describe('Whether a difference fails the run, whatever the tier.'),
@@ -96,7 +87,7 @@ const table = z.strictObject({
   date_col: text.optional().describe('The column that --since and --until apply to.'),
   names: perSide.optional().describe("The table's name on a side where it is called something else."),
   where: sqlPerSide.optional().describe('An SQL condition that picks the rows to compare.'),
-  columns: columnsOf(column).optional().describe('Settings for columns, by name or by a pattern such as "*_sk".'),
+  columns: z.record(text, column).optional().describe('Settings for columns, by name or by a pattern such as "*_sk".'),
   ...inheritable,
   waivers: z.array(waiver).optional().describe('Known differences that do not fail the run.'),
   environments: names
@@ -113,7 +104,8 @@ const defaults = z.strictObject({
     .strictObject({ old: template.optional(), new: template.optional() })
     .optional()
     .describe('How a side names every table, such as "legacy_{name}".'),
-  columns: columnsOf(column.omit({ sql: true }))
+  columns: z
+    .record(text, column.omit({ sql: true }))
     .optional()
     .describe('Settings for the columns of every table, by name or by a pattern such as "*_sk".'),
   timeouts: z

@@ -16,6 +16,8 @@ export type ColumnSpec = {
   readonly names?: Partial<Both<string>>;
   /** SQL, in that side's dialect, to compare in place of the stored column. */
   readonly sql?: Partial<Both<string>>;
+  /** For reports: `sql` before its variables, which may hold secrets, were filled in. */
+  readonly sqlAsWritten?: Partial<Both<string>>;
   readonly tolerance?: number;
   /** An amount for numbers, or a duration such as `2s` for times. */
   readonly absTolerance?: number | string;

@@ -39,7 +39,7 @@ export function configuredTables(
   function resolve(name: string): ProjectTable {
     const entry = entries.get(name.toLowerCase());
     const given = stopsEarly.some((each) => sameName(each, name)) ? { ...overrides, until: COMMON } : overrides;
-    const own = projectTable(entry?.name ?? name, entry?.settings, defaults, given);
+    const own = projectTable(entry ?? { name }, defaults, given);
     return dbt ? dbt.refine(own) : own;
   }
 

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { LoadedConfig } from '../config/load.ts';
 import { withVariables } from '../config/resolve.ts';
 import type { ColumnConfig, Config, TableConfig } from '../config/schema.ts';
@@ -7,7 +8,7 @@ import { type Both, both } from '../model/sides.ts';
 import type { ColumnSpec, ColumnSpecs, TableSpec } from '../model/spec.ts';
 import type { Overrides, ProjectTable } from './project.ts';
 
-export type TableEntry = { readonly name: string; readonly settings: TableConfig };
+export type TableEntry = { readonly name: string; readonly settings: TableConfig; readonly written?: TableConfig };
 
 /** The tables configured for an environment, in the file's order, by lower-case name. */
 export function tableEntries(
@@ -19,7 +20,7 @@ export function tableEntries(
     if (written?.environments?.includes(environment) === false) continue;
     const { names, where, columns } = written ?? {};
     const settings = { ...written, ...withVariables(loaded, ['tables', name], { names, where, columns }) };
-    entries.set(name.toLowerCase(), { name, settings });
+    entries.set(name.toLowerCase(), { name, settings, written: written ?? undefined });
   }
   return entries;
 }
@@ -32,17 +33,21 @@ function perSide(sql: string | Partial<Both<string>> | undefined): Partial<Both<
   return typeof sql === 'string' ? { old: sql, new: sql } : sql;
 }
 
-function columnSpec({ sql, abs_tolerance, compare, ...rest }: ColumnConfig): ColumnSpec {
+function columnSpec({ sql, abs_tolerance, compare, ...rest }: ColumnConfig, written?: ColumnConfig): ColumnSpec {
   return withoutUndefined({
     ...rest,
     sql: perSide(sql),
+    sqlAsWritten: isDeepStrictEqual(sql, written?.sql) ? undefined : perSide(written?.sql),
     absTolerance: abs_tolerance,
     compare: compare && [compare].flat(),
   });
 }
 
-function columnSpecs(columns: TableConfig['columns']): ColumnSpecs | undefined {
-  return columns && Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, columnSpec(column)]));
+function columnSpecs(columns: TableConfig['columns'], written?: TableConfig['columns']): ColumnSpecs | undefined {
+  return (
+    columns &&
+    Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, columnSpec(column, written?.[name])]))
+  );
 }
 
 function sideNames(name: string, ...written: TableConfig['names'][]): TableSpec['names'] {
@@ -53,8 +58,7 @@ function sideNames(name: string, ...written: TableConfig['names'][]): TableSpec[
 
 /** The command line wins over the table's settings, and those over the defaults. Ignored columns add up. */
 export function projectTable(
-  name: string,
-  own: TableConfig | undefined,
+  { name, settings: own, written }: Pick<TableEntry, 'name'> & Partial<TableEntry>,
   defaults: Config['defaults'],
   { key: keyOverride, settings: given = {}, ...overrides }: Overrides,
 ): ProjectTable {
@@ -71,7 +75,7 @@ export function projectTable(
     key: key && { columns: key, source: 'pinned' },
     tolerance: settings.tolerance,
     trim: settings.trim,
-    columns: columnSpecs(given.columns ?? own?.columns),
+    columns: columnSpecs(given.columns) ?? columnSpecs(own?.columns, written?.columns),
     columnDefaults: columnSpecs(defaults?.columns),
     where: perSide(settings.where),
     dateColumn: settings.date_col,

@@ -188,11 +188,21 @@ test.each([
 test.each([
   ['defaults: { names: { old: legacy } }', 'must hold {name} once'],
   ['defaults: { columns: { "*": { compare: sorted } } }', 'must be one or more of unordered'],
-  ['defaults: { columns: { "*_id": { names: { old: x } } } }', 'needs one column, not a pattern'],
   ['tables: { a: { columns: { at: { abs_tolerance: 2 seconds } } } }', 'an amount (0.005) or a time'],
 ])('%s is refused with its line', async (setting, message) => {
   const { cli } = await project({}, `${SIDES}${setting}\n`);
   const { code, stderr } = await cli('suggest');
   expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
   expect(stderr).toMatch(/\b6\b/);
+});
+
+test("a report shows a column's SQL without the values of its variables", async () => {
+  const cwd = scratch({
+    'old/a.csv': 'id,h\n1,x\n',
+    'new/a.csv': 'id,h\n1,x\n',
+    'driftscope.yml': `${SIDES}tables:\n  a: { composite_key: [id], columns: { h: { sql: "md5(h || '\${SALT}')" } } }\n`,
+  });
+  const { stdout } = await runCli(['run'], { cwd, env: { SALT: 'zqsalt' } });
+  expect(stdout).toMatch(/\$\{SALT\}/);
+  expect(stdout).not.toContain('zqsalt');
 });

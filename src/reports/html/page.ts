@@ -8,6 +8,9 @@ import { STYLE } from './style.ts';
 /** A second line of defence: whatever the data holds, the page runs nothing and fetches nothing. */
 const POLICY = "default-src 'none'; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
 
+/** It shows only on paper. */
+const SIGNATURE = '<div class="signature"><span>Accepted by</span><span>Date</span><span>Signature</span></div>';
+
 function spanHtml(span: Span): string {
   const text = escapeMarkup(textOf(span));
   if (typeof span === 'string') return text;
@@ -18,7 +21,25 @@ function spanHtml(span: Span): string {
 
 const inline = (cell: Cell) => lineOf(cell).map(spanHtml).join('');
 
-function gridHtml({ head, figures = [], rows }: Grid): string {
+/** The characters that fit across a printed table. */
+const PAPER_WIDTH = 90;
+
+/** On paper it fits only if words are broken, which is ugly wherever it is not needed. */
+function isWide({ head, rows }: Grid): boolean {
+  const longestWord = (cell: Cell = '') =>
+    Math.max(
+      ...plainText(cell)
+        .split(' ')
+        .map(({ length }) => length),
+    );
+  const widths = head.map((top, index) =>
+    rows.reduce((most, row) => Math.max(most, longestWord(row[index])), longestWord(top)),
+  );
+  return widths.reduce((sum, width) => sum + width + 2, 0) > PAPER_WIDTH;
+}
+
+function gridHtml(grid: Grid): string {
+  const { head, figures = [], rows } = grid;
   const row = (cells: readonly Cell[], tag: 'th' | 'td') =>
     `<tr>${cells
       .map(
@@ -27,7 +48,7 @@ function gridHtml({ head, figures = [], rows }: Grid): string {
       )
       .join('')}</tr>`;
   const body = rows.map((cells) => row(cells, 'td')).join('\n');
-  return `<div class="grid"><table><thead>${row(head, 'th')}</thead><tbody>\n${body}\n</tbody></table></div>`;
+  return `<div class="grid${isWide(grid) ? ' wide' : ''}"><table><thead>${row(head, 'th')}</thead><tbody>\n${body}\n</tbody></table></div>`;
 }
 
 function blockHtml(block: Block, level: number): string {
@@ -54,7 +75,7 @@ function blocksHtml(blocks: readonly Block[], level: number): string {
 }
 
 export function htmlReport(report: Report): string {
-  const { title, blocks } = outline(report, UNLIMITED);
+  const { title, firstPage, blocks } = outline(report, UNLIMITED);
   return `<!doctype html>
 <html lang="en">
 <head>
@@ -66,7 +87,11 @@ export function htmlReport(report: Report): string {
 </head>
 <body>
 <main>
+<header>
 <h1>${inline(title)}</h1>
+${blocksHtml(firstPage, 2)}
+${SIGNATURE}
+</header>
 ${blocksHtml(blocks, 2)}
 </main>
 </body>
