@@ -5,7 +5,8 @@ import type { Driver } from './driver.ts';
 import type { Guess } from './keys/guess/guess.ts';
 import { countKeys, type KeyCounts } from './keys/key-counts.ts';
 import { type KeySummaries, summariseKeys } from './keys/key-summary.ts';
-import { comparedColumns, findColumn, makePlan, type Plan } from './plan/plan.ts';
+import { comparedColumns, findColumn, findEntry, makePlan, type Plan } from './plan/plan.ts';
+import { nothingLeftForKey, relabelledKey } from './plan/relabelled.ts';
 import type { QuerySession } from './runner.ts';
 import type { KeyOrigin } from './verdict/keys.ts';
 
@@ -22,6 +23,13 @@ export function remembered<Answer>() {
 }
 
 const nameOf = (columns: readonly Column[]) => JSON.stringify(columns.map(({ name }) => name));
+
+function keyColumn(plan: Plan, name: string): Column {
+  const role = 'The key names column';
+  const column = findEntry(plan.entries, name, role).asKey ?? findColumn(plan, name, role);
+  if (column.relabelled) throw relabelledKey(column.name);
+  return column;
+}
 
 /** What has been learnt about a table's columns and keys, shared by the comparison and the key screen. */
 export class ComparisonCache {
@@ -51,13 +59,16 @@ export class ComparisonCache {
 
   async keyColumns(session: QuerySession, names: readonly string[]): Promise<Column[]> {
     const plan = await this.plan(session);
-    return [...new Set(names.map((name) => findColumn(plan, name, 'The key names column')))];
+    return [...new Set(names.map((name) => keyColumn(plan, name)))];
   }
 
   guess(session: QuerySession): Promise<Guess> {
     return this.#guess('', async () => {
       const [plan, { guessKey }] = await Promise.all([this.plan(session), import('./keys/guess/guess.ts')]);
-      return guessKey(session, plan.table, comparedColumns(plan), (columns) => this.summary(session, columns));
+      const compared = comparedColumns(plan);
+      const candidates = compared.filter(({ relabelled }) => !relabelled);
+      if (compared.length > 0 && candidates.length === 0) throw nothingLeftForKey();
+      return guessKey(session, plan.table, candidates, (columns) => this.summary(session, columns));
     });
   }
 

@@ -11,11 +11,19 @@ import type { ByColumn, Explanation } from './explain/explain.ts';
 import type { KeyCounts } from './keys/key-counts.ts';
 import { isSmall } from './keys/key-summary.ts';
 import { comparedColumns, type Plan } from './plan/plan.ts';
-import { type ColumnFinding, firstFindings, furtherFindings, type SearchSettings } from './rows/find-differences.ts';
+import { relabelledKey } from './plan/relabelled.ts';
+import {
+  type ColumnFinding,
+  firstFindings,
+  furtherFindings,
+  isPlain,
+  type SearchSettings,
+} from './rows/find-differences.ts';
 import { largestGapSeen, measureLargestGap } from './rows/largest-gap.ts';
+import { relabelledFindings } from './rows/relabelled/relabelled.ts';
 import { sharedRows } from './rows/shared-rows.ts';
 import type { QuerySession } from './runner.ts';
-import { type MeasuredBatch, measureColumns } from './statistics/measure.ts';
+import { type MeasuredBatch, type MeasuredColumn, measureColumns } from './statistics/measure.ts';
 import { type KeyOrigin, sameRows } from './verdict/keys.ts';
 import type { Evidence } from './verdict/verdict.ts';
 
@@ -46,6 +54,7 @@ export async function* takeSteps(session: QuerySession, cache: ComparisonCache, 
   watcher.onProgress('count_keys', 0.05);
   const keys = await cache.counts(session, keyColumns, watcher.onRowCounts);
   yield { kind: 'keys', keys, origin };
+  if (keys.matched === 0 && SIDES.every((side) => keys.only[side] > 0)) refuseIfRelabelled(plan, keyColumns);
 
   const evidence = yield* compareColumns(session, spec, keys, comparedColumns(plan), watcher);
 
@@ -58,6 +67,12 @@ export async function* takeSteps(session: QuerySession, cache: ComparisonCache, 
 
   const changed = await Promise.all(SIDES.map((side) => plan.sources[side].changed?.()));
   if (changed.includes(true)) throw changedMeanwhile();
+}
+
+/** For a key that matches nothing: if a rule that gave way to it says why, the key is at fault and not the table. */
+function refuseIfRelabelled({ entries }: Plan, key: readonly Column[]): void {
+  const entry = entries.find(({ asKey }) => asKey && key.includes(asKey));
+  if (entry) throw relabelledKey(entry.name);
 }
 
 /** Measures the columns and finds their differing rows. Returns what is known of each, in their order. */
@@ -79,7 +94,7 @@ async function* compareColumns(
     onProgress: (step, done) => onProgress(step, 0.75 + 0.2 * done),
   };
   const known = new Map<Column, Evidence>();
-  function found(each: ColumnFinding, largestGap = largestGapSeen(each)): Step {
+  function found(each: ColumnFinding, largestGap = isPlain(each) ? largestGapSeen(each) : undefined): Step {
     const bounds = spec.maxGaps?.filter(({ column }) => sameName(column, each.column.name));
     const evidence = { ...each, largestGap, maxGaps: bounds?.map(({ gap }) => gap) ?? [] };
     known.set(each.column, evidence);
@@ -90,12 +105,14 @@ async function* compareColumns(
   onProgress('columns', 0.15);
   const pass = { keys, shared, trim: spec.trim ?? DEFAULT_TRIM, columnCount: columns.length, limits, remote };
   const open: ColumnFinding[] = [];
+  const relabelled: MeasuredColumn[] = [];
   for await (const batch of measureColumns(session, pass, columns, priority)) {
     yield { kind: 'measured', ...batch };
-    const first = await firstFindings({ ...search, onProgress() {} }, batch.measured);
+    const first = await firstFindings({ ...search, onProgress() {} }, batch.measured.filter(isPlain));
     for (const each of first.settled) yield found(each);
     open.push(...first.open);
-    onProgress('columns', 0.15 + (0.6 * (known.size + open.length)) / columns.length);
+    relabelled.push(...batch.measured.filter((each) => !isPlain(each)));
+    onProgress('columns', 0.15 + (0.6 * (known.size + open.length + relabelled.length)) / columns.length);
   }
 
   for await (const each of furtherFindings(search, { settled: inOrder(), open })) yield found(each);
@@ -105,5 +122,7 @@ async function* compareColumns(
     const largestGap = await measureLargestGap({ ...search, onProgress() {} }, inOrder(), each, each.maxGaps);
     if (largestGap) yield found(each, largestGap);
   }
+
+  if (relabelled.length) for await (const each of relabelledFindings(search, relabelled, inOrder())) yield found(each);
   return inOrder();
 }

@@ -34,6 +34,7 @@ export type Activity =
   | 'large_key'
   | 'whole_rows'
   | 'max_gap'
+  | 'mapping'
   | 'causes';
 
 export type Progress<Step = string> = {

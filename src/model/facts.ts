@@ -41,6 +41,8 @@ export type SharedKeysBasis = {
   /** The share of the shared keys that was checked, if that is known. */
   readonly coverage?: number;
   readonly hasTotals: boolean;
+  /** The values were held against a one-to-one mapping, not against each other. */
+  readonly relabelled?: boolean;
   /** The trimmed sums differ by more than the tolerance. */
   readonly trimmedSumDiffers?: boolean;
 };

@@ -5,6 +5,11 @@ export type HaltReason =
   | { readonly kind: 'max_scan'; readonly scanned: number; readonly allowed: number }
   /** Too many rows to pair: under one key, or under fractional keys that match only nearly. */
   | { readonly kind: 'large_key' | 'near_keys'; readonly rows: number }
+  /**
+   * Too many rows to find a relabelled column's mapping: rows whose values compete for a partner, rows under repeated
+   * keys that nothing else tells apart, or rows that the temporary folder has no room for.
+   */
+  | { readonly kind: 'no_mapping' | 'alike_rows' | 'no_room'; readonly rows: number }
   /** Two answers do not fit together, so the data changed between them. */
   | { readonly kind: 'changed' };
 

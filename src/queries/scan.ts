@@ -1,3 +1,4 @@
+import type { ColumnType } from '../model/column-type.ts';
 import type { Rule } from '../model/rule.ts';
 import { type Both, otherSide, type Side } from '../model/sides.ts';
 import { canonical, roundedAway } from './canonical.ts';
@@ -11,7 +12,13 @@ import { isIn } from './sql.ts';
 import { plainValue } from './values.ts';
 
 /** A column that both sides have and that can be compared. `sql` reads it from each side's relation. */
-export type Column = { readonly name: string; readonly rule: Rule; readonly sql: Both<string> };
+export type Column = {
+  readonly name: string;
+  readonly rule: Rule;
+  readonly sql: Both<string>;
+  /** Set when its values need only map one to one. `sql` reads them as text, and these are the types that they had. */
+  readonly relabelled?: Both<ColumnType>;
+};
 
 export type Key = { readonly columns: readonly Column[]; readonly quantization: Quantization };
 

@@ -18,6 +18,7 @@ import { fetchRows, type KeyRows, shownKey, valuesAt, withKey } from '../rows/fe
 import { type Difference, listsAll } from '../rows/finding.ts';
 import { lowestFirst } from '../rows/hashes.ts';
 import { judgeValues } from '../rows/multisets.ts';
+import { judgeLabels } from '../rows/relabelled/judge.ts';
 import { sharedRows } from '../rows/shared-rows.ts';
 import type { Findings } from '../run.ts';
 import type { QuerySession } from '../runner.ts';
@@ -119,12 +120,11 @@ export class Drill {
     const rows: KeyRows = both((side) => answers[side].map(({ values }) => values));
     const cells = columns.map((column, index) => {
       const values = valuesAt(rows, index);
-      const floor = this.#findings.evidence.get(column)?.floor ?? 0;
       const shown = both((side) => values[side].slice(0, COPIES_SHOWN).map((raw) => show(column.rule, side, raw)));
       return {
         column: column.name,
         ...shown,
-        differs: judgeValues({ rule: column.rule, floor }, values).agreement === 'different',
+        differs: this.#differs(column, values),
       };
     });
     return { key: this.#hand(handle, shownKey(table, rows)), copies: both((side) => rows[side].length), cells };
@@ -160,6 +160,12 @@ export class Drill {
         : 'FALSE';
       return `SELECT ${shown.join(', ')} FROM ${fromClause(publicRelation, [...table.conditions[side], rows])}`;
     });
+  }
+
+  #differs(column: Column, values: Both<readonly Raw[]>): boolean {
+    const { floor = 0, mapping } = this.#findings.evidence.get(column) ?? {};
+    if (!column.relabelled) return judgeValues({ rule: column.rule, floor }, values).agreement === 'different';
+    return mapping !== undefined && judgeLabels(column, mapping, values).agreement === 'different';
   }
 
   #matching(key: readonly Raw[]): Both<string> {

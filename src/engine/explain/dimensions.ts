@@ -23,6 +23,8 @@ export function dimensionsOf(evidence: readonly Evidence[], dateColumn: Column |
         (side) => distinctCount(profiles[side]) + Number(Number(profiles[side].present) < profiles[side].rows),
       ),
     );
+    // A relabelled value would pick other rows on each side.
+    if (column.relabelled) return false;
     return labels && !dates.includes(column) && values > 1 && values <= Math.min(MOST_VALUES, rows / 3);
   });
   // A number with few values is more often a measure than a category.

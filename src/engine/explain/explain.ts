@@ -34,12 +34,15 @@ export type Explanation = {
 };
 
 const EXAMPLE_KEYS = 10;
+/** The others hold one side's value against the other's, which says nothing of a relabelled one. */
+const CAUSES_OF_LABELS: readonly CauseFacts['kind'][] = ['became_null', 'null_to_default'];
 
 export function causesOf(evidence: readonly Evidence[], engines: KnownEngines): ByColumn<CauseFacts> {
   return evidence.map(({ column, finding }) => {
     const pairs = finding.differences.map((each) => both((side) => show(column.rule, side, each[side])));
     const options = { column: column.name, sampled: finding.coverage < 1, engines };
-    return [column, columnCauses(column.rule.kind, pairs, options)];
+    const causes = columnCauses(column.rule.kind, pairs, options);
+    return [column, column.relabelled ? causes.filter(({ kind }) => CAUSES_OF_LABELS.includes(kind)) : causes];
   });
 }
 

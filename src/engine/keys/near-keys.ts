@@ -88,9 +88,14 @@ export async function withNearKeys(
   const fractional = key.some(({ rule }) => rule.kind === 'number' && hasFloat(rule));
   if (!fractional || !(uneven || SIDES.every((side) => only[side] > 0))) return counts;
 
-  const columns = withKey(table, compared);
-  const onlyMeasures = !columns.some(mayBeKey);
-  const rules = columns.map(({ rule }, index) => (index < key.length && !onlyMeasures ? asKey(rule) : rule));
+  // Relabelled values cannot pair rows, so they come last and have no rule here.
+  const plain = withKey(
+    table,
+    compared.filter(({ relabelled }) => !relabelled),
+  );
+  const columns = [...new Set([...plain, ...compared])];
+  const onlyMeasures = !plain.some(mayBeKey);
+  const rules = plain.map(({ rule }, index) => (index < key.length && !onlyMeasures ? asKey(rule) : rule));
   const keyRules = rules.slice(0, key.length);
   const keys = await unequalKeys(session, counts);
   const keysAlone = await readUnequal(session, counts, keys, key);

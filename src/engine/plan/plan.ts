@@ -13,7 +13,7 @@ import type { QuerySession } from '../runner.ts';
 import { columnSettings, settingLayers, withSharedRenames } from './column-settings.ts';
 import { tableFilters } from './filters.ts';
 import type { SideColumn } from './pairing.ts';
-import { pairUnderRules } from './rules.ts';
+import { pairColumn } from './relabelled.ts';
 import { snapshotNote, snapshotSources } from './snapshot/sources.ts';
 
 /** A column of either side. It has `column` when it can be compared. */
@@ -25,6 +25,8 @@ export type Entry = {
   /** Those that apply to it, from all patterns and defaults. */
   readonly settings: ColumnSpec;
   readonly column?: Column;
+  /** Where only a pattern or the defaults make it relabelled: the column without that rule, for a key that names it. */
+  readonly asKey?: Column;
 };
 
 export type Plan = {
@@ -58,7 +60,7 @@ export async function makePlan(session: QuerySession, dialects: Both<Dialect>, g
     if (!sides.old || !sides.new) return bare;
     const settings = columnSettings(name, layers.get(name) ?? [], [sides.old, sides.new]);
     const stored = { old: sides.old, new: sides.new };
-    return { ...bare, settings, ...pairUnderRules(name, stored, dialects, settings, spec.tolerance) };
+    return { ...bare, ...pairColumn(name, stored, dialects, settings, spec) };
   });
   for (const name of Object.keys(spec.columns ?? {})) {
     if (!isPattern(name)) findEntry(entries, name, 'The config has settings for column');

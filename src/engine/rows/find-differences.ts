@@ -4,21 +4,19 @@ import { provenByKey } from '../keys/key-summary.ts';
 import type { MeasuredColumn } from '../statistics/measure.ts';
 import { type Difference, type Finding, listsAll, mergeFindings, NOTHING_FOUND } from './finding.ts';
 import { keySetOf } from './hashes.ts';
-import type { RowSearch } from './search.ts';
+import { listOffMapping } from './relabelled/relabelled.ts';
+import { type ColumnFinding, type SearchSettings, searchAmong } from './search.ts';
 import { judgeKeys, Tally } from './tally.ts';
 import { settle } from './ways.ts';
 import { findTrades } from './whole-rows.ts';
 
-export type SearchSettings = Omit<RowSearch, 'measured'>;
-export type ColumnFinding = MeasuredColumn & { readonly finding: Finding };
+export type { ColumnFinding, SearchSettings };
 
 /** The `open` columns still need a search, which adds to their findings. */
 export type FirstFindings = { readonly settled: readonly ColumnFinding[]; readonly open: readonly ColumnFinding[] };
 
-const searchAmong = (settings: SearchSettings, columns: readonly MeasuredColumn[]): RowSearch => ({
-  ...settings,
-  measured: new Map(columns.map((each) => [each.column, each])),
-});
+/** Relabelled columns have a search of their own. */
+export const isPlain = ({ column }: MeasuredColumn): boolean => !column.relabelled;
 
 /** What the main pass has shown, and the keys that no way sees: a few uneven ones, and those that only nearly match. */
 export async function firstFindings(
@@ -89,7 +87,13 @@ export async function listDifferences(
       if (again.some((each) => each.column === column)) await take(column, differences);
     },
   };
-  const first = await firstFindings(listing, again);
+  const relabelled = again.filter((each) => !isPlain(each));
+  if (relabelled.length) await listOffMapping(listing, all, relabelled);
+  if (!again.some(isPlain)) return;
+  const first = await firstFindings(listing, again.filter(isPlain));
   // The findings are known already: this is for the differences that the search hands over on its way.
-  for await (const _ of furtherFindings(listing, { ...first, settled: [...settled, ...first.settled] }));
+  for await (const _ of furtherFindings(listing, {
+    ...first,
+    settled: [...settled.filter(isPlain), ...first.settled],
+  }));
 }

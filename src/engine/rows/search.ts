@@ -4,7 +4,10 @@ import type { Column } from '../../queries/scan.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { QuerySession } from '../runner.ts';
 import type { MeasuredColumn } from '../statistics/measure.ts';
+import type { KeyRows } from './fetch-rows.ts';
 import type { Difference, Finding } from './finding.ts';
+import type { Judgement } from './multisets.ts';
+import type { Mapping } from './relabelled/mapping.ts';
 import type { SharedRows } from './shared-rows.ts';
 
 export type RowSearch = {
@@ -20,6 +23,19 @@ export type RowSearch = {
   onDifferences?(column: Column, differences: readonly Difference[]): Promise<void>;
 };
 
+export type SearchSettings = Omit<RowSearch, 'measured'>;
+
+export type ColumnFinding = MeasuredColumn & {
+  readonly finding: Finding;
+  /** Of a relabelled column whose rows had to be read. */
+  readonly mapping?: Mapping;
+};
+
+export const searchAmong = (settings: SearchSettings, columns: readonly MeasuredColumn[]): RowSearch => ({
+  ...settings,
+  measured: new Map(columns.map((each) => [each.column, each])),
+});
+
 /** One column by itself, or several whose values must also stay together in the rows of a repeated key. */
 export type Target = {
   readonly columns: readonly Column[];
@@ -27,6 +43,8 @@ export type Target = {
   readonly tradesIn?: readonly Column[];
   /** Of several: each is known to agree by itself. */
   readonly eachAgrees?: boolean;
+  /** Of one: judges a key's rows, which hold the columns `held`, in place of the column's rule. */
+  judge?(rows: KeyRows, held: readonly Column[]): Judgement;
 };
 
 export type Settled = { readonly target: Target; readonly findings: ReadonlyMap<Column, Finding> };

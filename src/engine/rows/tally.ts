@@ -3,7 +3,8 @@ import { Halt } from '../../model/halt.ts';
 import { both, type Side } from '../../model/sides.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeySet } from '../../queries/statements/value-pages.ts';
-import { shownKey, valuesAt } from './fetch-rows.ts';
+import type { KeyCounts } from '../keys/key-counts.ts';
+import { type KeyRows, shownKey, valuesAt } from './fetch-rows.ts';
 import type { Difference, Finding } from './finding.ts';
 import { byHash, placeOf } from './hashes.ts';
 import { unpairedRows } from './large-key.ts';
@@ -12,6 +13,13 @@ import { type LargeKey, type RowsPart, readRows } from './read-rows.ts';
 import { columnsOf, floorIn, type RowSearch, type Settled, type Target } from './search.ts';
 
 type Counted = { count: number; rounded: boolean; kept: Difference[]; coverage: number };
+
+const onBothSides = (rows: KeyRows) => rows.old.length > 0 && rows.new.length > 0;
+
+/** A shared key. One that was paired by value is judged with those partners, not with the rows that share its hash. */
+export function isToBeJudged({ near }: KeyCounts, part: RowsPart, [hash, rows]: [string, KeyRows]): boolean {
+  return onBothSides(rows) && (part === near?.rows || !near?.rows.rows.has(hash));
+}
 
 export class Tally {
   readonly target: Target;
@@ -62,13 +70,10 @@ export class Tally {
   }
 
   *#sharedKeys(part: RowsPart) {
-    const near = this.#search.keys.near?.rows;
     for (const entry of part.rows) {
-      const onBothSides = entry[1].old.length > 0 && entry[1].new.length > 0;
       if (!this.wanted(entry[0])) continue;
-      if (onBothSides || part.largeKey) this.judged++;
-      // A key that was paired by value is judged with those partners, not with the rows that share its hash.
-      if (onBothSides && (part === near || !near?.rows.has(entry[0]))) yield entry;
+      if (onBothSides(entry[1]) || part.largeKey) this.judged++;
+      if (isToBeJudged(this.#search.keys, part, entry)) yield entry;
     }
   }
 
@@ -84,7 +89,7 @@ export class Tally {
     const index = part.columns.indexOf(column);
     const differences = [];
     for (const [hash, rows] of this.#sharedKeys(part)) {
-      const judgement = judgeValues(judged, valuesAt(rows, index));
+      const judgement = this.target.judge?.(rows, part.columns) ?? judgeValues(judged, valuesAt(rows, index));
       if (judgement.agreement === 'different') differences.push(this.#difference(hash, part, judgement));
       if (judgement.agreement === 'close') (this.#counted.get(column) as Counted).rounded = true;
     }

@@ -1,5 +1,5 @@
 import type { Basis, ColumnFacts } from '../../model/facts.ts';
-import type { Verdict } from '../../model/result.ts';
+import type { Statistics, Verdict } from '../../model/result.ts';
 import { forgivesGaps } from '../../model/rule.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import { DEFAULT_TOLERANCE } from '../../model/spec.ts';
@@ -60,6 +60,7 @@ export function judgedColumn(entry: Entry, evidence: Evidence, keys: KeyCounts):
     sameRows: sameRows(keys),
     coverage: finding.estimated ? finding.coverage : 1,
     hasTotals: totals !== undefined,
+    ...(column.relabelled && { relabelled: true }),
     trimmedSumDiffers: exceedsTolerance(column, gapsOf(totals).trimmed_gap ?? 0),
   };
   return {
@@ -67,7 +68,7 @@ export function judgedColumn(entry: Entry, evidence: Evidence, keys: KeyCounts):
     verdict,
     differing_rows: Math.min(finding.count, keys.matched),
     estimated: finding.estimated,
-    ...both((side) => statisticsOf(rule, side, profiles[side], totals)),
+    ...both((side) => shownStatistics(column, statisticsOf(rule, side, profiles[side], totals))),
     ...gapsOf(totals),
     trim_bounds: totals?.bounds && { low: String(totals.bounds.low), high: String(totals.bounds.high) },
     ...gapFields(evidence),
@@ -75,6 +76,12 @@ export function judgedColumn(entry: Entry, evidence: Evidence, keys: KeyCounts):
       .slice(0, EXAMPLES)
       .map((difference) => ({ key: [...difference.key], ...both((side) => show(rule, side, difference[side])) })),
   };
+}
+
+/** Labels have no order. */
+function shownStatistics({ relabelled }: Column, statistics: Statistics): Statistics {
+  const { min, max, ...counts } = statistics;
+  return relabelled ? counts : statistics;
 }
 
 function gapFields({ largestGap, maxGaps }: Evidence): Pick<ColumnFacts, 'largestGap' | 'gap_within'> {

@@ -37,8 +37,8 @@ function maskedStatistics({ nulls, non_finite, distinct, approximate }: Statisti
 }
 
 function maskedSharedKeys(basis: SharedKeysBasis): Decided<SharedKeysBasis> {
-  const { kind, matched, estimated, sameRows, coverage, hasTotals } = basis;
-  return { kind, matched, estimated, sameRows, coverage, hasTotals, trimmedSumDiffers: undefined };
+  const { kind, matched, estimated, sameRows, coverage, hasTotals, relabelled } = basis;
+  return { kind, matched, estimated, sameRows, coverage, hasTotals, relabelled, trimmedSumDiffers: undefined };
 }
 
 function maskedBasis(basis: Basis): Decided<Basis> {

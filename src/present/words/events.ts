@@ -13,6 +13,7 @@ const ACTIVITIES: Record<Activity, string> = {
   large_key: 'pairing the rows of a large key',
   whole_rows: 'comparing whole rows under repeated keys',
   max_gap: 'holding every row against max_gap',
+  mapping: 'mapping relabelled values',
   causes: 'looking for causes',
 };
 

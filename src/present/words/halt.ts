@@ -12,6 +12,12 @@ function wordHalt(reason: HaltReason): string {
       return `${formatCount(reason.rows)} rows share one key and may differ, ${TOO_MANY}. Pin a key that repeats less, or compare a slice.`;
     case 'near_keys':
       return `${formatCount(reason.rows)} rows have a fractional key that is not exactly the same on the other side, ${TOO_MANY}. Pin a key without fractions, or round them with an SQL expression in the config.`;
+    case 'no_mapping':
+      return `In over ${formatCount(reason.rows)} rows, a relabelled column's value has more than one possible partner, ${TOO_MANY}. Check that the key is unique and that the column is relabelled, or compare a sample.`;
+    case 'alike_rows':
+      return `In ${formatCount(reason.rows)} rows or more, only a relabelled column tells the rows of a key apart, ${TOO_MANY}. Pin a key that repeats less, or compare a slice.`;
+    case 'no_room':
+      return `The temporary folder could not take a relabelled column's hashes after ${formatCount(reason.rows)} rows. Free some space, or set TMPDIR.`;
     case 'changed':
       return 'The table changed while it was being compared. Run it again when the load has ended, or stop both sides at one moment with date_col and --until.';
   }

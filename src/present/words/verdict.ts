@@ -23,19 +23,24 @@ export function wordVerdict(column: ColumnFacts): string {
 /** A masked column has no gaps. */
 const by = (gap: number | undefined) => (gap === undefined ? '' : ` by ${formatGap(gap)}`);
 
+const OFF_MAPPING = 'off the one-to-one mapping of old to new values';
+
 function onSharedKeys(column: ColumnFacts, basis: SharedKeysBasis): string {
   const { verdict, differing_rows: count, estimated, sum_gap, trimmed_gap } = column;
   const { matched, sameRows, coverage } = basis;
   const shared = writeFigure(plural(matched, 'shared key'), basis.estimated);
   const some = `${estimated ? 'about ' : ''}${formatCount(count)} of ${shared} (${formatShare(count / matched)})`;
   const every = matched === 1 ? 'the one shared key' : `${estimated ? 'about ' : ''}all ${shared}`;
-  const differ = `${count === matched ? every : some} ${count === 1 ? 'differs' : 'differ'}`;
+  const [one, many] = basis.relabelled ? [`is ${OFF_MAPPING}`, `are ${OFF_MAPPING}`] : ['differs', 'differ'];
+  const differ = `${count === matched ? every : some} ${count === 1 ? one : many}`;
   const sample = `a ${coverage === undefined ? '' : `${formatShare(coverage)} `}sample of the ${shared}`;
   const checked = (coverage === undefined ? estimated : coverage < 1) ? sample : `all ${shared}`;
   if (matched === 0 && sameRows) return NO_ROWS;
   switch (verdict) {
     case 'equal':
-      return `The values are equal in ${checked}.`;
+      return basis.relabelled
+        ? `Old and new values follow a one-to-one mapping in ${checked}.`
+        : `The values are equal in ${checked}.`;
     case 'rounding':
       return `The values agree within tolerance in ${checked}.`;
     case 'tails': {
