@@ -19,9 +19,9 @@ const seeds = Array.from({ length: Number(process.env.PROPERTY_PAIRS ?? 40) }, (
 const STARVED = {
   fewKeys: 2,
   mostListedKeys: 4,
-  listedKeys: 3,
+  listedKeys: 6,
   repeatedKeys: 4,
-  pageBytes: 8000,
+  pageBytes: 30_000,
   batchColumns: 1,
   pairedValues: 3000,
 };

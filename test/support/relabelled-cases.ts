@@ -43,6 +43,22 @@ export const RELABELLED_CASES: Case[] = [
       }),
   },
   {
+    name: 'a few wrong relabelled values are found without reading every row',
+    old: orders(CUSTOMER, 'range(-2, 30000)'),
+    new: orders(
+      `md5((CASE i WHEN 5 THEN 6 WHEN 8 THEN NULL WHEN 9 THEN -1 ELSE ${CUSTOMER} END)::TEXT)`,
+      'range(30002)',
+    ),
+    spec: relabelled('customer_sk'),
+    limits: { pageBytes: 100_000 },
+    check(result) {
+      const { examples } = columnOf(result, 'customer_sk');
+      expect(examples.map(({ key }) => key[0]).sort()).toEqual(['5', '8', '9']);
+      expect(differingOf(result)).toEqual({ customer_sk: 3 });
+      expect(result.cost.queries).toBeLessThan(40);
+    },
+  },
+  {
     name: 'relabelled values that trade rows under a repeated key differ',
     old: 'SELECT i // 2 AS k, i % 2 AS line, i % 7 AS a_sk, i AS b_sk FROM range(100) r(i)',
     new: `SELECT i // 2 AS k, i % 2 AS line, 'a' || CASE WHEN i // 2 = 4 THEN xor(i, 1) ELSE i END % 7 AS a_sk, -i AS b_sk

@@ -5,7 +5,7 @@ import type { MeasuredColumn } from '../statistics/measure.ts';
 import { type Difference, type Finding, listsAll, mergeFindings, NOTHING_FOUND } from './finding.ts';
 import { keySetOf } from './hashes.ts';
 import { listOffMapping } from './relabelled/relabelled.ts';
-import { type ColumnFinding, type SearchSettings, searchAmong } from './search.ts';
+import { byName, type ColumnFinding, type SearchSettings, searchAmong } from './search.ts';
 import { judgeKeys, Tally } from './tally.ts';
 import { settle } from './ways.ts';
 import { findTrades } from './whole-rows.ts';
@@ -47,8 +47,7 @@ export async function* furtherFindings(
   { settled, open }: FirstFindings,
 ): AsyncIterable<ColumnFinding> {
   const search = searchAmong(settings, [...settled, ...open]);
-  // In one order however they were settled, so that the same trades always get the same blame.
-  const inOrder = [...settled, ...open].sort((a, b) => (a.column.name < b.column.name ? -1 : 1));
+  const inOrder = [...settled, ...open].sort(byName);
   const all = new Map(inOrder.map((each) => [each.column, each]));
   const added = (column: Column, finding: Finding): ColumnFinding => {
     const known = all.get(column) as ColumnFinding;

@@ -21,7 +21,7 @@ export function placeOf(hash: string): number {
 /** The hashes that one field of an answer can list. */
 export const MOST_IN_AN_ANSWER = 500_000;
 
-const BYTES_PER_HASH = 20;
+export const BYTES_PER_HASH = 20;
 
 /** How many key hashes one statement can list and still have room for its work. */
 export function listableKeys(dialect: Dialect, limits: Limits): number {

@@ -29,6 +29,8 @@ export type LargeKey = {
 
 type Options = {
   readonly hashed?: readonly Column[];
+  /** For a source that is only a part of a table, whose rows are an estimate and dear to measure: the bytes of one. */
+  readonly partOfTable?: { readonly rowBytes: number };
   /** Takes each large key in place of a part. Without it they are held whole, up to a limit. */
   onLargeKey?(key: LargeKey): Promise<void>;
 };
@@ -59,13 +61,13 @@ export async function* readRows(
   source: Source,
   keys: KeySet,
   others: readonly Column[],
-  { hashed = [], onLargeKey }: Options = {},
+  { hashed = [], partOfTable, onLargeKey }: Options = {},
 ): AsyncIterable<RowsPart> {
   if (keys.ids.length === 0) return;
   const { table, duplicates } = source;
   const columns = withKey(table, others);
   const mostCopies = mostOf((side) => duplicates[side].mostCopies);
-  const bytes = await bytesPerRow(session, source, columns, keys);
+  const bytes = partOfTable?.rowBytes ?? (await bytesPerRow(session, source, columns, keys));
   const pageRows = Math.max(4, Math.floor(session.limits.pageBytes / bytes));
   const piecesFor = (rows: number) => Math.ceil((Math.min(rows, mostCopies) * bytes) / LARGEST_CELL_BYTES);
 
@@ -102,5 +104,6 @@ export async function* readRows(
       await session.pause();
     }
   }
-  if (keys === ALL_KEYS && SIDES.some((side) => seen[side] !== source.summary[side].rows)) throw changedMeanwhile();
+  if (keys !== ALL_KEYS || partOfTable) return;
+  if (SIDES.some((side) => seen[side] !== source.summary[side].rows)) throw changedMeanwhile();
 }

@@ -36,6 +36,9 @@ export const searchAmong = (settings: SearchSettings, columns: readonly Measured
   measured: new Map(columns.map((each) => [each.column, each])),
 });
 
+/** One order however the columns were settled, so that the same trades always get the same blame. */
+export const byName = (a: MeasuredColumn, b: MeasuredColumn): number => (a.column.name < b.column.name ? -1 : 1);
+
 /** One column by itself, or several whose values must also stay together in the rows of a repeated key. */
 export type Target = {
   readonly columns: readonly Column[];

@@ -6,8 +6,8 @@ import { idOf } from './labels.ts';
 import { Numbering } from './numbering.ts';
 import type { Meeting, PairLog } from './pair-log.ts';
 
-/** The fields of a value. `PARTNER` is the other side's number plus one, or 0. */
-const [RIVALS, PARTNER, TIED] = [0, 1, 2];
+/** The fields of a value: its rows, its partner's number plus one, and whether another partner was as good. */
+const [ALL_ROWS, PARTNER, TIED] = [0, 1, 2];
 /** The field of a pair. */
 const ROWS = 0;
 
@@ -73,8 +73,8 @@ export async function chooseMapping(
     const old = values.old.add(meeting.high('old'), meeting.low('old'));
     const next = values.new.add(meeting.high('new'), meeting.low('new'));
     pairs.increase(hold(pairs, old, next), ROWS, meeting.rows);
-    values.old.increase(old, RIVALS, meeting.rows);
-    values.new.increase(next, RIVALS, meeting.rows);
+    values.old.increase(old, ALL_ROWS, meeting.rows);
+    values.new.increase(next, ALL_ROWS, meeting.rows);
   });
   takePairs(values, pairs);
   return new Mapping(values);
@@ -109,7 +109,7 @@ async function findContested(
 function takePairs(values: Both<Numbering>, pairs: Numbering): void {
   const end = (pair: number, side: Side) => pairs.part(pair, side === 'old' ? 0 : 1);
   const rivals = Float64Array.from({ length: pairs.size }, (_, pair) =>
-    SIDES.reduce((sum, side) => sum + values[side].get(end(pair, side), RIVALS), 0),
+    SIDES.reduce((sum, side) => sum + values[side].get(end(pair, side), ALL_ROWS), 0),
   );
   const byMerit = (a: number, b: number) =>
     pairs.get(b, ROWS) - pairs.get(a, ROWS) || (rivals[a] as number) - (rivals[b] as number);

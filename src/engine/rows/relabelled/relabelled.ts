@@ -1,16 +1,24 @@
-// Finds the keys that are off a relabelled column's mapping: none, if SQL can prove it, or else by reading every row.
+// Finds the keys that are off a relabelled column's mapping: none, if SQL can prove it, or else by reading rows.
 import { SIDES } from '../../../model/sides.ts';
 import type { Column } from '../../../queries/scan.ts';
 import type { KeySet } from '../../../queries/statements/value-pages.ts';
+import { mostRows } from '../../keys/key-summary.ts';
 import type { MeasuredColumn } from '../../statistics/measure.ts';
+import { withKey } from '../fetch-rows.ts';
 import { type Finding, NOTHING_FOUND } from '../finding.ts';
 import { ALL_KEYS, keySetOf, placeOf } from '../hashes.ts';
-import { readRows } from '../read-rows.ts';
-import { type ColumnFinding, type RowSearch, type SearchSettings, searchAmong } from '../search.ts';
+import { bytesPerRow } from '../pages.ts';
+import { type RowsPart, readRows } from '../read-rows.ts';
+import { byName, type ColumnFinding, type RowSearch, type SearchSettings, searchAmong } from '../search.ts';
 import { isToBeJudged, Tally } from '../tally.ts';
+import { compareGroupings, withoutSoundValues } from './groupings.ts';
 import { type Beside, judgeKey } from './judge.ts';
-import { provenOneToOne } from './prove.ts';
 import { Survey, type Surveyed } from './survey.ts';
+
+/** Up to this many pages are read whole, since narrowing them down takes as many scans. */
+const FEW_PAGES = 2;
+/** The share of the progress that goes to reading rows. */
+const READING = 0.8;
 
 /** The plain columns that tell the rows of a repeated key apart. */
 function tellingColumns({ keys }: SearchSettings, all: readonly ColumnFinding[]): Beside[] {
@@ -20,35 +28,50 @@ function tellingColumns({ keys }: SearchSettings, all: readonly ColumnFinding[])
     .map(({ column, floor, finding }) => ({ column, floor, differs: finding.count > 0 }));
 }
 
-async function* partsOf(search: RowSearch, keySet: KeySet, columns: readonly Column[], hashed?: readonly Column[]) {
-  const { session, keys } = search;
-  if (keys.near) yield keys.near.rows;
-  for await (const part of readRows(session, keys, keySet, columns, { hashed })) {
+/** The rows that were read, after those whose keys match only nearly. */
+async function* withNearRows(search: RowSearch, parts: AsyncIterable<RowsPart>): AsyncIterable<RowsPart> {
+  if (search.keys.near) yield search.keys.near.rows;
+  for await (const part of parts) {
     yield part;
-    search.onProgress('mapping', 0.8 * part.done);
+    search.onProgress('mapping', READING * part.done);
   }
 }
 
-async function surveyRows(search: RowSearch, columns: readonly Column[], telling: readonly Beside[]) {
+async function surveyRows(search: RowSearch, columns: readonly Column[], parts: AsyncIterable<RowsPart>) {
   const surveys = columns.map((column) => new Survey(search.session, column));
-  const agreeing = telling.flatMap(({ column, differs }) => (differs ? [] : column));
   try {
-    for await (const part of partsOf(search, ALL_KEYS, columns, agreeing)) {
+    for await (const part of withNearRows(search, parts)) {
       for (const entry of part.rows) {
         if (!isToBeJudged(search.keys, part, entry)) continue;
         for (const survey of surveys) survey.add(entry[0], entry[1], part.columns);
       }
     }
     const surveyed: Surveyed[] = [];
-    for (const survey of surveys) {
-      const onProgress = (done: number) =>
-        search.onProgress('mapping', 0.8 + (0.2 * (surveyed.length + done)) / surveys.length);
-      surveyed.push(await survey.finish(onProgress));
-    }
+    const onProgress = (done: number) =>
+      search.onProgress('mapping', READING + ((1 - READING) * (surveyed.length + done)) / surveys.length);
+    for (const survey of surveys) surveyed.push(await survey.finish(onProgress));
     return surveyed;
   } finally {
     for (const survey of surveys) survey.close();
   }
+}
+
+/** Surveys the columns that can do without reading every row, up to the first that cannot. */
+async function surveyNarrowly(search: RowSearch, columns: readonly Column[]): Promise<Surveyed[]> {
+  const { session, keys } = search;
+  const surveyed: Surveyed[] = [];
+  for (const column of columns) {
+    const rowBytes = await bytesPerRow(session, keys, withKey(keys.table, [column]), ALL_KEYS);
+    const large = mostRows(keys) * rowBytes > FEW_PAGES * session.limits.pageBytes;
+    const source = large && (await withoutSoundValues(search, column));
+    if (!source) break;
+    const parts = readRows(session, source, ALL_KEYS, [column], { partOfTable: { rowBytes } });
+    const [found] = await surveyRows(search, [column], parts);
+    // The checksums differed, so a pass must rest on every row.
+    if (!found?.count) break;
+    surveyed.push(found);
+  }
+  return surveyed;
 }
 
 type Judged = { readonly column: Column; readonly coverage: number };
@@ -68,11 +91,8 @@ async function judgeAgainstMappings(
         (hash) => coverage === 1 || placeOf(hash) < coverage,
       ),
   );
-  for await (const part of partsOf(
-    search,
-    keys,
-    all.map(({ column }) => column),
-  )) {
+  const columns = all.map(({ column }) => column);
+  for await (const part of withNearRows(search, readRows(search.session, search.keys, keys, columns))) {
     for (const tally of tallies) await tally.add(part);
   }
   return judged.map(({ column }, at) => tallies[at]?.settled().findings.get(column) as Finding);
@@ -86,16 +106,21 @@ export async function* relabelledFindings(
 ): AsyncIterable<ColumnFinding> {
   const search = searchAmong(settings, [...relabelled, ...plain]);
   const measured = (column: Column) => search.measured.get(column) as MeasuredColumn;
-  // In one order however they were measured, so that the same rows always get the same blame.
-  const columns = relabelled.map(({ column }) => column).sort((a, b) => (a.name < b.name ? -1 : 1));
+  const columns = relabelled.toSorted(byName).map(({ column }) => column);
   search.onProgress('mapping', 0);
-  const proven = await provenOneToOne(search, columns);
+  const { proven, regrouped } = await compareGroupings(search, columns);
   for (const column of proven) yield { ...measured(column), finding: NOTHING_FOUND };
   const open = columns.filter((column) => !proven.includes(column));
   if (open.length === 0) return;
 
   const telling = tellingColumns(search, plain);
-  const surveyed = await surveyRows(search, open, telling);
+  const surveyed = await surveyNarrowly(search, regrouped.length === open.length ? open : []);
+  const rest = open.slice(surveyed.length);
+  if (rest.length) {
+    const hashed = telling.flatMap(({ column, differs }) => (differs ? [] : column));
+    const parts = readRows(search.session, search.keys, ALL_KEYS, rest, { hashed });
+    surveyed.push(...(await surveyRows(search, rest, parts)));
+  }
   // Where the count is known, a sample of the keys will do for examples.
   const everyKey = surveyed.some(({ count, coverage }) => count === undefined && coverage < 1);
   const judged = surveyed.map(({ column, coverage }) => ({ column, coverage: everyKey ? 1 : coverage }));
@@ -115,7 +140,7 @@ export async function listOffMapping(
   all: readonly ColumnFinding[],
   wanted: readonly ColumnFinding[],
 ): Promise<void> {
-  const mapped = all.filter(({ mapping }) => mapping).sort((a, b) => (a.column.name < b.column.name ? -1 : 1));
+  const mapped = all.filter(({ mapping }) => mapping).sort(byName);
   const judged = wanted.map(({ column }) => ({ column, coverage: 1 }));
   await judgeAgainstMappings(
     searchAmong(settings, all),
