@@ -2,6 +2,7 @@
 import { Halt } from '../../../model/halt.ts';
 import { type Both, both, otherSide, SIDES, type Side } from '../../../model/sides.ts';
 import type { QuerySession } from '../../runner.ts';
+import { eachInTurns, sortedInTurns } from './in-turns.ts';
 import { idOf } from './labels.ts';
 import { Numbering } from './numbering.ts';
 import type { Meeting, PairLog } from './pair-log.ts';
@@ -76,7 +77,7 @@ export async function chooseMapping(
     values.old.increase(old, ALL_ROWS, meeting.rows);
     values.new.increase(next, ALL_ROWS, meeting.rows);
   });
-  takePairs(values, pairs);
+  await takePairs(session, values, pairs);
   return new Mapping(values);
 }
 
@@ -104,33 +105,40 @@ async function findContested(
 
 /**
  * The pair with the most rows goes first. Among equals it is the one that shuts out the fewest rows, and then the one
- * whose values have the lowest hashes.
+ * whose values have the lowest hash.
  */
-function takePairs(values: Both<Numbering>, pairs: Numbering): void {
+async function takePairs(session: QuerySession, values: Both<Numbering>, pairs: Numbering): Promise<void> {
   const end = (pair: number, side: Side) => pairs.part(pair, side === 'old' ? 0 : 1);
-  const rivals = Float64Array.from({ length: pairs.size }, (_, pair) =>
-    SIDES.reduce((sum, side) => sum + values[side].get(end(pair, side), ALL_ROWS), 0),
-  );
+  const partnerAt = (pair: number, side: Side) => values[side].get(end(pair, side), PARTNER) - 1;
+  const [rivals, hashes] = [new Float64Array(pairs.size), new Float64Array(pairs.size)];
+  await eachInTurns(session, pairs.size, (pair) => {
+    const [old, next] = [end(pair, 'old'), end(pair, 'new')];
+    rivals[pair] = values.old.get(old, ALL_ROWS) + values.new.get(next, ALL_ROWS);
+    hashes[pair] =
+      (values.old.part(old, 0) ^ values.new.part(next, 1)) * 2 ** 21 +
+      ((values.old.part(old, 1) ^ values.new.part(next, 0)) >>> 11);
+  });
   const byMerit = (a: number, b: number) =>
     pairs.get(b, ROWS) - pairs.get(a, ROWS) || (rivals[a] as number) - (rivals[b] as number);
-  const byValue = (a: number, b: number, side: Side) =>
-    values[side].part(end(a, side), 0) - values[side].part(end(b, side), 0) ||
-    values[side].part(end(a, side), 1) - values[side].part(end(b, side), 1);
-  const order = Uint32Array.from({ length: pairs.size }, (_, pair) => pair);
-  order.sort((a, b) => byMerit(a, b) || byValue(a, b, 'old') || byValue(a, b, 'new'));
+  const order = await sortedInTurns(
+    session,
+    pairs.size,
+    (a, b) => byMerit(a, b) || (hashes[a] as number) - (hashes[b] as number),
+  );
 
-  const takenAs = (pair: number, side: Side) => {
-    const [own, partner] = [end(pair, side), values[side].get(end(pair, side), PARTNER) - 1];
-    return partner === -1 ? -1 : side === 'old' ? pairs.find(own, partner) : pairs.find(partner, own);
-  };
-  for (const pair of order) {
-    if (SIDES.some((side) => values[side].get(end(pair, side), PARTNER) > 0)) continue;
+  await eachInTurns(session, pairs.size, (at) => {
+    const pair = order[at] as number;
+    if (SIDES.some((side) => partnerAt(pair, side) !== -1)) return;
     for (const side of SIDES) values[side].set(end(pair, side), PARTNER, end(pair, otherSide(side)) + 1);
-  }
-  for (const pair of order) {
-    for (const taken of [takenAs(pair, 'old'), takenAs(pair, 'new')]) {
-      if (taken === -1 || taken === pair || byMerit(taken, pair) !== 0) continue;
-      for (const side of SIDES) values[side].set(end(taken, side), TIED, 1);
+  });
+  // Only now, since a pair may tie with one that was passed over before it.
+  await eachInTurns(session, pairs.size, (pair) => {
+    for (const side of SIDES) {
+      const [own, partner] = [end(pair, side), partnerAt(pair, side)];
+      if (partner === -1) continue;
+      const taken = side === 'old' ? pairs.find(own, partner) : pairs.find(partner, own);
+      if (taken === pair || byMerit(taken, pair) !== 0) continue;
+      for (const each of SIDES) values[each].set(end(taken, each), TIED, 1);
     }
-  }
+  });
 }
