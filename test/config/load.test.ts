@@ -23,7 +23,7 @@ const withDatabricks = (settings) => HEAD.replace(/new: .*/, `new: { type: datab
 function tableIn(text, name, overrides = {}) {
   const loaded = parse(text);
   const entry = tableEntries(loaded, 'local').get(name);
-  return projectTable(name, entry?.settings, loaded.config.defaults, overrides);
+  return projectTable(entry ?? { name }, loaded.config.defaults, overrides);
 }
 
 function errorOf(text) {

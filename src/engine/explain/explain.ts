@@ -34,12 +34,15 @@ export type Explanation = {
 };
 
 const EXAMPLE_KEYS = 10;
+/** The others hold one side's value against the other's, which says nothing of a relabelled one. */
+const CAUSES_OF_LABELS: readonly CauseFacts['kind'][] = ['became_null', 'null_to_default'];
 
 export function causesOf(evidence: readonly Evidence[], matched: number, engines: KnownEngines): ByColumn<CauseFacts> {
-  return evidence.map((each) => [
-    each.column,
-    columnCauses(contextOf(each, matched), pairsOf(each), { sampled: each.finding.coverage < 1, engines }),
-  ]);
+  return evidence.map((each) => {
+    const { column, finding } = each;
+    const causes = columnCauses(contextOf(each, matched), pairsOf(each), { sampled: finding.coverage < 1, engines });
+    return [column, column.relabelled ? causes.filter(({ kind }) => CAUSES_OF_LABELS.includes(kind)) : causes];
+  });
 }
 
 function segmentsFor(segmentSample: SegmentSample, subject: SubjectKeys): SegmentFacts[] {

@@ -1,5 +1,5 @@
 import type { Basis, ColumnFacts } from '../../model/facts.ts';
-import type { Verdict } from '../../model/result.ts';
+import type { Statistics, Verdict } from '../../model/result.ts';
 import { forgivesGaps } from '../../model/rule.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import { DEFAULT_TOLERANCE } from '../../model/spec.ts';
@@ -60,14 +60,15 @@ export function judgedColumn(entry: Entry, evidence: Evidence, keys: KeyCounts):
     sameRows: sameRows(keys),
     coverage: finding.estimated ? finding.coverage : 1,
     hasTotals: totals !== undefined,
-    trimmedSumDiffers: exceedsTolerance(column, gapsOf(totals).trimmed_gap ?? 0),
+    ...(column.relabelled && { relabelled: true }),
+    trimmedSumDiffers: exceedsTolerance(evidence, gapsOf(totals).trimmed_gap ?? 0),
   };
   return {
     ...bareColumn(entry, basis),
     verdict,
     differing_rows: Math.min(finding.count, keys.matched),
     estimated: finding.estimated,
-    ...both((side) => statisticsOf(rule, side, profiles[side], totals)),
+    ...both((side) => shownStatistics(column, statisticsOf(rule, side, profiles[side], totals))),
     ...gapsOf(totals),
     trim_bounds: totals?.bounds && { low: String(totals.bounds.low), high: String(totals.bounds.high) },
     ...gapFields(evidence),
@@ -75,6 +76,12 @@ export function judgedColumn(entry: Entry, evidence: Evidence, keys: KeyCounts):
       .slice(0, EXAMPLES)
       .map((difference) => ({ key: [...difference.key], ...both((side) => show(rule, side, difference[side])) })),
   };
+}
+
+/** Labels have no order. */
+function shownStatistics({ relabelled }: Column, statistics: Statistics): Statistics {
+  const { min, max, ...counts } = statistics;
+  return relabelled ? counts : statistics;
 }
 
 function gapFields({ largestGap, maxGaps }: Evidence): Pick<ColumnFacts, 'largestGap' | 'gap_within'> {
@@ -91,16 +98,18 @@ function oldTotalsOnBoth({ whole, trimmed, bounds }: Totals): Totals {
   return { whole: both(() => whole.old), trimmed: both(() => trimmed.old), bounds };
 }
 
-/** Below 1e-12, a gap in a sum of doubles is the order of adding. */
-function exceedsTolerance({ rule }: Column, gap: number): boolean {
-  return Math.abs(gap) > Math.max(rule.kind === 'number' ? rule.tolerance : DEFAULT_TOLERANCE, 1e-12);
+/** Below 1e-12, a gap in a sum of doubles is the order of adding. What each row may be off adds up. */
+function exceedsTolerance({ column: { rule }, profiles, totals }: Evidence, gap: number): boolean {
+  if (rule.kind !== 'number') return Math.abs(gap) > DEFAULT_TOLERANCE;
+  const forgiven = ((rule.absolute ?? 0) * Number(profiles.old.present)) / (totals?.whole.old.absolute || Infinity);
+  return Math.abs(gap) > Math.max(rule.tolerance, forgiven, 1e-12);
 }
 
 function verdictOf(evidence: Evidence, keys: KeyCounts): Verdict {
   const { column, profiles, totals, finding } = evidence;
   const rowsAgree = finding.count === 0;
   const { sum_gap = 0, trimmed_gap = 0 } = gapsOf(totals);
-  const differs = (gap: number) => exceedsTolerance(column, gap);
+  const differs = (gap: number) => exceedsTolerance(evidence, gap);
   const totalsDiffer = differs(sum_gap) || differs(trimmed_gap);
   if (keys.matched === 0) {
     return totalsDiffer && SIDES.some((side) => profiles[side].rows === 0) ? 'cardinality' : 'not_compared';
