@@ -71,6 +71,8 @@ export type TableSpec = {
   /** Settings for many tables, under and over the table's own. They may name columns that it lacks. */
   readonly columnDefaults?: ColumnSpecs;
   readonly columnOverrides?: ColumnSpecs;
+  /** There is no other table, so `columnOverrides` can only mean this one's columns. */
+  readonly onlyTable?: boolean;
   /** Names and patterns. Those that neither side has are passed over. */
   readonly ignore?: readonly string[];
   /** An SQL condition per side, in that side's dialect. */

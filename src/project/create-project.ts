@@ -57,12 +57,14 @@ export async function projectIn(
 export async function createProject(source: ProjectSource): Promise<Project> {
   const { configPath, environment, connections } = source;
   let { loaded } = source;
-  const { memoryLimit: limit = loaded?.config.defaults?.memory_limit, ...overrides } = source.overrides;
+  const { memoryLimit: limit = loaded?.config.defaults?.memory_limit, ...given } = source.overrides;
   const memoryLimit = limit === undefined ? undefined : parseSize(limit);
-  // A variable that is not set is reported before anything is opened.
-  if (loaded) configuredTables({ loaded, environment, overrides }, []);
   const manifestPath = loaded && manifestPathOf(loaded);
   const sole = both((side) => soleTable(connections[side]));
+  const onlyTable = sole.new === undefined ? undefined : sole.old;
+  const overrides = onlyTable !== undefined && given.columnOverrides ? { ...given, onlyTable: true } : given;
+  // A variable that is not set is reported before anything is opened.
+  if (loaded) configuredTables({ loaded, environment, overrides }, []);
   const drivers = await onBoth((side) => openDriver(connections[side], memoryLimit));
   const closeDrivers = () => Promise.allSettled([drivers.old.close(), drivers.new.close()]);
   const dbt = manifestPath
@@ -110,7 +112,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
     keepRuns: loaded?.config.defaults?.keep_runs ?? DEFAULT_KEEP_RUNS,
     manifestPath,
     dbt,
-    onlyTable: sole.new === undefined ? undefined : sole.old,
+    onlyTable,
     ...tablesUnder([]),
     withEdits,
     previewSave: async (edits) => (await import('./saving.ts')).previewSave(saveTarget(), edits),

@@ -206,3 +206,12 @@ test("a report shows a column's SQL without the values of its variables", async 
   expect(stdout).toMatch(/\$\{SALT\}/);
   expect(stdout).not.toContain('zqsalt');
 });
+
+test('a rule for a column that two files lack is refused, with the nearest name', async () => {
+  const cwd = scratch({ 'a.csv': 'id,email\n1,x\n' });
+  const { code, stderr } = await runCli(['compare', 'a.csv', 'a.csv', '--rule', 'emial=caseless'], { cwd });
+  expect([code, stderr]).toEqual([
+    2,
+    expect.stringContaining('A rule names column emial, which neither side has. The nearest name is email.'),
+  ]);
+});

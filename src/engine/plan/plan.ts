@@ -4,7 +4,7 @@ import type { ColumnNote, Filter, TableNote } from '../../model/facts.ts';
 import { plural } from '../../model/format.ts';
 import { isPattern, namesMeant } from '../../model/names.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
-import type { ColumnSpec, TableSpec } from '../../model/spec.ts';
+import type { ColumnSpec, ColumnSpecs, TableSpec } from '../../model/spec.ts';
 import type { Dialect } from '../../queries/dialect.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import { typesStatement } from '../../queries/statements/rows.ts';
@@ -62,9 +62,10 @@ export async function makePlan(session: QuerySession, dialects: Both<Dialect>, g
     const stored = { old: sides.old, new: sides.new };
     return { ...bare, ...pairColumn(name, stored, dialects, settings, spec) };
   });
-  for (const name of Object.keys(spec.columns ?? {})) {
-    if (!isPattern(name)) findEntry(entries, name, 'The config has settings for column');
-  }
+  const spelledOut = (settings: ColumnSpecs = {}) => Object.keys(settings).filter((name) => !isPattern(name));
+  for (const name of spelledOut(spec.columns)) findEntry(entries, name, 'The config has settings for column');
+  for (const name of spelledOut(spec.onlyTable ? spec.columnOverrides : {}))
+    findEntry(entries, name, 'A rule names column');
 
   const whole = { dialects, relations: both((side) => sources[side].relation) };
   const find = (name: string, role: string) => findEntry(entries, name, role);

@@ -42,19 +42,29 @@ function counts({ nulls, non_finite, distinct, approximate }: Statistics): Stati
   return { nulls, non_finite, distinct: distinct && readFigure(distinct).digits, approximate };
 }
 
-function basisOf({ verdict, old }: ColumnResult, key: KeyResult | null): Basis {
+function basisOf({ name, verdict, old }: ColumnResult, { key, settings = [] }: TableResult): Basis {
   if (verdict === 'missing') return { kind: 'one_sided' };
   if (!key || (verdict === 'not_compared' && key.matched > 0)) return HIDDEN;
   const { matched, estimated } = key;
-  return { kind: 'shared_keys', matched, estimated, sameRows: !keysDiffer(key), hasTotals: old?.sum !== undefined };
+  const relabelled = settings.some(
+    (each) => each.name === 'compare' && each.value === 'relabelled' && each.columns?.includes(name),
+  );
+  return {
+    kind: 'shared_keys',
+    matched,
+    estimated,
+    sameRows: !keysDiffer(key),
+    hasTotals: old?.sum !== undefined,
+    relabelled,
+  };
 }
 
-function columnFacts(column: ColumnResult, key: KeyResult | null): ColumnFacts {
+function columnFacts(column: ColumnResult, result: TableResult): ColumnFacts {
   const { name, verdict, types, differing_rows, estimated, gap_within, examples } = column;
   return {
     name,
     verdict,
-    basis: basisOf(column, key),
+    basis: basisOf(column, result),
     types,
     notes: column.notes.length > 0 ? ['read_as'] : [],
     differing_rows,
@@ -78,7 +88,7 @@ export function savedFacts(result: TableResult): TableFacts {
     failure: result.error === undefined ? undefined : HIDDEN,
     rows,
     key,
-    columns: result.columns.map((column) => columnFacts(column, result.key)),
+    columns: result.columns.map((column) => columnFacts(column, result)),
     unsettled: [],
     causes: result.causes.map(causeFacts),
     notes: result.notes.filter((note) => !fromCounts.includes(note)).map(() => HIDDEN),
