@@ -3,10 +3,30 @@
 import { halfUnitOf } from './allowed-gap.ts';
 import { isInteger, ticksPerDay } from './column-type.ts';
 import { Decimal } from './decimal.ts';
-import { dropsDigits, hasFloat, MONEY, type NumberRule, type Rule, type TimeRule } from './rule.ts';
+import { readNested } from './read-nested.ts';
+import {
+  dropsDigits,
+  hasFloat,
+  isNested,
+  isNestedText,
+  MONEY,
+  type NumberRule,
+  type Rule,
+  type TimeRule,
+} from './rule.ts';
 import { type Both, both, otherSide, type Side } from './sides.ts';
 import { inForms } from './text-forms.ts';
-import { NANOS_PER_DAY, type Nested, nanosOf, parseFloating, parseNested, type Raw, show } from './values.ts';
+import {
+  NANOS_PER_DAY,
+  type Nested,
+  nanosOf,
+  parseFloating,
+  parseNested,
+  type Raw,
+  show,
+  showNested,
+} from './values.ts';
+import { asWritten, IN_MILLIS } from './written.ts';
 
 export type Agreement = 'equal' | 'close' | 'different';
 
@@ -17,6 +37,10 @@ export function worstOf(a: Agreement, b: Agreement): Agreement {
 /** `floor` is the absolute difference that is forgiven near zero, from the column's typical magnitude. */
 export function agreement(rule: Rule, old: Raw, next: Raw, floor: number): Agreement {
   if (old === null || next === null) return old === next ? 'equal' : 'different';
+  if (rule.written && !isNested(rule)) {
+    const [a, b] = [asWritten(rule, 'old', old), asWritten(rule, 'new', next)];
+    if (a !== undefined || b !== undefined) return a === b ? 'equal' : 'different';
+  }
   switch (rule.kind) {
     case 'number':
       return old === next ? 'equal' : numberAgreement(rule, old, next, floor);
@@ -26,9 +50,16 @@ export function agreement(rule: Rule, old: Raw, next: Raw, floor: number): Agree
       return old === next ? 'equal' : 'different';
     case 'text':
       return inForms(old, rule.forms) === inForms(next, rule.forms) ? 'equal' : 'different';
-    default:
-      return nestedAgreement(rule, parseNested(old), parseNested(next));
+    default: {
+      const [a, b] = [nestedOf(rule, 'old', old), nestedOf(rule, 'new', next)];
+      return a === undefined || b === undefined ? 'different' : nestedAgreement(rule, a, b);
+    }
   }
+}
+
+function nestedOf(rule: Rule, side: Side, raw: string): Nested | undefined {
+  const text = asWritten(rule, side, raw);
+  return text === undefined ? parseNested(raw) : readNested(rule, side, text);
 }
 
 /** A float's shortest digits, except against an integer, where a large one stands for exactly the integer it holds. */
@@ -81,7 +112,9 @@ function timeAgreement(rule: TimeRule, raw: Both<string>): Agreement {
   const most = BigInt(rule.absoluteMicros ?? 0) * 1000n;
   if (nanos.new - nanos.old <= most && nanos.old - nanos.new <= most) return 'close';
   if (!dropsDigits(rule)) return 'different';
-  const unit = both((side) => NANOS_PER_DAY / ticksPerDay(rule.types[side]));
+  const unit = both((side) =>
+    raw[side].endsWith(IN_MILLIS) ? 1_000_000n : NANOS_PER_DAY / ticksPerDay(rule.types[side]),
+  );
   const [dropped, coarse] = unit.old > unit.new ? [nanos.new - nanos.old, unit.old] : [nanos.old - nanos.new, unit.new];
   // Cutting drops less than a unit; rounding adds at most half of one.
   return dropped < coarse && dropped >= -coarse / 2n ? 'close' : 'different';
@@ -133,6 +166,11 @@ export type Order = number | bigint | string | null;
 /** Something to sort by, alike on the two sides, that puts values that agree next to each other. */
 export function orderOf(rule: Rule, side: Side, raw: Raw): Order {
   if (raw === null) return null;
+  if (isNestedText(rule)) {
+    const value = nestedOf(rule, side, raw);
+    return value === undefined ? raw : showNested(rule, side, value);
+  }
+  if (asWritten(rule, side, raw) !== undefined) return raw;
   if (rule.kind === 'time') return nanosOf(raw, rule.types[side]);
   if (rule.kind === 'text') return inForms(raw, rule.forms);
   if (rule.kind !== 'number') return show(rule, side, raw);
@@ -143,5 +181,8 @@ export function orderOf(rule: Rule, side: Side, raw: Raw): Order {
 
 export function ascending(a: Order, b: Order): number {
   if (a === null || b === null) return Number(b === null) - Number(a === null);
+  // Text that did not read comes after the numbers.
+  const textLast = Number(typeof a === 'string') - Number(typeof b === 'string');
+  if (textLast) return textLast;
   return a < b ? -1 : Number(a > b);
 }

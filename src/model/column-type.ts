@@ -9,11 +9,21 @@ export type NumberType = ExactType | { readonly family: 'float'; readonly single
 export type TimeType =
   { readonly family: 'date' } | { readonly family: 'timestamp'; readonly precision: number; readonly zoned: boolean };
 
+export type TextType = {
+  readonly family: 'text';
+  readonly padded: boolean;
+  /** It is declared to hold JSON, UUIDs, or nothing but NULL. */
+  readonly json?: boolean;
+  readonly uuid?: boolean;
+  readonly onlyNull?: boolean;
+};
+
+export const PLAIN_TEXT: TextType = { family: 'text', padded: false };
+
 export type ColumnType =
   | NumberType
   | TimeType
-  /** `json`: it is declared to hold JSON. */
-  | { readonly family: 'text'; readonly padded: boolean; readonly json?: boolean }
+  | TextType
   | { readonly family: 'boolean' | 'binary' }
   | { readonly family: 'array'; readonly element: ColumnType }
   | { readonly family: 'map'; readonly key: ColumnType; readonly value: ColumnType }

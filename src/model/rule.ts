@@ -1,9 +1,20 @@
-import { type ColumnType, isInteger, isNumber, isTime, type NumberType, type TimeType } from './column-type.ts';
-import { type Both, both, SIDES } from './sides.ts';
+import {
+  type ColumnType,
+  isInteger,
+  isNumber,
+  isTime,
+  type NumberType,
+  PLAIN_TEXT,
+  type TimeType,
+} from './column-type.ts';
+import { type Both, both, otherSide, SIDES, type Side } from './sides.ts';
 import { DEFAULT_TOLERANCE } from './spec.ts';
 import type { TextForm } from './text-forms.ts';
+import { FORGIVING_SCALE, readingType, type Written, writtenSide } from './written.ts';
 
-export type NumberRule = {
+type MayBeWritten = { readonly written?: Written };
+
+export type NumberRule = MayBeWritten & {
   readonly kind: 'number';
   readonly types: Both<NumberType>;
   /** Both sides hold integers, which agree only when equal. */
@@ -20,8 +31,12 @@ export type NumberRule = {
   /** The user forgives a gap of up to this much, between integers too. */
   readonly absolute?: number;
 };
-export type TimeRule = { readonly kind: 'time'; readonly types: Both<TimeType>; readonly absoluteMicros?: number };
-export type TextRule = {
+export type TimeRule = MayBeWritten & {
+  readonly kind: 'time';
+  readonly types: Both<TimeType>;
+  readonly absoluteMicros?: number;
+};
+export type TextRule = MayBeWritten & {
   readonly kind: 'text';
   readonly types: Both<ColumnType>;
   /** Numbers that had to be read as text: `1.50` and `1.5` are the same. */
@@ -29,17 +44,15 @@ export type TextRule = {
   readonly forms?: readonly TextForm[];
 };
 
-/** How the two sides of a column, or of a part of a nested one, are held against each other. */
-export type Rule =
-  | NumberRule
-  | TimeRule
-  | TextRule
+type OtherRule =
   | { readonly kind: 'boolean' }
   | { readonly kind: 'array'; readonly element: Rule; readonly unordered?: boolean }
   | { readonly kind: 'map'; readonly key: Rule; readonly value: Rule }
   | { readonly kind: 'struct'; readonly fields: readonly { readonly names: Both<string>; readonly rule: Rule }[] };
 
-const FORGIVING_SCALE = 6;
+/** How the two sides of a column, or of a part of a nested one, are held against each other. */
+export type Rule = NumberRule | TimeRule | TextRule | (MayBeWritten & OtherRule);
+
 /** Half a cent. */
 export const MONEY = 0.005;
 const DOUBLE_NOISE = 1e-11;
@@ -52,6 +65,8 @@ export type RuleOptions = {
   /** A side's type was guessed from text. */
   readonly guessed: boolean;
   readonly sameEngine: boolean;
+  /** A gap is allowed, so text between two integers or two midnights may agree with one. */
+  readonly fractions?: boolean;
 };
 
 function numberRule(types: Both<NumberType>, { tolerance, ownTolerance, guessed }: RuleOptions): NumberRule {
@@ -73,10 +88,24 @@ function numberRule(types: Both<NumberType>, { tolerance, ownTolerance, guessed 
   };
 }
 
-/** `undefined` when the types are not of one family. */
+function readingRule(types: Both<ColumnType>, side: Side, options: RuleOptions): Rule | undefined {
+  const written = { stored: { [side]: types[side] } };
+  const other = types[otherSide(side)];
+  if (other.family === 'binary') return { kind: 'text', types, written };
+  const read = readingType(other, options.fractions);
+  const rule = read && ruleFor({ ...types, [side]: read }, options);
+  return rule && { ...rule, written };
+}
+
+/** `undefined` when the types are not of one family, and neither can be read as the other. */
 export function ruleFor(types: Both<ColumnType>, options: RuleOptions): Rule | undefined {
   const { old: a, new: b } = types;
-  const inner = (old: ColumnType, next: ColumnType) => ruleFor({ old, new: next }, options);
+  const written = writtenSide(types);
+  if (written) return readingRule(types, written, options);
+  const inner = (old: ColumnType, next: ColumnType) => {
+    const rule = ruleFor({ old, new: next }, options);
+    return rule && isNestedText(rule) ? undefined : rule;
+  };
   if (isNumber(a) && isNumber(b)) return numberRule({ old: a, new: b }, options);
   if (isTime(a) && isTime(b)) return { kind: 'time', types: { old: a, new: b } };
   if (a.family === 'array' && b.family === 'array') {
@@ -96,19 +125,24 @@ export function ruleFor(types: Both<ColumnType>, options: RuleOptions): Rule | u
     });
     return fields.length === Math.max(a.fields.length, b.fields.length) ? { kind: 'struct', fields } : undefined;
   }
-  // Engines print times, intervals and JSON each in their own way, so their text compares only within one engine.
+  // Engines print times and intervals each in their own way, so their text compares only within one engine.
   if (a.family === 'other' && b.family === 'other') {
     return options.sameEngine && a.name === b.name ? { kind: 'text', types } : undefined;
   }
   if (a.family !== b.family) return undefined;
-  return a.family === 'boolean' ? { kind: 'boolean' } : { kind: 'text', types };
+  if (a.family === 'boolean') return { kind: 'boolean' };
+  const json = [a, b].some((type) => type.family === 'text' && type.json);
+  return { kind: 'text', types, ...(json && { forms: ['json'] }) };
 }
 
-export const TEXT_RULE: TextRule = { kind: 'text', types: both(() => ({ family: 'text', padded: false })) };
+export const TEXT_RULE: TextRule = { kind: 'text', types: both(() => PLAIN_TEXT) };
 
 export function isNested(rule: Rule): boolean {
   return rule.kind === 'array' || rule.kind === 'map' || rule.kind === 'struct';
 }
+
+/** One side holds the nested value as text. */
+export const isNestedText = (rule: Rule): boolean => isNested(rule) && rule.written !== undefined;
 
 export function hasFloat(rule: NumberRule): boolean {
   return SIDES.some((side) => rule.types[side].family === 'float');
@@ -128,6 +162,12 @@ export function dropsDigits(rule: Rule): boolean {
   return a.family === 'timestamp' && b.family === 'timestamp' && a.precision !== b.precision;
 }
 
+/** Whether this side, if it is text with three decimals, is coarser than the other. */
+export function mayBeInMillis(rule: Rule, side: Side): boolean {
+  const other = rule.kind === 'time' && dropsDigits(rule) ? rule.types[otherSide(side)] : undefined;
+  return other?.family === 'timestamp' && other.precision > 3;
+}
+
 /** A number or a time that may be off by a gap of some size. */
 export function allowsGap(rule: Rule): rule is NumberRule | TimeRule {
   if (rule.kind === 'time') return Boolean(rule.absoluteMicros);
@@ -143,7 +183,7 @@ const outrunsSql = (leaf: Rule) => leaf.kind === 'text' && (leaf.forms ?? []).so
 
 /** Whether two values can agree though their checksums differ. */
 export function forgives(rule: Rule): boolean {
-  return forgivesGaps(rule) || someLeaf(rule, outrunsSql);
+  return isNestedText(rule) || forgivesGaps(rule) || someLeaf(rule, outrunsSql);
 }
 
 /** SQL can show that two values agree, but they must be read to show that they differ. */

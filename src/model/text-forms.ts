@@ -1,7 +1,9 @@
 // The rules for text. SQL does as much of each as all engines do alike, and these decide the rest.
+import { jsonContent } from './json-content.ts';
 
 export const TEXT_FORMS = ['trimmed', 'unicode', 'caseless'] as const;
-export type TextForm = (typeof TEXT_FORMS)[number];
+/** `unordered` is about the arrays in `json`. */
+export type TextForm = (typeof TEXT_FORMS)[number] | 'json' | 'unordered';
 
 /** What `trimmed` takes off both ends. The last is the no-break space. */
 export const BLANKS = ' \t\n\r\u00a0';
@@ -13,7 +15,7 @@ function trimmed(text: string): string {
   return text.slice(start, end);
 }
 
-const APPLY: Record<TextForm, (text: string) => string> = {
+const APPLY: Record<(typeof TEXT_FORMS)[number], (text: string) => string> = {
   trimmed,
   unicode: (text) => text.normalize('NFC'),
   // Through upper case, so that ß meets SS. Engines lower İ to i, with or without a second dot.
@@ -21,6 +23,13 @@ const APPLY: Record<TextForm, (text: string) => string> = {
 };
 
 export function inForms(text: string, forms: readonly TextForm[] = []): string {
+  const plain = inPlainForms(text, forms);
+  const content = forms.includes('json') ? jsonContent(plain, forms.includes('unordered')) : undefined;
+  // Again, for the letters that were escaped.
+  return content === undefined ? plain : inPlainForms(content, forms);
+}
+
+function inPlainForms(text: string, forms: readonly TextForm[]): string {
   const result = TEXT_FORMS.reduce((each, form) => (forms.includes(form) ? APPLY[form](each) : each), text);
   // A change of case can take a letter apart again.
   return forms.includes('unicode') ? APPLY.unicode(result) : result;

@@ -1,8 +1,9 @@
 // Turns values as the engines send them (see `plainValue`) into text that is the same whichever engine sent it.
 
 import { INFINITE_TICKS, type TimeType, ticksPerDay } from './column-type.ts';
-import type { Rule } from './rule.ts';
-import type { Side } from './sides.ts';
+import type { NumberRule, Rule } from './rule.ts';
+import { otherSide, type Side } from './sides.ts';
+import { asWritten, IN_MILLIS } from './written.ts';
 
 export type Raw = string | null;
 export type Nested = Raw | readonly Nested[];
@@ -39,7 +40,7 @@ export function dayNumber(text: string): number {
 export const NANOS_PER_DAY = 86_400_000_000_000n;
 
 export function nanosOf(raw: string, type: TimeType): bigint {
-  const ticks = BigInt(raw);
+  const ticks = BigInt(raw.endsWith(IN_MILLIS) ? raw.slice(0, -IN_MILLIS.length) : raw);
   const infinite = INFINITE_TICKS[type.family];
   if (ticks === infinite || ticks === -infinite) return (ticks / infinite) * INFINITE_TICKS.date * NANOS_PER_DAY;
   return ticks * (NANOS_PER_DAY / ticksPerDay(type));
@@ -63,12 +64,22 @@ function shortestSingle(value: number): number {
   return candidates.find((short) => Math.fround(short) === value) ?? value;
 }
 
+/** Text is read with places to spare. Those that are zero, and that the other side lacks, are left off. */
+export function withoutSparePlaces({ types, written }: NumberRule, side: Side, digits: string): string {
+  if (!written?.stored[side]) return digits;
+  const other = types[otherSide(side)];
+  const kept = other.family === 'exact' && !written.stored[otherSide(side)] ? other.scale : 0;
+  return digits.replace(new RegExp(`(\\.\\d{${kept},}?)0*$`), '$1').replace(/\.$/, '');
+}
+
 export function show(rule: Rule, side: Side, raw: Raw): Raw {
   if (raw === null) return null;
+  const text = asWritten(rule, side, raw);
+  if (text !== undefined) return text;
   switch (rule.kind) {
     case 'number': {
       const type = rule.types[side];
-      if (type.family === 'exact') return raw.replace(/^(-?)\./, '$10.');
+      if (type.family === 'exact') return withoutSparePlaces(rule, side, raw.replace(/^(-?)\./, '$10.'));
       return String(type.single ? shortestSingle(parseFloating(raw)) : parseFloating(raw));
     }
     case 'time':
@@ -82,9 +93,12 @@ export function show(rule: Rule, side: Side, raw: Raw): Raw {
   }
 }
 
-function showNested(rule: Rule, side: Side, value: Nested | undefined): string {
+export function showNested(rule: Rule, side: Side, value: Nested | undefined): string {
   if (value === null || value === undefined) return 'NULL';
-  if (typeof value === 'string') return rule.kind === 'text' ? JSON.stringify(value) : String(show(rule, side, value));
+  if (typeof value === 'string') {
+    const shown = String(show(rule, side, value));
+    return rule.kind === 'text' || asWritten(rule, side, value) !== undefined ? JSON.stringify(shown) : shown;
+  }
   if (rule.kind === 'array') return `[${value.map((item) => showNested(rule.element, side, item)).join(', ')}]`;
   const entries =
     rule.kind === 'map'

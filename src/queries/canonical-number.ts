@@ -14,8 +14,6 @@ import type { Bind } from './select.ts';
 import { asBigint, double } from './sql.ts';
 import { type OnSide, withoutTrailingZeros } from './values.ts';
 
-type Context = OnSide & { readonly bind: Bind };
-
 const MOST_BITS = 48;
 /** Keeps round numbers, which real data is full of, off the borders between cells. */
 const SKEW = Math.PI / 4;
@@ -25,12 +23,7 @@ const MONEY_CELL = 0.4 * MONEY;
 const LARGE_DIGITS = 11;
 const BIGINT_RANGE = 9_200_000_000_000_000_000n;
 
-export function canonicalNumber(
-  on: Context,
-  rule: NumberRule,
-  stored: string,
-  quantization: Quantization,
-): Canonical[] {
+export function canonicalNumber(on: OnSide, rule: NumberRule, stored: string, quantization: Quantization): Canonical[] {
   if (rule.whole || (!hasFloat(rule) && quantization.cells === 'finest')) return [exactNumber(on, rule, stored)];
   if (fitsBigint(rule) && quantization.cells === 'finest' && keepsValuesApart(rule, on.side)) {
     const scale = rule.places ?? 0;
@@ -43,7 +36,7 @@ export function canonicalNumber(
   return large && everyDigitCounts ? [cell, digitsIfLarge(on, rule, stored, value)] : [cell];
 }
 
-export function numberRoundedAway(on: Context, rule: NumberRule, stored: string): string | undefined {
+export function numberRoundedAway(on: OnSide, rule: NumberRule, stored: string): string | undefined {
   const flag = (condition: string) => `CASE WHEN ${condition} THEN 1 ELSE 0 END`;
   if (keepsValuesApart(rule, on.side)) return undefined;
   if (rule.types[on.side].family === 'exact' && !narrowsToSingle(rule)) {
@@ -57,7 +50,7 @@ export function numberRoundedAway(on: Context, rule: NumberRule, stored: string)
   return `abs(${on.bind(on.dialect.round(`${value} * ${unit}`))} / ${unit} - ${value})`;
 }
 
-function exactNumber({ dialect, bind }: Context, rule: NumberRule, value: string): Canonical {
+function exactNumber({ dialect, bind }: OnSide, rule: NumberRule, value: string): Canonical {
   const types = exactTypes(rule);
   if (types.every((type) => type.machine || (type.scale === 0 && type.precision <= 18))) {
     return { as: 'bigint', sql: bind(asBigint(value)) };
@@ -73,7 +66,7 @@ function exactNumber({ dialect, bind }: Context, rule: NumberRule, value: string
 }
 
 /** What a large value loses as a DOUBLE: two decimals' last places, or the last digits of an integer against a float. */
-function digitsIfLarge(on: Context, rule: NumberRule, stored: string, value: string): Canonical {
+function digitsIfLarge(on: OnSide, rule: NumberRule, stored: string, value: string): Canonical {
   const ifLarge = (sql: string, condition = 'TRUE') =>
     on.bind(`CASE WHEN abs(${value}) >= 1e${LARGE_DIGITS} AND ${condition} THEN ${sql} END`);
   if (!hasFloat(rule)) return exactNumber(on, rule, ifLarge(stored));
@@ -109,7 +102,7 @@ function tolerantCell(rule: NumberRule, value: string, perUnit: number, bind: Bi
   return bind(`(${skewed} + ${large}) - ${large}`);
 }
 
-function roundedValue(on: Context, rule: NumberRule, value: string, quantization: Quantization): Canonical {
+function roundedValue(on: OnSide, rule: NumberRule, value: string, quantization: Quantization): Canonical {
   const { dialect, bind } = on;
   const single = quantization.cells === 'single' || narrowsToSingle(rule);
   const narrowed = single ? roundToBits(value, SINGLE_BITS, bind) : value;

@@ -1,9 +1,12 @@
-import { type ColumnType, isNumber, type NumberType } from '../model/column-type.ts';
+import { type ColumnType, isNumber, type NumberType, PLAIN_TEXT } from '../model/column-type.ts';
+import { isNested } from '../model/rule.ts';
 import type { Side } from '../model/sides.ts';
 import type { Dialect } from './dialect.ts';
+import { readValue, writtenText } from './reading.ts';
 import type { Column } from './scan.ts';
+import { inline } from './select.ts';
 import { type Statement, selectText } from './sql.ts';
-import { plainValue } from './values.ts';
+import { isWritten, plainValue } from './values.ts';
 
 const USUAL = {
   text: { example: '2000-01-01 00:00', pattern: '^[0-9]{4}-[01][0-9]-[0-9]{2}( [0-9:.]+)?$' },
@@ -80,6 +83,12 @@ export function equals(dialect: Dialect, side: Side, column: Column, value: stri
   const { rule } = column;
   const stored = column.sql[side];
   if (value === null) return `${stored} IS NULL`;
+  const on = { dialect, side, bind: inline };
+  if (isWritten(on, rule) && !isNested(rule)) {
+    const asText = { ...rule, written: { stored: { [side]: PLAIN_TEXT } } };
+    const [text, read] = [writtenText(on, rule, stored), readValue(on, rule, stored)];
+    return `(${text} = ${dialect.string(value)} OR ${read} = ${readValue(on, asText, dialect.string(value))})`;
+  }
   switch (rule.kind) {
     case 'number':
     case 'time': {
@@ -92,9 +101,10 @@ export function equals(dialect: Dialect, side: Side, column: Column, value: stri
         : `${stored} = ${dialect.timestampLiteral(moment, type.family === 'timestamp' && type.zoned)}`;
     }
     case 'boolean':
+      if (/^[01]$/.test(value)) return `${plainValue(on, rule, stored)} = ${value}`;
       return /^(true|false)$/i.test(value) ? `${stored} = ${value.toUpperCase()}` : undefined;
     case 'text':
-      return `${plainValue({ dialect, side }, rule, stored)} = ${dialect.string(value)}`;
+      return `${plainValue(on, rule, stored)} = ${dialect.string(rule.written ? value.toLowerCase() : value)}`;
     default:
       return undefined;
   }

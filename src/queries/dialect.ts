@@ -1,4 +1,4 @@
-import type { ColumnType, ExactType, TimeType } from '../model/column-type.ts';
+import type { ColumnType, ExactType, NumberType, TimeType } from '../model/column-type.ts';
 import type { OwnCorners } from './corners/corner.ts';
 import type { Hashing } from './hashing.ts';
 
@@ -30,7 +30,13 @@ export interface Dialect {
   trim(text: string, characters: string): string;
   /** Removes the first match. */
   regexRemove(text: string, pattern: string): string;
-  /** For an engine that reads text files: a cell as engines print the type that the other side declares. */
+  /** A condition: all of the text fits the pattern. */
+  matches(text: string, pattern: string): string;
+  /** The JSON that a value of a type declared to hold it stands for. */
+  jsonText(json: string): string;
+  /** NULL for text that the type cannot hold. Engines differ in which spellings they take. A float is a DOUBLE. */
+  tryCast(text: string, type: NumberType | { readonly family: 'date' }): string;
+  /** For an engine that reads text files: a cell as engines print the declared type of the other side, or as its bytes. */
   respelled?(text: string, declared: ColumnType): string;
 
   asDouble(number: string): string;

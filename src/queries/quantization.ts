@@ -1,7 +1,15 @@
 // A checksum knows only "same" and "different". To let it forgive what the rules forgive, values are first rounded into
 // cells that are no wider than the tolerance: two values in one cell agree, and two in different cells may or may not.
 import { type ExactType, ticksPerDay } from '../model/column-type.ts';
-import { dropsDigits, hasFloat, type NumberRule, type Rule, someLeaf } from '../model/rule.ts';
+import {
+  dropsDigits,
+  hasFloat,
+  isNestedText,
+  mayBeInMillis,
+  type NumberRule,
+  type Rule,
+  someLeaf,
+} from '../model/rule.ts';
 import { SIDES, type Side } from '../model/sides.ts';
 
 export type Quantization = {
@@ -12,15 +20,19 @@ export type Quantization = {
   readonly cells: 'finest' | 'tolerance' | 'single';
   /** Whether the coarser side is taken to have cut timestamps, rather than rounded them. */
   readonly cut: boolean;
+  /** Timestamps that are text are taken to have three decimals, and the other side is brought down to those. */
+  readonly millis?: boolean;
 };
 
 export const FINEST: Quantization = { cells: 'finest', cut: false };
 
 /** A second candidate covers timestamps, since nothing tells whether they were rounded or cut. */
 export function withCutVariant(rules: readonly Rule[], quantization: Quantization): Quantization[] {
-  return rules.some((rule) => someLeaf(rule, dropsDigits))
-    ? [quantization, { ...quantization, cut: true }]
-    : [quantization];
+  const some = (test: (leaf: Rule) => boolean) => rules.some((rule) => !isNestedText(rule) && someLeaf(rule, test));
+  if (!some(dropsDigits)) return [quantization];
+  const variants = [quantization, { ...quantization, cut: true }];
+  const inMillis = some((leaf) => SIDES.some((side) => leaf.written?.stored[side] && mayBeInMillis(leaf, side)));
+  return inMillis ? [...variants, ...variants.map((each) => ({ ...each, millis: true }))] : variants;
 }
 
 const TOLERANT: Quantization = { cells: 'tolerance', cut: false };
@@ -62,7 +74,7 @@ export function narrowsToSingle(rule: NumberRule): boolean {
 /** Whether the finest cells keep all of this side's values apart, so that a match on them tells what they are. */
 export function keepsValuesApart(rule: Rule, side: Side): boolean {
   if (rule.kind === 'time') return ticksPerDay(rule.types.old) === ticksPerDay(rule.types.new);
-  if (rule.kind === 'array' && rule.unordered) return false;
+  if (isNestedText(rule) || (rule.kind === 'array' && rule.unordered)) return false;
   if (rule.kind !== 'number') return !someLeaf(rule, (leaf) => leaf.kind === 'text' && leaf.forms !== undefined);
   const type = rule.types[side];
   if (type.family === 'float') return rule.places === undefined && (type.single || !narrowsToSingle(rule));

@@ -3,15 +3,26 @@ import type { ColumnType } from '../model/column-type.ts';
 import { BLANKS, type TextForm } from '../model/text-forms.ts';
 import type { Dialect } from './dialect.ts';
 
+export function storedText(dialect: Dialect, value: string, type: ColumnType): string {
+  return type.family === 'text' && type.json ? dialect.jsonText(value) : dialect.text(value);
+}
+
 /** Not every engine has Unicode's normal forms, so such texts are read and judged. */
 export function textInForms(dialect: Dialect, text: string, forms: readonly TextForm[] = []): string {
   const trimmed = forms.includes('trimmed') ? dialect.trim(text, BLANKS) : text;
   return forms.includes('caseless') ? `lower(${trimmed})` : trimmed;
 }
 
-export function emptyAsNull(dialect: Dialect, value: string, type: ColumnType, trimmed: boolean): string {
+/** `forArray`: the text stands for an array, so that `[]` is empty too. */
+export function emptyAsNull(
+  dialect: Dialect,
+  value: string,
+  type: ColumnType,
+  trimmed: boolean,
+  forArray = false,
+): string {
   if (type.family === 'array') return `CASE WHEN ${dialect.array.length(value)} > 0 THEN ${value} END`;
   if (type.family !== 'text') return value;
-  const text = textInForms(dialect, dialect.text(value), trimmed || type.padded ? ['trimmed'] : []);
-  return `CASE WHEN length(${text}) > 0 THEN ${value} END`;
+  const text = textInForms(dialect, storedText(dialect, value, type), trimmed || type.padded ? ['trimmed'] : []);
+  return `CASE WHEN length(${text}) > 0${forArray ? ` AND ${text} <> '[]'` : ''} THEN ${value} END`;
 }

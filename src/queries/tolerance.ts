@@ -29,6 +29,9 @@ const FINEST_SHARE = 1e-11;
 const MOST_STEPS = 2 ** 48;
 const SMALLEST = 1e-200;
 
+/** A value that no ruler places, so that its row is read. */
+export const OFF_THE_RULER = '1e305';
+
 const STAND_INS = { null: 2 ** 50, nan: 2 ** 51, infinity: 2 ** 52, unknown: 2 ** 49 };
 
 function tooLargeFrom(stretches: readonly Stretch[]): number {

@@ -1,9 +1,9 @@
 // Decides how a column's two sides are held against each other, minding that a text file's types are only guesses.
 
-import { type ColumnType, isInteger, isNumber } from '../../model/column-type.ts';
+import { type ColumnType, isInteger, isNumber, PLAIN_TEXT } from '../../model/column-type.ts';
 import type { ColumnNote } from '../../model/facts.ts';
-import { type RuleOptions, ruleFor, TEXT_RULE } from '../../model/rule.ts';
-import { type Both, both, otherSide, SIDES } from '../../model/sides.ts';
+import { type Rule, type RuleOptions, ruleFor, TEXT_RULE } from '../../model/rule.ts';
+import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import type { Dialect } from '../../queries/dialect.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { SourceColumn } from '../driver.ts';
@@ -26,7 +26,7 @@ export function pair(
   name: string,
   sides: Both<SideColumn>,
   dialects: Both<Dialect>,
-  tolerance: Pick<RuleOptions, 'tolerance' | 'ownTolerance'>,
+  tolerance: Pick<RuleOptions, 'tolerance' | 'ownTolerance' | 'fractions'>,
 ): Paired | undefined {
   const sql = both((side) => sides[side].sql);
   const guessed = SIDES.filter((side) => isGuessed(sides[side]));
@@ -35,20 +35,53 @@ export function pair(
 
   const options = { ...tolerance, guessed: guessed.length > 0, sameEngine: dialects.old === dialects.new };
   const rule = ruleFor(types, options);
-  if (rule) {
-    const changed = JSON.stringify(types.old) !== JSON.stringify(types.new) && !blank;
-    return { column: { name, rule, sql }, notes: changed ? ['type_changed'] : [] };
-  }
+  const changed = JSON.stringify(types.old) !== JSON.stringify(types.new) && !blank;
+  const paired = (column: Omit<Column, 'name'> | undefined): Paired | undefined =>
+    column && { column: { name, ...column }, notes: changed ? ['type_changed'] : [] };
+  if (rule && !rule.written) return paired({ rule, sql });
 
   const filled = blank && sides[otherSide(blank)];
   if (blank && filled && options.sameEngine && isContainer(filled)) {
     const alike = ruleFor({ old: filled.parsed, new: filled.parsed }, options);
-    return (
-      alike && { column: { name, rule: alike, sql: { ...sql, [blank]: `CAST(NULL AS ${filled.type})` } }, notes: [] }
-    );
+    return paired(alike && { rule: alike, sql: { ...sql, [blank]: `CAST(NULL AS ${filled.type})` } });
   }
-  if (guessed.length === 0 || SIDES.some((side) => isContainer(sides[side]))) return undefined;
+
+  // Only the guess of a scalar can be undone, and two types that are not text need no undoing.
+  const [side, second] = guessed.filter((each) => !isContainer(sides[each]));
+  if (!side || (rule && (blank || SIDES.every((each) => types[each].family !== 'text')))) {
+    return paired(rule && { rule, sql });
+  }
+  const read = second ? bothRead(sides, rule) : cellsRead(side, sides, dialects[side], options);
+  if (read || SIDES.some((each) => isContainer(sides[each]))) return paired(read);
   return { column: asWritten(name, sides, dialects), notes: blank ? [] : ['compared_as_text'] };
+}
+
+/** A file's cells, read as the type that the other side declares. */
+function cellsRead(side: Side, sides: Both<SideColumn>, dialect: Dialect, options: RuleOptions) {
+  const { parsed: declared } = sides[otherSide(side)];
+  const withCells = (cells: string | undefined) => both((each) => (each === side && cells) || sides[each].sql);
+  const { textSql = '' } = sides[side];
+  if (declared.family === 'binary' && dialect.respelled) {
+    const rule: Rule = { kind: 'text', types: both(() => declared) };
+    return { rule, sql: withCells(dialect.respelled(textSql, declared)) };
+  }
+  const types = both((each) => (each === side ? PLAIN_TEXT : declared));
+  const rule = ruleFor(types, options);
+  const sql = withCells(textSql);
+  if (rule?.written) return { rule: { ...rule, written: { ...rule.written, unquoted: true } }, sql };
+  return rule && declared.family === 'text' && declared.json ? { rule, sql } : undefined;
+}
+
+/**
+ * Two files, of which one has a cell that spoils the guess. Both are read from their text, so that cells in a spelling
+ * that only the guess knows, like 31/01/2026, still meet.
+ */
+function bothRead(sides: Both<SideColumn>, rule: Rule | undefined) {
+  const text = SIDES.find((side) => rule?.written?.stored[side]);
+  if (!rule || !text) return undefined;
+  const alike = 'types' in rule ? ({ ...rule, types: both(() => rule.types[text]) } as Rule) : rule;
+  const sql = both((side) => sides[side].textSql ?? sides[side].sql);
+  return { rule: { ...alike, written: { stored: both(() => PLAIN_TEXT) } }, sql };
 }
 
 function asWritten(name: string, sides: Both<SideColumn>, dialects: Both<Dialect>): Column {

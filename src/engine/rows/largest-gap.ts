@@ -5,6 +5,7 @@ import { Decimal } from '../../model/decimal.ts';
 import { forgives, hasFloat, type Rule } from '../../model/rule.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import { nanosOf, parseFloating, type Raw } from '../../model/values.ts';
+import { asWritten } from '../../model/written.ts';
 import type { KeyRows } from './fetch-rows.ts';
 import { type ColumnFinding, listDifferences, type SearchSettings } from './find-differences.ts';
 import { type Difference, listsAll } from './finding.ts';
@@ -20,6 +21,7 @@ const DOUBLE_DIGITS = 15;
 
 function gapBetween(rule: Rule, { old, new: next }: Both<Raw>): Decimal {
   if (old === null || next === null) return NO_SIZE;
+  if ((asWritten(rule, 'old', old) ?? asWritten(rule, 'new', next)) !== undefined) return NO_SIZE;
   if (rule.kind === 'time') {
     return new Decimal(String(nanosOf(next, rule.types.new) - nanosOf(old, rule.types.old))).abs().div(1e9);
   }

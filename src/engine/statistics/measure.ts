@@ -49,7 +49,7 @@ function checksumsOf(pass: Pass, column: Column, profiles: Both<SideProfile>): M
   const checked = checkedQuantizations(pass, column);
   const matching = checked.find((_, index) => profiles.old[`checksum${index}`] === profiles.new[`checksum${index}`]);
   const roundedAway = SIDES.some((side) => Number(profiles[side].hidden ?? 0) !== 0);
-  const rounded = roundedAway || (checked.length > 0 && matching?.cells !== 'finest');
+  const rounded = roundedAway || (checked.length > 0 && (matching?.cells !== 'finest' || matching.millis === true));
   return { matching, differ: checked.length > 0 && !matching, rounded };
 }
 

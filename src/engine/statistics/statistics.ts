@@ -1,8 +1,7 @@
-import type { NumberType } from '../../model/column-type.ts';
 import type { Statistics } from '../../model/result.ts';
 import type { NumberRule, Rule } from '../../model/rule.ts';
 import type { Side } from '../../model/sides.ts';
-import { show } from '../../model/values.ts';
+import { show, withoutSparePlaces } from '../../model/values.ts';
 import { finiteCount, SHOWN_EXTREMES, type SideProfile } from './profile.ts';
 import { decimalOf, type Total, type Totals } from './totals.ts';
 
@@ -39,13 +38,13 @@ function numberStatistics(rule: NumberRule, side: Side, profile: SideProfile, to
   const [lowest, highest] = [extremes(profile.lowest), extremes(profile.highest)];
   const sumText = ({ sum }: Total) => {
     if (values === 0) return null;
-    if (type.family === 'exact' && !profile.roughSums) return sum.toFixed(type.scale);
+    if (type.family === 'exact' && !profile.roughSums) return withoutSparePlaces(rule, side, sum.toFixed(type.scale));
     return String(Number(sum.toPrecision(FLOAT_SUM_DIGITS)));
   };
   return {
     sum: sumText(totals.whole[side]),
     trimmed_sum: sumText(totals.trimmed[side]),
-    median: medianText(type, profile),
+    median: medianText(rule, side, profile),
     min: lowest[0] ?? null,
     max: highest[0] ?? null,
     non_finite: Number(profile.present) - values,
@@ -56,11 +55,14 @@ function numberStatistics(rule: NumberRule, side: Side, profile: SideProfile, to
   };
 }
 
-function medianText(type: NumberType, { sample, sampled }: SideProfile) {
+function medianText(rule: NumberRule, side: Side, { sample, sampled }: SideProfile) {
+  const type = rule.types[side];
   const [lowerMedian, upperMedian] = sample.middle;
   if (lowerMedian === undefined || upperMedian === undefined) return null;
   const median = decimalOf(lowerMedian, type).plus(decimalOf(upperMedian, type)).div(2);
   const text =
-    type.family === 'float' ? String(median.toNumber()) : median.toFixed(Math.max(type.scale, median.decimalPlaces()));
+    type.family === 'float'
+      ? String(median.toNumber())
+      : withoutSparePlaces(rule, side, median.toFixed(Math.max(type.scale, median.decimalPlaces())));
   return sampled ? String(median.toSignificantDigits(SAMPLED_DIGITS)) : text;
 }

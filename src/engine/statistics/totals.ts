@@ -5,6 +5,7 @@ import { Decimal } from '../../model/decimal.ts';
 import type { NumberRule } from '../../model/rule.ts';
 import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import { parseFloating } from '../../model/values.ts';
+import { asWritten } from '../../model/written.ts';
 import type { Column, KeyedTable } from '../../queries/scan.ts';
 import { trimmedStatement } from '../../queries/statements/tails.ts';
 import type { Finding } from '../rows/finding.ts';
@@ -128,7 +129,8 @@ export function gapLessOutliers({ rule }: Column, { trimmed, bounds }: Totals, {
   const rest = { ...trimmed };
   for (const difference of differences) {
     if (SIDES.some((side) => difference.copies[side] > 1)) continue;
-    const values = both((side) => decimalOf(difference[side] ?? 'NaN', rule.types[side]));
+    const numberOn = (side: Side) => (asWritten(rule, side, difference[side]) === undefined ? difference[side] : null);
+    const values = both((side) => decimalOf(numberOn(side) ?? 'NaN', rule.types[side]));
     const inside = SIDES.filter((side) => values[side].gte(bounds.low) && values[side].lte(bounds.high));
     const [side] = inside;
     if (!side || inside.length > 1 || !values[otherSide(side)].isFinite()) continue;

@@ -1,7 +1,9 @@
-import type { KeyFacts, SnapshotNote, TableFacts, TableNote } from '../../model/facts.ts';
+import type { ColumnFacts, KeyFacts, SnapshotNote, TableFacts, TableNote } from '../../model/facts.ts';
 import { formatCount, formatShare, plural } from '../../model/format.ts';
+import { parseJson } from '../../model/json-content.ts';
 import { otherSide, SIDES } from '../../model/sides.ts';
 import { END_BY_UPDATE, IS_CURRENT, VERSIONS_AGO } from '../../model/spec.ts';
+import { needsQuotes } from '../../model/unquoted.ts';
 
 export const NO_ROWS = 'There are no rows on either side.';
 
@@ -9,7 +11,12 @@ const stated = (sentences: readonly (string | false)[]) => sentences.filter((eac
 
 export function wordNotes(table: TableFacts): string[] {
   const shown = table.notes.filter((note) => note.kind !== 'hidden');
-  return [...shown.map(wordNote), ...notesOnCounts(table), ...notShown(table.notes.length - shown.length)];
+  return [
+    ...shown.map(wordNote),
+    ...notesOnCounts(table),
+    ...table.columns.flatMap(onUnquoted),
+    ...notShown(table.notes.length - shown.length),
+  ];
 }
 
 export function wordNote(note: Exclude<TableNote, { kind: 'hidden' }>): string {
@@ -28,6 +35,22 @@ export function wordNote(note: Exclude<TableNote, { kind: 'hidden' }>): string {
     case 'snapshot':
       return onSnapshot(note);
   }
+}
+
+/** Where text like `[a, b]` differs from a nested value that it may stand for. */
+function onUnquoted({ name, notes, examples }: ColumnFacts): string[] {
+  const isNested = (shown: string | null): shown is string => /^[[{]/.test(shown ?? '');
+  const isUnquoted = (text: string) => !text.includes('"') || (parseJson(text) === undefined && !/[[{ ]"/.test(text));
+  const side = SIDES.find((each) =>
+    examples.some(
+      ({ [each]: text, [otherSide(each)]: value }) =>
+        isNested(text) && isNested(value) && isUnquoted(text) && needsQuotes(value),
+    ),
+  );
+  if (!side || !notes.includes('type_changed')) return [];
+  return [
+    `Column ${name} is spelled like [a, b] or {k=1} on the ${side} side. That is ambiguous where a text is empty, is null, or holds a comma, a bracket or =, so such rows differ. Export it as Parquet, or as JSON: on Athena, json_format(CAST(${name} AS JSON)).`,
+  ];
 }
 
 /** Hidden notes are counted, so that nothing goes unsaid. */

@@ -18,6 +18,10 @@ export const common = {
   asDouble: (sql) => `CAST(${sql} AS DOUBLE)`,
   asSingle: (sql) => `CAST(${sql} AS REAL)`,
   tryBigint: (double) => `TRY_CAST(${double} AS BIGINT)`,
+  tryCast(text, type) {
+    if (type.family !== 'exact') return `TRY_CAST(${text} AS ${type.family === 'date' ? 'DATE' : 'DOUBLE'})`;
+    return `TRY_CAST(${text} AS ${type.machine ? 'BIGINT' : `DECIMAL(${type.precision}, ${type.scale})`})`;
+  },
   exactLiteral: (digits, { machine, precision, scale }) =>
     machine ? asBigint(`'${digits}'`) : `CAST('${digits}' AS DECIMAL(${precision}, ${scale}))`,
   timestampLiteral: (moment, zoned) => `TIMESTAMP '${moment}${zoned ? ' UTC' : ''}'`,

@@ -1,5 +1,5 @@
 // What the dialects' type parsers share: the shape of a type's spelling, and the names of standard SQL.
-import type { ColumnType } from '../../model/column-type.ts';
+import { type ColumnType, PLAIN_TEXT } from '../../model/column-type.ts';
 
 /** `DECIMAL(18, 2)` has the name `decimal` and two arguments; `array<int>` has one. */
 export type Spelling = { readonly text: string; readonly name: string; readonly args: readonly string[] };
@@ -10,7 +10,10 @@ export function readSpelling(written: string): Spelling {
   return { text, name: word.toLowerCase(), args: inside === undefined ? [] : splitArguments(inside) };
 }
 
-export const TEXT: ColumnType = { family: 'text', padded: false };
+export const TEXT: ColumnType = PLAIN_TEXT;
+export const JSON_TEXT: ColumnType = { ...PLAIN_TEXT, json: true };
+export const UUID: ColumnType = { ...PLAIN_TEXT, uuid: true };
+export const ONLY_NULL: ColumnType = { ...PLAIN_TEXT, onlyNull: true };
 
 export function integerType(digits: number): ColumnType {
   return { family: 'exact', precision: digits, scale: 0, machine: digits <= 19 };

@@ -5,8 +5,8 @@ import type { Side } from '../../model/sides.ts';
 import { PRIME } from '../hashing.ts';
 import { type Column, type HashRange, KeyedScan, type KeyedTable } from '../scan.ts';
 import { asBigint, type Statement, selectText } from '../sql.ts';
-import { stepOf } from '../tolerance.ts';
-import { measureOf } from '../values.ts';
+import { OFF_THE_RULER, stepOf } from '../tolerance.ts';
+import { isWritten, measureOf, unreadText } from '../values.ts';
 
 export const CODE_BITS = 6;
 const FIRST_CODE = '0'.charCodeAt(0);
@@ -53,9 +53,16 @@ export function codesStatement(table: KeyedTable, side: Side, request: CodesRequ
   const { dialect, key } = scan;
   scan.within(range);
   scan.without(excluded);
-  const steps = columns.map(({ column, rule, allowed }) =>
-    stepOf(scan, allowed, scan.bind(measureOf(scan, rule, scan.stored(column)))),
-  );
+  const steps = columns.map(({ column, rule, allowed }) => {
+    const stored = scan.stored(column);
+    const measure = measureOf(scan, rule, stored);
+    const unread = isWritten(scan, rule) && `${unreadText(scan, rule, stored)} IS NOT NULL`;
+    return stepOf(
+      scan,
+      allowed,
+      scan.bind(unread ? `CASE WHEN ${unread} THEN ${OFF_THE_RULER} ELSE ${measure} END` : measure),
+    );
+  });
   const bucket = scan.bind(dialect.shiftRight(key.hash, dropBits));
 
   const order = [key.hash, ...(keysRepeat ? steps : [])].join(', ');

@@ -7,7 +7,7 @@ import { FINEST, withCutVariant } from '../quantization.ts';
 import { type Column, type HashRange, KeyedScan, type KeyedTable } from '../scan.ts';
 import { balanced, double, packed, type Statement, selectText, unpacked } from '../sql.ts';
 import { allowedGapAt } from '../tolerance.ts';
-import { measureOf } from '../values.ts';
+import { measureOf, unreadText } from '../values.ts';
 
 /** What a joined pair of values comes to. `unsure` is left for the rules in model/agreement.ts. */
 const OUTCOME = { equal: 0, close: 1, unsure: 2, different: 3 };
@@ -29,13 +29,22 @@ export type Join = {
 };
 
 /** A value in the forms in which it is compared: as a DOUBLE, and as parts that are all equal when it agrees. */
-type Forms = { readonly double?: string; readonly variants: readonly (readonly string[])[] };
+type Forms = {
+  readonly double?: string;
+  /** Beside the DOUBLE, in which text that does not read is NULL: a hash of that text. */
+  readonly unread?: string;
+  readonly variants: readonly (readonly string[])[];
+};
 
 function formsOf(scan: KeyedScan, column: Column): Forms {
   const { rule } = column;
   const quantizations = rule.kind === 'number' && hasFloat(rule) ? [] : withCutVariant([rule], FINEST);
   return {
     double: allowsGap(rule) ? scan.bind(measureOf(scan, rule, scan.stored(column))) : undefined,
+    unread:
+      allowsGap(rule) && rule.written
+        ? scan.bind(scan.hashing.textWord(unreadText(scan, rule, scan.stored(column))))
+        : undefined,
     // Hashed, so that no collation decides and the join holds no long text.
     variants: quantizations.map((quantization) =>
       scan
@@ -45,7 +54,7 @@ function formsOf(scan: KeyedScan, column: Column): Forms {
   };
 }
 
-const namesIn = ({ double: value, variants }: Forms) => [...(value ? [value] : []), ...variants.flat()];
+const namesIn = ({ double: value, unread, variants }: Forms) => [value ?? [], unread ?? [], ...variants].flat();
 const same = (a: string, b: string) => `(${a} IS NOT DISTINCT FROM ${b})`;
 
 function gapOutcome(dialect: Dialect, rule: NumberRule | TimeRule, floor: number, a: string, b: string): string {
@@ -73,7 +82,10 @@ function outcomeOf(dialect: Dialect, { rule }: Column, floor: number, forms: Bot
   const otherwise = allowsGap(rule)
     ? gapOutcome(dialect, rule, floor, `o.${forms.old.double}`, `n.${forms.new.double}`)
     : `ELSE ${needsReading(rule) ? OUTCOME.unsure : OUTCOME.different}`;
-  return `CASE ${[...equal, otherwise].join(' ')} END`;
+  const unread = forms.old.unread
+    ? [`WHEN NOT ${same(`o.${forms.old.unread}`, `n.${forms.new.unread}`)} THEN ${OUTCOME.different}`]
+    : [];
+  return `CASE ${[...equal, ...unread, otherwise].join(' ')} END`;
 }
 
 function sideOfJoin(table: KeyedTable, side: Side, request: JoinRequest, range: HashRange | undefined) {

@@ -14,7 +14,10 @@ export type KeySummary = {
 
 function integerKey(scan: KeyedScan, { key }: KeyedTable): string | undefined {
   const [column, ...others] = key.columns;
-  const type = column?.rule.kind === 'number' && column.rule.whole ? column.rule.types[scan.side] : undefined;
+  const type =
+    column?.rule.kind === 'number' && column.rule.whole && !column.rule.written
+      ? column.rule.types[scan.side]
+      : undefined;
   return column && others.length === 0 && type?.family === 'exact' && type.machine
     ? asBigint(scan.stored(column))
     : undefined;

@@ -5,6 +5,7 @@ import type { Dialect } from '../dialect.ts';
 import type { Quantization } from '../quantization.ts';
 import { type Column, KeyedScan, type KeyedTable, type Scan } from '../scan.ts';
 import { commaJoined, double, isIn, type Statement, selectText, unpacked, unpackedByColumn } from '../sql.ts';
+import { isWritten, typedValue } from '../values.ts';
 
 const LONGEST_TEXT = 2000;
 const OF_NO_ROWS: Profile = { present: '0', lowest: [], highest: [], sample: () => [] };
@@ -146,8 +147,12 @@ export function zeroTails(extremes: number) {
   return { lowest: zeros, highest: zeros };
 }
 
+/** The value to compute with: NULL for text that does not read as the column's type. */
+export const typedIn = (scan: Scan, column: Column): string =>
+  scan.bind(typedValue(scan, column.rule, scan.stored(column)));
+
 export function finiteValue(scan: Scan, column: Column, type: NumberType): string {
-  const value = scan.value(column);
+  const value = typedIn(scan, column);
   return type.family === 'float' ? scan.bind(`CASE WHEN ${scan.dialect.isFinite(value)} THEN ${value} END`) : value;
 }
 
@@ -156,8 +161,10 @@ export function sumOf(dialect: Dialect, value: string, type: NumberType, rough: 
 }
 
 function sampleValue(scan: Scan, column: Column): string {
+  const { rule } = column;
+  if (rule.kind === 'number') return typedIn(scan, column);
   const value = scan.value(column);
-  return column.rule.kind === 'text' || isNested(column.rule) ? scan.hashing.textWord(value) : value;
+  return rule.kind === 'text' || isNested(rule) || isWritten(scan, rule) ? scan.hashing.textWord(value) : value;
 }
 
 function numberFigures(
@@ -175,7 +182,7 @@ function numberFigures(
       ? {}
       : { sum: sumOf(dialect, finiteValue(scan, column, type), type, roughSums) };
   }
-  const value = assumeFinite ? scan.value(column) : finiteValue(scan, column, type);
+  const value = assumeFinite ? typedIn(scan, column) : finiteValue(scan, column, type);
   return {
     present: `count(${scan.stored(column)})`,
     sum: sumOf(dialect, value, type, roughSums),
@@ -193,10 +200,11 @@ function numberFigures(
 function otherFigures(scan: Scan, column: Column, share: number): Figures {
   const { kind } = column.rule;
   const value = scan.value(column);
+  const typed = typedIn(scan, column);
   const clipped = (sql: string) => (kind === 'text' ? `substr(${sql}, 1, ${LONGEST_TEXT})` : sql);
   return {
     present: `count(${value})`,
     ...(share < 1 && kind !== 'boolean' && { distinct: scan.dialect.approxDistinct(value) }),
-    ...(!isNested(column.rule) && { min: clipped(`min(${value})`), max: clipped(`max(${value})`) }),
+    ...(!isNested(column.rule) && { min: clipped(`min(${typed})`), max: clipped(`max(${typed})`) }),
   };
 }

@@ -2,6 +2,7 @@ import type { Side } from '../../model/sides.ts';
 import type { Dialect } from '../dialect.ts';
 import { type Column, KeyedScan, type KeyedTable } from '../scan.ts';
 import { isIn, packed, type Statement, selectText, unpacked } from '../sql.ts';
+import { typedIn } from './profile.ts';
 
 export type FetchedRow = { readonly hash: string; readonly values: readonly (string | null)[] };
 
@@ -48,7 +49,7 @@ export function rowsStatement(
 /** The key hashes of the rows that are furthest from zero in a numeric column. */
 export function largestStatement(table: KeyedTable, side: Side, column: Column, count: number): Statement<string[]> {
   const scan = new KeyedScan(table, side);
-  const value = scan.value(column);
+  const value = typedIn(scan, column);
   const largest = `SELECT ${scan.key.hash} AS h FROM ${scan.from()} ORDER BY abs(${scan.dialect.asDouble(value)}) DESC NULLS LAST LIMIT ${count}`;
   return {
     purpose: 'find the largest values',

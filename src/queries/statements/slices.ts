@@ -2,7 +2,7 @@ import { ticksPerDay } from '../../model/column-type.ts';
 import type { Side } from '../../model/sides.ts';
 import { type Column, KeyedScan, type KeyedTable, type Scan } from '../scan.ts';
 import { floorDivide, type Statement, selectText } from '../sql.ts';
-import { finiteValue } from './profile.ts';
+import { finiteValue, typedIn } from './profile.ts';
 
 /** A column to slice by: by its values, or by the day that they fall on. */
 export type Dimension = { readonly column: Column; readonly byDay: boolean };
@@ -16,8 +16,8 @@ export type SliceTotal = {
 };
 
 function groupValue(scan: Scan, { column, byDay }: Dimension): string {
-  const value = scan.value(column);
-  if (!byDay) return value;
+  if (!byDay) return scan.value(column);
+  const value = typedIn(scan, column);
   if (column.rule.kind !== 'time') return scan.bind(`substr(${scan.dialect.text(value)}, 1, 10)`);
   const perDay = ticksPerDay(column.rule.types[scan.side]);
   return perDay === 1n ? value : scan.bind(`${floorDivide(scan.dialect, value, perDay)} * ${perDay}`);

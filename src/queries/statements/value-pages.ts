@@ -6,6 +6,7 @@ import { FINEST } from '../quantization.ts';
 import { type Column, fromClause, type HashRange, KeyedScan, type KeyedTable, Scan } from '../scan.ts';
 import { asBigint, balanced, commaJoined, isIn, type Statement, selectText } from '../sql.ts';
 import { quotedText } from '../values.ts';
+import { typedIn } from './profile.ts';
 
 /** The keys whose hash, without its lowest `dropBits` bits, is one of `ids`. These go lowest first. */
 export type KeySet = { readonly dropBits: number; readonly ids: readonly string[] };
@@ -24,7 +25,8 @@ export type Page = {
   readonly hashed: readonly Column[];
 };
 
-export const isTextual = ({ rule }: Column): boolean => rule.kind === 'text' || isNested(rule);
+export const isTextual = ({ rule }: Column): boolean =>
+  rule.kind === 'text' || isNested(rule) || rule.written !== undefined;
 
 function packedRow(scan: KeyedScan, columns: readonly Column[], hashed: readonly Column[] = []): string {
   const { dialect, key } = scan;
@@ -84,7 +86,7 @@ export function rankedRowsStatement(
     some.length ? [scan.hashOf({ columns: some, quantization: FINEST }).hash] : [];
   const order = new Set([
     ...hashOf(columns.filter(({ rule }) => !forgives(rule))),
-    ...columns.filter(({ rule }) => forgives(rule) && !isNested(rule)).map((column) => scan.value(column)),
+    ...columns.filter(({ rule }) => forgives(rule) && !isNested(rule)).map((column) => typedIn(scan, column)),
     ...hashOf(columns),
   ]);
   const place = `row_number() OVER (ORDER BY ${[...order].map((name) => `${name} NULLS FIRST`).join(', ')})`;
@@ -121,7 +123,7 @@ const MEASURED_ROWS = 10_000;
 export function textLengthStatement(table: KeyedTable, side: Side, columns: readonly Column[]): Statement<number> {
   const first = `(SELECT * FROM ${fromClause(table.relations[side], table.conditions[side])} LIMIT ${MEASURED_ROWS})`;
   const scan = new Scan({ ...table, relations: { old: first, new: first }, conditions: { old: [], new: [] } }, side);
-  const lengths = columns.map((column) => `coalesce(length(${scan.value(column)}), 0)`);
+  const lengths = columns.map((column) => `coalesce(length(${scan.dialect.text(scan.value(column))}), 0)`);
   return {
     purpose: 'measure the length of texts',
     sql: `${selectText(scan.dialect, [`avg(${balanced(lengths, '+')})`])}\nFROM ${scan.from()}`,

@@ -1,4 +1,5 @@
 import type { ColumnType } from '../../../model/column-type.ts';
+import { SPELLINGS } from '../../../model/written.ts';
 import type { Dialect } from '../../dialect.ts';
 import type { Canonical, Hashing, KeyHash } from '../../hashing.ts';
 import { asBigint, doubleQuoted, singleQuoted } from '../../sql.ts';
@@ -42,10 +43,9 @@ const nativeHashing: Hashing = {
 };
 
 function respelled(text: string, declared: ColumnType): string {
-  if (declared.family === 'boolean') {
-    const spellings = (word: string, digit: number) =>
-      `WHEN lower(${text}) IN ('${word[0]}', '${word}', '${digit}') THEN '${word}'`;
-    return `CASE ${spellings('true', 1)} ${spellings('false', 0)} ELSE ${text} END`;
+  if (declared.family === 'binary') {
+    const uuid = `WHEN ${duckdb.matches(text, SPELLINGS.uuid)} THEN unhex(replace(${text}, '-', ''))`;
+    return `CASE ${uuid} ELSE coalesce(TRY_CAST(${text} AS BLOB), encode(${text})) END`;
   }
   const isClock = declared.family === 'other' && declared.name === 'time';
   return isClock ? `regexp_replace(${text}, '(\\.\\d*[1-9])0+$|\\.0+$', '\\1')` : text;
@@ -66,6 +66,8 @@ export const duckdb: Dialect = {
   trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
   trim: (text, characters) => `trim(${text}, ${singleQuoted(characters)})`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)}, '')`,
+  matches: (text, pattern) => `regexp_full_match(${text}, ${singleQuoted(pattern)})`,
+  jsonText: (json) => duckdb.text(`CAST(${json} AS JSON)`),
   respelled,
 
   exactLiteral: (digits, type) =>

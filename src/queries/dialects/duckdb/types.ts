@@ -1,5 +1,5 @@
 import type { ColumnType } from '../../../model/column-type.ts';
-import { integerType, readSpelling, standardType, structType, TEXT } from '../type-grammar.ts';
+import { integerType, JSON_TEXT, readSpelling, standardType, structType, TEXT, UUID } from '../type-grammar.ts';
 
 const INTEGER_DIGITS = new Map(
   Object.entries({ tinyint: 3, utinyint: 3, usmallint: 5, uinteger: 10, ubigint: 20, hugeint: 39, uhugeint: 39 }),
@@ -29,7 +29,10 @@ export function parseType(written: string): ColumnType {
   const [first = '', second = ''] = spelling.args;
   switch (spelling.name) {
     case 'json':
+    case 'variant':
+      return JSON_TEXT;
     case 'uuid':
+      return UUID;
     case 'enum':
       return TEXT;
     case 'blob':

@@ -23,6 +23,8 @@ export const spark: Dialect = {
   trimTrailingSpaces: (text) => `rtrim(${text})`,
   trim: (text, characters) => `btrim(${text}, ${spark.string(characters)})`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${spark.string(pattern)}, '')`,
+  matches: (text, pattern) => `regexp_like(${text}, ${spark.string(`\\A(?:${pattern})\\z`)})`,
+  jsonText: (json) => `to_json(${json})`,
 
   xor: (a, b) => `((${a}) ^ ${b})`,
   lowBits: (integer, bits) => `(${integer} & ${2n ** BigInt(bits) - 1n})`,

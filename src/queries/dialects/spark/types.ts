@@ -1,5 +1,5 @@
 import type { ColumnType } from '../../../model/column-type.ts';
-import { integerType, readSpelling, standardType, structType, TEXT } from '../type-grammar.ts';
+import { integerType, JSON_TEXT, ONLY_NULL, readSpelling, standardType, structType, TEXT } from '../type-grammar.ts';
 
 const STANDARD_SPELLINGS = new Map(
   Object.entries({
@@ -22,6 +22,10 @@ export function parseType(written: string): ColumnType {
       return integerType(3);
     case 'string':
       return TEXT;
+    case 'variant':
+      return JSON_TEXT;
+    case 'void':
+      return ONLY_NULL;
     case 'binary':
       return { family: 'binary' };
     case 'array':

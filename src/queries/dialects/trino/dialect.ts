@@ -20,6 +20,8 @@ export const trino: Dialect = {
   trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
   trim: (text, characters) => `trim(${text}, ${singleQuoted(characters)})`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)})`,
+  matches: (text, pattern) => `regexp_like(${text}, ${singleQuoted(`\\A(?:${pattern})\\z`)})`,
+  jsonText: (json) => `json_format(${json})`,
 
   xor: (a, b) => `bitwise_xor(${a}, ${b})`,
   lowBits: (integer, bits) => `bitwise_and(${integer}, ${2n ** BigInt(bits) - 1n})`,

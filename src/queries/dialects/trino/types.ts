@@ -1,5 +1,5 @@
 import type { ColumnType } from '../../../model/column-type.ts';
-import { integerType, readSpelling, standardType, structType, TEXT } from '../type-grammar.ts';
+import { integerType, JSON_TEXT, ONLY_NULL, readSpelling, standardType, structType, UUID } from '../type-grammar.ts';
 
 /** A name may hold spaces without being quoted, so only the shape of a type tells where it ends. */
 const FIELD = /^(?<name>.*?)\s+(?<type>\w+(?:\(.*\))?(?: with time zone)?)$/is;
@@ -11,7 +11,11 @@ export function parseType(written: string): ColumnType {
     case 'tinyint':
       return integerType(3);
     case 'uuid':
-      return TEXT;
+      return UUID;
+    case 'json':
+      return JSON_TEXT;
+    case 'unknown':
+      return ONLY_NULL;
     case 'varbinary':
       return { family: 'binary' };
     case 'timestamp':
