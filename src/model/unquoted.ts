@@ -1,5 +1,5 @@
 // Nested values as Athena's CSV spells them: `[a, b]` and `{k=1}`. Nothing is quoted, so only the type says what a part is.
-import type { Json } from './json-content.ts';
+import { type Json, parseJson } from './json-content.ts';
 import type { Rule } from './rule.ts';
 
 /** What stands between the brackets, cut at each comma and space outside inner ones. */
@@ -54,8 +54,13 @@ export function unquotedJson(rule: Rule, text: string): Json | undefined {
   }
 }
 
-/** Whether a nested value, as shown, holds a text that this spelling cannot tell from something else. */
-export function needsQuotes(shown: string): boolean {
-  const texts = shown.match(/"[^"\\]*(?:\\.[^"\\]*)*"/g) ?? [];
-  return texts.some((text) => /^"(null)?"$|, |[[\]{}=]/.test(text));
+const bareLetters = (text: string) => [...text.toLowerCase().replace(/[\\":= ]/g, '')].sort().join('');
+
+/** Whether `text` may be this spelling of a nested value, as shown, that holds a text which would need quotes. */
+export function mayStandFor(text: string, shown: string): boolean {
+  if (!/^[[{]/.test(text) || !/^[[{]/.test(shown)) return false;
+  const quoted = shown.match(/"[^"\\]*(?:\\.[^"\\]*)*"/g) ?? [];
+  if (!quoted.some((each) => /^"(null)?"$|, |[[\]{}=]/.test(each))) return false;
+  // Some are JSON too, like `[1, 2]` for one text.
+  return !text.includes('"') && (parseJson(text) === undefined || bareLetters(text) === bareLetters(shown));
 }

@@ -77,7 +77,7 @@ export const CASES: Case[] = [
     old: `SELECT 1 AS k, '' AS blank, 12345678901234567 AS big, 'NaN'::DOUBLE AS nan, 1::DOUBLE AS one, 'inf'::DOUBLE AS inf,
       'AB    ' AS padded, [{'id': 'a'}] AS nested, 1e300 AS vast, -1::DECIMAL(38,0) AS minus, 1 AS gone, 1 AS retyped`,
     new: `SELECT 1 AS k, NULL::VARCHAR AS blank, 12345678901234568 AS big, 1::DOUBLE AS nan, 'inf'::DOUBLE AS one, '-inf'::DOUBLE AS inf,
-      'AB' AS padded, [{'id': 'b'}] AS nested, 2e300 AS vast, 0::DECIMAL(38,0) AS minus, '1' AS retyped`,
+      'AB' AS padded, [{'id': 'b'}] AS nested, 2e300 AS vast, 0::DECIMAL(38,0) AS minus, DATE '2026-01-01' AS retyped`,
     check(result) {
       expect(differingOf(result)).toEqual({
         blank: 1,

@@ -1,9 +1,8 @@
 import type { ColumnFacts, KeyFacts, SnapshotNote, TableFacts, TableNote } from '../../model/facts.ts';
 import { formatCount, formatShare, plural } from '../../model/format.ts';
-import { parseJson } from '../../model/json-content.ts';
 import { otherSide, SIDES } from '../../model/sides.ts';
 import { END_BY_UPDATE, IS_CURRENT, VERSIONS_AGO } from '../../model/spec.ts';
-import { needsQuotes } from '../../model/unquoted.ts';
+import { mayStandFor } from '../../model/unquoted.ts';
 
 export const NO_ROWS = 'There are no rows on either side.';
 
@@ -39,13 +38,8 @@ export function wordNote(note: Exclude<TableNote, { kind: 'hidden' }>): string {
 
 /** Where text like `[a, b]` differs from a nested value that it may stand for. */
 function onUnquoted({ name, notes, examples }: ColumnFacts): string[] {
-  const isNested = (shown: string | null): shown is string => /^[[{]/.test(shown ?? '');
-  const isUnquoted = (text: string) => !text.includes('"') || (parseJson(text) === undefined && !/[[{ ]"/.test(text));
   const side = SIDES.find((each) =>
-    examples.some(
-      ({ [each]: text, [otherSide(each)]: value }) =>
-        isNested(text) && isNested(value) && isUnquoted(text) && needsQuotes(value),
-    ),
+    examples.some((example) => mayStandFor(example[each] ?? '', example[otherSide(each)] ?? '')),
   );
   if (!side || !notes.includes('type_changed')) return [];
   return [

@@ -1,5 +1,5 @@
 import type { Side } from '../../model/sides.ts';
-import { KeyedScan, type KeyedTable, Scan, type Table } from '../scan.ts';
+import { fromClause, KeyedScan, type KeyedTable, Scan, type Table } from '../scan.ts';
 import { asBigint, balanced, packed, type Statement, selectText, unpacked } from '../sql.ts';
 
 /** Equal on both sides when they hold the same keys, each equally often. */
@@ -58,6 +58,16 @@ export function countStatement(table: Table, side: Side): Statement<number> {
     sql: `${selectText(scan.dialect, ['count(*)'])} FROM ${scan.from()}`,
     read: ([row]) => Number(row?.[0]),
     ifAgreeing: (rows) => rows,
+  };
+}
+
+/** How many rows are not NULL in each of these expressions over the side's relation. */
+export function valueCountsStatement(table: Table, side: Side, values: readonly string[]): Statement<number[]> {
+  const counts = values.map((sql) => `count(${sql})`);
+  return {
+    purpose: 'see whether columns are all NULL',
+    sql: `${selectText(table.dialects[side], counts)} FROM ${fromClause(table.relations[side], table.conditions[side])}`,
+    read: ([row = []]) => values.map((_, index) => Number(row[index] ?? Number.NaN)),
   };
 }
 
