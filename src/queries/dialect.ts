@@ -13,6 +13,8 @@ export interface Dialect {
   parseType(spelling: string): ColumnType;
   /** The value's type, as text that `parseType` reads. */
   typeOf(value: string): string;
+  /** An aggregate that keeps its argument's type, for an engine that cannot outer-join a bare NULL. */
+  anyValue?(value: string): string;
   /** Whether an error's message says that a number outgrew its type. */
   isOverflow(message: string): boolean;
 

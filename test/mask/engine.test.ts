@@ -161,7 +161,10 @@ test("an ENUM's type does not list its values", async () => {
 
 test("a key whose types do not go together does not list an ENUM's values", async () => {
   const path = join(scratch(), 'a.duckdb');
-  await runSql("CREATE TABLE a AS SELECT 'zqnote'::ENUM('zqnote') AS id; CREATE TABLE b AS SELECT 1 AS id", path);
+  await runSql(
+    "CREATE TABLE a AS SELECT 'zqnote'::ENUM('zqnote') AS id; CREATE TABLE b AS SELECT TIME '10:00' AS id",
+    path,
+  );
   const driver = await openDriver({ type: 'duckdb', path });
   const spec = { name: 't', names: { old: 'a', new: 'b' }, ...pinned('id') };
   const run = (mask: boolean) => createComparison({ old: driver, new: driver }, { ...spec, mask }).run(never);

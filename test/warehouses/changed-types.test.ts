@@ -27,6 +27,7 @@ test('JSON, VARIANT, UUID and the types of NULL compare across engines', async (
     },
   };
   const result = await warehouses.compare(spec);
+  expect(result.error).toBeUndefined();
   expect(differingOf(result)).toEqual({ doc: 1, record: 1 });
   expect(verdictsOf(result)).toMatchObject({ uid: 'equal', never: 'equal', unset: 'equal', seen: 'rounding' });
   expect(columnOf(result, 'doc').types).toEqual({ old: 'json', new: 'variant' });

@@ -58,7 +58,7 @@ export function largestStatement(table: KeyedTable, side: Side, column: Column, 
   };
 }
 
-/** The outer join yields one row without reading any, so that `typeOf` has something to describe. */
+/** An aggregate or the outer join yields one row without reading any, so that `typeOf` has something to describe. */
 export function typesStatement(
   dialect: Dialect,
   relation: string,
@@ -67,11 +67,12 @@ export function typesStatement(
   const named = expressions.map((sql, index) => `${sql} AS e${index}`).join(', ');
   const select = selectText(
     dialect,
-    expressions.map((_, index) => dialect.typeOf(`e${index}`)),
+    expressions.map((_, index) => dialect.typeOf(dialect.anyValue?.(`e${index}`) ?? `e${index}`)),
   );
+  const empty = `(SELECT ${named} FROM ${relation} t LIMIT 0) empty`;
   return {
     purpose: 'find the types of expressions',
-    sql: `${select} FROM (SELECT 1 AS one) one LEFT JOIN (SELECT ${named} FROM ${relation} t LIMIT 0) empty ON TRUE`,
+    sql: `${select} FROM ${dialect.anyValue ? empty : `(SELECT 1 AS one) one LEFT JOIN ${empty} ON TRUE`}`,
     read: ([row = []]) => row.map((type) => type ?? ''),
   };
 }

@@ -11,6 +11,7 @@ export const trino: Dialect = {
   maxStatementBytes: 262_144,
   corners: async () => (await import('./corners.ts')).corners,
   parseType,
+  anyValue: (value) => `arbitrary(${value})`,
 
   identifier: doubleQuoted,
   string: singleQuoted,
