@@ -2,6 +2,7 @@ import type { Side } from '../../model/sides.ts';
 import type { Dialect } from '../dialect.ts';
 import { type Column, KeyedScan, type KeyedTable } from '../scan.ts';
 import { isIn, packed, type Statement, selectText, unpacked } from '../sql.ts';
+import { typedIn } from './profile.ts';
 
 export type FetchedRow = { readonly hash: string; readonly values: readonly (string | null)[] };
 
@@ -48,7 +49,7 @@ export function rowsStatement(
 /** The key hashes of the rows that are furthest from zero in a numeric column. */
 export function largestStatement(table: KeyedTable, side: Side, column: Column, count: number): Statement<string[]> {
   const scan = new KeyedScan(table, side);
-  const value = scan.value(column);
+  const value = typedIn(scan, column);
   const largest = `SELECT ${scan.key.hash} AS h FROM ${scan.from()} ORDER BY abs(${scan.dialect.asDouble(value)}) DESC NULLS LAST LIMIT ${count}`;
   return {
     purpose: 'find the largest values',
@@ -57,7 +58,7 @@ export function largestStatement(table: KeyedTable, side: Side, column: Column, 
   };
 }
 
-/** The outer join yields one row without reading any, so that `typeOf` has something to describe. */
+/** An aggregate or the outer join yields one row without reading any, so that `typeOf` has something to describe. */
 export function typesStatement(
   dialect: Dialect,
   relation: string,
@@ -66,11 +67,12 @@ export function typesStatement(
   const named = expressions.map((sql, index) => `${sql} AS e${index}`).join(', ');
   const select = selectText(
     dialect,
-    expressions.map((_, index) => dialect.typeOf(`e${index}`)),
+    expressions.map((_, index) => dialect.typeOf(dialect.anyValue?.(`e${index}`) ?? `e${index}`)),
   );
+  const empty = `(SELECT ${named} FROM ${relation} t LIMIT 0) empty`;
   return {
     purpose: 'find the types of expressions',
-    sql: `${select} FROM (SELECT 1 AS one) one LEFT JOIN (SELECT ${named} FROM ${relation} t LIMIT 0) empty ON TRUE`,
+    sql: `${select} FROM ${dialect.anyValue ? empty : `(SELECT 1 AS one) one LEFT JOIN ${empty} ON TRUE`}`,
     read: ([row = []]) => row.map((type) => type ?? ''),
   };
 }

@@ -11,6 +11,7 @@ export const trino: Dialect = {
   maxStatementBytes: 262_144,
   corners: async () => (await import('./corners.ts')).corners,
   parseType,
+  anyValue: (value) => `arbitrary(${value})`,
 
   identifier: doubleQuoted,
   string: singleQuoted,
@@ -20,6 +21,8 @@ export const trino: Dialect = {
   trimTrailingSpaces: (text) => `rtrim(${text}, ' ')`,
   trim: (text, characters) => `trim(${text}, ${singleQuoted(characters)})`,
   regexRemove: (text, pattern) => `regexp_replace(${text}, ${singleQuoted(pattern)})`,
+  matches: (text, pattern) => `regexp_like(${text}, ${singleQuoted(`\\A(?:${pattern})\\z`)})`,
+  jsonText: (json) => `json_format(${json})`,
 
   xor: (a, b) => `bitwise_xor(${a}, ${b})`,
   lowBits: (integer, bits) => `bitwise_and(${integer}, ${2n ** BigInt(bits) - 1n})`,
