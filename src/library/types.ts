@@ -38,7 +38,7 @@ export type CallOptions = {
   readonly env?: string;
   /** Only rows whose `date_col` is at or after this date or timestamp. */
   readonly since?: string;
-  /** Only rows whose `date_col` is before this. */
+  /** Only rows whose `date_col` is before this. `common` stops at the latest date that both sides have reached. */
   readonly until?: string;
   /** The most memory for the embedded DuckDB: bytes, or a size such as `4GB`. */
   readonly memory_limit?: number | string;

@@ -210,7 +210,7 @@ describe('causes that name a rule', () => {
     ['name', 'chr(233) || i', "'e' || chr(769) || i", ['unicode_form']],
     ['name', "'a' || i", "' A' || i", ['case_and_whitespace']],
     ['name', "''", 'NULL::VARCHAR', ['empty_to_null']],
-    ['seen_at', at('i * 600'), at(`i * 600 + 3 * ${noise(1)} - 1.5`), ['clock_jitter']],
+    ['seen_at', at('i * 601'), at(`i * 601 + 3 * ${noise(1)} - 1.5`), ['clock_jitter']],
     ['_loaded_at', at('0'), at('86400'), ['load_time']],
     ['etl_ts', at('i * 9000'), at('i + 9e6'), ['load_time']],
     ['loaded_at', at('i'), at('9e6'), ['load_time']],

@@ -27,7 +27,7 @@ test('a suggestion is accepted for one table or for all, the table is compared a
   terminal.press('esc');
   await terminal.waitFor('esc back and rerun');
   terminal.press('esc');
-  await terminal.waitFor(/tags +.*values +1\b/, (screen) => !screen.includes('_loaded_at'));
+  await terminal.waitFor(/tags +.*values +1\b/, 'Ignored: _loaded_at');
 
   terminal.press('ctrl+s');
   await terminal.waitFor('compare: unordered', 'ignore: [_loaded_at]', 'enter write');

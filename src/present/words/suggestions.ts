@@ -98,7 +98,7 @@ export function wordGrounds(change: SettingChange, all: readonly Grounds[]): str
     tables.length &&
       `${by(tables)}, ${sum(tables, (each) => each.sharedColumns)} of ${sum(tables, (each) => each.columns)} columns shared`,
     columns.length &&
-      `${by(columns)}, ${sum(columns, (each) => each.agreeing)} of ${sum(columns, (each) => each.rows)} rows equal`,
+      `${by(columns)}, ${sum(columns, (each) => each.agreeing)} of ${sum(columns, (each) => each.rows)} rows agree`,
     keys.length && 'unique on both sides',
     unpinned && (all.length > 1 ? `${formatCount(unpinned)} with no key to pin` : 'no key to pin'),
   ]

@@ -129,8 +129,13 @@ export async function suggestForTable(
   if (byContent.length > 0) first = await compare(base);
   const { key } = first.facts;
 
+  const [rules, late] = await Promise.all([
+    findRules(trials, table, base, first),
+    findLateness(trials, table, base, first),
+  ]);
+
   const renames = [...byName, ...byContent].map((change): Found => {
-    const differing = first.facts.columns.find(({ name }) => sameName(name, change.column))?.differing_rows ?? 0;
+    const differing = rules.columns.find(({ name }) => sameName(name, change.column))?.differing_rows ?? 0;
     const rows = key?.matched ?? 0;
     return {
       change,
@@ -138,10 +143,6 @@ export async function suggestForTable(
       grounds: { kind: 'same_column', byName: byName.includes(change), agreeing: rows - differing, rows },
     };
   });
-  const [rules, late] = await Promise.all([
-    findRules(trials, table, base, first),
-    findLateness(trials, table, base, first),
-  ]);
 
   const isProven = key?.source === 'guessed' && key.matched > 0 && !pinObstacle(given, first.result);
   const isListed = trials.project.table(table).configured || trials.project.dbt?.nodeFor(given) !== undefined;
