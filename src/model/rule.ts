@@ -88,6 +88,10 @@ function numberRule(types: Both<NumberType>, { tolerance, ownTolerance, guessed 
   };
 }
 
+/** Inside a nested value SQL can name nothing, so reading a time or a fraction outgrows what an engine compiles. */
+const readsBriefly = (rule: Rule) =>
+  rule.kind === 'number' ? rule.whole : rule.kind === 'boolean' || rule.kind === 'text';
+
 function readingRule(types: Both<ColumnType>, side: Side, options: RuleOptions): Rule | undefined {
   const written = { stored: { [side]: types[side] } };
   const other = types[otherSide(side)];
@@ -104,7 +108,7 @@ export function ruleFor(types: Both<ColumnType>, options: RuleOptions): Rule | u
   if (written) return readingRule(types, written, options);
   const inner = (old: ColumnType, next: ColumnType) => {
     const rule = ruleFor({ old, new: next }, options);
-    return rule && isNestedText(rule) ? undefined : rule;
+    return rule?.written && !readsBriefly(rule) ? undefined : rule;
   };
   if (isNumber(a) && isNumber(b)) return numberRule({ old: a, new: b }, options);
   if (isTime(a) && isTime(b)) return { kind: 'time', types: { old: a, new: b } };

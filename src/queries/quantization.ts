@@ -28,10 +28,9 @@ export const FINEST: Quantization = { cells: 'finest', cut: false };
 
 /** A second candidate covers timestamps, since nothing tells whether they were rounded or cut. */
 export function withCutVariant(rules: readonly Rule[], quantization: Quantization): Quantization[] {
-  const some = (test: (leaf: Rule) => boolean) => rules.some((rule) => !isNestedText(rule) && someLeaf(rule, test));
-  if (!some(dropsDigits)) return [quantization];
+  if (!rules.some((rule) => !isNestedText(rule) && someLeaf(rule, dropsDigits))) return [quantization];
   const variants = [quantization, { ...quantization, cut: true }];
-  const inMillis = some((leaf) => SIDES.some((side) => leaf.written?.stored[side] && mayBeInMillis(leaf, side)));
+  const inMillis = rules.some((rule) => SIDES.some((side) => rule.written?.stored[side] && mayBeInMillis(rule, side)));
   return inMillis ? [...variants, ...variants.map((each) => ({ ...each, millis: true }))] : variants;
 }
 
