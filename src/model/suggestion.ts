@@ -37,8 +37,8 @@ export type ChangeKind = (typeof CHANGE_KINDS)[number];
 export type Count = { readonly rows: number; readonly estimated: boolean };
 
 export type Grounds =
-  /** The rows that differ without the change and with it. For `until`, the keys that one side lacks. */
-  | { readonly kind: 'rows'; readonly before: Count; readonly after: Count }
+  /** The rows that differ, or the keys that one side lacks, without the change and with it. */
+  | { readonly kind: 'rows' | 'keys'; readonly before: Count; readonly after: Count }
   | { readonly kind: 'one_sided'; readonly side: Side }
   | {
       readonly kind: 'same_table';

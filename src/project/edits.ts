@@ -4,7 +4,7 @@ import type { ColumnConfig, Config, TableConfig } from '../config/schema.ts';
 import { Problem } from '../model/errors.ts';
 import type { Waiver } from '../model/gate.ts';
 import { sameName } from '../model/names.ts';
-import type { SettingChange, Suggestion } from '../model/suggestion.ts';
+import type { Proposal, SettingChange, Suggestion } from '../model/suggestion.ts';
 
 export type SettingEdit = {
   readonly kind: 'set';
@@ -22,10 +22,14 @@ export type ConfigEdit =
 /** `isLocal`: these are two loose paths, whose settings must not reach the nightly run of another environment. */
 export type EditTarget = { readonly environment: string; readonly isLocal: boolean };
 
+export function editOf({ table, change }: Pick<Proposal, 'table' | 'change'>): SettingEdit {
+  return { kind: 'set', change, tables: [table], everywhere: false };
+}
+
 /** Each table gets the change that was found for it, unless one setting in the defaults serves them all. */
 export function editsOf({ change, proposals, everywhere }: Suggestion): SettingEdit[] {
   if (everywhere) return [{ kind: 'set', change, tables: proposals.map(({ table }) => table), everywhere }];
-  return proposals.map((own) => ({ kind: 'set', change: own.change, tables: [own.table], everywhere }));
+  return proposals.map(editOf);
 }
 
 const spellingIn = (entries: object, name: string) => Object.keys(entries).find((each) => sameName(each, name));

@@ -92,7 +92,7 @@ function json({ suggestions, accepted, savedIn, ...rest }: SuggestReport): strin
     tables: each.proposals.map(({ table, change, grounds }) => ({
       name: table,
       change,
-      ...(grounds.kind === 'rows' && {
+      ...('before' in grounds && {
         rows_before: grounds.before.rows,
         rows_after: grounds.after.rows,
         estimated: grounds.before.estimated || grounds.after.estimated,

@@ -215,6 +215,7 @@ describe('causes that name a rule', () => {
     ['etl_ts', at('i * 9000'), at('i + 9e6'), ['load_time']],
     ['loaded_at', at('i'), at('9e6'), ['load_time']],
     ['loaded_at', at('i * 9000'), at('9e6'), []],
+    ['dbt_updated_at', at('i * 9000'), at('9e6'), []],
     ['created_at', at('i'), at('9e6'), []],
     ['_loaded_at', at('i * 9000'), at('i * 9000 + 3600'), ['time_shift']],
     ['customer_sk', "md5('' || i)", "sha256('' || i)", ['rehashed_key']],

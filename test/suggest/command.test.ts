@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { manifestJson, model } from '../dbt/manifests.ts';
 import { runCli, scratch } from '../support/cli.ts';
 import { writeParquet } from '../support/duck.ts';
 
@@ -214,4 +215,30 @@ test('a rule for a column that two files lack is refused, with the nearest name'
     2,
     expect.stringContaining('A rule names column emial, which neither side has. The nearest name is email.'),
   ]);
+});
+
+test('a pinned key that changed case is offered the one rule that it needs, and the rows under it are looked at', async () => {
+  const { json } = await project(
+    { 'old/t': "'k' || i AS code, [i, -1] AS tags", 'new/t': "'K' || (i + (i = 199)::INT) AS code, [-1, i] AS tags" },
+    `${SIDES}tables:\n  t: { composite_key: [code] }\n`,
+  );
+  const { suggestions, left } = await json('suggest');
+  expect(suggestions.map(({ kinds, evidence }) => [kinds, evidence])).toEqual([
+    [['caseless'], '400 one-sided keys → 2'],
+    [['unordered'], '199 rows → 0'],
+  ]);
+  expect(left).toEqual([{ table: 't', rows: 2, estimated: false }]);
+});
+
+test("dbt's key gives way to a natural one when it was rehashed", async () => {
+  const cwd = scratch({
+    'driftscope.yml': `${SIDES}dbt: { manifest: manifest.json }\n`,
+    'manifest.json': manifestJson([model('t', [], { config: { materialized: 'table', unique_key: 'row_sk' } })]),
+  });
+  await writeParquet(join(cwd, 'old/t.parquet'), "SELECT md5('' || i) AS row_sk, i AS id FROM range(50) r(i)");
+  await writeParquet(join(cwd, 'new/t.parquet'), "SELECT sha256('' || i) AS row_sk, i AS id FROM range(50) r(i)");
+  const run = async () => JSON.parse((await runCli(['run', '--format', 'json'], { cwd })).stdout).tables[0];
+  expect(await run()).toMatchObject({ status: 'FAIL', key: { source: 'dbt', matched: 0 } });
+  await runCli(['suggest', '--write'], { cwd });
+  expect(await run()).toMatchObject({ status: 'PASS', key: { columns: ['id'] } });
 });

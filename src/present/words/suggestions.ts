@@ -1,5 +1,4 @@
 import { formatCount, formatEstimate, plural } from '../../model/format.ts';
-import { otherSide } from '../../model/sides.ts';
 import type { ChangeKind, Count, Grounds, Remainder, SettingChange, Suggestion } from '../../model/suggestion.ts';
 import { listed } from './lists.ts';
 
@@ -70,40 +69,41 @@ const total = (counts: readonly Count[]): Count => ({
   estimated: counts.some(({ estimated }) => estimated),
 });
 
+type OfKind<Kind> = Grounds & { readonly kind: Kind };
+
+const sum = <Item>(items: readonly Item[], count: (item: Item) => number) =>
+  formatCount(items.reduce((all, item) => all + count(item), 0));
+const likeness = (pairs: readonly { readonly byName: boolean }[]) =>
+  pairs.every(({ byName }) => byName) ? 'similar name' : 'same content';
+
+function beforeAndAfter(all: readonly OfKind<'rows' | 'keys'>[], noun: string, remark = ''): string {
+  const after = total(all.map((each) => each.after));
+  return `${rowsText(total(all.map((each) => each.before)), noun)} → ${formatEstimate(after.rows, after.estimated)}${after.rows ? remark : ''}`;
+}
+
+const GROUNDS: { readonly [Kind in Grounds['kind']]: (all: readonly OfKind<Kind>[], change: SettingChange) => string } =
+  {
+    rows: (all) => beforeAndAfter(all, 'row'),
+    keys: (all, { kind }) =>
+      beforeAndAfter(all, 'one-sided key', kind === 'until_common' ? ' that lateness does not explain' : ''),
+    one_sided: (all) => `only in ${[...new Set(all.map(({ side }) => side))].join(' or ')}`,
+    same_table: (all) =>
+      `${likeness(all)}, ${sum(all, (each) => each.sharedColumns)} of ${sum(all, (each) => each.columns)} columns shared`,
+    same_column: (all) =>
+      `${likeness(all)}, ${sum(all, (each) => each.agreeing)} of ${sum(all, (each) => each.rows)} rows agree`,
+    unique_key: () => 'unique on both sides',
+    on_both_sides: (all) => `${plural(all.length, 'table')} with no key to pin`,
+  };
+
 /** The evidence for a change in one or more tables, added up: `175 rows → 1`. */
 export function wordGrounds(change: SettingChange, all: readonly Grounds[]): string {
-  const of = <Kind extends Grounds['kind']>(kind: Kind) =>
-    all.filter((each): each is Grounds & { kind: Kind } => each.kind === kind);
-  const sum = <Item>(items: readonly Item[], count: (item: Item) => number) =>
-    formatCount(items.reduce((so, item) => so + count(item), 0));
-  const by = (items: readonly { byName: boolean }[]) =>
-    items.every(({ byName }) => byName) ? 'similar name' : 'same content';
-  const [rows, oneSided, tables, columns, keys] = [
-    of('rows'),
-    of('one_sided'),
-    of('same_table'),
-    of('same_column'),
-    of('unique_key'),
-  ];
-  const [before, after] = [total(rows.map((each) => each.before)), total(rows.map((each) => each.after))];
-  const left = formatEstimate(after.rows, after.estimated);
-  const unpinned = of('on_both_sides').length;
-  const sides = [...new Set(oneSided.map(({ side }) => side))];
-  return [
-    rows.length &&
-      (change.kind === 'until_common'
-        ? `${rowsText(before, 'one-sided key')} → ${left}${after.rows ? ' that lateness does not explain' : ''}`
-        : `${rowsText(before)} → ${left}`),
-    oneSided.length && (sides[0] && !sides[1] ? `not on the ${otherSide(sides[0])} side` : 'on one side only'),
-    tables.length &&
-      `${by(tables)}, ${sum(tables, (each) => each.sharedColumns)} of ${sum(tables, (each) => each.columns)} columns shared`,
-    columns.length &&
-      `${by(columns)}, ${sum(columns, (each) => each.agreeing)} of ${sum(columns, (each) => each.rows)} rows agree`,
-    keys.length && 'unique on both sides',
-    unpinned && (all.length > 1 ? `${formatCount(unpinned)} with no key to pin` : 'no key to pin'),
-  ]
-    .filter(Boolean)
-    .join('; ');
+  function word<Kind extends Grounds['kind']>(kind: Kind): string {
+    return GROUNDS[kind](
+      all.filter((each): each is OfKind<Kind> => each.kind === kind),
+      change,
+    );
+  }
+  return [...new Set(all.map(({ kind }) => kind))].map(word).join('; ');
 }
 
 export const wordEvidence = ({ change, proposals }: Suggestion): string =>

@@ -2,11 +2,10 @@
 import type { SourceColumn } from '../../engine/driver.ts';
 import { agreeingRows, mayHoldTheSame, respelled } from '../../engine/suggest/renames.ts';
 import { namesMeant, sameName } from '../../model/names.ts';
-import type { TableResult } from '../../model/result.ts';
 import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import type { ColumnChange } from '../../model/suggestion.ts';
-import type { Trials } from './trials.ts';
+import type { Baseline, Trials } from './trials.ts';
 
 /** Pairs of columns that one comparison tries. */
 const MOST_PAIRS = 100;
@@ -39,11 +38,11 @@ export function pairedByName(spec: TableSpec, stored: Both<readonly SourceColumn
 /** Compares each unpaired column with each on the other side, and keeps those that agree with just one. */
 export async function pairedByContent(
   trials: Trials,
-  spec: TableSpec,
+  { table, changes, facts }: Baseline,
   stored: Both<readonly SourceColumn[]>,
-  first: TableResult,
 ): Promise<ColumnChange[]> {
   const { drivers } = trials.project;
+  const spec = trials.specWith(table, changes);
   const unpaired = unpairedColumns(spec, stored);
   const apart = (pair: Both<SourceColumn>) => Math.abs(unpaired.old.indexOf(pair.old) - unpaired.new.indexOf(pair.new));
   const pairs = unpaired.old
@@ -52,7 +51,7 @@ export async function pairedByContent(
     // Renamed columns tend to keep their order.
     .sort((a, b) => apart(a) - apart(b))
     .slice(0, MOST_PAIRS);
-  if (pairs.length === 0 || !first.key?.matched) return [];
+  if (pairs.length === 0 || !facts.key?.matched) return [];
 
   const nameOf = (pair: Both<SourceColumn>) => `${pair.old.name} = ${pair.new.name}`;
   const computed = pairs.map((pair) => {
@@ -61,7 +60,7 @@ export async function pairedByContent(
   });
   const { columns, key } = await trials.compareOnly(
     { ...spec, columns: { ...spec.columns, ...Object.fromEntries(computed) } },
-    first,
+    facts.key.columns,
     [],
   );
   const alike = pairs.flatMap((pair) => {

@@ -2,11 +2,11 @@
 import pLimit from 'p-limit';
 import { grouped } from '../../engine/suggest/grouping.ts';
 import { messageOf } from '../../model/errors.ts';
-import { sameName } from '../../model/names.ts';
 import type { TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
 import type { Suggestions } from '../../model/suggestion.ts';
 import { allTables } from '../dbt-tables.ts';
+import { editOf } from '../edits.ts';
 import { listTables, nameOn } from '../list-tables.ts';
 import type { Project } from '../project.ts';
 import { suggestForTable, type TableSuggestions } from './one-table.ts';
@@ -29,6 +29,11 @@ export type SuggestOptions = {
   readonly onEvent: (event: SuggestEvent) => void;
 };
 
+function among(names: readonly string[]): (name: string) => boolean {
+  const known = new Set(names.map((name) => name.toLowerCase()));
+  return (name) => known.has(name.toLowerCase());
+}
+
 export async function suggest(project: Project, options: SuggestOptions): Promise<Suggestions> {
   const { signal, onEvent, known } = options;
   const trials = new Trials(project, signal, onEvent);
@@ -36,14 +41,13 @@ export async function suggest(project: Project, options: SuggestOptions): Promis
   const nightly = allTables(project);
   const chosen =
     options.tables ?? (nightly.length > 0 ? nightly.map(({ spec }) => spec.name) : listed.map(({ name }) => name));
-  const isAmong = (names: readonly string[], name: string) => names.some((each) => sameName(each, name));
-  const isStranded = (name: string) =>
-    listed.some((each) => sameName(each.name, name) && !(each.present.old && each.present.new));
+  const isChosen = among(chosen);
+  const isStranded = among(listed.flatMap(({ name, present }) => (present.old && present.new ? [] : name)));
 
   // Tiers and dbt say which tables matter. Without them, as after `init`, a renamed table is wanted though nothing lists it.
   const isWhole = !options.tables || options.alsoRenamed === true;
   const takesAny = isWhole && !project.dbt && nightly.every(({ tier = 1 }) => tier === 1);
-  const isWanted = (table: string, partner: string) => takesAny || isAmong(chosen, table) || isAmong(chosen, partner);
+  const isWanted = (table: string, partner: string) => takesAny || isChosen(table) || isChosen(partner);
   const renamed = takesAny || chosen.some(isStranded) ? await pairTables(trials, unpaired, isWanted) : [];
   const tables = [...renamed.map(({ table }) => table), ...chosen.filter((name) => !isStranded(name))].sort();
 
@@ -65,18 +69,18 @@ export async function suggest(project: Project, options: SuggestOptions): Promis
   const paired = [...nightly.map(({ spec }) => spec.name), ...listed.map(({ name }) => name)].filter(
     (name) => !isStranded(name),
   );
-  const sawAll = failures.length === 0 && paired.every((name) => isAmong(tables, name));
+  const sawAll = failures.length === 0 && paired.every(among(tables));
   const columns = new Map([...found].map(([table, own]) => [table, own.columns]));
-  const specs = renamed.map(({ table, change }) => trials.specWith(table, [change]));
+  const afterwards = project.withEdits(renamed.map(editOf));
+  const specs = renamed.map(({ table }) => afterwards.table(table).spec);
   return {
     suggestions: grouped([...renamed, ...inOrder.flatMap(({ proposals }) => proposals)], sawAll ? columns : undefined),
     tables: tables.length,
     left: inOrder.flatMap(({ left }) => left),
-    unpaired: both((side) =>
-      unpaired[side].filter(
-        (name) => (isWhole || isAmong(chosen, name)) && !specs.some((spec) => sameName(nameOn(spec, side), name)),
-      ),
-    ),
+    unpaired: both((side) => {
+      const isPaired = among(specs.map((spec) => nameOn(spec, side)));
+      return unpaired[side].filter((name) => (isWhole || isChosen(name)) && !isPaired(name));
+    }),
     failures: failures.sort((a, b) => tables.indexOf(a.table) - tables.indexOf(b.table)),
   };
 }

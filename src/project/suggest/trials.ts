@@ -5,14 +5,24 @@ import type { SourceColumn } from '../../engine/driver.ts';
 import { Problem } from '../../model/errors.ts';
 import type { ComparisonEvent } from '../../model/events.ts';
 import type { TableFacts } from '../../model/facts.ts';
+import { sameName } from '../../model/names.ts';
 import type { TableResult } from '../../model/result.ts';
-import type { Side } from '../../model/sides.ts';
+import { onBoth, type Side } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
-import type { SettingChange } from '../../model/suggestion.ts';
+import type { Proposal, SettingChange } from '../../model/suggestion.ts';
 import { maskedError } from '../../present/mask/errors.ts';
+import { editOf } from '../edits.ts';
+import { nameOn } from '../list-tables.ts';
 import type { Project } from '../project.ts';
 
 export type Trial = { readonly facts: TableFacts; readonly result: TableResult };
+/** A table as it was compared under some changes, for further ones to be tried on top. */
+export type Baseline = {
+  readonly table: string;
+  readonly changes: readonly SettingChange[];
+  readonly facts: TableFacts;
+};
+export type Found = Omit<Proposal, 'table'>;
 export type TrialEvent = ComparisonEvent & { readonly table: string };
 
 export class Trials {
@@ -28,7 +38,7 @@ export class Trials {
   }
 
   specWith(table: string, changes: readonly SettingChange[]): TableSpec {
-    const edits = changes.map((change) => ({ kind: 'set', change, tables: [table], everywhere: false }) as const);
+    const edits = changes.map((change) => editOf({ table, change }));
     return withUsableDates((edits.length > 0 ? this.project.withEdits(edits) : this.project).table(table)).spec;
   }
 
@@ -54,13 +64,14 @@ export class Trials {
     return trial;
   }
 
-  /** Under the key that `first` used, and reading no columns but those and the `wanted` ones. */
-  async compareOnly(spec: TableSpec, first: TableResult, wanted: readonly string[]): Promise<TableFacts> {
-    const columns = first.key?.columns ?? [];
-    const others = first.columns
-      .map(({ name }) => name)
-      .filter((name) => !wanted.includes(name) && !columns.includes(name));
+  /** Under this key, and reading no stored columns but its own and the `wanted` ones. */
+  async compareOnly(spec: TableSpec, key: readonly string[], wanted: readonly string[]): Promise<TableFacts> {
+    const stored = await onBoth((side) => this.columns(side, nameOn(spec, side)));
+    const kept = [...key, ...wanted];
+    const others = [...stored.old, ...stored.new].flatMap(({ name }) =>
+      kept.some((each) => sameName(each, name)) ? [] : name,
+    );
     const ignore = [...(spec.ignore ?? []), ...others];
-    return (await this.compare({ ...spec, key: { columns, source: 'pinned' }, ignore, maxGaps: undefined })).facts;
+    return (await this.compare({ ...spec, key: { columns: key, source: 'pinned' }, ignore, maxGaps: undefined })).facts;
   }
 }

@@ -6,7 +6,9 @@ import { microsOf } from './time-patterns.ts';
 const LOAD_WORD =
   /^(load|loaded|ldts|ingest|ingested|ingestion|sync|synced|extract|extracted|emitted|inserted|insert|refresh|refreshed|batch|batched|processed|processing|run|written)$/;
 const TIME_WORD = /^(at|on|ts|dts|dttm|dt|time|timestamp|date|datetime|utc|updated|update|created|modified)$/;
-const TOOL_WORD = /^(etl|elt|dbt|dw|dwh|edw|sys|meta|audit|airbyte|fivetran|sdc|dlt|glue|pipeline)$/;
+const TOOL_WORD = /^(etl|elt|dw|dwh|edw|airbyte|fivetran|sdc|dlt|glue|pipeline)$/;
+/** Sources use these for their own times too, and a snapshot's `dbt_updated_at` may come from the data. */
+const SYSTEM_WORD = /^(dbt|sys|meta|audit)$/;
 
 /**
  * `certain`: the name is a tool's, like `_loaded_at` or `etl_ts`. `possible`: a haulier's `loaded_at` may be its
@@ -14,10 +16,11 @@ const TOOL_WORD = /^(etl|elt|dbt|dw|dwh|edw|sys|meta|audit|airbyte|fivetran|sdc|
  */
 export function loadTimeName(name: string): 'certain' | 'possible' | undefined {
   const words = wordsOf(name).filter((word) => word && word !== 'last' && word !== 'row' && word !== 'record');
-  if (!words.every((word) => LOAD_WORD.test(word) || TIME_WORD.test(word) || TOOL_WORD.test(word))) return undefined;
-  const loads = words.some((word) => LOAD_WORD.test(word));
-  if (words.some((word) => TOOL_WORD.test(word)) || (loads && name.startsWith('_'))) return 'certain';
-  return loads ? 'possible' : undefined;
+  if (!words.every((word) => [LOAD_WORD, TIME_WORD, TOOL_WORD, SYSTEM_WORD].some((kind) => kind.test(word))))
+    return undefined;
+  const has = (kind: RegExp) => words.some((word) => kind.test(word));
+  if (has(TOOL_WORD) || (has(LOAD_WORD) && (name.startsWith('_') || has(SYSTEM_WORD)))) return 'certain';
+  return has(LOAD_WORD) || has(SYSTEM_WORD) ? 'possible' : undefined;
 }
 
 const isMoment = (text: string | null) => text !== null && /^\d{4}-\d\d-\d\d([ T]\d\d:|$)/.test(text);

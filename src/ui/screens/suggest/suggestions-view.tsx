@@ -127,7 +127,7 @@ export function SuggestionsView({ found, list, isAccepted }: Props) {
       lines={warnings.length}
     >
       <WithDetail
-        share={0.6}
+        share={0.68}
         title={selected && wordChange(selected.change)}
         detail={<Detail suggestion={selected} found={found} />}
         brief={brief}
