@@ -1,15 +1,5 @@
-import { expect, test, vi } from 'vitest';
-import { withAllNullPaired } from '../../src/engine/plan/all-null.ts';
+import { expect, test } from 'vitest';
 import { compareSelects, pinned, values, verdictsOf } from '../support/compare.ts';
-
-vi.mock(import('../../src/engine/plan/plan.ts'), async (original) => {
-  const actual = await original();
-  const makePlan: typeof actual.makePlan = async (session, ...rest) => {
-    const plan = await actual.makePlan(session, ...rest);
-    return { ...plan, entries: await withAllNullPaired(session, plan.table, plan.entries) };
-  };
-  return { ...actual, makePlan };
-});
 
 const OLD = values('k, a, b', '1, NULL::DATE, NULL::INT[]', '2, NULL, NULL');
 

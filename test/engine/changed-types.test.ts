@@ -7,6 +7,7 @@ import {
   columnOf,
   compareSelects,
   differingOf,
+  exportOf,
   localComparison,
   never,
   openFile,
@@ -146,4 +147,22 @@ test.each([
 test('unordered JSON arrays are multisets at every depth', () => {
   expect(sameJson('{"a": [1, [3, 2]]}', '{"a": [[2, 3], 1.0]}', { unordered: true })).toBe(true);
   expect(sameJson('[1, 1, 2]', '[1, 2, 2]', { unordered: true })).toBe(false);
+});
+
+test('cells that do not read can be listed, exported, sliced and explained', async () => {
+  const cells = "['abc', '', ' 7', '1E400', '0x1F', '007', 'NaN', '1,5'][1 + i % 8]";
+  const rows = (values: string) => `SELECT i AS k, 'g' || i % 3 AS grp, ${values} FROM range(90) r(i)`;
+  const comparison = await localComparison(
+    rows(['n', 'f', 'd', 't', 'b'].map((name) => `${cells} AS ${name}`).join()),
+    rows("i AS n, i / 7 AS f, DATE '2026-01-01' + i::INT AS d, TIMESTAMP '2026-01-01' AS t, i > 4 AS b"),
+    pinned('k'),
+  );
+  expect(differingOf(await comparison.run(never))).toEqual({ n: 90, f: 90, d: 90, t: 90, b: 90 });
+  for (const column of ['n', 'f', 'd', 't', 'b']) {
+    const { rows: listed } = await comparison.rows({ column }, never);
+    expect(listed.find(({ key }) => key[0] === '0')).toMatchObject({ old: 'abc', gap: undefined });
+    expect((await comparison.wholeRow(listed[0].handle, never)).cells.filter(({ differs }) => differs)).toHaveLength(5);
+    expect((await comparison.breakdown({ column }, never)).totals).toMatchObject({ differing: 90 });
+    expect(await exportOf(comparison, { column })).toHaveLength(90);
+  }
 });

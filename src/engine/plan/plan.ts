@@ -10,6 +10,7 @@ import type { Column, Table } from '../../queries/scan.ts';
 import { typesStatement } from '../../queries/statements/rows.ts';
 import type { SourceColumn, TableSource } from '../driver.ts';
 import type { QuerySession } from '../runner.ts';
+import { withAllNullPaired } from './all-null.ts';
 import { columnSettings, settingLayers, withSharedRenames } from './column-settings.ts';
 import { tableFilters } from './filters.ts';
 import type { SideColumn } from './pairing.ts';
@@ -72,7 +73,8 @@ export async function makePlan(session: QuerySession, dialects: Both<Dialect>, g
   const { conditions, filters } = await tableFilters(session, spec, whole, find);
   const notes = SIDES.flatMap((side) => readingNotes(side, described));
   if (spec.snapshot) notes.push(snapshotNote(spec.snapshot, sources));
-  return { table: { ...whole, conditions }, sources, entries, filters, notes };
+  const table = { ...whole, conditions };
+  return { table, sources, entries: await withAllNullPaired(session, table, entries), filters, notes };
 }
 
 const takesNames = (side: Side, sources: Both<TableSource>) =>
