@@ -8,6 +8,8 @@ const MOSTLY = 0.9;
 /** Rows that repeat a value and keep to its mapping. Without some, any two columns map one to one. */
 const LEAST_REPEATS = 20;
 
+const LONGEST_LABEL = 200;
+
 /** Hex, a UUID, a digest in base 64, or a 64-bit hash. */
 const DIGEST = /^([\da-f]{16,}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}|[\w+/-]{22,}={1,2}|-?\d{15,})$/i;
 const INTEGER = /^-?\d+$/;
@@ -52,7 +54,9 @@ export const relabelPatterns: readonly Pattern[] = [
     leastRows: 3,
     lastResort: true,
     fits(pairs, column) {
-      const mapping = mappingOf(pairs);
+      const mapping = mappingOf(
+        pairs.filter((pair) => SIDES.every((side) => (pair[side] ?? '').length <= LONGEST_LABEL)),
+      );
       const { explains, repeats, holds } = mapping;
       // Where values hardly repeat, a few wrong rows can outnumber those that bear the mapping out.
       const plausible = holds || mapping.present.filter(explains).length >= MOSTLY * mapping.present.length;
