@@ -85,6 +85,15 @@ test('an id stays the key when every other column has changed', async () => {
   expect((await guess(rows("i AS id, 'a' || i AS code"), rows("i AS id, 'A' || i AS code")))[0]).toBe('id');
 });
 
+test('an id stays the key when most columns have changed, and another unique one was moved between rows', async () => {
+  const side = (device: string, shift: number) =>
+    rows(
+      `i AS id, md5('' || ${device}) AS device_key, 'n' || i % 40 AS note, i % 9 + ${shift} AS a, i % 7 + ${shift} AS b`,
+      900,
+    );
+  expect((await guess(side('i', 0), side('xor(i, 1)', 100)))[0]).toBe('id');
+});
+
 test('a constant is no key, even where the sides share no id', async () => {
   expect((await guess(rows('1 AS v, i AS id', 900), rows('1 AS v, i + 5000 AS id', 900)))[0]).toBe('id');
 });

@@ -1,6 +1,6 @@
 // Which names are likely to be one table or one column.
 import { isNumber, isTime } from '../../model/column-type.ts';
-import type { ColumnFacts } from '../../model/facts.ts';
+import type { ColumnFacts, TableFacts } from '../../model/facts.ts';
 import { NAME_PLACEHOLDER } from '../../model/names.ts';
 import { type Both, both } from '../../model/sides.ts';
 import { shareOfForm, type Types } from './proposals.ts';
@@ -37,6 +37,17 @@ export function nameLikeness({ old, new: next }: Both<string>): number {
   if (bareName(old) === bareName(next)) return 1;
   const related = patternAround(old, next) ?? patternAround(next, old);
   return related ? Math.min(old.length, next.length) / Math.max(old.length, next.length) : 0;
+}
+
+/** Most keys are on both sides, and more columns agree under them than differ for no known cause. */
+export function holdsSameRows({ key, rows, columns }: TableFacts): boolean {
+  if (!key || !rows) return false;
+  const others = columns.filter(({ name, verdict }) => verdict !== 'missing' && !key.columns.includes(name));
+  const agreeing = others.filter(
+    ({ verdict, differing_rows }) => verdict !== 'not_compared' && 2 * differing_rows < key.matched,
+  );
+  const unexplained = others.filter((column) => !agreeing.includes(column) && column.causes.length === 0);
+  return 2 * key.matched > Math.max(rows.old, rows.new) && agreeing.length > unexplained.length;
 }
 
 export function mayHoldTheSame({ old, new: next }: Types): boolean {

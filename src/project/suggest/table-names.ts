@@ -1,6 +1,6 @@
 // Pairs the tables that each side has to itself.
 import pLimit from 'p-limit';
-import { bareName, nameLikeness } from '../../engine/suggest/renames.ts';
+import { bareName, holdsSameRows, nameLikeness } from '../../engine/suggest/renames.ts';
 import { sameName } from '../../model/names.ts';
 import { type Both, both, onBoth, SIDES } from '../../model/sides.ts';
 import type { Proposal } from '../../model/suggestion.ts';
@@ -33,17 +33,6 @@ function proposalFor(trials: Trials, { names, likeness, shared, columns }: Match
   };
 }
 
-/** Most keys are on both sides, and most of the other columns agree under most of them. */
-async function holdsSameRows(trials: Trials, { table, change }: Proposal): Promise<boolean> {
-  const { key, rows, columns } = (await trials.compare(trials.specWith(table, [change]))).facts;
-  if (!key || !rows) return false;
-  const others = columns.filter(({ name, verdict }) => verdict !== 'missing' && !key.columns.includes(name));
-  const agreeing = others.filter(
-    ({ verdict, differing_rows }) => verdict !== 'not_compared' && 2 * differing_rows < key.matched,
-  );
-  return 2 * key.matched > Math.max(rows.old, rows.new) && 2 * agreeing.length > others.length;
-}
-
 /** `wanted` says whether a pair is among the tables that were asked for. */
 export async function pairTables(
   trials: Trials,
@@ -73,6 +62,8 @@ export async function pairTables(
     )
     .sort((a, b) => b.likeness - a.likeness || b.shared / b.columns - a.shared / a.columns);
 
+  const tryPair = async ({ table, change }: Proposal) =>
+    holdsSameRows((await trials.compare(trials.specWith(table, [change]))).facts);
   const taken = both(() => new Set<string>());
   const tries = new Map<string, number>();
   const proposals: Proposal[] = [];
@@ -84,7 +75,7 @@ export async function pairTables(
     if (likeness === 0) {
       const tried = tries.get(names.new) ?? 0;
       tries.set(names.new, tried + 1);
-      if (!isWanted || tried >= MOST_TRIES || !(await orNothing(holdsSameRows(trials, proposal)))) continue;
+      if (!isWanted || tried >= MOST_TRIES || !(await orNothing(tryPair(proposal)))) continue;
     }
     for (const side of SIDES) taken[side].add(names[side]);
     if (isWanted) proposals.push(proposal);

@@ -73,12 +73,14 @@ async function guessAmong(
   /** Two sides that each count from 1 share a surrogate's values, though not what they stand for. */
   async function naturalKey(single: Combination): Promise<[Combination, KeyRule] | undefined> {
     const [id] = single as [number];
-    const scrambled = trials.scrambledBy(id);
+    const scrambled = trials.scrambledBy(single);
     const varied = positions.filter((index) => index !== id && trials.distinctSeen(index) > 1);
     if (columns[id]?.rule.kind !== 'number' || 2 * scrambled.length <= varied.length) return undefined;
     const others = () => pool(TIMESTAMP)().filter((index) => index !== id);
     const found = await search(trials, others, [1, 2, 3, 4], 1, summarise);
     if (!found?.combination.some((index) => scrambled.includes(index))) return undefined;
+    // In a messy move most columns differ under the right key too, but more of them under a wrong one.
+    if (trials.scrambledBy(found.combination).length > scrambled.length) return undefined;
     return [found.combination, { kind: 'renumbered', column: columns[id].name }];
   }
 

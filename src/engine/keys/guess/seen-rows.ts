@@ -28,14 +28,15 @@ export class SeenRows {
     return this.#distinct[column] ?? 0;
   }
 
-  /** The rows that these and `other` both have, going by one column, and for each column how many of them differ. */
-  pairedWith(other: SeenRows, by: number): { readonly rows: number; readonly differing: number[] } {
+  /** The rows that these and `other` both have, going by some columns, and for each column how many of them differ. */
+  pairedWith(other: SeenRows, by: readonly number[]): { readonly rows: number; readonly differing: number[] } {
     const width = this.#cells.length;
     const cell = (rows: SeenRows, row: number, column: number) => rows.#hashes[row * width + column];
-    const rowOf = new Map(Array.from({ length: other.count }, (_, row) => [cell(other, row, by), row]));
+    const keyOf = (rows: SeenRows, row: number) => by.map((column) => cell(rows, row, column)).join();
+    const rowOf = new Map(Array.from({ length: other.count }, (_, row) => [keyOf(other, row), row]));
     const pairs = Array.from(
       { length: this.count },
-      (_, row) => [row, rowOf.get(cell(this, row, by)) ?? -1] as const,
+      (_, row) => [row, rowOf.get(keyOf(this, row)) ?? -1] as const,
     ).filter(([, twin]) => twin >= 0);
     const differing = this.#cells.map(
       (_, column) => pairs.filter(([row, twin]) => cell(this, row, column) !== cell(other, twin, column)).length,

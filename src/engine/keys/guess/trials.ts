@@ -77,10 +77,10 @@ export class Trials {
     return Math.max(...SIDES.map((side) => this.#seen[side][0]?.distinctIn(column) ?? 0));
   }
 
-  /** The columns that mostly differ between the first rows that share a value of this one. */
-  scrambledBy(column: number): number[] {
+  /** The columns that mostly differ between the first rows that share their values in these. */
+  scrambledBy(combination: Combination): number[] {
     const [old, next] = SIDES.map((side) => this.#seen[side][0]) as [SeenRows, SeenRows];
-    const { rows, differing } = old.pairedWith(next, column);
+    const { rows, differing } = old.pairedWith(next, combination);
     return rows < LEAST_PAIRS ? [] : differing.flatMap((count, index) => (count > 0.4 * rows ? index : []));
   }
 
