@@ -34,6 +34,7 @@ export type ColumnPatterns = {
   json_element_order: undefined;
   load_time: undefined;
   rehashed_key: undefined;
+  renumbered_key: undefined;
   remapped_code: undefined;
   truncated_text: { readonly length: number };
 };

@@ -21,11 +21,13 @@ export type SuggestReport = Suggestions & {
 
 const code = (text: string): Span => ({ kind: 'code', text, link: undefined });
 
+const toAccept = ({ kinds }: Suggestion) => kinds.filter((kind) => !isChangeOfForm({ kinds: [kind] }));
+
 function suggestionGrid(suggestions: readonly Suggestion[], withKinds: boolean): Block[] {
   const rows = suggestions.map((suggestion) => {
     const { subject, setting } = changeParts(suggestion.change);
     const scope = wordScope({ tables: tablesOf(suggestion), everywhere: suggestion.everywhere });
-    return [scope, subject, setting, wordEvidence(suggestion), withKinds ? suggestion.kinds.join(',') : ''];
+    return [scope, subject, setting, wordEvidence(suggestion), withKinds ? toAccept(suggestion).join(',') : ''];
   });
   return grid(['Where', 'What', 'Setting', 'Evidence', 'Accept as'], rows);
 }
@@ -35,7 +37,7 @@ function outline({ suggestions, accepted, savedIn, tables, left, unpaired, failu
   const offered = suggestions.filter((each) => !saved.includes(each));
   const isLate = suggestions.some(({ kinds }) => kinds.includes('until'));
   const saving: Line = savedIn === undefined ? [code('--write'), ' saves these.'] : ['Saved in ', code(savedIn), '.'];
-  const accepting = `--write --accept ${[...new Set(offered.flatMap(({ kinds }) => kinds))].join(',')}`;
+  const accepting = `--write --accept ${[...new Set(offered.flatMap(toAccept))].join(',')}`;
   const blocks = [
     ...(saved.length ? section(['Changes of form'], [...suggestionGrid(saved, false), paragraph(...saving)]) : []),
     ...(offered.length

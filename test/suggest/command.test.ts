@@ -242,3 +242,42 @@ test("dbt's key gives way to a natural one when it was rehashed", async () => {
   await runCli(['suggest', '--write'], { cwd });
   expect(await run()).toMatchObject({ status: 'PASS', key: { columns: ['id'] } });
 });
+
+test.each([
+  ['swapped columns', 'i / 100 AS lat, -i / 50 AS lon', '-i / 50 AS latitude, i / 100 AS longitude', []],
+  ['rates rounded away', 'i * 4e-6 AS rate', '(i * 4e-6)::DECIMAL(9,2) AS rate', ['coarse_rounding']],
+  ['swapped coordinates', '[i / 3, -i / 7] AS place', '[-i / 7, i / 3] AS place', ['ordered_array']],
+  ['a path backwards', "['a', 'b' || i] AS click_path", "['b' || i, 'a'] AS click_path", ['ordered_array']],
+  ['shuffled codes', 'i % 4 AS status_sk', '(i % 4 * 3 + 1) % 4 AS status_sk', []],
+  ['shuffled keys', 'i % 41 AS store_sk', '(i % 41 * 17 + 5) % 41 AS store_sk', ['renumbered']],
+  [
+    'a load time that was lost',
+    "TIMESTAMP '2026-01-01' + to_seconds(i) AS _loaded_at",
+    "TIMESTAMP '1970-01-01' AS _loaded_at",
+    [],
+  ],
+])('%s still fail after --write', async (_, before, after, offered) => {
+  const { cli, json } = await project(
+    { 'old/t': `i AS id, ${before}`, 'new/t': `i AS id, ${after}` },
+    `${SIDES}tables:\n  t: { composite_key: [id] }\n`,
+  );
+  expect((await json('suggest', '--write')).suggestions.flatMap(({ kinds }) => kinds)).toEqual(offered);
+  expect((await cli('run')).code).toBe(1);
+});
+
+test('a backup stands in for a table only when that is accepted', async () => {
+  const { cli, json, text } = await project({ 'old/t': rows('a'), 'new/t_backup': rows('a') });
+  expect((await cli('suggest', '--write')).stdout).toContain('--write --accept table_copy');
+  expect(text()).toBe(SIDES);
+  await cli('suggest', '--write', '--accept', 'table_copy');
+  expect(statuses(await json('run'))).toEqual({ t_backup: 'PASS' });
+});
+
+test('a side that lacks most of its rows is not called late', async () => {
+  const cwd = scratch({ 'driftscope.yml': `${SIDES}tables:\n  t: { composite_key: [id] }\n` });
+  const days = (count: number) => `SELECT i AS id, DATE '2026-01-01' + (i // 10)::INT AS d FROM range(${count}) r(i)`;
+  await writeParquet(join(cwd, 'old/t.parquet'), days(1000));
+  await writeParquet(join(cwd, 'new/t.parquet'), days(100));
+  const { stdout } = await runCli(['suggest', '--format', 'json'], { cwd });
+  expect(JSON.parse(stdout)).toMatchObject({ suggestions: [], left: [{ rows: 900 }] });
+});

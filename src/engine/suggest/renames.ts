@@ -2,7 +2,8 @@
 import { isNumber, isTime } from '../../model/column-type.ts';
 import type { ColumnFacts, TableFacts } from '../../model/facts.ts';
 import { NAME_PLACEHOLDER } from '../../model/names.ts';
-import { type Both, both } from '../../model/sides.ts';
+import { type Both, both, otherSide, SIDES } from '../../model/sides.ts';
+import { wordsOf } from '../keys/guess/names.ts';
 import { shareOfForm, type Types } from './proposals.ts';
 
 /** `Order Total`, `orderTotal` and `order_total` are all `ordertotal`. */
@@ -37,6 +38,23 @@ export function nameLikeness({ old, new: next }: Both<string>): number {
   if (bareName(old) === bareName(next)) return 1;
   const related = patternAround(old, next) ?? patternAround(next, old);
   return related ? Math.min(old.length, next.length) / Math.max(old.length, next.length) : 0;
+}
+
+/** How many words of one name are in the other, whole or shortened: 1 for `lat` and `latitude`. */
+export function sharedWords({ old, new: next }: Both<string>): number {
+  const begins = (word: string, start: string) => start.length >= 3 && word.startsWith(start);
+  return wordsOf(old).filter((word) => wordsOf(next).some((other) => begins(word, other) || begins(other, word)))
+    .length;
+}
+
+const COPY_WORD = /^(backup|bak|bkp|copy|tmp|temp|stg|staging|raw|test|dev|scratch|archive)$/;
+
+/** One name has a word like `backup`, which the other lacks. */
+export function namedLikeACopy(names: Both<string>): boolean {
+  const words = both((side) => wordsOf(names[side]));
+  return SIDES.some((side) =>
+    words[side].some((word) => COPY_WORD.test(word) && !words[otherSide(side)].includes(word)),
+  );
 }
 
 /** Most keys are on both sides, and more columns agree under them than differ for no known cause. */

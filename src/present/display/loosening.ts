@@ -19,7 +19,7 @@ const RULES: Record<RuleName, string> = {
   caseless: 'Letter case ignored',
   unicode: 'Unicode form ignored',
   empty_is_null: 'Empty counts as NULL',
-  relabelled: 'Values may be relabelled one to one',
+  relabelled: 'Values may be relabelled one to one, in each table by itself',
 };
 
 const WAIVER_STATES: Record<WaiverResult['state'], string> = {

@@ -132,6 +132,11 @@ export const COLUMN_CAUSES: { readonly [Name in keyof ColumnPatterns]: Words<Col
     advice:
       'Set `compare: relabelled`, which checks that old and new keys map one to one. Ignoring it would hide wrong keys.',
   },
+  renumbered_key: {
+    brief: () => 'renumbered',
+    summary: 'follow one mapping within the same range of numbers',
+    advice: `A sequence may have been assigned in another order, or a join may have picked the wrong rows. ${ifMeant('compare: relabelled')}`,
+  },
   remapped_code: {
     brief: () => 'codes changed',
     summary: 'follow one mapping from old codes to new',

@@ -1,6 +1,6 @@
 // Pairs the columns that each side of a table has to itself.
 import type { SourceColumn } from '../../engine/driver.ts';
-import { agreeingRows, mayHoldTheSame, respelled } from '../../engine/suggest/renames.ts';
+import { agreeingRows, mayHoldTheSame, respelled, sharedWords } from '../../engine/suggest/renames.ts';
 import { namesMeant, sameName } from '../../model/names.ts';
 import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
@@ -45,8 +45,10 @@ export async function pairedByContent(
   const spec = trials.specWith(table, changes);
   const unpaired = unpairedColumns(spec, stored);
   const apart = (pair: Both<SourceColumn>) => Math.abs(unpaired.old.indexOf(pair.old) - unpaired.new.indexOf(pair.new));
-  const pairs = unpaired.old
-    .flatMap((old) => unpaired.new.map((next) => ({ old, new: next })))
+  const all = unpaired.old.flatMap((old) => unpaired.new.map((next) => ({ old, new: next })));
+  const likeness = (pair: Both<SourceColumn>) => sharedWords(both((side) => pair[side].name));
+  const overlap = (a: Both<SourceColumn>, b: Both<SourceColumn>) => SIDES.some((side) => a[side] === b[side]);
+  const pairs = all
     .filter((pair) => mayHoldTheSame(both((side) => drivers[side].dialect.parseType(pair[side].type))))
     // Renamed columns tend to keep their order.
     .sort((a, b) => apart(a) - apart(b))
@@ -69,11 +71,12 @@ export async function pairedByContent(
     return rows === undefined ? [] : { pair, rows };
   });
   const hasRival = (own: (typeof alike)[number]) =>
-    alike.some(
-      (other) => other !== own && other.rows >= own.rows && SIDES.some((side) => other.pair[side] === own.pair[side]),
-    );
+    alike.some((other) => other !== own && other.rows >= own.rows && overlap(other.pair, own.pair));
+  // The values of `lat` in `longitude` are a fault, not a new name.
+  const isSwap = (pair: Both<SourceColumn>) =>
+    all.some((other) => overlap(other, pair) && likeness(other) > likeness(pair));
   return alike
-    .filter((each) => !hasRival(each))
+    .filter((each) => !hasRival(each) && !isSwap(each.pair))
     .map(({ pair }) =>
       rename(
         spec,

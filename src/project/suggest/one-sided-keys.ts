@@ -46,7 +46,9 @@ export async function findKeyRules(trials: Trials, baseline: Baseline): Promise<
 export async function findLateness(trials: Trials, baseline: Baseline) {
   const { table, changes, facts } = baseline;
   const column = facts.causes.find(({ pattern }) => pattern === 'after_last_load')?.columns?.[0];
-  if (column === undefined || trials.specWith(table, changes).until === COMMON) return undefined;
+  // A side that has under half of the rows is more than a load behind.
+  const isFarBehind = oneSidedKeys(facts).rows > (facts.key?.matched ?? 0);
+  if (column === undefined || isFarBehind || trials.specWith(table, changes).until === COMMON) return undefined;
   const change = { kind: 'until_common', column } as const;
   const [before, after] = [oneSidedKeys(facts), oneSidedKeys(await keysUnder(trials, baseline, [change]))];
   return after.rows < before.rows

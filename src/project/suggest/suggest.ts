@@ -4,7 +4,7 @@ import { grouped } from '../../engine/suggest/grouping.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
-import type { Suggestions } from '../../model/suggestion.ts';
+import type { Proposal, Suggestions } from '../../model/suggestion.ts';
 import { allTables } from '../dbt-tables.ts';
 import { editOf } from '../edits.ts';
 import { listTables, nameOn } from '../list-tables.ts';
@@ -71,10 +71,17 @@ export async function suggest(project: Project, options: SuggestOptions): Promis
   );
   const sawAll = failures.length === 0 && paired.every(among(tables));
   const columns = new Map([...found].map(([table, own]) => [table, own.columns]));
+  // What is found under a doubtful pairing is saved only with it.
+  const isDoubtful = among(renamed.flatMap(({ table, kinds }) => (kinds.includes('table_copy') ? table : [])));
+  const withItsTable = (each: Proposal): Proposal =>
+    isDoubtful(each.table) ? { ...each, kinds: [...each.kinds, 'table_copy'] } : each;
   const afterwards = project.withEdits(renamed.map(editOf));
   const specs = renamed.map(({ table }) => afterwards.table(table).spec);
   return {
-    suggestions: grouped([...renamed, ...inOrder.flatMap(({ proposals }) => proposals)], sawAll ? columns : undefined),
+    suggestions: grouped(
+      [...renamed, ...inOrder.flatMap(({ proposals }) => proposals).map(withItsTable)],
+      sawAll ? columns : undefined,
+    ),
     tables: tables.length,
     left: inOrder.flatMap(({ left }) => left),
     unpaired: both((side) => {

@@ -1,6 +1,6 @@
 // Pairs the tables that each side has to itself.
 import pLimit from 'p-limit';
-import { bareName, holdsSameRows, nameLikeness } from '../../engine/suggest/renames.ts';
+import { bareName, holdsSameRows, namedLikeACopy, nameLikeness } from '../../engine/suggest/renames.ts';
 import { sameName } from '../../model/names.ts';
 import { type Both, both, onBoth, SIDES } from '../../model/sides.ts';
 import type { Proposal } from '../../model/suggestion.ts';
@@ -28,7 +28,7 @@ function proposalFor(trials: Trials, { names, likeness, shared, columns }: Match
   return {
     table: (entryOn.new ?? entryOn.old)?.spec.name ?? names.new,
     change: { kind: 'table_name', side, name: names[side] },
-    kinds: ['names'],
+    kinds: [namedLikeACopy(names) ? 'table_copy' : 'names'],
     grounds: { kind: 'same_table', byName: likeness > 0, sharedColumns: shared, columns },
   };
 }

@@ -23,7 +23,8 @@ export function loadTimeName(name: string): 'certain' | 'possible' | undefined {
   return has(LOAD_WORD) || has(SYSTEM_WORD) ? 'possible' : undefined;
 }
 
-const isMoment = (text: string | null) => text !== null && /^\d{4}-\d\d-\d\d([ T]\d\d:|$)/.test(text);
+/** 1970 and 9999 stand for a time that is missing. */
+const isMoment = (text: string | null) => text !== null && /^20\d\d-\d\d-\d\d([ T]\d\d:|$)/.test(text);
 const micros = (text: string | null) =>
   microsOf((text ?? '').replace('T', ' ').replace(/ ?(Z|UTC|[-+]\d\d:\d\d)$/, ''));
 const ONE_RUN = 6 * 36e8;

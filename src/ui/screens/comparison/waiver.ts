@@ -57,7 +57,7 @@ export function waiverQuestions(
     questions: [
       { label: `Reason to waive ${column ?? 'the key counts'}`, check: (answer) => check('reason', answer) },
       {
-        label: 'Most rows that may differ (120 or 0.5%)',
+        label: 'Most rows that may differ (a count or a %)',
         suggestion: lowestCeiling(result, column),
         check: (answer) => check('ceiling', answer),
       },
