@@ -1,5 +1,5 @@
 import type { RuleName } from './column-rules.ts';
-import type { Both } from './sides.ts';
+import type { Both, Side } from './sides.ts';
 
 export const DEFAULT_TOLERANCE = 1e-6;
 export const DEFAULT_TRIM = 0.0001;
@@ -97,3 +97,6 @@ export type TableSpec = {
   /** Keep row values and keys out of everything the comparison returns or emits. */
   readonly mask?: boolean;
 };
+
+/** What a side calls the table. */
+export const nameOn = ({ name, names }: Pick<TableSpec, 'name' | 'names'>, side: Side): string => names?.[side] ?? name;

@@ -7,7 +7,7 @@ import { isProblem, Problem } from '../model/errors.ts';
 import { clip, plural } from '../model/format.ts';
 import type { TableResult } from '../model/result.ts';
 import { type Both, onBoth } from '../model/sides.ts';
-import type { TableSpec } from '../model/spec.ts';
+import { nameOn, type TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
 import type { Project, ProjectTable } from './project.ts';
 
@@ -48,7 +48,7 @@ export function presenceIn({ drivers }: Project, signal: AbortSignal): (spec: Ta
     });
     const listed = await listing;
     return onBoth(async (side) => {
-      const name = spec.names?.[side] ?? spec.name;
+      const name = nameOn(spec, side);
       try {
         if (!listed[side].has(name.toLowerCase())) await drivers[side].describe(name, { signal });
         return true;

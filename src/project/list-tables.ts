@@ -1,7 +1,7 @@
 import { homeOf } from '../adapters/registry.ts';
 import { nameWithin } from '../model/names.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../model/sides.ts';
-import type { TableSpec } from '../model/spec.ts';
+import { nameOn, type TableSpec } from '../model/spec.ts';
 import type { ListedTable, Project } from './project.ts';
 
 export type TableListing = {
@@ -9,8 +9,6 @@ export type TableListing = {
   /** Each side's own names for its tables that have no partner. */
   readonly unpaired: Both<string[]>;
 };
-
-export const nameOn = ({ name, names }: Pick<TableSpec, 'name' | 'names'>, side: Side): string => names?.[side] ?? name;
 
 export async function listTables(project: Project, signal: AbortSignal): Promise<TableListing> {
   if (project.onlyTable !== undefined) {

@@ -1,7 +1,9 @@
 // What `driftscope suggest` prints.
+
 import { plural } from '../model/format.ts';
 import { SIDES } from '../model/sides.ts';
 import { type ChangeKind, isChangeOfForm, type Suggestion, type Suggestions } from '../model/suggestion.ts';
+import { code } from '../present/display/sentence.ts';
 import {
   changeParts,
   tablesOf,
@@ -10,7 +12,7 @@ import {
   wordRemainder,
   wordScope,
 } from '../present/words/suggestions.ts';
-import { type Block, grid, type Line, list, paragraph, type Span, section } from './document.ts';
+import { type Block, grid, type Line, list, paragraph, section } from './document.ts';
 import { markdownOutline } from './markdown.ts';
 
 export type SuggestReport = Suggestions & {
@@ -18,8 +20,6 @@ export type SuggestReport = Suggestions & {
   /** The config, if the suggestions were saved in it. */
   readonly savedIn?: string;
 };
-
-const code = (text: string): Span => ({ kind: 'code', text, link: undefined });
 
 const toAccept = ({ kinds }: Suggestion) => kinds.filter((kind) => !isChangeOfForm({ kinds: [kind] }));
 

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { Problem } from '../../model/errors.ts';
+import { groupBy } from '../../model/group-by.ts';
 import { badFile, onDisk, shown, stampOf } from '../local/paths.ts';
-import { groupBy } from '../local/sql.ts';
 import { leftOutNotes } from './entries.ts';
 import { type Layout, readLayout, type TableEntry, tableName } from './layout.ts';
 

@@ -1,8 +1,9 @@
 import type { SourceColumn, TableSource } from '../../engine/driver.ts';
 import { isProblem, messageOf } from '../../model/errors.ts';
+import { groupBy } from '../../model/group-by.ts';
 import { badFile, shown } from '../local/paths.ts';
 import { columnsOf, type Run } from '../local/session.ts';
-import { fileList, groupBy, identifier, string } from '../local/sql.ts';
+import { fileList, identifier, string } from '../local/sql.ts';
 import { AS_DAY_AND_TIME, DAY_AND_TIME, type StoredColumn, withTimestamps, writtenBySpark } from './int96.ts';
 import type { OpenedTable, TableFiles, Workspace } from './opened-table.ts';
 import { encodingProblem, footerProblem } from './parquet-faults.ts';

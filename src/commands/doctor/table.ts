@@ -4,7 +4,7 @@ import type { Driver, QueryContext } from '../../engine/driver.ts';
 import { messageOf } from '../../model/errors.ts';
 import { isPattern, sameName } from '../../model/names.ts';
 import type { Side } from '../../model/sides.ts';
-import { type TableSpec, VERSIONS_AGO } from '../../model/spec.ts';
+import { nameOn, type TableSpec, VERSIONS_AGO } from '../../model/spec.ts';
 import type { ProjectTable } from '../../project/project.ts';
 import { emptyReadSql } from '../../queries/statements/access.ts';
 import type { Finding } from './finding.ts';
@@ -39,7 +39,7 @@ async function checkSide(spec: TableSpec, { side, driver, context }: Access): Pr
   const fail = (text: string): Finding => ({ level: 'FAIL', subject: `${spec.name}, ${side} side`, text });
   const findings: Finding[] = [];
   try {
-    const { relation, columns } = await driver.describe(spec.names?.[side] ?? spec.name, context);
+    const { relation, columns } = await driver.describe(nameOn(spec, side), context);
     findings.push(
       ...missingColumns(
         spec,

@@ -13,7 +13,7 @@ export type SideColumn = SourceColumn & { readonly sql: string; readonly parsed:
 export type Paired = { readonly column: Column; readonly notes: readonly ColumnNote[] };
 
 const isGuessed = ({ textSql }: SideColumn) => textSql !== undefined;
-const isContainer = ({ parsed }: SideColumn) => ['array', 'map', 'struct'].includes(parsed.family);
+export const isContainer = ({ parsed }: SideColumn) => ['array', 'map', 'struct'].includes(parsed.family);
 
 /** Text that always has milliseconds vouches for that precision against a declared one, but not against other text. */
 function typeOf({ parsed }: SideColumn, bothGuessed: boolean): ColumnType {

@@ -4,7 +4,7 @@ import type { ColumnNote, Filter, TableNote } from '../../model/facts.ts';
 import { plural } from '../../model/format.ts';
 import { isPattern, namesMeant } from '../../model/names.ts';
 import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
-import type { ColumnSpec, ColumnSpecs, TableSpec } from '../../model/spec.ts';
+import { type ColumnSpec, type ColumnSpecs, nameOn, type TableSpec } from '../../model/spec.ts';
 import type { Dialect } from '../../queries/dialect.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import { typesStatement } from '../../queries/statements/rows.ts';
@@ -42,7 +42,7 @@ export type Plan = {
 const folded = (name: string) => name.toLowerCase();
 
 export async function makePlan(session: QuerySession, dialects: Both<Dialect>, given: TableSpec): Promise<Plan> {
-  const described = await onBoth((side) => session.describe(side, given.names?.[side] ?? given.name));
+  const described = await onBoth((side) => session.describe(side, nameOn(given, side)));
   const headed = both((side) => withNames(side, described, dialects[side]));
   const spec = withSharedRenames(given, headed);
   const sources = snapshotSources(headed, dialects, spec);

@@ -1,11 +1,12 @@
 // `compare: relabelled`: each side's values are only labels, so they are read as text whatever their types.
+import { PLAIN_TEXT } from '../../model/column-type.ts';
 import { Problem } from '../../model/errors.ts';
 import { sameName } from '../../model/names.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import type { ColumnSpec, TableSpec } from '../../model/spec.ts';
 import type { Dialect } from '../../queries/dialect.ts';
 import type { Column } from '../../queries/scan.ts';
-import type { Paired, SideColumn } from './pairing.ts';
+import { isContainer, type Paired, type SideColumn } from './pairing.ts';
 import { pairUnderRules } from './rules.ts';
 
 type Pairing = Partial<Paired> & {
@@ -13,10 +14,8 @@ type Pairing = Partial<Paired> & {
   readonly asKey?: Column;
 };
 
-const TEXT = { family: 'text', padded: false } as const;
-
 function asLabels({ name, type, sql, textSql, parsed }: SideColumn, dialect: Dialect): SideColumn {
-  const labels = (text: string) => ({ name, type, sql: text, parsed: TEXT });
+  const labels = (text: string) => ({ name, type, sql: text, parsed: PLAIN_TEXT });
   // A guessed type could make one number of two hashes.
   if (textSql !== undefined) return labels(textSql);
   if (parsed.family === 'text') return labels(parsed.padded ? dialect.trimTrailingSpaces(dialect.text(sql)) : sql);
@@ -41,7 +40,7 @@ export function pairColumn(
   const spelledOut = Object.entries(spec.columns ?? {}).some(
     ([setting, { compare }]) => sameName(setting, name) && compare?.includes('relabelled'),
   );
-  const nested = SIDES.some((side) => ['array', 'map', 'struct'].includes(stored[side].parsed.family));
+  const nested = SIDES.some((side) => isContainer(stored[side]));
   if (nested && spelledOut) {
     throw new Problem(
       'input',
@@ -61,7 +60,7 @@ export function pairColumn(
 
   const { column } = paired(both((side) => asLabels(stored[side], dialects[side]))) as Paired;
   const changed = JSON.stringify(stored.old.parsed) !== JSON.stringify(stored.new.parsed);
-  const relabelled = both((side) => (stored[side].textSql === undefined ? stored[side].parsed : TEXT));
+  const relabelled = both((side) => (stored[side].textSql === undefined ? stored[side].parsed : PLAIN_TEXT));
   const blank = SIDES.some((side) => stored[side].blank);
   return { settings, column: { ...column, relabelled }, notes: changed && !blank ? ['type_changed'] : [], asKey };
 }

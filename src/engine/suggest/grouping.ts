@@ -1,4 +1,5 @@
 // From each table's proposals to the fewest settings.
+import { groupBy } from '../../model/group-by.ts';
 import { fitsPattern, sameName } from '../../model/names.ts';
 import type { Proposal, SettingChange, Suggestion } from '../../model/suggestion.ts';
 import { patternAround } from './renames.ts';
@@ -43,16 +44,9 @@ function suitsAll(
   );
 }
 
-function groupBy<Item>(items: readonly Item[], nameOf: (item: Item) => unknown): [Item, ...Item[]][] {
-  const groups = new Map<string, [Item, ...Item[]]>();
-  for (const item of items) {
-    const name = JSON.stringify(nameOf(item)).toLowerCase();
-    const group = groups.get(name);
-    if (group) group.push(item);
-    else groups.set(name, [item]);
-  }
-  return [...groups.values()];
-}
+/** Names match without regard to case. */
+const alike = (proposals: readonly Proposal[], by: (proposal: Proposal) => unknown) =>
+  groupBy(proposals, (each) => JSON.stringify(by(each)).toLowerCase());
 
 /** `*_sk`, for a rule on `customer_sk`. */
 function bySuffix({ change }: Proposal): SettingChange {
@@ -66,12 +60,12 @@ export function grouped(all: readonly Proposal[], columns?: Columns): Suggestion
     const everywhere = columns !== undefined && suitsAll(shared, proposals, columns, all);
     return { change: proposals.length > 1 ? shared : change, kinds, everywhere, proposals };
   }
-  const byPattern = groupBy(all, bySuffix)
-    .filter((group) => groupBy(group, ({ change }) => change).length > 1)
+  const byPattern = alike(all, bySuffix)
+    .filter((group) => alike(group, ({ change }) => change).length > 1)
     .map((group) => suggestion(group, bySuffix(group[0])))
     .filter(({ everywhere }) => everywhere);
   const rest = all.filter((proposal) => !byPattern.some(({ proposals }) => proposals.includes(proposal)));
-  const byName = groupBy(rest, (each) => [sharedForm(each), each.kinds]).map((group) =>
+  const byName = alike(rest, (each) => [sharedForm(each), each.kinds]).map((group) =>
     suggestion(group, sharedForm(group[0])),
   );
   return [...byPattern, ...byName].sort(

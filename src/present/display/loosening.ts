@@ -1,6 +1,8 @@
 // Everything that made the check less strict, with the tables that share it in one line.
+
 import type { RuleName } from '../../model/column-rules.ts';
 import { formatShare, plural } from '../../model/format.ts';
+import { groupBy } from '../../model/group-by.ts';
 import type { AppliedSetting, TableResult, WaiverResult } from '../../model/result.ts';
 import { code, type Listing, nameList, type Sentence, someOf, strong } from './sentence.ts';
 
@@ -74,14 +76,10 @@ function mentionsOf({ name: table, settings = [], filters, sample = 1 }: TableRe
 
 /** Gathers the entries whose first parts are equal, in the order in which those first come. */
 function gathered<Key, Value>(entries: readonly (readonly [Key, Value])[]): [Key, Value[]][] {
-  const groups = new Map<string, [Key, Value[]]>();
-  for (const [key, value] of entries) {
-    const id = JSON.stringify(key);
-    const group = groups.get(id) ?? [key, []];
-    group[1].push(value);
-    groups.set(id, group);
-  }
-  return [...groups.values()];
+  return groupBy(entries, ([key]) => JSON.stringify(key)).map((group) => [
+    group[0][0],
+    group.map(([, value]) => value),
+  ]);
 }
 
 /** Says nothing when the report has one table. */

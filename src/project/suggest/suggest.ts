@@ -1,13 +1,15 @@
 // Suggestions for a project's tables, for `driftscope suggest` and the explorer alike.
+
 import pLimit from 'p-limit';
 import { grouped } from '../../engine/suggest/grouping.ts';
 import { messageOf } from '../../model/errors.ts';
 import type { TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
+import { nameOn } from '../../model/spec.ts';
 import type { Proposal, Suggestions } from '../../model/suggestion.ts';
 import { allTables } from '../dbt-tables.ts';
 import { editOf } from '../edits.ts';
-import { listTables, nameOn } from '../list-tables.ts';
+import { listTables } from '../list-tables.ts';
 import type { Project } from '../project.ts';
 import { suggestForTable, type TableSuggestions } from './one-table.ts';
 import { pairTables } from './table-names.ts';

@@ -1,10 +1,11 @@
 // Pairs the tables that each side has to itself.
+
 import pLimit from 'p-limit';
 import { bareName, holdsSameRows, namedLikeACopy, nameLikeness } from '../../engine/suggest/renames.ts';
 import { sameName } from '../../model/names.ts';
 import { type Both, both, onBoth, SIDES } from '../../model/sides.ts';
+import { nameOn } from '../../model/spec.ts';
 import type { Proposal } from '../../model/suggestion.ts';
-import { nameOn } from '../list-tables.ts';
 import type { Trials } from './trials.ts';
 
 type Match = {

@@ -8,11 +8,10 @@ import type { TableFacts } from '../../model/facts.ts';
 import { sameName } from '../../model/names.ts';
 import type { TableResult } from '../../model/result.ts';
 import { onBoth, type Side } from '../../model/sides.ts';
-import type { TableSpec } from '../../model/spec.ts';
+import { nameOn, type TableSpec } from '../../model/spec.ts';
 import type { Proposal, SettingChange } from '../../model/suggestion.ts';
 import { maskedError } from '../../present/mask/errors.ts';
 import { editOf } from '../edits.ts';
-import { nameOn } from '../list-tables.ts';
 import type { Project } from '../project.ts';
 
 export type Trial = { readonly facts: TableFacts; readonly result: TableResult };

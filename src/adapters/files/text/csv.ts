@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { messageOf, type Problem } from '../../../model/errors.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import { badFile, shown, unusableFile } from '../../local/paths.ts';
-import { fileList, groupBy, string } from '../../local/sql.ts';
+import { fileList, string } from '../../local/sql.ts';
 import type { TableFiles, Workspace } from '../opened-table.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from '../partitions.ts';
 import { doubtsAbout } from './csv-doubts.ts';

@@ -1,7 +1,8 @@
 import { isProblem, messageOf, type Problem } from '../../../model/errors.ts';
+import { groupBy } from '../../../model/group-by.ts';
 import { badFile } from '../../local/paths.ts';
 import { columnsOf, type Run } from '../../local/session.ts';
-import { fileList, groupBy, string } from '../../local/sql.ts';
+import { fileList, string } from '../../local/sql.ts';
 import type { TableFiles } from '../opened-table.ts';
 import { FILE_COLUMN, notAmong, partitionOptions, partitionsOf } from '../partitions.ts';
 import type { TextColumn } from './guess.ts';
