@@ -59,7 +59,7 @@ async function askEngines(options: Options, signal: AbortSignal): Promise<ExitCo
 async function configuredPaths({ config }: Options): Promise<[manifest: string, config: string]> {
   const path = config === undefined ? findConfig() : resolve(config);
   if (path === undefined) throw new NoConfig();
-  const manifest = manifestPathOf(await loadConfig(path));
+  const manifest = manifestPathOf(await loadConfig(path), 'manifest');
   if (manifest === undefined) throw noManifest('--models', path);
   return [manifest, path];
 }

@@ -53,7 +53,7 @@ export function connectionsOf(loaded: LoadedConfig, environment: string): Both<C
   return both((side) => resolveConnection(loaded, ['environments', environment, side], written[side]));
 }
 
-export function manifestPathOf(loaded: LoadedConfig): string | undefined {
-  const { dbt } = loaded.config;
-  return dbt && absolute(loaded, withVariables(loaded, ['dbt', 'manifest'], dbt.manifest));
+export function manifestPathOf(loaded: LoadedConfig, setting: 'manifest' | 'old_manifest'): string | undefined {
+  const path = loaded.config.dbt?.[setting];
+  return path && absolute(loaded, withVariables(loaded, ['dbt', setting], path));
 }

@@ -126,6 +126,9 @@ export const configSchema = z
     dbt: z
       .strictObject({
         manifest: text.describe("The path of dbt's manifest.json. Relative to this file."),
+        old_manifest: text
+          .optional()
+          .describe("The old side's manifest.json, as `dbt compile` wrote it. With it, a trace finds the step of SQL."),
         only_listed: z.boolean().optional().describe('Run only what `tables` lists, not every table that dbt builds.'),
       })
       .optional()

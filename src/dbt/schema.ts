@@ -33,6 +33,8 @@ const node = z.object({
   language: text,
   raw_code: text,
   raw_sql: text,
+  compiled_code: text,
+  compiled_sql: text,
   checksum: z.object({ checksum: text }).nullish(),
   config: config.nullish(),
   unrendered_config: z.record(z.string(), z.unknown()).nullish(),

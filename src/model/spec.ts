@@ -63,6 +63,8 @@ export type TableSpec = {
   readonly name: string;
   /** What each driver calls the table, where that is not `name`. */
   readonly names?: Partial<Both<string>>;
+  /** One read-only statement, in that side's dialect, whose rows stand in for the side's table. */
+  readonly query?: Partial<Both<string>>;
   /** Guessed when absent. */
   readonly key?: { readonly columns: readonly string[]; readonly source: 'pinned' | 'dbt' };
   readonly tolerance?: number;

@@ -1,4 +1,4 @@
-import type { TableResult } from './result.ts';
+import type { Cost, TableResult } from './result.ts';
 
 export type StepState =
   /** Not reached, or not needed because every table between it and the target agrees. */
@@ -20,6 +20,8 @@ export type TraceStep = {
   /** Why it is unchecked or an error. */
   readonly reason?: string;
   readonly result?: TableResult;
+  /** It diverges and is not to blame: the traced columns do not depend on what differs, or that is too little. */
+  readonly cleared?: 'unrelated' | 'too_small';
 };
 
 /** A place in a dbt project's SQL that may answer differently, or run badly, on the other engine. */
@@ -36,7 +38,37 @@ export type Hazard = {
   readonly likely?: boolean;
 };
 
-/** A table that diverges while nothing that it is built from is known to. */
+/** An expression in a model's file. `code` is as written, and may have several lines. */
+export type SqlPlace = { readonly file: string; readonly line: number; readonly code: string };
+
+/** The first step of a model's SQL that diverges. */
+export type FaultyStep = {
+  /** The CTE, or the model itself for its last SELECT. */
+  readonly name: string;
+  /** The step's diverging column. Absent if it is the step's rows that differ. */
+  readonly column?: string;
+  /** Absent if the old SQL has nothing to match the new expression. */
+  readonly old?: SqlPlace;
+  readonly new: SqlPlace;
+  /** The two cuts compared, with their example rows. */
+  readonly result: TableResult;
+  /** The known difference between the engines that the expressions show. `rewrite` is SQL for the new side. */
+  readonly corner?: { readonly id: string; readonly advice: string; readonly rewrite?: string };
+};
+
+/** Both sides' SQL, cut after a step that they share. */
+export type Cut = { readonly name: string; readonly state: StepState; readonly cost?: Cost };
+
+/** The search for the step, inside a root. */
+export type Bisection = {
+  /** The shared steps that lead to the diverging columns, in the order of the SQL. Most stay `not_compared`. */
+  readonly cuts: readonly Cut[];
+  readonly step?: FaultyStep;
+  /** Why the search ended with no step, as a sentence. */
+  readonly stopped?: string;
+};
+
+/** A table with a difference that nothing it is built from accounts for. */
 export type TraceRoot = {
   readonly id: string;
   readonly table: string;
@@ -50,12 +82,16 @@ export type TraceRoot = {
   readonly unverified: readonly TraceStep[];
   /** In it and in `unverified`, the likely ones first. */
   readonly hazards: readonly Hazard[];
+  /** With `dbt.old_manifest`. It fills in while the cuts run. */
+  readonly inside?: Bisection;
 };
 
 export type Trace = {
   readonly target: TraceStep;
+  /** The one column of the target that is followed. Without it, all that diverge are. */
+  readonly column?: string;
   /** The target and all its ancestors, parents first. */
   readonly steps: readonly TraceStep[];
-  /** Empty until the trace ends. */
+  /** Empty until every table that matters has been compared. */
   readonly roots: readonly TraceRoot[];
 };

@@ -59,7 +59,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   let { loaded } = source;
   const { memoryLimit: limit = loaded?.config.defaults?.memory_limit, ...given } = source.overrides;
   const memoryLimit = limit === undefined ? undefined : parseSize(limit);
-  const manifestPath = loaded && manifestPathOf(loaded);
+  const manifestPath = loaded && manifestPathOf(loaded, 'manifest');
   const sole = both((side) => soleTable(connections[side]));
   const onlyTable = sole.new === undefined ? undefined : sole.old;
   const overrides = onlyTable !== undefined && given.columnOverrides ? { ...given, onlyTable: true } : given;
@@ -111,6 +111,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
     memoryLimit,
     keepRuns: loaded?.config.defaults?.keep_runs ?? DEFAULT_KEEP_RUNS,
     manifestPath,
+    oldManifestPath: () => loaded && manifestPathOf(loaded, 'old_manifest'),
     dbt,
     onlyTable,
     ...tablesUnder([]),

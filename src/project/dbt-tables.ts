@@ -1,6 +1,7 @@
 // Between a project's tables and its dbt nodes.
 import pLimit from 'p-limit';
-import type { DbtNode } from '../dbt/manifest.ts';
+import { didYouMean } from '../config/nearest.ts';
+import type { DbtNode, Manifest } from '../dbt/manifest.ts';
 import { isSettled } from '../engine/gate/status.ts';
 import { rootsByNode, stateOf } from '../engine/trace/roots.ts';
 import { isProblem, Problem } from '../model/errors.ts';
@@ -21,6 +22,18 @@ export function noManifest(what: string, configPath: string): Problem {
 export function requireDbt({ dbt, configPath }: Project, what: string): DbtProject {
   if (!dbt) throw noManifest(what, configPath);
   return dbt;
+}
+
+/** By its name in the config or its dbt name. Throws a `Problem` if dbt knows neither. */
+export function dbtNodeNamed(project: Project, manifest: Manifest, name: string): DbtNode {
+  const nodes = [...manifest.nodes.values()];
+  const found =
+    project.dbt?.nodeFor(project.table(name).spec) ??
+    nodes.findLast((node) => node.id === name || node.name.toLowerCase() === name.toLowerCase());
+  if (found) return found;
+  const tables = nodes.map(({ table }) => table);
+  const hint = tables.length > 0 ? didYouMean(name, tables) : '';
+  throw new Problem('input', `The dbt manifest ${manifest.path} has no table "${name}".${hint}`);
 }
 
 /** The config's tables, then the other tables that dbt builds. */

@@ -10,7 +10,17 @@ import type { ConfigEdit, SettingEdit } from './edits.ts';
 /** What the command line or a library call lays over the config. */
 export type Overrides = Omit<
   TableSpec,
-  'name' | 'names' | 'key' | 'trim' | 'columns' | 'columnDefaults' | 'where' | 'slices' | 'snapshot' | 'maxGaps'
+  | 'name'
+  | 'names'
+  | 'query'
+  | 'key'
+  | 'trim'
+  | 'columns'
+  | 'columnDefaults'
+  | 'where'
+  | 'slices'
+  | 'snapshot'
+  | 'maxGaps'
 > & {
   readonly key?: readonly string[];
   /** Spelled as in the config. Each replaces the table's own. */
@@ -44,6 +54,8 @@ export interface Project {
   readonly keepRuns: number;
   /** The dbt manifest's path, if the config names one. */
   readonly manifestPath?: string;
+  /** Only a trace reads that manifest, so a variable in its path need not be set for anything else. */
+  oldManifestPath(): string | undefined;
   readonly dbt?: DbtProject;
   /** Set when two single files were given: the one table there is. */
   readonly onlyTable?: string;

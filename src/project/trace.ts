@@ -2,17 +2,15 @@
 
 import { withUsableDates } from '../comparison/batch.ts';
 import { createComparison } from '../comparison/comparison.ts';
-import { didYouMean } from '../config/nearest.ts';
-import type { DbtNode, Manifest } from '../dbt/manifest.ts';
+import type { Manifest } from '../dbt/manifest.ts';
 import { builtBy } from '../engine/built-by.ts';
 import { traceLineage } from '../engine/trace/trace.ts';
-import { Problem } from '../model/errors.ts';
 import type { ComparisonEvent } from '../model/events.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { Trace, TraceRoot } from '../model/trace.ts';
 import type { KnownEngines } from '../queries/corners/advice.ts';
 import { cornersCausing } from '../queries/corners/catalogue.ts';
-import { presenceIn, requireDbt, tableNamer } from './dbt-tables.ts';
+import { dbtNodeNamed, presenceIn, requireDbt, tableNamer } from './dbt-tables.ts';
 import type { Project } from './project.ts';
 
 export type TraceTableOptions = {
@@ -21,6 +19,8 @@ export type TraceTableOptions = {
   readonly onChange?: (trace: Trace) => void;
   /** Progress and queries of each table's comparison. */
   readonly onEvent?: (event: ComparisonEvent) => void;
+  /** Follow only this column of the table. */
+  readonly column?: string;
   /** Settings that name columns, and so fit only the traced table. */
   readonly forTarget?: Pick<TableSpec, 'key' | 'dateColumn'>;
 };
@@ -29,7 +29,7 @@ export type TraceTableOptions = {
 export async function traceTable(project: Project, name: string, options: TraceTableOptions): Promise<Trace> {
   const { signal, onChange, onEvent, forTarget } = options;
   const { manifest } = requireDbt(project, 'A trace');
-  const target = targetOf(project, manifest, name);
+  const target = dbtNodeNamed(project, manifest, name);
   const nameOf = tableNamer(project);
   const presence = presenceIn(project, signal);
   const trace = await traceLineage({
@@ -50,17 +50,6 @@ export async function traceTable(project: Project, name: string, options: TraceT
   });
   const engines = builtBy(project.drivers);
   return { ...trace, roots: await Promise.all(trace.roots.map((root) => withHazards(root, manifest, engines))) };
-}
-
-function targetOf(project: Project, manifest: Manifest, name: string): DbtNode {
-  const nodes = [...manifest.nodes.values()];
-  const target =
-    project.dbt?.nodeFor(project.table(name).spec) ??
-    nodes.findLast((node) => node.id === name || node.name.toLowerCase() === name.toLowerCase());
-  if (target) return target;
-  const tables = nodes.map(({ table }) => table);
-  const hint = tables.length > 0 ? didYouMean(name, tables) : '';
-  throw new Problem('input', `The dbt manifest ${manifest.path} has no table "${name}".${hint}`);
 }
 
 async function withHazards(root: TraceRoot, manifest: Manifest, engines: KnownEngines): Promise<TraceRoot> {

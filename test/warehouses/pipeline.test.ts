@@ -23,7 +23,7 @@ afterAll(() => warehouses.close());
 const { trino } = warehouses.connections;
 const { token, ...spark } = warehouses.connections.spark;
 const config = { version: 1, environments: { pair: { old: trino, new: spark } }, dbt: { manifest: 'manifest.json' } };
-const cwd = scratch({ 'driftscope.yml': JSON.stringify(config), 'manifest.json': manifestText() });
+const cwd = scratch({ 'driftscope.yml': JSON.stringify(config), 'manifest.json': manifestText('new') });
 
 async function build(side: string, models, edit = (sql: string) => sql) {
   for (const { name, sql } of models.filter((model) => model.sql[side])) {

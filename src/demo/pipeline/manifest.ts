@@ -1,8 +1,10 @@
-// The manifest that `dbt parse` would write for the demo's new side, as far as driftscope reads one.
-import { MODELS, tablesReadBy } from './models.ts';
+// The manifests that `dbt compile` would write for the demo, as far as driftscope reads one.
+import type { Both, Side } from '../../model/sides.ts';
+import { compiled, MODELS, type Model, tablesReadBy } from './models.ts';
 import { SOURCES } from './sources.ts';
 
 const PROJECT = 'shop';
+const ADAPTER: Both<string> = { old: 'athena', new: 'databricks' };
 
 /** The demo's snapshot tables, each with the key that a row's versions share. */
 export const SNAPSHOT_KEYS: Readonly<Record<string, string>> = {
@@ -35,14 +37,16 @@ function keyTest(table: string, key: readonly string[]) {
   });
 }
 
-export function manifestText(): string {
-  const models = MODELS.map(({ name, sql }) =>
+export function manifestText(side: Side, all: readonly Model[] = MODELS): string {
+  const built = all.flatMap(({ name, key, sql }) => (sql[side] ? { name, key, sql: sql[side] } : []));
+  const models = built.map(({ name, sql }) =>
     entry(idOf(name), name, {
       alias: name,
       original_file_path: modelFile(name),
       config: { materialized: 'table' },
-      raw_code: sql.new,
-      depends_on: { nodes: tablesReadBy(sql.new).map(idOf) },
+      raw_code: sql,
+      compiled_code: compiled(sql),
+      depends_on: { nodes: tablesReadBy(sql).map(idOf) },
     }),
   );
   const snapshots = Object.entries(SNAPSHOT_KEYS).map(([name, unique_key]) =>
@@ -51,12 +55,12 @@ export function manifestText(): string {
       config: { materialized: 'snapshot', strategy: 'timestamp', updated_at: 'updated_at', unique_key },
     }),
   );
-  const tests = [...SOURCES, ...MODELS].map(({ name, key }) => keyTest(name, key));
+  const tests = [...SOURCES, ...built].map(({ name, key }) => keyTest(name, key));
   const manifest = {
     metadata: {
       dbt_schema_version: 'https://schemas.getdbt.com/dbt/manifest/v12.json',
       project_name: PROJECT,
-      adapter_type: 'databricks',
+      adapter_type: ADAPTER[side],
     },
     nodes: Object.fromEntries([...models, ...snapshots, ...tests]),
     sources: Object.fromEntries(SOURCES.map(({ name }) => entry(idOf(name), name, { identifier: name }))),

@@ -14,13 +14,40 @@ export type Model = {
 const unchanged = (sql: string) => ({ old: sql, new: sql });
 
 const feedbackWindow = (start: string) => `-- A review is credited with what its author ordered in the week before it.
-select
-    feedback_id,
-    user_id,
-    score,
-    ${start} as window_start,
-    submitted_at as window_end
-from {{ source('shop', 'feedback') }}`;
+with reviews as (
+    select feedback_id, user_id, score, submitted_at
+    from {{ source('shop', 'feedback') }}
+    where score is not null
+),
+
+members as (
+    select user_id, country, credit_limit
+    from {{ source('shop', 'members') }}
+),
+
+member_reviews as (
+    select r.feedback_id, r.user_id, m.country, r.score, r.submitted_at
+    from reviews as r
+    join members as m on m.user_id = r.user_id
+),
+
+windows as (
+    select
+        feedback_id,
+        user_id,
+        country,
+        score,
+        ${start} as window_start,
+        submitted_at as window_end
+    from member_reviews
+),
+
+final as (
+    select *, score >= 4 as is_praise
+    from windows
+)
+
+select * from final`;
 
 /** Parents come first. */
 export const MODELS: readonly Model[] = [

@@ -8,10 +8,11 @@ import { manifestText, modelFile, SNAPSHOT_KEYS } from './manifest.ts';
 import { compiled, MODELS } from './models.ts';
 import { SOURCES } from './sources.ts';
 
-const MANIFEST = 'dbt/target/manifest.json';
+const PROJECTS: Both<string> = { old: 'dbt_athena', new: 'dbt' };
+const manifestFile = (side: Side) => `${PROJECTS[side]}/target/manifest.json`;
 
 export const DBT_SECTION = `# Lineage for \`driftscope trace\`, and the keys of the models and snapshots.
-dbt: { manifest: ${MANIFEST} }
+dbt: { manifest: ${manifestFile('new')}, old_manifest: ${manifestFile('old')} }
 `;
 
 /** The two functions that the models use and DuckDB lacks, defined as Trino and Spark define them. */
@@ -51,14 +52,13 @@ async function writeText(path: string, text: string): Promise<void> {
   await writeFile(path, text);
 }
 
-/** Runs each side's models into `old/` and `new/`, and writes their SQL and the manifest. */
+/** Runs each side's models into `old/` and `new/`, and writes their SQL and manifests. */
 export async function writePipeline(dir: string): Promise<void> {
-  const projects: Both<string> = { old: 'dbt_athena', new: 'dbt' };
   for (const side of SIDES) {
     for (const { name, sql } of MODELS) {
-      if (sql[side]) await writeText(join(dir, projects[side], modelFile(name)), `${sql[side]}\n`);
+      if (sql[side]) await writeText(join(dir, PROJECTS[side], modelFile(name)), `${sql[side]}\n`);
     }
+    await writeText(join(dir, manifestFile(side)), manifestText(side));
   }
-  await writeText(join(dir, MANIFEST), manifestText());
   await Promise.all(SIDES.map((side) => buildSide(dir, side)));
 }
