@@ -1,12 +1,15 @@
+import type { Side } from '../model/sides.ts';
 import type { DemoTable } from './table.ts';
+
+export const functionsFile = (side: Side) => `${side}_functions.sql`;
 
 const HEADER = `# A made-up sales warehouse, exported before and after a move. Each table's comment says what to look for.
 version: 1
 
 environments:
   demo:
-    old: { type: files, path: old } # each file is a table
-    new: { type: files, path: new }
+    old: { type: files, path: old, functions: ${functionsFile('old')} } # each file is a table
+    new: { type: files, path: new, functions: ${functionsFile('new')} }
 
 defaults:
   tolerance: 1e-6 # fractional numbers may differ by this share

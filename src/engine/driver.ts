@@ -14,10 +14,15 @@ export type QueryContext = {
 export type QueryResult = {
   /** Cells in select order. The engine casts every output to text in SQL, so no digit is lost on the way. */
   readonly rows: readonly Row[];
+  /** The names of the columns, from a driver that needs them to describe a query. */
+  readonly names?: readonly string[];
   readonly pages?: number;
   /** The service's own id for the statement. */
   readonly id?: string;
 };
+
+/** Runs a statement on a driver's behalf, so that it shows in the log and the cost. */
+export type SendStatement = (sql: string) => Promise<QueryResult>;
 
 export type SourceColumn = {
   readonly name: string;
@@ -70,6 +75,8 @@ export interface Driver {
   listTables(context: QueryContext): Promise<string[]>;
   /** `table` is matched without regard to case, and may be qualified with a schema and a catalog. */
   describe(table: string, context: QueryContext): Promise<TableSource>;
+  /** The same for a query that `checkedQuery` let through. A bare name in it means one of this side's tables. */
+  describeQuery(query: string, send: SendStatement, context: QueryContext): Promise<TableSource>;
   query(sql: string, context: QueryContext): Promise<QueryResult>;
   /** Stops whatever still runs, waits for that, and frees everything. */
   close(): Promise<void>;

@@ -8,9 +8,10 @@ import type { QuerySession } from './runner.ts';
 
 const sameServer = (drivers: Both<Driver>) => !!drivers.old.server && drivers.old.server === drivers.new.server;
 
-export function canJoin(drivers: Both<Driver>, { where, columns = {} }: TableSpec): boolean {
+export function canJoin(drivers: Both<Driver>, { query, where, columns = {} }: TableSpec): boolean {
   if (drivers.old.stagingFile && drivers.new.stagingFile) return true;
   // On the old side's connection, a table that the new side's SQL names would be looked up in the wrong schema.
+  if (query?.new !== undefined) return false;
   const written = [where?.new, ...Object.values(columns).map(({ sql }) => sql?.new)];
   return sameServer(drivers) && !written.some((sql) => sql && /\b(select|table)\b/i.test(sql));
 }

@@ -9,7 +9,7 @@ import type { TableSpec } from '../model/spec.ts';
 import type { KnownEngines } from '../queries/corners/advice.ts';
 import type { Statement } from '../queries/sql.ts';
 import { builtBy } from './built-by.ts';
-import type { Driver, QueryContext, TableSource } from './driver.ts';
+import type { Driver, QueryContext, QueryResult, TableSource } from './driver.ts';
 import { askJoined, canJoin } from './joining.ts';
 import type { Limits } from './limits.ts';
 
@@ -19,6 +19,7 @@ export type QuerySession = {
   readonly remote: boolean;
   readonly builtBy: KnownEngines;
   describe(side: Side, table: string): Promise<TableSource>;
+  describeQuery(side: Side, query: string): Promise<TableSource>;
   ask<Answer>(side: Side, statement: Statement<Answer>): Promise<Answer>;
   askBoth<Answer>(statement: (side: Side) => Statement<Answer>): Promise<Both<Answer>>;
   /** Whether one engine can read both sides. */
@@ -83,7 +84,8 @@ export class Runner {
       running.add(call);
       return call.finally(() => running.delete(call));
     };
-    const ask: QuerySession['ask'] = (side, statement) => watched(this.#send(side, statement, stop));
+    const ask: QuerySession['ask'] = (side, statement) =>
+      watched(this.#send(side, statement, stop, ({ rows }) => statement.read(rows)));
     let paused = performance.now();
     try {
       return await work({
@@ -91,6 +93,7 @@ export class Runner {
         remote: this.#drivers.old.remote || this.#drivers.new.remote,
         builtBy: builtBy(this.#drivers),
         describe: (side, table) => watched(this.#describe(side, table, stop.signal)),
+        describeQuery: (side, query) => watched(this.#describeQuery(side, query, stop)),
         ask,
         askBoth: (statement) => onBoth((side) => ask(side, statement(side))),
         joins: canJoin(this.#drivers, this.#spec),
@@ -140,10 +143,25 @@ export class Runner {
     }
   }
 
-  async #send<Answer>(side: Side, statement: Statement<Answer>, stop: AbortController): Promise<Answer> {
+  async #describeQuery(side: Side, query: string, stop: AbortController): Promise<TableSource> {
+    const purpose = "find the query's columns";
+    const send = (sql: string) => this.#send(side, { sql, purpose }, stop, (result) => result);
+    try {
+      return await this.#drivers[side].describeQuery(query, send, this.#context(side, stop.signal));
+    } catch (error) {
+      if (!(error instanceof Problem) || error instanceof SideProblem) throw error;
+      throw new SideProblem(error, side, purpose, error.kind === 'no_such_table' ? error.message : undefined);
+    }
+  }
+
+  async #send<Answer>(
+    side: Side,
+    { sql, purpose }: Pick<Statement<Answer>, 'sql' | 'purpose'>,
+    stop: AbortController,
+    read: (result: QueryResult) => Answer,
+  ): Promise<Answer> {
     const driver = this.#drivers[side];
     const spent = this.#spent[side];
-    const { sql, purpose } = statement;
     const enforceBudget = () => {
       const problem = this.#overBudget();
       if (problem) stop.abort(problem);
@@ -173,11 +191,12 @@ export class Runner {
     spent.queries++;
     log('running');
     try {
-      const { rows, pages = 0, id } = await driver.query(sql, { ...this.#context(side, stop.signal), onScanned });
+      const result = await driver.query(sql, { ...this.#context(side, stop.signal), onScanned });
+      const { rows, pages = 0, id } = result;
       spent.rows_fetched += rows.length;
       spent.pages += pages;
       log('done', { rows: rows.length, id });
-      return statement.read(rows);
+      return read(result);
     } catch (error) {
       const leftRunning = stop.signal.aborted && isProblem(error, 'left_running') ? error.message : undefined;
       const id = error instanceof Problem ? error.reference.query : undefined;

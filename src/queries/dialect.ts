@@ -1,11 +1,14 @@
 import type { ColumnType, ExactType, NumberType, TimeType } from '../model/column-type.ts';
 import type { OwnCorners } from './corners/corner.ts';
 import type { Hashing } from './hashing.ts';
+import type { Syntax } from './written/tokens.ts';
 
 /** What differs between engines. Arguments and results are SQL text. */
 export interface Dialect {
   readonly name: string;
   readonly maxStatementBytes: number;
+  /** How it reads quotes and comments. */
+  readonly syntax: Syntax;
   /** Its own spellings and rewrites of the corners. Only `driftscope corners` loads them. */
   corners(): Promise<OwnCorners>;
 

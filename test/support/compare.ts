@@ -47,6 +47,7 @@ export function portable(driver: Driver): Driver {
     remote: true,
     listTables: (context) => driver.listTables(context),
     describe: (table, context) => driver.describe(table, context),
+    describeQuery: (query, send, context) => driver.describeQuery(query, send, context),
     query: (sql, context) => driver.query(sql, context),
     close: () => driver.close(),
   };

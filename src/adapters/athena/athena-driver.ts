@@ -2,7 +2,7 @@ import type { Driver } from '../../engine/driver.ts';
 import { trino } from '../../queries/dialects/trino/dialect.ts';
 import { Calls } from '../remote/calls.ts';
 import { AthenaApi } from './api.ts';
-import { describeTable, listTables } from './catalog.ts';
+import { describeQuery, describeTable, listTables } from './catalog.ts';
 import { runQuery } from './query.ts';
 import type { AthenaConnection } from './settings.ts';
 
@@ -21,6 +21,7 @@ export function createAthenaDriver(connection: AthenaConnection): Driver {
     priceUsd: (bytes) => (Math.max(MINIMUM_MB, Math.ceil(bytes / 1e6)) / 1e6) * usd_per_tb,
     listTables: (caller) => calls.run(caller, (context) => listTables(api, context)),
     describe: (table, caller) => calls.run(caller, (context) => describeTable(api, table, context)),
+    describeQuery,
     query: (sql, caller) => calls.run(caller, (context) => runQuery(api, sql, context)),
     async close() {
       await calls.close();

@@ -10,8 +10,6 @@ const MAX_QUERY_BYTES = 262_144;
 const PAGE_ROWS = 1000;
 const MAX_RUNS = 3;
 
-export type NamedResult = QueryResult & { readonly names: readonly string[] };
-
 async function readResult(api: AthenaApi, id: string | undefined, hasHeader: boolean, context: QueryContext) {
   const rows: Row[] = [];
   let names: string[] | undefined;
@@ -30,7 +28,7 @@ async function readResult(api: AthenaApi, id: string | undefined, hasHeader: boo
   return { rows: hasHeader ? rows.slice(1) : rows, names: names ?? [], pages, id };
 }
 
-export async function runQuery(api: AthenaApi, sql: string, context: QueryContext): Promise<NamedResult> {
+export async function runQuery(api: AthenaApi, sql: string, context: QueryContext): Promise<QueryResult> {
   if (Buffer.byteLength(sql) > MAX_QUERY_BYTES) throw tooWide('its text is over 262,144 bytes');
   const { database, catalog, workgroup, output_location } = api.connection;
   const request = {

@@ -1,9 +1,19 @@
 import { existsSync, realpathSync } from 'node:fs';
-import type { Driver, QueryContext, QueryResult, Row, StagingFile, TableSource } from '../../engine/driver.ts';
+import type {
+  Driver,
+  QueryContext,
+  QueryResult,
+  Row,
+  SendStatement,
+  StagingFile,
+  TableSource,
+} from '../../engine/driver.ts';
 import { isProblem, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
+import { nameIn, tokenize } from '../../queries/written/tokens.ts';
 import { formatOf } from '../local/formats.ts';
 import { badFile, changedSince, shown, stampOf } from '../local/paths.ts';
+import { queryColumns, queryRelation } from '../local/query-source.ts';
 import { columnsOf, DuckdbSession } from '../local/session.ts';
 import { identifier } from '../local/sql.ts';
 import type { DuckdbConnection } from './settings.ts';
@@ -65,6 +75,20 @@ export class DatabaseDriver implements Driver {
     const { session, stamp } = this.#open();
     const columns = await columnsOf(relation, (sql) => session.rows(sql, signal));
     return { relation, columns, changed: changedSince(stamp, () => this.#stamp()) };
+  }
+
+  async describeQuery(query: string, send: SendStatement, { signal }: QueryContext): Promise<TableSource> {
+    const home = this.#schema ?? 'main';
+    const tables = await this.#tables(signal);
+    // DuckDB looks for a bare name in main, which may be the other side. So any word that could be one is sent home.
+    const words = new Set(same(home, 'main') ? [] : tokenize(query, duckdb.syntax).map(nameIn));
+    const selects = tables.flatMap(([, table, catalog]) => {
+      const name = table?.toLowerCase() ?? '';
+      return words.has(name) ? [[name, `FROM ${[catalog ?? '', home, name].map(identifier).join('.')}`] as const] : [];
+    });
+    const relation = queryRelation(query, new Map(selects));
+    const changed = changedSince(this.#open().stamp, () => this.#stamp());
+    return { relation, columns: await queryColumns(relation, this.label, send), changed };
   }
 
   async query(sql: string, { signal }: QueryContext): Promise<QueryResult> {

@@ -1,17 +1,27 @@
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import pLimit, { type LimitFunction } from 'p-limit';
-import type { Driver, QueryContext, QueryResult, StagingFile, TableSource } from '../../engine/driver.ts';
+import type {
+  Driver,
+  QueryContext,
+  QueryResult,
+  SendStatement,
+  StagingFile,
+  TableSource,
+} from '../../engine/driver.ts';
 import { isProblem, Problem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
 import { badFile, changedSince, shown } from '../local/paths.ts';
+import { queryColumns } from '../local/query-source.ts';
 import { DuckdbSession } from '../local/session.ts';
 import { privateName } from '../local/sql.ts';
 import { inTurn } from '../local/turns.ts';
 import { Catalogue } from './catalogue.ts';
+import { Functions } from './functions.ts';
 import { openTable } from './open-table.ts';
 import type { OpenedTable } from './opened-table.ts';
 import { partsOf, stampOfParts } from './parts.ts';
+import { queryOverFiles } from './query-tables.ts';
 import type { FilesConnection } from './settings.ts';
 
 type Described = OpenedTable & {
@@ -44,6 +54,7 @@ export class FilesDriver implements Driver {
   readonly #tables = new Map<string, { readonly turns: LimitFunction; current?: Described }>();
   /** By relation, including outdated ones that an earlier comparison may still query. */
   readonly #described = new Map<string, Described>();
+  readonly #functions = new Functions();
 
   constructor(connection: FilesConnection, memoryLimit?: number) {
     this.#session = new DuckdbSession({ memoryLimit });
@@ -74,6 +85,17 @@ export class FilesDriver implements Driver {
     return { ...source, notes: [...(source.notes ?? []), ...this.#catalogue.notes], changed };
   }
 
+  async describeQuery(query: string, send: SendStatement, context: QueryContext): Promise<TableSource> {
+    const { functions } = this.#connection;
+    const run = (sql: string) => this.#session.rows(sql, context.signal);
+    const withCalls = functions ? await this.#functions.load(functions, run) : (sql: string) => sql;
+    // Not `find`, by which a path that is one table answers to any name.
+    const names = new Set(this.#catalogue.list().map((name) => name.toLowerCase()));
+    const open = (name: string) => (names.has(name) ? this.describe(name, context) : undefined);
+    const source = await queryOverFiles(query, open, withCalls);
+    return { ...source, columns: await queryColumns(source.relation, this.label, send) };
+  }
+
   async query(sql: string, { signal }: QueryContext): Promise<QueryResult> {
     const tables = [...this.#described.values()].filter(({ source }) => sql.includes(source.relation));
     const run = (statement: string) => this.#session.rows(statement, signal);
@@ -97,7 +119,9 @@ export class FilesDriver implements Driver {
   }
 
   async close(): Promise<void> {
-    await this.#session.close(() => [...this.#described.values()].map(({ dropSql }) => dropSql ?? '').join(''));
+    await this.#session.close(() =>
+      [this.#functions, ...this.#described.values()].map(({ dropSql }) => dropSql ?? '').join(''),
+    );
     for (const { folder } of this.#described.values()) rmSync(folder, { recursive: true, force: true });
     this.#described.clear();
   }

@@ -9,6 +9,10 @@ export const settings = {
     description: 'One data file, or a folder in which each file or sub-folder is a table. Relative to this file.',
     init: { question: 'Folder in which each file or sub-folder is a table' },
   },
+  functions: {
+    kind: 'path',
+    description: "A file of CREATE MACRO statements, for this side's queries. Relative to this file.",
+  },
   delimiter: {
     description: 'What separates the fields of a CSV file: a character, tab or ctrl-a. Detected by default.',
     init: FLAG_ONLY,
@@ -39,4 +43,4 @@ export const settings = {
 } satisfies Settings;
 
 export type FilesConnection = ConnectionOf<'files', typeof settings>;
-export type TextFileOptions = Omit<FilesConnection, 'type' | 'path'>;
+export type TextFileOptions = Omit<FilesConnection, 'type' | 'path' | 'functions'>;

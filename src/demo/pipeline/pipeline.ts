@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { DuckdbSession } from '../../adapters/local/session.ts';
 import { type Both, SIDES, type Side } from '../../model/sides.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
-import type { ConfigEntry } from '../config.ts';
+import { type ConfigEntry, functionsFile } from '../config.ts';
 import { manifestText, modelFile, SNAPSHOT_KEYS } from './manifest.ts';
 import { compiled, MODELS } from './models.ts';
 import { SOURCES } from './sources.ts';
@@ -17,8 +17,12 @@ dbt: { manifest: ${manifestFile('new')}, old_manifest: ${manifestFile('old')} }
 
 /** The two functions that the models use and DuckDB lacks, defined as Trino and Spark define them. */
 const BORROWED_FUNCTIONS: Both<string> = {
-  old: "CREATE OR REPLACE TEMP MACRO date_add(unit, n, ts) AS ts + n * CAST('1 ' || unit AS INTERVAL)",
-  new: 'CREATE OR REPLACE TEMP MACRO date_sub(ts, days) AS CAST(ts AS DATE) - days',
+  old: `-- Trino's date_add, for queries on the old side's files.
+CREATE TEMP MACRO date_add(unit, n, ts) AS ts + n * CAST('1 ' || unit AS INTERVAL);
+`,
+  new: `-- Spark's date_sub, for queries on the new side's files.
+CREATE TEMP MACRO date_sub(ts, days) AS CAST(ts AS DATE) - days;
+`,
 };
 
 /** Adds the pipeline's tables to the config's, and leaves to dbt every key that it knows. */
@@ -35,7 +39,7 @@ async function buildSide(dir: string, side: Side): Promise<void> {
   const { signal } = new AbortController();
   const fileOf = (table: string) => duckdb.string(join(dir, side, `${table}.parquet`));
   const save = (table: string, select: string) =>
-    session.rows(`${BORROWED_FUNCTIONS[side]}; COPY (${select}\n) TO ${fileOf(table)}`, signal);
+    session.rows(`${BORROWED_FUNCTIONS[side]}COPY (${select}\n) TO ${fileOf(table)}`, signal);
   try {
     for (const { name, select } of SOURCES) await save(name, select(side));
     for (const { name, key, sql } of MODELS) {
@@ -58,6 +62,7 @@ export async function writePipeline(dir: string): Promise<void> {
     for (const { name, sql } of MODELS) {
       if (sql[side]) await writeText(join(dir, PROJECTS[side], modelFile(name)), `${sql[side]}\n`);
     }
+    await writeText(join(dir, functionsFile(side)), BORROWED_FUNCTIONS[side]);
     await writeText(join(dir, manifestFile(side)), manifestText(side));
   }
   await Promise.all(SIDES.map((side) => buildSide(dir, side)));

@@ -8,6 +8,7 @@ import { type ColumnSpec, type ColumnSpecs, nameOn, type TableSpec } from '../..
 import type { Dialect } from '../../queries/dialect.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import { typesStatement } from '../../queries/statements/rows.ts';
+import { checkedQuery } from '../checked-query.ts';
 import type { SourceColumn, TableSource } from '../driver.ts';
 import type { QuerySession } from '../runner.ts';
 import { withAllNullPaired } from './all-null.ts';
@@ -42,7 +43,12 @@ export type Plan = {
 const folded = (name: string) => name.toLowerCase();
 
 export async function makePlan(session: QuerySession, dialects: Both<Dialect>, given: TableSpec): Promise<Plan> {
-  const described = await onBoth((side) => session.describe(side, nameOn(given, side)));
+  // Both are checked before either side is asked anything.
+  const queries = both((side) => checkedQuery(given, side, dialects[side]));
+  const described = await onBoth((side) => {
+    const query = queries[side];
+    return query ? session.describeQuery(side, query) : session.describe(side, nameOn(given, side));
+  });
   const headed = both((side) => withNames(side, described, dialects[side]));
   const spec = withSharedRenames(given, headed);
   const sources = snapshotSources(headed, dialects, spec);

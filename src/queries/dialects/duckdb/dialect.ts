@@ -4,6 +4,7 @@ import type { Dialect } from '../../dialect.ts';
 import type { Canonical, Hashing, KeyHash } from '../../hashing.ts';
 import { asBigint, doubleQuoted, singleQuoted } from '../../sql.ts';
 import { common } from '../common.ts';
+import { syntax } from './syntax.ts';
 import { parseType } from './types.ts';
 
 /**
@@ -55,6 +56,7 @@ export const duckdb: Dialect = {
   ...common,
   name: 'duckdb',
   maxStatementBytes: 64_000_000,
+  syntax,
   corners: async () => (await import('./corners.ts')).corners,
   parseType,
 

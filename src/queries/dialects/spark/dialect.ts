@@ -2,6 +2,7 @@ import type { Dialect } from '../../dialect.ts';
 import { asBigint, repeatedByGrouping } from '../../sql.ts';
 import { common } from '../common.ts';
 import { trino } from '../trino/dialect.ts';
+import { syntax } from './syntax.ts';
 import { parseType } from './types.ts';
 
 /** The one BIGINT whose XXH64 with seed 42 is 0. */
@@ -11,6 +12,7 @@ export const spark: Dialect = {
   ...common,
   name: 'spark',
   maxStatementBytes: 16_000_000,
+  syntax,
   corners: async () => (await import('./corners.ts')).corners,
   parseType,
 

@@ -1,5 +1,6 @@
 import type { Dialect } from '../../dialect.ts';
 import { asBigint, doubleQuoted, repeatedByGrouping, singleQuoted } from '../../sql.ts';
+import { STANDARD_SYNTAX } from '../../written/tokens.ts';
 import { common } from '../common.ts';
 import { parseType } from './types.ts';
 
@@ -9,6 +10,7 @@ export const trino: Dialect = {
   ...common,
   name: 'trino',
   maxStatementBytes: 262_144,
+  syntax: STANDARD_SYNTAX,
   corners: async () => (await import('./corners.ts')).corners,
   parseType,
   anyValue: (value) => `arbitrary(${value})`,
