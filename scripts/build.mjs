@@ -1,4 +1,4 @@
-import { chmod, readFile, rm } from 'node:fs/promises';
+import { chmod, copyFile, readFile, rm } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { tsImport } from 'tsx/esm/api';
@@ -35,4 +35,8 @@ await build({
   plugins: [withoutDevtools],
   logLevel: 'warning',
 });
+// The SQL parser declares Node 22 and runs on 20, so it is bundled rather than left for npm to install and warn about.
+const parser = new URL(import.meta.resolve('@polyglot-sql/sdk/polyglot_sql.wasm'));
+await copyFile(parser, `${root}dist/sql-parser.wasm`);
+await copyFile(new URL('../LICENSE', parser), `${root}dist/sql-parser.LICENSE`);
 await chmod(`${root}dist/cli.js`, 0o755);

@@ -28,6 +28,8 @@ export interface Adapter<Connection extends { readonly type: string }> {
     readonly types: readonly [string, ...string[]];
     /** The name of the dialect that its models are written in. */
     readonly dialect: string;
+    /** The SQL parser's name for that dialect. */
+    readonly grammar: string;
     connection(target: DbtTarget): Connection;
     /** In a model's SQL, `\'` does not end a string. */
     readonly backslashEscapes?: boolean;

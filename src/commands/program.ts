@@ -84,8 +84,9 @@ withOptions(program.command('suggest'), projectOptions, outputOptions, compariso
   .action(lazily(async () => (await import('./suggest.ts')).suggest));
 
 withOptions(program.command('trace'), projectOptions, outputOptions, comparisonOptions)
-  .description('find the first diverging dbt model upstream of a table')
+  .description("find the dbt model, and the step of its SQL, where a table's differences start")
   .argument('<table>')
+  .option('--column <name>', 'follow only this column')
   .action(lazily(async () => (await import('./trace.ts')).trace));
 
 withOptions(program.command('corners'), projectOptions, outputOptions)

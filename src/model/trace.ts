@@ -21,7 +21,9 @@ export type TraceStep = {
   readonly reason?: string;
   readonly result?: TableResult;
   /** It diverges and is not to blame: the traced columns do not depend on what differs, or that is too little. */
-  readonly cleared?: 'unrelated' | 'too_small';
+  readonly cleared?: 'unrelated' | 'too_small' | 'waived';
+  /** Why its columns were taken to depend on whole tables, as a clause: "it is a Python model". */
+  readonly unread?: string;
 };
 
 /** A place in a dbt project's SQL that may answer differently, or run badly, on the other engine. */
@@ -74,12 +76,18 @@ export type TraceRoot = {
   readonly table: string;
   readonly file?: string;
   readonly result: TableResult;
-  /** Tables that were compared, diverge, and descend from it through tables that do not agree. */
+  /** The traced columns that start to diverge here, the worst first. It may have others that it inherits. */
+  readonly columns: readonly string[];
+  /** Its difference in rows starts here. */
+  readonly inRows: boolean;
+  /** Tables that were compared, and have a traced difference that goes back to it. */
   readonly explains: readonly string[];
   /** The other tables built from it, which the trace had no need to compare. */
   readonly downstream: readonly string[];
   /** Unchecked or failed steps between it and the ancestors that agree: the fault may be in one of these. */
   readonly unverified: readonly TraceStep[];
+  /** The nearest tables above it that diverge too, and do not account for it. */
+  readonly cleared: readonly TraceStep[];
   /** In it and in `unverified`, the likely ones first. */
   readonly hazards: readonly Hazard[];
   /** With `dbt.old_manifest`. It fills in while the cuts run. */

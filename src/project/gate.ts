@@ -10,11 +10,11 @@ import { messageOf } from '../model/errors.ts';
 import type { GateTable } from '../model/gate.ts';
 import type { Report, Skipped, TableResult } from '../model/result.ts';
 import { unfinishedResult } from '../model/verdicts.ts';
-import { withRoots } from './dbt-tables.ts';
 import type { Project } from './project.ts';
 import { reportOf } from './report.ts';
 import { openRunLog } from './run-log.ts';
 import { startSurvey } from './survey.ts';
+import { withRoots } from './trace/roots.ts';
 
 export type GateEvent =
   /** These tables are queued, in this order. It comes once, and again for each further round of a watch. */
@@ -128,7 +128,7 @@ export async function runGate(
   const watch = options.watch && (await watchTables(all, { ...options.watch, signal, compare, onRound }));
   if (!watch) await compare(all, 1);
 
-  const results = withRoots(
+  const results = await withRoots(
     project,
     all.map((table) => latest.get(table.spec.name) ?? judge(table, unfinishedResult(table.spec.name, 'Interrupted.'))),
   );

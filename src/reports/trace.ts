@@ -1,19 +1,27 @@
 import { rowsAtStake } from '../model/damage.ts';
 import type { Report } from '../model/result.ts';
-import type { Trace, TraceRoot } from '../model/trace.ts';
-import { agrees, worstFirst } from '../model/verdicts.ts';
+import type { FaultyStep, Trace, TraceRoot } from '../model/trace.ts';
+import { followsKeys, worstFirst } from '../model/verdicts.ts';
 import { jsonReport } from './json.ts';
 import { markdownOutline } from './markdown.ts';
 import { traceOutline } from './outline/trace.ts';
 import { type ReportFormat, renderReport } from './render.ts';
 
-function rootSummary({ table, file, result, explains, downstream, unverified, hazards }: TraceRoot) {
+function stepSummary({ name, column, old, new: next, corner, result }: FaultyStep) {
+  const examples = result.columns.find((each) => each.name === column)?.examples;
+  return { name, line: next.line, file: next.file, column, old, new: next, corner, key: result.key?.columns, examples };
+}
+
+function rootSummary(root: TraceRoot) {
+  const { table, file, result, explains, downstream, hazards, inside } = root;
   const columns = result.columns
-    .filter(({ verdict }) => !agrees(verdict))
+    .filter((column) => root.columns.includes(column.name) || (root.inRows && followsKeys(column)))
     .sort(worstFirst(rowsAtStake(result)))
     .map(({ name, verdict, differing_rows, causes }) => ({ name, verdict, differing_rows, causes }));
-  const unchecked = unverified.map((step) => step.table);
-  return { table, file, columns, causes: result.causes, explains, downstream, unchecked, hazards };
+  const unchecked = root.unverified.map((step) => step.table);
+  const step = inside?.step && stepSummary(inside.step);
+  const search = inside && { step, no_step: inside.stopped, cuts: inside.cuts };
+  return { table, file, columns, causes: result.causes, explains, downstream, unchecked, hazards, ...search };
 }
 
 /** Every format but Markdown is an ordinary report of the tables that were compared; JSON adds `trace` to it. */
@@ -23,16 +31,20 @@ export async function renderTrace(
   format: ReportFormat,
 ): Promise<string> {
   if (format === 'md') return markdownOutline(traceOutline(trace));
-  const rootOf = (name: string) => trace.roots.find((root) => root.table === name || root.explains.includes(name));
+  const rootOf = (name: string) =>
+    trace.roots.find(({ table }) => table === name) ?? trace.roots.find(({ explains }) => explains.includes(name));
   const tables = trace.steps.flatMap(({ table, result }) => (result ? { ...result, root: rootOf(table)?.table } : []));
   if (format !== 'json') return renderReport({ ...heading, tables }, format);
   const tableOf = new Map(trace.steps.map(({ id, table }) => [id, table]));
-  const steps = trace.steps.map(({ table, state, reason, parents }) => ({
+  const steps = trace.steps.map(({ table, state, reason, cleared, unread, parents }) => ({
     table,
     state,
     reason,
+    cleared,
+    table_lineage: unread,
     parents: parents.map((id) => tableOf.get(id)),
   }));
-  const summary = { table: trace.target.table, state: trace.target.state, roots: trace.roots.map(rootSummary), steps };
+  const { target, column } = trace;
+  const summary = { table: target.table, column, state: target.state, roots: trace.roots.map(rootSummary), steps };
   return jsonReport({ ...heading, trace: summary, tables });
 }

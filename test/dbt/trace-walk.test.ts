@@ -27,7 +27,7 @@ async function walk(tables: Record<string, string[]>, target: string, options = 
     return OUTCOMES[tables[id][0]](id);
   };
   const { signal } = new AbortController();
-  const trace = await traceLineage({ lineage, target, compare, concurrency: 2, signal, ...options });
+  const { trace } = await traceLineage({ lineage, target, compare, concurrency: 2, signal, ...options });
   const roots = trace.roots.map((root) => ({ ...root, unverified: root.unverified.map(({ table }) => table) }));
   return { ...trace, roots, compared: compared.sort().join('') };
 }

@@ -9,7 +9,13 @@ export const databricks: Adapter<DatabricksConnection> = {
   placeVariables: ['DATABRICKS_HOST'],
   externalPackages: ['@databricks/sql'],
   init: { label: 'Databricks', usualSide: 'new', secretsFrom: 'the DATABRICKS_* variables' },
-  dbt: { types: ['databricks', 'spark', 'glue'], dialect: 'spark', connection: fromDbt, backslashEscapes: true },
+  dbt: {
+    types: ['databricks', 'spark', 'glue'],
+    dialect: 'spark',
+    grammar: 'databricks',
+    connection: fromDbt,
+    backslashEscapes: true,
+  },
 };
 
 function fromDbt(target: DbtTarget): DatabricksConnection {

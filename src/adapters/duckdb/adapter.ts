@@ -13,6 +13,7 @@ export const duckdb: Adapter<DuckdbConnection> = {
   dbt: {
     types: ['duckdb'],
     dialect: 'duckdb',
+    grammar: 'duckdb',
     connection: fromDbt,
     rareHazards: ['concat_null', 'double_to_decimal', 'array_position'],
   },

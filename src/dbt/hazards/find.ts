@@ -1,9 +1,9 @@
-import { ADAPTERS } from '../../adapters/registry.ts';
 import { clip } from '../../model/format.ts';
 import type { Hazard } from '../../model/trace.ts';
 import { adviceOn, type KnownEngines } from '../../queries/corners/advice.ts';
-import { CORNERS } from '../../queries/corners/catalogue.ts';
+import { CORNERS, type Corner } from '../../queries/corners/catalogue.ts';
 import { macrosUsedBy } from '../changes.ts';
+import { engineOf } from '../engine.ts';
 import type { DbtNode, Manifest } from '../manifest.ts';
 import { type Scan, scanSql } from './scan.ts';
 import { shapesIn } from './shapes.ts';
@@ -12,16 +12,27 @@ import { linesOf } from './spots.ts';
 
 const LONGEST_CODE = 200;
 
+const cornersOf = (manifest: Manifest) =>
+  CORNERS.filter(({ id, rare }) => !rare || engineOf(manifest)?.rareHazards?.includes(id));
+
+const scanFor = (manifest: Manifest, sql: string) => scanSql(sql, engineOf(manifest)?.backslashEscapes ?? false);
+
+/** The corners that a piece of a project's SQL uses. */
+export function cornersShownBy(sql: string, manifest: Manifest): Corner[] {
+  const scan = scanFor(manifest, sql);
+  return cornersOf(manifest).filter(({ spots }) => spots.some((spot) => linesOf(spot, scan).length > 0));
+}
+
 /** Hazards in these models and in the project's own macros that they call, by file and line. */
 export function findHazards(
   manifest: Manifest,
   nodes: Iterable<DbtNode> = manifest.nodes.values(),
   engines: KnownEngines = {},
 ): Hazard[] {
-  const engine = ADAPTERS.find(({ dbt }) => dbt?.types.includes(manifest.adapter ?? ''))?.dbt;
-  const corners = CORNERS.filter(({ id, rare }) => !rare || engine?.rareHazards?.includes(id));
+  const engine = engineOf(manifest);
+  const corners = cornersOf(manifest);
   const known = { ...engines, either: engine?.dialect };
-  const scan = (sql: string) => scanSql(sql, engine?.backslashEscapes ?? false);
+  const scan = (sql: string) => scanFor(manifest, sql);
   const sourceOf = ({ raw }: DbtNode) => sqlSourceOf(raw, raw.raw_code ?? raw.raw_sql, manifest);
   const referable = [...manifest.nodes.values()].filter(({ kind }) => kind !== 'source');
   const byName = new Map(referable.map((node) => [node.name.toLowerCase(), node]));

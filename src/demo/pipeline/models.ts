@@ -27,8 +27,8 @@ members as (
 
 member_reviews as (
     select r.feedback_id, r.user_id, m.country, r.score, r.submitted_at
-    from reviews as r
-    join members as m on m.user_id = r.user_id
+    from members as m
+    join reviews as r on r.user_id = m.user_id
 ),
 
 windows as (

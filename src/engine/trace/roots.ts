@@ -1,25 +1,67 @@
-import type { Lineage } from '../../model/lineage.ts';
+// What a trace, or a run, makes of where its findings start.
+import { groupBy } from '../../model/group-by.ts';
+import { type Lineage, withDescendants } from '../../model/lineage.ts';
 import type { TableResult } from '../../model/result.ts';
-import type { StepState } from '../../model/trace.ts';
-import { isMerelyEmpty, provenDifferent } from '../../model/verdicts.ts';
+import type { SqlGraph } from '../../model/sql-graph.ts';
+import type { TraceRoot, TraceStep } from '../../model/trace.ts';
+import { isSettled } from '../gate/status.ts';
+import { Blame, type Link } from './blame.ts';
+import { tracedFindings } from './findings.ts';
 
-/** A difference found before a failure still stands; without one, an unfinished table is never taken to agree. */
-export function stateOf(result: TableResult): StepState {
-  if (isMerelyEmpty(result)) return 'unchecked';
-  if (result.status === 'FAIL' || result.status === 'WARN' || provenDifferent(result)) return 'diverges';
-  return result.status === 'PASS' ? 'agrees' : 'error';
+type Walked = {
+  readonly lineage: Lineage;
+  readonly graph: SqlGraph;
+  readonly steps: ReadonlyMap<string, TraceStep>;
+  readonly blame: Blame;
+};
+
+/** Each table that some of `origins` are in. */
+export function rootsOf(origins: readonly Link[], { lineage, graph, steps, blame }: Walked): TraceRoot[] {
+  const all = [...steps.values()];
+  return groupBy(origins, ({ finding }) => finding.stage).map((links) => {
+    const id = links[0].finding.stage;
+    const { table, result } = steps.get(id) as TraceStep & { readonly result: TableResult };
+    const findings = links.map(({ finding }) => finding);
+    const above = new Set(links.flatMap(({ uses }) => uses.map(({ stage }) => graph.modelOf(stage))));
+    const explained = new Set(
+      blame.links.filter((link) => link.origins.some(({ stage }) => stage === id)).map(({ finding }) => finding.stage),
+    );
+    const below = [...withDescendants(lineage, [id])].flatMap((other) => lineage.get(other) ?? []);
+    return {
+      id,
+      table,
+      file: lineage.get(id)?.file,
+      result,
+      columns: findings.flatMap(({ column }) => column?.name ?? []),
+      inRows: findings.some(({ column }) => !column),
+      explains: all
+        .filter((step) => step.id !== id && step.state === 'diverges' && explained.has(step.id))
+        .map((step) => step.table),
+      downstream: below
+        .filter((node) => !node.ephemeral && (steps.get(node.id)?.state ?? 'not_compared') === 'not_compared')
+        .map((node) => node.table),
+      unverified: all
+        .filter((step) => above.has(step.id) && (step.state === 'unchecked' || step.state === 'error'))
+        .reverse(),
+      cleared: all.filter((step) => above.has(step.id) && step.id !== id && step.state === 'diverges'),
+      hazards: [],
+    };
+  });
 }
 
-/**
- * For each diverging node, the first diverging nodes upstream of it, or itself if there is none.
- * Divergence passes through nodes of which nothing is known, and stops at one that agrees.
- */
-export function rootsByNode(lineage: Lineage, state: (id: string) => StepState | undefined): Map<string, string[]> {
-  const reaching = new Map<string, string[]>();
-  for (const { id, parents } of lineage.values()) {
-    if (state(id) === 'agrees') continue;
-    const inherited = [...new Set(parents.flatMap((parent) => reaching.get(parent) ?? []))];
-    reaching.set(id, inherited.length === 0 && state(id) === 'diverges' ? [id] : inherited);
-  }
-  return new Map([...reaching].filter(([id]) => state(id) === 'diverges'));
+export function whyCleared({ id, state, result }: TraceStep, { links }: Blame): TraceStep['cleared'] {
+  if (!result || state !== 'diverges' || links.some(({ finding }) => finding.stage === id)) return undefined;
+  const related = links.flatMap((link) => link.related).filter(({ stage }) => stage === id);
+  if (related.length === 0) return 'unrelated';
+  return related.every(({ waived }) => waived) ? 'waived' : 'too_small';
+}
+
+/** For each table with something left to fix, the first root that a trace would name from these results. */
+export function firstRoots(graph: SqlGraph, results: ReadonlyMap<string, TableResult>): Map<string, string> {
+  const blame = new Blame({ graph, resultOf: (id) => results.get(id) });
+  const roots = [...results].flatMap(([id, result]) => {
+    const [origin] = isSettled(result) ? [] : blame.originsOf(tracedFindings(id, result));
+    return origin ? [[id, origin.finding.stage] as const] : [];
+  });
+  return new Map(roots);
 }

@@ -1,20 +1,33 @@
-import type { Hazard, Trace, TraceRoot, TraceStep } from '../../model/trace.ts';
+import { formatCount, plural } from '../../model/format.ts';
+import type { Bisection, FaultyStep, SqlPlace, Trace, TraceRoot, TraceStep } from '../../model/trace.ts';
+import { faultyColumns } from '../../model/verdicts.ts';
+import { formatCost } from './cost.ts';
 import { oddNames } from './odd-names.ts';
 import { code, nameList, prose, type Sentence, strong } from './sentence.ts';
 import { findings } from './table-findings.ts';
+
+const MOST_NAMES = 10;
+
+export const CLEARED: Record<NonNullable<TraceStep['cleared']>, string> = {
+  unrelated: 'nothing that is traced depends on what differs',
+  too_small: 'it differs too little to account for what is traced',
+  waived: 'its difference is waived',
+};
 
 export function rootHeadline({ table }: TraceRoot): Sentence {
   return [code(table), ' is the first to diverge'];
 }
 
-export function traceHeadline({ target, roots }: Trace): Sentence {
-  const table = code(target.table);
+export function traceHeadline({ target, column, roots }: Trace): Sentence {
+  const table = code(column === undefined ? target.table : `${target.table}.${column}`);
   const [first] = roots;
   const starts = nameList(roots.map((root) => root.table));
   if (target.state === 'agrees') return [table, ' agrees'];
   if (!first) return [table, ' could not be compared'];
   if (target.state !== 'diverges') return [table, ' could not be compared; upstream, divergence starts at ', ...starts];
-  return first.id === target.id ? rootHeadline(first) : [table, ' diverges, starting at ', ...starts];
+  return roots.every(({ id }) => id === target.id)
+    ? rootHeadline(first)
+    : [table, ' diverges, starting at ', ...starts];
 }
 
 function parentsRemark({ id, unverified }: TraceRoot, { steps }: Trace): Sentence {
@@ -26,17 +39,58 @@ function parentsRemark({ id, unverified }: TraceRoot, { steps }: Trace): Sentenc
     ]);
     return [strong('Unchecked'), ': the fault may also be in ', ...unknown, '.'];
   }
-  const hasParents = steps.some((step) => step.id === id && step.parents.length > 0);
-  return [hasParents ? 'Its parents agree.' : 'It has no parents: the data differs before any model reads it.'];
+  const parents = steps.find((step) => step.id === id)?.parents ?? [];
+  if (parents.length === 0) return ['It has no parents: the data differs before any model reads it.'];
+  const own = steps.filter((step) => parents.includes(step.id));
+  if (own.every(({ state }) => state === 'agrees')) return ['Its parents agree.'];
+  const unused = own.filter(({ state }) => state === 'not_compared').map(({ table }) => table);
+  const skipped =
+    unused.length > 0
+      ? [' Not compared, since what differs is not made from them: ', ...nameList(unused, MOST_NAMES), '.']
+      : [];
+  return ['Its parents do not account for it.', ...skipped];
+}
+
+/** Which differences are the root's own, where it has others too. */
+function ownRemark({ result, columns, inRows }: TraceRoot): Sentence[] {
+  if (faultyColumns(result).every(({ name }) => columns.includes(name))) return [];
+  const rows = inRows ? [columns.length > 0 ? 'its rows, ' : 'its rows'] : [];
+  return [[strong('Starts here'), ': ', ...rows, ...nameList(columns, MOST_NAMES), '.']];
+}
+
+function clearedRemark({ table, result, cleared }: TraceStep): Sentence[] {
+  if (!result || !cleared) return [];
+  const names = faultyColumns(result).map(({ name }) => name);
+  const what = names.length > 0 ? nameList(names, MOST_NAMES) : ['its rows'];
+  return [[strong('Not to blame'), ': ', code(table), ' differs in ', ...what, `, but ${CLEARED[cleared]}.`]];
 }
 
 /** What lies above a root, and what below. */
 export function rootRemarks(root: TraceRoot, trace: Trace): Sentence[] {
-  const { explains, downstream } = root;
-  const remarks = [parentsRemark(root, trace)];
+  const { explains, downstream, cleared } = root;
+  const remarks = [...ownRemark(root), parentsRemark(root, trace), ...cleared.flatMap(clearedRemark)];
   if (explains.length > 0) remarks.push([strong('Explains'), ': ', ...nameList(explains)]);
   if (downstream.length > 0) remarks.push(['Also downstream, not compared: ', ...nameList(downstream)]);
   return remarks;
+}
+
+/** The models that were followed by table and not by column. */
+export function unreadRemarks({ steps }: Trace): Sentence[] {
+  return steps.flatMap(({ table, unread }) =>
+    unread ? [[strong('Table lineage'), ' is used for ', code(table), ', since ', ...prose(unread), '.']] : [],
+  );
+}
+
+export function stepHeadline({ name, column, new: place }: FaultyStep): Sentence {
+  const what = column === undefined ? ['Rows start'] : [code(column), ' starts'];
+  return [...what, ' to diverge in step ', code(name), ', at ', code(placeText(place))];
+}
+
+/** None if no cut was run. */
+export function bisectionCost({ cuts }: Bisection): string | undefined {
+  const costs = cuts.flatMap(({ cost }) => cost ?? []);
+  if (costs.length === 0) return undefined;
+  return `Ran ${formatCount(costs.length)} of ${plural(cuts.length, 'cut')}: ${formatCost(costs)}.`;
 }
 
 export function stepFindings({ reason, result }: TraceStep): Sentence {
@@ -45,6 +99,6 @@ export function stepFindings({ reason, result }: TraceStep): Sentence {
     : prose(reason ?? '');
 }
 
-export function hazardPlace({ file, line }: Hazard): string {
+export function placeText({ file, line }: SqlPlace): string {
   return `${file}:${line}`;
 }

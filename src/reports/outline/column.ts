@@ -46,7 +46,7 @@ function statistics(column: ColumnResult): Block[] {
   return grid(['Statistic', 'Old', 'New', 'Gap'], rows, ['Old', 'New', 'Gap']);
 }
 
-function examples(column: ColumnResult, table: TableResult): Block[] {
+export function exampleRows(column: ColumnResult, table: TableResult): Block[] {
   const keyColumns = table.key?.columns ?? [];
   const keyCell = (value: string | null | undefined) =>
     value === undefined ? '' : code(valueText(value, LONGEST_VALUE));
@@ -68,7 +68,7 @@ export function columnDetail(column: ColumnResult, table: TableResult): Block[] 
       ...columnRemarks(column),
     ]),
     ...statistics(column),
-    ...examples(column, table),
+    ...exampleRows(column, table),
     { kind: 'chart', chart: { kind: 'distributions', column } },
     ...segmentChart(column.segments, 'the differing rows'),
   ];

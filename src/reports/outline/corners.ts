@@ -2,7 +2,7 @@ import type { Answer, CornerResult, CornersReport } from '../../model/corners.ts
 import { clip, formatCount, plural, showValue } from '../../model/format.ts';
 import type { Hazard } from '../../model/trace.ts';
 import { code, prose, strong } from '../../present/display/sentence.ts';
-import { hazardPlace } from '../../present/display/trace-findings.ts';
+import { placeText } from '../../present/display/trace-findings.ts';
 import { type Block, fold, grid, type Line, list, paragraph, section } from '../document.ts';
 import type { Outline } from './report.ts';
 
@@ -45,7 +45,7 @@ export function cornersOutline(report: CornersReport): Outline {
   };
 }
 
-const placeOf = (hazard: Hazard) => code(hazardPlace(hazard));
+const placeOf = (hazard: Hazard) => code(placeText(hazard));
 
 export function hazardLine(hazard: Hazard): Line {
   const label = hazard.likely ? [strong('Likely'), ': '] : [];

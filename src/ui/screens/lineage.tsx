@@ -3,8 +3,8 @@ import { useStore } from 'zustand';
 import { createStore } from 'zustand/vanilla';
 import type { StepState, Trace, TraceStep } from '../../model/trace.ts';
 import { sentenceText } from '../../present/display/sentence.ts';
-import { hazardPlace, stepFindings } from '../../present/display/trace-findings.ts';
-import { traceTable } from '../../project/trace.ts';
+import { placeText, stepFindings } from '../../present/display/trace-findings.ts';
+import { traceTable } from '../../project/trace/trace.ts';
 import type { Fields } from '../components/fields.ts';
 import { Page } from '../components/layout/page.tsx';
 import { Pane } from '../components/layout/pane.tsx';
@@ -141,7 +141,7 @@ function LineageScreen({ session, table }: Props) {
       actions={{
         open: step && step.state !== 'unchecked' && (() => compare(step.table)),
         rerun: { label: task.error === undefined ? 'rerun' : 'retry', run: config.rerun },
-        copy: hazard && { label: 'copy file and line', run: () => explorer.copy('the place', hazardPlace(hazard)) },
+        copy: hazard && { label: 'copy file and line', run: () => explorer.copy('the place', placeText(hazard)) },
         edit: config.edit,
         ...list.actions,
         ...scroll.pagingActions,

@@ -4,7 +4,7 @@ import type { Hazard, Trace, TraceRoot } from '../../../model/trace.ts';
 import { faultyColumns } from '../../../model/verdicts.ts';
 import { sentenceText } from '../../../present/display/sentence.ts';
 import { findings } from '../../../present/display/table-findings.ts';
-import { hazardPlace, rootHeadline, rootRemarks, traceHeadline } from '../../../present/display/trace-findings.ts';
+import { placeText, rootHeadline, rootRemarks, traceHeadline } from '../../../present/display/trace-findings.ts';
 import { ErrorMessage, type Remark, Remarks } from '../remarks.tsx';
 import { Dim, Line, Paragraph, Span } from '../text.tsx';
 import { causeRemarks, noteRemarks } from './remarks.ts';
@@ -17,7 +17,7 @@ function hazardRemarks(hazard: Hazard): Remark[] {
   return [
     {
       label: 'SQL',
-      text: `${hazardPlace(hazard)}${likely ? ', the likely line' : ''}`,
+      text: `${placeText(hazard)}${likely ? ', the likely line' : ''}`,
       tone: likely ? 'warn' : undefined,
     },
     { text: code.trim(), tone: 'accent' },

@@ -1,0 +1,96 @@
+// Joins the trace to a project, for the command and the explorer alike.
+
+import { withUsableDates } from '../../comparison/batch.ts';
+import { createComparison } from '../../comparison/comparison.ts';
+import { judge } from '../../comparison/gate.ts';
+import { type Manifest, readManifest } from '../../dbt/manifest.ts';
+import type { ProjectSql } from '../../dbt/sql/project-sql.ts';
+import { builtBy } from '../../engine/built-by.ts';
+import type { Finding } from '../../engine/trace/findings.ts';
+import { traceLineage } from '../../engine/trace/trace.ts';
+import type { ComparisonEvent } from '../../model/events.ts';
+import type { LineageNode } from '../../model/lineage.ts';
+import type { TableSpec } from '../../model/spec.ts';
+import type { Bisection, Trace, TraceRoot } from '../../model/trace.ts';
+import type { KnownEngines } from '../../queries/corners/advice.ts';
+import { cornersCausing } from '../../queries/corners/catalogue.ts';
+import { dbtNodeNamed, presenceIn, requireDbt, tableNamer } from '../dbt-tables.ts';
+import type { Project, ProjectTable } from '../project.ts';
+import { readSql } from './roots.ts';
+
+export type TraceTableOptions = {
+  readonly signal: AbortSignal;
+  /** A fresh snapshot at the start and whenever a step changes state. */
+  readonly onChange?: (trace: Trace) => void;
+  /** Progress and queries of each table's comparison. */
+  readonly onEvent?: (event: ComparisonEvent) => void;
+  /** Follow only this column of the table. */
+  readonly column?: string;
+  /** Settings that name columns, and so fit only the traced table. */
+  readonly forTarget?: Pick<TableSpec, 'key' | 'dateColumn'>;
+};
+
+/** Traces a table, given by its name in the config or its dbt name. Rejects with a `Problem` if dbt knows neither. */
+export async function traceTable(project: Project, name: string, options: TraceTableOptions): Promise<Trace> {
+  const { signal, onChange, onEvent, forTarget, column } = options;
+  const { manifest } = requireDbt(project, 'A trace');
+  const target = dbtNodeNamed(project, manifest, name);
+  const oldPath = project.oldManifestPath();
+  // A wrong path is reported before anything is scanned.
+  const oldManifest = oldPath === undefined ? undefined : await readManifest(oldPath);
+  const nameOf = tableNamer(project);
+  const presence = presenceIn(project, signal);
+  let reading: Promise<ProjectSql> | undefined;
+  const newSql = () => (reading ??= readSql(manifest));
+  function tableOf({ id, table }: Pick<LineageNode, 'id' | 'table'>): ProjectTable {
+    const own = project.table(table);
+    return id === target.id ? { ...own, spec: { ...own.spec, ...forTarget } } : withUsableDates(own);
+  }
+
+  const { trace, findings } = await traceLineage({
+    lineage: new Map([...manifest.nodes].map(([id, node]) => [id, { ...node, table: nameOf(node) }])),
+    target: target.id,
+    column,
+    readSql: newSql,
+    concurrency: project.concurrency,
+    signal,
+    onChange,
+    async compare(node) {
+      const table = tableOf(node);
+      // If it cannot be looked up, the comparison says why, and masks that as the table asks.
+      const present = await presence(table.spec).catch(() => ({ old: true, new: true }));
+      if (!present.old && !present.new) return { unchecked: 'on neither side' };
+      if (!present.old || !present.new) return { unchecked: `only on the ${present.old ? 'old' : 'new'} side` };
+      const found = await createComparison(project.drivers, table.spec, onEvent).run(signal);
+      return { ...found, waivers: judge(table, found).waivers };
+    },
+  });
+
+  const engines = builtBy(project.drivers);
+  const roots = await Promise.all(trace.roots.map((root) => withHazards(root, manifest, engines)));
+  const soFar = (): Trace => ({ ...trace, roots: [...roots] });
+  const searchable = roots.filter(({ id }) => manifest.nodes.get(id)?.kind === 'model');
+  if (!oldManifest || searchable.length === 0) return soFar();
+  const [{ searchInside }, old, next] = await Promise.all([import('./inside.ts'), readSql(oldManifest), newSql()]);
+  for (const root of searchable) {
+    const at = roots.indexOf(root);
+    const show = (inside: Bisection) => {
+      roots[at] = { ...root, inside };
+      onChange?.(soFar());
+    };
+    const search = { project, sql: { old, new: next }, trace, spec: tableOf(root).spec, signal, onEvent };
+    show(await searchInside({ ...search, onChange: show }, findings.get(root.id) as Finding));
+  }
+  return soFar();
+}
+
+async function withHazards(root: TraceRoot, manifest: Manifest, engines: KnownEngines): Promise<TraceRoot> {
+  const { findHazards } = await import('../../dbt/hazards/find.ts');
+  const suspects = [root, ...root.unverified].flatMap(({ id }) => manifest.nodes.get(id) ?? []);
+  const columns = root.result.columns.filter(({ name }) => root.columns.includes(name));
+  const causes = [root.result, ...columns].flatMap((each) => each.causes);
+  const likely = new Set(causes.flatMap(({ kind }) => cornersCausing(kind)).map(({ id }) => id));
+  const found = findHazards(manifest, suspects, engines);
+  const hazards = found.map((hazard) => ({ ...hazard, likely: likely.has(hazard.id) }));
+  return { ...root, hazards: hazards.sort((a, b) => Number(b.likely) - Number(a.likely)) };
+}
