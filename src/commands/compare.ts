@@ -1,5 +1,7 @@
 import { withUsableDates } from '../comparison/batch.ts';
 import { Problem } from '../model/errors.ts';
+import type { GateTable } from '../model/gate.ts';
+import type { Report } from '../model/result.ts';
 import { noTableHadRows } from '../model/verdicts.ts';
 import { chooseTables, compareChosen } from '../operations/compare.ts';
 import { inputsOf } from '../operations/destination.ts';
@@ -16,7 +18,8 @@ import type { Invocation } from './process.ts';
 import { ProgressLine } from './progress.ts';
 import { say } from './terminal.ts';
 
-type Options = TableOptions & FileOptions & { readonly rows?: string };
+export type ReportOptions = TableOptions & { readonly rows?: string };
+type Options = ReportOptions & FileOptions;
 
 function open([oldPath, newPath]: readonly string[], options: Options): Promise<Project> {
   const { config, env, table } = options;
@@ -32,35 +35,47 @@ function open([oldPath, newPath]: readonly string[], options: Options): Promise<
   return openProject({ config, env, overrides, text });
 }
 
+type Reporting = { readonly withCoverage: boolean; shown(report: Report): Report };
+
+/** Compares the tables and prints their report or, for a dry run, their SQL. */
+export async function reportOn(
+  project: Project,
+  tables: readonly GateTable[],
+  options: ReportOptions,
+  signal: AbortSignal,
+  { withCoverage, shown }: Reporting,
+): Promise<ExitCode> {
+  if (options.dryRun) {
+    const specs = tables.map((table) => withUsableDates(table).spec);
+    return dryRun(project, specs, options, signal);
+  }
+  const progress = new ProgressLine();
+  progress.expect(tables.length);
+  const { report, rowsProblem } = await compareChosen(project, tables, {
+    rows: options.rows,
+    output: options.output,
+    withCoverage,
+    signal,
+    onEvent: (event) => progress.update(event),
+  }).finally(() => progress.stop());
+  await writeOutput(await renderReport(shown(report), formatOf(options)), options);
+  for (const { name, error } of report.tables) if (error) say(`driftscope: ${name}: ${error}`);
+  if (noTableHadRows(report.tables)) say(NO_ROWS);
+  if (!rowsProblem) return exitStatus(report);
+  // With status 1, a script would go on to read an older file.
+  say(`driftscope: ${rowsProblem.message}`);
+  return EXIT.unfinished;
+}
+
 export async function compare({ args, options, signal }: Invocation<Options>): Promise<ExitCode> {
   const project = await open(args, options);
   try {
     await checkOutput(options, inputsOf(project));
     const tables = await chooseTables(project, options.table, signal);
-    if (options.dryRun)
-      return await dryRun(
-        project,
-        tables.map((table) => withUsableDates(table).spec),
-        options,
-        signal,
-      );
-    const progress = new ProgressLine();
-    progress.expect(tables.length);
-    const { report, rowsProblem } = await compareChosen(project, tables, {
-      rows: options.rows,
-      output: options.output,
+    return await reportOn(project, tables, options, signal, {
       withCoverage: true,
-      signal,
-      onEvent: (event) => progress.update(event),
-    }).finally(() => progress.stop());
-    const shown = args.length > 0 ? { ...report, environment: undefined } : report;
-    await writeOutput(await renderReport(shown, formatOf(options)), options);
-    for (const { name, error } of report.tables) if (error) say(`driftscope: ${name}: ${error}`);
-    if (noTableHadRows(report.tables)) say(NO_ROWS);
-    if (!rowsProblem) return exitStatus(report);
-    // With status 1, a script would go on to read an older file.
-    say(`driftscope: ${rowsProblem.message}`);
-    return EXIT.unfinished;
+      shown: (report) => (args.length > 0 ? { ...report, environment: undefined } : report),
+    });
   } finally {
     await project.close();
   }

@@ -174,6 +174,9 @@ export const fileOptions = () => [
 
 export const dryRunOption = () => [new Option('--dry-run', 'print the SQL and compare nothing')];
 
+export const rowsOption = () =>
+  new Option('--rows <file>', 'write every difference to this .csv or .parquet file').conflicts('dryRun');
+
 export function withOptions(command: Command, ...groups: (() => Option[])[]): Command {
   for (const option of groups.flatMap((group) => group())) command.addOption(option);
   return command;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError } from 'commander';
 import { Problem } from '../model/errors.ts';
 import { CHANGE_KINDS, CHANGES_TO_ACCEPT, type ChangeKind } from '../model/suggestion.ts';
 import { withInitOptions } from './init/settings.ts';
@@ -10,6 +10,7 @@ import {
   nameList,
   outputOptions,
   projectOptions,
+  rowsOption,
   withOptions,
 } from './options.ts';
 import { lazily } from './process.ts';
@@ -67,7 +68,7 @@ withOptions(program.command('compare'), projectOptions, outputOptions, compariso
   .argument('[old]')
   .argument('[new]')
   .option('--table <names>', 'the configured table, or which tables of two folders or databases', nameList)
-  .addOption(new Option('--rows <file>', 'write every difference to this .csv or .parquet file').conflicts('dryRun'))
+  .addOption(rowsOption())
   .action(lazily(async () => (await import('./compare.ts')).compare));
 
 withOptions(program.command('run'), runOptions, projectOptions, outputOptions, comparisonOptions, dryRunOption)
@@ -87,6 +88,12 @@ withOptions(program.command('trace'), projectOptions, outputOptions, comparisonO
   .description('find the first diverging dbt model upstream of a table')
   .argument('<table>')
   .action(lazily(async () => (await import('./trace.ts')).trace));
+
+withOptions(program.command('try'), projectOptions, outputOptions, comparisonOptions, dryRunOption)
+  .description("run a dbt model's compiled SQL on the new side and compare it with the old table, building nothing")
+  .argument('<model>')
+  .addOption(rowsOption())
+  .action(lazily(async () => (await import('./try.ts')).tryModel));
 
 withOptions(program.command('corners'), projectOptions, outputOptions)
   .description('show SQL that reads the same and answers differently on the two engines')

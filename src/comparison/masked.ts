@@ -1,6 +1,7 @@
 // The one way out of the engine under `mask`. The comparison inside knows nothing of masking.
 import type { EngineComparison } from '../engine/comparison-api.ts';
 import type { Driver } from '../engine/driver.ts';
+import { checkedQuery } from '../engine/side-query.ts';
 import { Problem } from '../model/errors.ts';
 import type { FactsListener } from '../model/events.ts';
 import { type Both, both } from '../model/sides.ts';
@@ -45,7 +46,11 @@ export function maskedComparison(
     dryRun: (signal) =>
       withMaskedErrors(signal, () => {
         if (spec.slices?.length) throw refusal('the slice');
-        const byName = both((side) => (drivers[side].remote ? undefined : drivers[side].dialect.identifier(spec.name)));
+        const byName = both((side) => {
+          const { remote, dialect } = drivers[side];
+          const query = checkedQuery(spec, side, dialect);
+          return remote ? undefined : query ? `(${query})` : dialect.identifier(spec.name);
+        });
         return inner.dryRun(signal, byName);
       }),
     keyCandidates: (signal) =>

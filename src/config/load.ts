@@ -4,7 +4,7 @@ import { Problem } from '../model/errors.ts';
 import { formatBytes } from '../model/format.ts';
 import { codeOf, fileProblem } from './files.ts';
 import { didYouMean } from './nearest.ts';
-import { type Config, configSchema } from './schema.ts';
+import { type Config, configSchema, namedQuery } from './schema.ts';
 import { type SettingPath, Source } from './source.ts';
 import { complaintsAbout, phraseIssue } from './validation.ts';
 
@@ -56,6 +56,10 @@ export function parseConfig(path: string, text: string): LoadedConfig {
   const parsed = configSchema.safeParse(source.value, { error: phraseIssue, reportInput: true, jitless: true });
   if (!parsed.success) throw invalid(parsed.error.issues, source.value, problem);
   checkEnvironmentNames(parsed.data, problem);
+  for (const [table, settings] of Object.entries(parsed.data.tables ?? {})) {
+    const clash = namedQuery(settings ?? {});
+    if (clash) throw problem(['tables', table, 'names', clash.side], clash.message);
+  }
   return { path, config: parsed.data, source, problem };
 }
 

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { values } from '../adapters/setting-values.ts';
 import { ABS_TOLERANCE_HINT, DURATION, RULE_NAMES } from '../model/column-rules.ts';
 import { NAME_PLACEHOLDER } from '../model/names.ts';
+import { SIDES, type Side } from '../model/sides.ts';
 import { connectionSchema } from './connection-schema.ts';
 import { SIZE_HINT, SIZE_PATTERN } from './size.ts';
 
@@ -86,6 +87,7 @@ const table = z.strictObject({
   composite_key: names.min(1, 'must name a column').optional().describe('The columns that identify a row.'),
   date_col: text.optional().describe('The column that --since and --until apply to.'),
   names: perSide.optional().describe("The table's name on a side where it is called something else."),
+  query: sqlPerSide.optional().describe("One read-only statement whose rows stand in for a side's table."),
   where: sqlPerSide.optional().describe('An SQL condition that picks the rows to compare.'),
   columns: z.record(text, column).optional().describe('Settings for columns, by name or by a pattern such as "*_sk".'),
   ...inheritable,
@@ -140,6 +142,14 @@ export const configSchema = z
 // The library takes these as options.
 export { defaults as defaultsSchema, environment as environmentSchema, table as tableSchema };
 export const sharedSettingsSchema = z.strictObject(inheritable);
+
+/** The complaint about a side that has both a name and a query, and which side that is. */
+export function namedQuery({ names, query }: TableConfig): { side: Side; message: string } | undefined {
+  const side = SIDES.find((each) => names?.[each] && (typeof query === 'string' || query?.[each]));
+  return (
+    side && { side, message: `names.${side} has no effect, since the ${side} side is a query. Remove one of them.` }
+  );
+}
 
 export type SharedSettings = z.infer<typeof sharedSettingsSchema>;
 export type Config = z.infer<typeof configSchema>;

@@ -2,7 +2,7 @@
 import { isNumber, someType } from '../model/column-type.ts';
 import { sameName } from '../model/names.ts';
 import type { AppliedSetting } from '../model/result.ts';
-import { type Both, SIDES } from '../model/sides.ts';
+import { type Both, both, SIDES } from '../model/sides.ts';
 import { DEFAULT_TOLERANCE, type TableSpec } from '../model/spec.ts';
 import { withSharedRenames } from './plan/column-settings.ts';
 import type { Entry, Plan } from './plan/plan.ts';
@@ -34,6 +34,13 @@ function ofColumn(entry: Entry, spec: TableSpec): AppliedSetting[] {
   ];
 }
 
+/** These are known before the sides are read. */
+export function querySettings({ query, queryAsWritten, tried }: TableSpec): AppliedSetting[] {
+  const shown = both((side) => queryAsWritten?.[side] ?? query?.[side]);
+  if (!tried) return perSide('query', shown);
+  return [...perSide('query', { old: shown.old }), { name: 'query', side: 'new', model: tried.model }];
+}
+
 export function appliedSettings(given: TableSpec, plan: Plan): AppliedSetting[] {
   const spec = withSharedRenames(given, plan.sources);
   const shared = new Map<string, AppliedSetting & { columns: string[] }>();
@@ -46,9 +53,11 @@ export function appliedSettings(given: TableSpec, plan: Plan): AppliedSetting[] 
     }
   }
   const { tolerance = DEFAULT_TOLERANCE } = spec;
+  const storedNames = both((side) => (spec.query?.[side] === undefined ? spec.names?.[side] : undefined));
   return [
+    ...querySettings(spec),
     ...(tolerance === DEFAULT_TOLERANCE ? [] : [{ name: 'tolerance' as const, value: String(tolerance) }]),
     ...shared.values(),
-    ...renames(spec.name, spec.names),
+    ...renames(spec.name, storedNames),
   ];
 }

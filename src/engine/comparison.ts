@@ -2,7 +2,7 @@ import type { WholeRow } from '../model/drill.ts';
 import { Problem } from '../model/errors.ts';
 import type { FactsListener } from '../model/events.ts';
 import type { BreakdownFacts, KeyFacts, RowListFacts, TableFacts } from '../model/facts.ts';
-import type { Both } from '../model/sides.ts';
+import { type Both, both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import type { EngineComparison } from './comparison-api.ts';
 import { ComparisonCache, remembered } from './comparison-cache.ts';
@@ -63,8 +63,11 @@ export function createEngineComparison(
     prioritise(column = '') {
       priority = column;
     },
-    dryRun: (signal, standIns) =>
-      runner.session(signal, async (session) => (await import('./dry-run.ts')).dryRun(session, cache, standIns)),
+    async dryRun(signal, standIns) {
+      const { dryRun } = await import('./dry-run.ts');
+      const statements = await runner.session(signal, (session) => dryRun(session, cache, standIns));
+      return both((side) => statements[side].map(runner.shown));
+    },
     keyCandidates: (signal) => runner.session(signal, async (session) => [...(await cache.guess(session)).candidates]),
     checkKey: (names, signal) =>
       answers.keys(JSON.stringify(names), () => runner.session(signal, (session) => checkKey(session, names))),
@@ -81,7 +84,8 @@ export function createEngineComparison(
       answers.rows(JSON.stringify(key), () => drilling(signal, (it, session) => it.lookUp(session, key))),
     rowsSql(handles) {
       if (!drill) throw new Problem('input', 'No rows have been listed yet.');
-      return drill.rowsSql(handles);
+      const sql = drill.rowsSql(handles);
+      return both((side) => runner.shown(sql[side]));
     },
   };
 }

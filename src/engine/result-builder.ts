@@ -6,7 +6,7 @@ import { type Both, both, type Side } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
 import { agrees, provenDifferent } from '../model/verdicts.ts';
 import type { Column } from '../queries/scan.ts';
-import { appliedSettings } from './applied-settings.ts';
+import { appliedSettings, querySettings } from './applied-settings.ts';
 import type { ByColumn, Explanation } from './explain/explain.ts';
 import type { KeyCounts } from './keys/key-counts.ts';
 import type { Entry, Plan } from './plan/plan.ts';
@@ -42,8 +42,12 @@ export class ResultBuilder {
       rows: null,
       key: null,
       causes: [],
-      notes: !dateColumn && (since ?? until) ? [{ kind: 'no_date_column' }] : [],
+      notes: [
+        ...(spec.tried?.editedFiles ?? []).map((file) => ({ kind: 'not_compiled', file }) as const),
+        ...(!dateColumn && (since ?? until) ? [{ kind: 'no_date_column' } as const] : []),
+      ],
       filters: [],
+      ...(spec.query && { settings: querySettings(spec) }),
       sample: sample === 1 ? undefined : sample,
     };
     runner.onChange = () => this.#changed();

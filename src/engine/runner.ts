@@ -12,6 +12,7 @@ import { builtBy } from './built-by.ts';
 import type { Driver, QueryContext, QueryResult, TableSource } from './driver.ts';
 import { askJoined, canJoin } from './joining.ts';
 import type { Limits } from './limits.ts';
+import { hidingVariables } from './side-query.ts';
 
 /** What a step of the method needs to put its questions to the two sides. */
 export type QuerySession = {
@@ -51,6 +52,7 @@ export class Runner {
   readonly #limits: Limits;
   readonly #listener: FactsListener;
   readonly #spent = both(() => ({ queries: 0, rows_fetched: 0, pages: 0, bytes_scanned: 0 }));
+  readonly #hide: Both<(text: string) => string>;
   #usd = 0;
 
   constructor(drivers: Both<Driver>, spec: TableSpec, limits: Limits, listener: FactsListener) {
@@ -58,7 +60,11 @@ export class Runner {
     this.#spec = spec;
     this.#limits = limits;
     this.#listener = listener;
+    this.#hide = both((side) => hidingVariables(spec, side, drivers[side].dialect));
   }
+
+  /** SQL or a message without what the queries' variables hold. A join has both sides' in it. */
+  readonly shown = (text: string): string => this.#hide.old(this.#hide.new(text));
 
   get cost(): Cost {
     const sides = both((side) => ({ ...this.#spent[side] }));
@@ -106,7 +112,9 @@ export class Runner {
         },
       });
     } catch (error) {
-      throw stop.signal.aborted ? stop.signal.reason : error;
+      if (stop.signal.aborted) throw stop.signal.reason;
+      const mayBeQuery = this.#spec.query && error instanceof Halt && error.kind === 'changed';
+      throw mayBeQuery ? new Halt({ kind: 'query_changed' }) : error;
     } finally {
       outer.removeEventListener('abort', forward);
       stop.abort();
@@ -172,7 +180,7 @@ export class Runner {
       throw new Problem('too_wide', `A statement is longer than ${driver.label} accepts.`);
     }
 
-    const shown = sql.length > LOGGED_CHARACTERS ? withoutLongLists(sql) : sql;
+    const shown = this.shown(sql.length > LOGGED_CHARACTERS ? withoutLongLists(sql) : sql);
     const base = { number: ++statementsSent, table: this.#spec.name, side, purpose };
     const started = performance.now();
     let bytesScanned: number | undefined;
@@ -203,7 +211,7 @@ export class Runner {
       if (leftRunning) this.leftRunning.push({ kind: 'left_running', side, id, message: leftRunning });
       log(stop.signal.aborted && !leftRunning ? 'cancelled' : 'failed', { leftRunning, id });
       stop.signal.throwIfAborted();
-      throw error instanceof Problem ? new SideProblem(error, side, purpose) : error;
+      throw error instanceof Problem ? new SideProblem(error.reworded(this.shown), side, purpose) : error;
     } finally {
       this.onChange();
     }

@@ -3,7 +3,7 @@ import type { CauseFacts } from '../model/causes.ts';
 import type { Activity } from '../model/events.ts';
 import { changedMeanwhile } from '../model/halt.ts';
 import { sameName } from '../model/names.ts';
-import { type Both, SIDES } from '../model/sides.ts';
+import { type Both, onBoth, SIDES } from '../model/sides.ts';
 import { DEFAULT_TRIM, type TableSpec } from '../model/spec.ts';
 import type { Column } from '../queries/scan.ts';
 import type { ComparisonCache } from './comparison-cache.ts';
@@ -24,6 +24,7 @@ import { relabelledFindings } from './rows/relabelled/relabelled.ts';
 import { sharedRows } from './rows/shared-rows.ts';
 import type { QuerySession } from './runner.ts';
 import { type MeasuredBatch, type MeasuredColumn, measureColumns } from './statistics/measure.ts';
+import { requireSecondRun } from './statistics/second-run.ts';
 import { type KeyOrigin, sameRows } from './verdict/keys.ts';
 import type { Evidence } from './verdict/verdict.ts';
 
@@ -56,7 +57,7 @@ export async function* takeSteps(session: QuerySession, cache: ComparisonCache, 
   yield { kind: 'keys', keys, origin };
   if (keys.matched === 0 && SIDES.every((side) => keys.only[side] > 0)) refuseIfRelabelled(plan, keyColumns);
 
-  const evidence = yield* compareColumns(session, spec, keys, comparedColumns(plan), watcher);
+  const evidence = yield* compareColumns(session, spec, keys, plan, watcher);
 
   if (!sameRows(keys) || keys.duplicates.old.surplus > 0 || evidence.some(({ finding }) => finding.count > 0)) {
     watcher.onProgress('causes', 0.96);
@@ -80,10 +81,11 @@ async function* compareColumns(
   session: QuerySession,
   spec: TableSpec,
   keys: KeyCounts,
-  columns: readonly Column[],
+  plan: Plan,
   { priority, onProgress }: Watcher,
 ): AsyncGenerator<Step, Evidence[]> {
   const { limits, remote } = session;
+  const columns = comparedColumns(plan);
   const shared = sharedRows(keys, limits);
   const exact = spec.exact || isSmall(keys, limits);
   const search: SearchSettings = {
@@ -124,5 +126,12 @@ async function* compareColumns(
   }
 
   if (relabelled.length) for await (const each of relabelledFindings(search, relabelled, inOrder())) yield found(each);
+
+  if (sameRows(keys) && inOrder().every(({ finding }) => finding.count === 0)) {
+    await onBoth(async (side) => {
+      const byChance = plan.unsteady[side]?.some(({ by }) => by === 'chance');
+      if (byChance !== undefined) await requireSecondRun(session, pass, side, inOrder(), byChance);
+    });
+  }
   return inOrder();
 }

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { CONFIG_NAME } from '../config/find.ts';
 import { resolveConnection } from '../config/resolve.ts';
-import type { EnvironmentConfig } from '../config/schema.ts';
+import { type EnvironmentConfig, namedQuery } from '../config/schema.ts';
 import { Problem } from '../model/errors.ts';
 import { clip } from '../model/format.ts';
 import type { TableResult } from '../model/result.ts';
@@ -13,6 +13,7 @@ import { checked, compareOptions } from './options.ts';
 import type { CompareOptions } from './types.ts';
 
 const LONGEST_LIST = 200;
+const QUERIES = 'query';
 
 const wrong = (message: string) => new Problem('input', message);
 
@@ -25,6 +26,8 @@ function resolved(side: Side, given: string | EnvironmentConfig[Side]) {
 export async function compare(options: CompareOptions): Promise<TableResult> {
   const { old, new: next, table, key, rows, ...rest } = checked(compareOptions, options);
   if (key && rest.composite_key) throw wrong('Give either key or composite_key, not both.');
+  const clash = namedQuery(rest);
+  if (clash) throw wrong(clash.message);
 
   function open(opening: OpenOptions) {
     if (old && next)
@@ -34,7 +37,10 @@ export async function compare(options: CompareOptions): Promise<TableResult> {
   }
 
   return withProject({ ...rest, composite_key: key ?? rest.composite_key }, open, async (project, call) => {
-    const tables = await chooseTables(project, table === undefined ? undefined : [table], call.signal);
+    // Two queries need no table, only something to be called.
+    const { query } = project.table(QUERIES).spec;
+    const name = table ?? (query?.old && query.new ? QUERIES : undefined);
+    const tables = await chooseTables(project, name === undefined ? undefined : [name], call.signal);
     if (tables.length > 1) {
       const names = clip(tables.map(({ spec }) => spec.name).join(', '), LONGEST_LIST);
       throw wrong(`The sides hold several tables. Choose one with table: ${names}.`);

@@ -35,6 +35,14 @@ export class Problem extends Error {
     this.kind = kind;
     this.withoutValues = options?.withoutValues;
   }
+
+  /** Itself, if `change` leaves the message alone. Otherwise it has no cause, which would hold the first wording. */
+  reworded(change: (message: string) => string): Problem {
+    const message = change(this.message);
+    if (message === this.message) return this;
+    const withoutValues = this.withoutValues && change(this.withoutValues);
+    return aboutQuery(new Problem(this.kind, message, { withoutValues }), this.reference);
+  }
 }
 
 /** A complaint about one cell of the data, which can be worded without it. */

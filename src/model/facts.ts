@@ -114,6 +114,9 @@ export type TableNote =
   | { readonly kind: 'from_driver'; readonly message: string }
   | { readonly kind: 'names_by_position'; readonly side: Side }
   | { readonly kind: 'no_date_column' }
+  /** `parts` are fixed words, such as `random()`. */
+  | { readonly kind: 'unsteady_query'; readonly side: Side; readonly parts: readonly string[] }
+  | { readonly kind: 'not_compiled'; readonly file: string }
   | { readonly kind: 'hidden' };
 
 /** Both sides stop at the latest date that both have reached. `last` is that date, which masking takes away. */

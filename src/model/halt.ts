@@ -11,14 +11,16 @@ export type HaltReason =
    */
   | { readonly kind: 'no_mapping' | 'alike_rows' | 'no_room'; readonly rows: number }
   /** Two answers do not fit together, so the data changed between them. */
-  | { readonly kind: 'changed' };
+  | { readonly kind: 'changed' }
+  /** The same where a side is a query, which may itself be the cause. */
+  | { readonly kind: 'query_changed' };
 
 /** Thrown by the engine with no sentence. `comparison` has it worded before a front end sees it. */
 export class Halt extends Problem {
   readonly reason: HaltReason;
 
   constructor(reason: HaltReason) {
-    super(reason.kind === 'changed' ? 'changed' : 'limit', reason.kind);
+    super(reason.kind.endsWith('changed') ? 'changed' : 'limit', reason.kind);
     this.reason = reason;
   }
 }

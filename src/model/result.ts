@@ -112,10 +112,13 @@ const key = z.object({
 const sideCost = z.object({ queries: count, rows_fetched: count, pages: count, bytes_scanned: count });
 
 const setting = z.object({
-  name: z.enum(['ignore', 'compare', 'abs_tolerance', 'tolerance', 'sql', 'names']).describe('As in the config.'),
+  name: z
+    .enum(['ignore', 'compare', 'abs_tolerance', 'tolerance', 'sql', 'names', 'query'])
+    .describe('As in the config.'),
   value: z.string().optional().describe("The rule, the tolerance, the SQL or that side's name."),
   side: z.enum(['old', 'new']).optional().describe('Absent if it holds on both.'),
   columns: z.array(z.string()).optional().describe('Those that it applied to. Absent if it is for the whole table.'),
+  model: z.string().optional().describe('The dbt model whose compiled SQL was the query. There is then no value.'),
 });
 
 const table = z.object({

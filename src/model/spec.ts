@@ -65,6 +65,12 @@ export type TableSpec = {
   readonly names?: Partial<Both<string>>;
   /** One read-only statement, in that side's dialect, whose rows stand in for the side's table. */
   readonly query?: Partial<Both<string>>;
+  /** For showing: `query` before its variables, which may hold secrets, were filled in. */
+  readonly queryAsWritten?: Partial<Both<string>>;
+  /** Where the config has `query`. */
+  readonly queryLines?: Partial<Both<number>>;
+  /** Set when the new side's query is a dbt model's compiled SQL. It lacks what `editedFiles` have gained since. */
+  readonly tried?: { readonly model: string; readonly editedFiles: readonly string[] };
   /** Guessed when absent. */
   readonly key?: { readonly columns: readonly string[]; readonly source: 'pinned' | 'dbt' };
   readonly tolerance?: number;

@@ -1,6 +1,7 @@
 // Checks on a file that is to be written, made before the work, so that a wrong path costs no scan.
 import { access, constants, mkdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
+import { settingsOfKind } from '../adapters/registry.ts';
 import { fileProblem } from '../config/files.ts';
 import { rowsFormatOf } from '../export/format.ts';
 import { Problem } from '../model/errors.ts';
@@ -8,7 +9,11 @@ import type { Project } from '../project/project.ts';
 
 /** The files and folders that a project reads. */
 export function inputsOf({ configPath, manifestPath, connections }: Project): string[] {
-  const paths = Object.values(connections).flatMap((connection) => ('path' in connection ? [connection.path] : []));
+  const paths = Object.values(connections).flatMap((connection) =>
+    Object.entries(connection).flatMap(([name, value]) =>
+      value && settingsOfKind(connection.type, 'path').includes(name) ? String(value) : [],
+    ),
+  );
   return [configPath, ...(manifestPath ? [manifestPath] : []), ...paths];
 }
 

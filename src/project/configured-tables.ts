@@ -1,5 +1,4 @@
 // A config's tables in one environment, with their settings merged.
-import type { LoadedConfig } from '../config/load.ts';
 import { withVariables } from '../config/resolve.ts';
 import type { Config } from '../config/schema.ts';
 import { sameName } from '../model/names.ts';
@@ -12,7 +11,7 @@ import { projectTable, tableEntries } from './tables.ts';
 export type ConfiguredTables = Pick<Project, 'table' | 'configuredTables' | 'namePatterns'>;
 
 type Source = {
-  readonly loaded: Pick<LoadedConfig, 'config' | 'path' | 'problem'>;
+  readonly loaded: Parameters<typeof tableEntries>[0];
   readonly environment: string;
   readonly overrides: Overrides;
   readonly dbt?: DbtProject;

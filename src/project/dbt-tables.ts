@@ -7,7 +7,7 @@ import { rootsByNode, stateOf } from '../engine/trace/roots.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { clip, plural } from '../model/format.ts';
 import type { TableResult } from '../model/result.ts';
-import { type Both, onBoth } from '../model/sides.ts';
+import { type Both, onBoth, type Side } from '../model/sides.ts';
 import { nameOn, type TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
 import type { Project, ProjectTable } from './project.ts';
@@ -51,26 +51,25 @@ export function tableNamer(project: Project): (node: DbtNode) => string {
   return (node) => names.get(node.id) ?? node.table;
 }
 
-/** Tells which sides have a table, from one listing a side. Any failure but "no such table" rejects. */
+/** Tells which sides have a table or a query, from one listing a side. Any failure but "no such table" rejects. */
 export function presenceIn({ drivers }: Project, signal: AbortSignal): (spec: TableSpec) => Promise<Both<boolean>> {
-  let listing: Promise<Both<Set<string>>> | undefined;
-  return async (spec) => {
-    listing ??= onBoth(async (side) => {
-      const names = await drivers[side].listTables({ signal });
-      return new Set(names.map((name) => name.toLowerCase()));
-    });
-    const listed = await listing;
-    return onBoth(async (side) => {
+  const listings: Partial<Record<Side, Promise<Set<string>>>> = {};
+  const list = async (side: Side) =>
+    new Set((await drivers[side].listTables({ signal })).map((name) => name.toLowerCase()));
+  return (spec) =>
+    onBoth(async (side) => {
+      if (spec.query?.[side] !== undefined) return true;
+      listings[side] ??= list(side);
+      const listed = await listings[side];
       const name = nameOn(spec, side);
       try {
-        if (!listed[side].has(name.toLowerCase())) await drivers[side].describe(name, { signal });
+        if (!listed.has(name.toLowerCase())) await drivers[side].describe(name, { signal });
         return true;
       } catch (error) {
         if (isProblem(error, 'no_such_table')) return false;
         throw error;
       }
     });
-  };
 }
 
 /** Leaves out the steps that only the new pipeline stores, unless the config lists them, and says which. */

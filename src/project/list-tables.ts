@@ -28,7 +28,10 @@ export async function listTables(project: Project, signal: AbortSignal): Promise
     const isElsewhere = (side: Side) =>
       (stored[side].includes('.') || project.dbt?.isElsewhere(stored[side]) === true) &&
       homeOf(project.connections[side]) !== undefined;
-    const present = both((side) => has[side].has(stored[side]) || (mayBeElsewhere && isElsewhere(side)));
+    const present = both(
+      (side) =>
+        spec.query?.[side] !== undefined || has[side].has(stored[side]) || (mayBeElsewhere && isElsewhere(side)),
+    );
     for (const side of SIDES) {
       for (const place of onePlace ? SIDES : [side]) {
         claimed[place].add(stored[side]);

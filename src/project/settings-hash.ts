@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
+import { readFileSync } from 'node:fs';
 import { adapterOf, type Connection, settingsOfKind } from '../adapters/registry.ts';
 import { withUsableDates } from '../comparison/batch.ts';
 import { todayUtc } from '../engine/gate/waivers.ts';
 import type { GateTable } from '../model/gate.ts';
-import { both } from '../model/sides.ts';
+import { both, SIDES } from '../model/sides.ts';
 import type { Project } from './project.ts';
 
 /** Raise it when a release fails what an earlier one passed: saved results then stop counting as passes. */
@@ -23,14 +24,24 @@ function placeOf(connection: Connection): object {
   };
 }
 
+/** The text of the functions that a query may call. If it cannot be read, the comparison says why. */
+function functionsOf(connection: Connection): string[] {
+  try {
+    return 'functions' in connection && connection.functions ? [readFileSync(connection.functions, 'utf8')] : [];
+  } catch {
+    return [];
+  }
+}
+
 /** Everything but the data that shapes a finished result. Limits of time and cost do not, and secrets stay out. */
 export function settingsHash({ connections }: Project, table: GateTable): string {
   const { spec, tier, blocking, waivers } = withUsableDates(table);
   const places = both((side) => placeOf(connections[side]));
   const inForce = waivers.map((waiver) => ({ ...waiver, expired: waiver.expires < todayUtc() }));
-  const shaping = { ...spec, timeoutSeconds: undefined, maxScanBytes: undefined };
+  const shaping = { ...spec, timeoutSeconds: undefined, maxScanBytes: undefined, queryLines: undefined };
+  const functions = SIDES.flatMap((side) => (spec.query?.[side] ? functionsOf(connections[side]) : []));
   return createHash('sha256')
-    .update(JSON.stringify([RULES_VERSION, places, shaping, tier, blocking, inForce], sortedKeys))
+    .update(JSON.stringify([RULES_VERSION, places, shaping, tier, blocking, inForce, ...functions], sortedKeys))
     .digest('hex')
     .slice(0, 16);
 }

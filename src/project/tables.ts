@@ -8,19 +8,27 @@ import { type Both, both } from '../model/sides.ts';
 import type { ColumnSpec, ColumnSpecs, TableSpec } from '../model/spec.ts';
 import type { Overrides, ProjectTable } from './project.ts';
 
-export type TableEntry = { readonly name: string; readonly settings: TableConfig; readonly written?: TableConfig };
+export type TableEntry = {
+  readonly name: string;
+  readonly settings: TableConfig;
+  readonly written?: TableConfig;
+  readonly queryLines?: TableSpec['queryLines'];
+};
 
 /** The tables configured for an environment, in the file's order, by lower-case name. */
 export function tableEntries(
-  loaded: Pick<LoadedConfig, 'config' | 'path' | 'problem'>,
+  loaded: Pick<LoadedConfig, 'config' | 'path' | 'problem'> & Partial<Pick<LoadedConfig, 'source'>>,
   environment: string,
 ): Map<string, TableEntry> {
   const entries = new Map<string, TableEntry>();
   for (const [name, written] of Object.entries(loaded.config.tables ?? {})) {
     if (written?.environments?.includes(environment) === false) continue;
-    const { names, where, columns } = written ?? {};
-    const settings = { ...written, ...withVariables(loaded, ['tables', name], { names, where, columns }) };
-    entries.set(name.toLowerCase(), { name, settings, written: written ?? undefined });
+    const { names, query, where, columns } = written ?? {};
+    const settings = { ...written, ...withVariables(loaded, ['tables', name], { names, query, where, columns }) };
+    const { source } = loaded;
+    const queryLines =
+      query && source ? both((side) => source.lineAt(source.offsetOf(['tables', name, 'query', side]))) : undefined;
+    entries.set(name.toLowerCase(), { name, settings, written: written ?? undefined, queryLines });
   }
   return entries;
 }
@@ -33,11 +41,16 @@ function perSide(sql: string | Partial<Both<string>> | undefined): Partial<Both<
   return typeof sql === 'string' ? { old: sql, new: sql } : sql;
 }
 
+/** Only where variables were filled in. */
+function asWritten(filled: ColumnConfig['sql'], written: ColumnConfig['sql']): Partial<Both<string>> | undefined {
+  return isDeepStrictEqual(filled, written) ? undefined : perSide(written);
+}
+
 function columnSpec({ sql, abs_tolerance, compare, ...rest }: ColumnConfig, written?: ColumnConfig): ColumnSpec {
   return withoutUndefined({
     ...rest,
     sql: perSide(sql),
-    sqlAsWritten: isDeepStrictEqual(sql, written?.sql) ? undefined : perSide(written?.sql),
+    sqlAsWritten: asWritten(sql, written?.sql),
     absTolerance: abs_tolerance,
     compare: compare && [compare].flat(),
   });
@@ -58,7 +71,7 @@ function sideNames(name: string, ...written: TableConfig['names'][]): TableSpec[
 
 /** The command line wins over the table's settings, and those over the defaults. Ignored columns add up. */
 export function projectTable(
-  { name, settings: own, written }: Pick<TableEntry, 'name'> & Partial<TableEntry>,
+  { name, settings: own, written, queryLines }: Pick<TableEntry, 'name'> & Partial<TableEntry>,
   defaults: Config['defaults'],
   { key: keyOverride, settings: given = {}, ...overrides }: Overrides,
 ): ProjectTable {
@@ -72,6 +85,8 @@ export function projectTable(
   const spec: TableSpec = withoutUndefined({
     name,
     names: sideNames(name, defaults?.names, given.names ?? own?.names),
+    query: perSide(settings.query),
+    ...(!given.query && { queryAsWritten: asWritten(own?.query, written?.query), queryLines }),
     key: key && { columns: key, source: 'pinned' },
     tolerance: settings.tolerance,
     trim: settings.trim,

@@ -181,8 +181,8 @@ describe('functions', () => {
       /functions.sql has a statement that is not CREATE MACRO.*line 2/,
     ],
     ['DROP TABLE t', /is not CREATE MACRO/],
-    ["CREATE MACRO a(x) AS 'x", /functions.sql has a quote that is never closed \(line 1\)/],
-    ['\nCREATE MACRO a(x) AS y', /functions.sql has a macro that DuckDB refuses \(line 2\)/],
+    ["CREATE MACRO a(x) AS 'x", /functions.sql has a quote that is never closed \(its line 1\)/],
+    ['\nCREATE MACRO a(x) AS y', /functions.sql has a macro that DuckDB refuses \(its line 2\)/],
   ])('refuses %j', async (text, message) => {
     const { error } = await compareOn(withFunctions({ new: text }), { query: { new: 'FROM orders' } });
     expect(error).toMatch(message);

@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { createComparison } from '../../src/comparison/comparison.ts';
+import { readOnlyQuery } from '../../src/queries/written/read-only.ts';
 import { differingOf, never, pinned } from '../support/compare.ts';
 import { useWarehouses } from './harness/fixture.ts';
 import { ENGINES } from './harness/warehouses.ts';
@@ -77,4 +78,35 @@ it("reads a bare name in each side's own schema when one engine has both", async
   const drivers = { old: await warehouses.open('trino'), new: await warehouses.open('trino', { database: other }) };
   const spec = { name: 'orders', ...pinned('id'), query: { new: 'SELECT * FROM orders' } };
   expect(differingOf(await createComparison(drivers, spec).run(never))).toEqual({ amount: 150 });
+});
+
+it.each([
+  ['old', String.raw`SELECT 'a\'; DROP TABLE orders; --'`, 'a second statement'],
+  ['old', 'WITH a AS (SELECT 1) INSERT INTO orders SELECT 1, 1', 'INSERT'],
+  ['new', 'FROM orders INSERT INTO orders SELECT *', 'INSERT INTO'],
+  ['new', String.raw`SELECT r'a\') t; DROP TABLE orders; --'`, 'closes nothing'],
+])('sends nothing to either engine when the %s side has %j', async (side, sql, cause) => {
+  const { error } = await warehouses.compare({ name: 'orders', query: { [side]: sql } });
+  expect(error).toContain(cause);
+  expect(ENGINES.flatMap((engine) => warehouses.gateways[engine].statements())).toEqual([]);
+});
+
+it.each([
+  ['trino', String.raw`SELECT 'a\' AS "b;)" /* /* */, ';' AS "update" -- )`, ['b;)', 'update']],
+  [
+    'spark',
+    "SELECT /*+ COALESCE(1) */ 'a\\';' AS `b;)`, r'\\' /* /* */ ; */ AS delete -- \\\n)\n, \"\\\"\" c",
+    ['b;)', 'delete', 'c'],
+  ],
+])('reads quotes and comments as %s does', async (engine, sql, names) => {
+  const { dialect } = await warehouses.open(engine);
+  const { types } = await columnsOf(engine, readOnlyQuery(sql, dialect.syntax));
+  expect(types.map((each) => each.split(': ')[0])).toEqual(names);
+});
+
+it('says which table a query lacks, on both engines', async () => {
+  for (const engine of ENGINES) {
+    const missing = { kind: 'no_such_table', message: expect.stringContaining('gone') };
+    await expect(columnsOf(engine, 'SELECT * FROM gone')).rejects.toMatchObject(missing);
+  }
 });

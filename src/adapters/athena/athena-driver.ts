@@ -2,8 +2,9 @@ import type { Driver } from '../../engine/driver.ts';
 import { trino } from '../../queries/dialects/trino/dialect.ts';
 import { Calls } from '../remote/calls.ts';
 import { AthenaApi } from './api.ts';
-import { describeQuery, describeTable, listTables } from './catalog.ts';
+import { describeTable, listTables } from './catalog.ts';
 import { runQuery } from './query.ts';
+import { describeQuery } from './query-columns.ts';
 import type { AthenaConnection } from './settings.ts';
 
 const USD_PER_TB = 5;

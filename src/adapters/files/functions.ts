@@ -52,7 +52,7 @@ export class Functions {
       const making = this.#turns(() => this.#make(name, renameCalls(definition, names), run));
       const own = await making.catch((error: unknown) => {
         if (!isProblem(error, 'query')) throw error;
-        throw badFile(path, `has a macro that DuckDB refuses (line ${line}): ${error.message}`, error);
+        throw badFile(path, `has a macro that DuckDB refuses (its line ${line}): ${error.message}`, error);
       });
       names.set(name, own);
     }

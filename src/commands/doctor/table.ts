@@ -1,10 +1,11 @@
 // Whether one configured table can be compared, learnt without scanning it.
 import { didYouMean } from '../../config/nearest.ts';
 import type { Driver, QueryContext } from '../../engine/driver.ts';
+import { describeSide, hidingVariables } from '../../engine/side-query.ts';
 import { messageOf } from '../../model/errors.ts';
 import { isPattern, sameName } from '../../model/names.ts';
 import type { Side } from '../../model/sides.ts';
-import { nameOn, type TableSpec, VERSIONS_AGO } from '../../model/spec.ts';
+import { type TableSpec, VERSIONS_AGO } from '../../model/spec.ts';
 import type { ProjectTable } from '../../project/project.ts';
 import { emptyReadSql } from '../../queries/statements/access.ts';
 import type { Finding } from './finding.ts';
@@ -39,7 +40,7 @@ async function checkSide(spec: TableSpec, { side, driver, context }: Access): Pr
   const fail = (text: string): Finding => ({ level: 'FAIL', subject: `${spec.name}, ${side} side`, text });
   const findings: Finding[] = [];
   try {
-    const { relation, columns } = await driver.describe(nameOn(spec, side), context);
+    const { relation, columns } = await describeSide(driver, spec, side, context);
     findings.push(
       ...missingColumns(
         spec,
@@ -51,7 +52,7 @@ async function checkSide(spec: TableSpec, { side, driver, context }: Access): Pr
     await driver.query(emptyReadSql(driver.dialect, relation, expressions, spec.where?.[side]), context);
   } catch (error) {
     context.signal.throwIfAborted();
-    findings.push(fail(messageOf(error)));
+    findings.push(fail(hidingVariables(spec, side, driver.dialect)(messageOf(error))));
   }
   return findings;
 }

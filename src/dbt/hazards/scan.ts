@@ -1,5 +1,6 @@
 // Just enough structure to find calls and the shape of a query in SQL that is full of Jinja and may not parse.
-import moo from 'moo';
+import { ESCAPING_SYNTAX } from '../../queries/dialects/syntaxes.ts';
+import { STANDARD_SYNTAX, tokenize } from '../../queries/written/tokens.ts';
 
 export type Token = { readonly text: string; readonly offset: number; readonly line: number };
 
@@ -38,35 +39,22 @@ function withoutJinja(source: string): string {
   });
 }
 
-function lexerFor(string: RegExp): moo.Lexer {
-  return moo.compile({
-    space: { match: /\s+/, lineBreaks: true },
-    comment: { match: /--[^\n]*|\/\*[\s\S]*?\*\/|\/\*[\s\S]*/, lineBreaks: true },
-    string: { match: string, lineBreaks: true },
-    name: { match: /"[^"]*"|`[^`]*`/, lineBreaks: true },
-    word: /[\w$]+/,
-    symbol: /[^\s\w$]/,
-  });
-}
-
-const STANDARD = lexerFor(/'(?:[^']|'')*'/);
-const ESCAPING = lexerFor(/r'[^']*'|'(?:[^'\\]|\\[\s\S])*'|"(?:[^"\\]|\\[\s\S])*"/);
-
 const blank = (text: string) => text.replace(/[^\n]/g, ' ');
 
 /** `backslashEscapes`: the SQL is for an engine, such as Spark, on which `\'` does not end a string. */
 export function scanSql(source: string, backslashEscapes: boolean): Scan {
-  const lexer = (backslashEscapes ? ESCAPING : STANDARD).reset(withoutJinja(source).toLowerCase());
+  const tokens = tokenize(withoutJinja(source).toLowerCase(), backslashEscapes ? ESCAPING_SYNTAX : STANDARD_SYNTAX);
   let group: Group = { start: 0, end: Infinity, tokens: [] };
   const groups = [group];
   let text = '';
   let code = '';
-  for (const { type, value, offset, line } of lexer) {
+  for (const { type, text: value, offset, line } of tokens) {
     const quoted = type === 'string' || type === 'name';
-    text += type === 'comment' ? blank(value) : value;
+    const isComment = type === 'comment' || (type === 'unclosed' && value.startsWith('/*'));
+    text += isComment ? blank(value) : value;
     if (quoted) code += `${value[0]}${blank(value.slice(1, -1))}${value.at(-1)}`;
-    else code += type === 'comment' ? blank(value) : value;
-    if (type === 'space' || type === 'comment') continue;
+    else code += isComment ? blank(value) : value;
+    if (type === 'space' || isComment) continue;
     if (value === '(' || value === '[') {
       const opens: Group = { start: offset + 1, end: Infinity, outer: group, before: group.tokens.at(-1), tokens: [] };
       group.tokens.push({ text: value, offset, line, opens });

@@ -1,4 +1,6 @@
 // The first look at a key: each side's rows, a checksum of its key hashes, and its repeated keys.
+import { isProblem } from '../../model/errors.ts';
+import { changedMeanwhile } from '../../model/halt.ts';
 import { forgives } from '../../model/rule.ts';
 import { type Both, both, onBoth, SIDES, type Side } from '../../model/sides.ts';
 import { FINEST, type Quantization, withCutVariant } from '../../queries/quantization.ts';
@@ -57,7 +59,11 @@ export function leadingSide({ dialects }: Table): Side {
 export async function findRepeats(session: QuerySession, { table, summary }: SummarisedTable, side: Side) {
   const { rows } = summary[side];
   const quick = denseKeysStatement(table, side, summary[side]);
-  if (rows <= 1 || (quick && (await session.ask(side, quick)) === rows)) return NO_DUPLICATES;
+  const explain = (error: unknown) => {
+    // A key outside the range that was just measured.
+    throw isProblem(error, 'query') && table.dialects[side].isOverflow(error.message) ? changedMeanwhile() : error;
+  };
+  if (rows <= 1 || (quick && (await session.ask(side, quick).catch(explain)) === rows)) return NO_DUPLICATES;
   return session.ask(side, duplicatesStatement(table, side, session.limits.repeatedKeys));
 }
 

@@ -8,9 +8,10 @@ import { type ColumnSpec, type ColumnSpecs, nameOn, type TableSpec } from '../..
 import type { Dialect } from '../../queries/dialect.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import { typesStatement } from '../../queries/statements/rows.ts';
-import { checkedQuery } from '../checked-query.ts';
+import { type Unsteady, unsteadyParts } from '../../queries/written/unsteady.ts';
 import type { SourceColumn, TableSource } from '../driver.ts';
 import type { QuerySession } from '../runner.ts';
+import { checkedQuery } from '../side-query.ts';
 import { withAllNullPaired } from './all-null.ts';
 import { columnSettings, settingLayers, withSharedRenames } from './column-settings.ts';
 import { tableFilters } from './filters.ts';
@@ -38,6 +39,8 @@ export type Plan = {
   /** What narrows the comparison. */
   readonly filters: readonly Filter[];
   readonly notes: readonly TableNote[];
+  /** On a side that is a query: what in it can give other rows at each run. */
+  readonly unsteady: Both<readonly Unsteady[] | undefined>;
 };
 
 const folded = (name: string) => name.toLowerCase();
@@ -77,10 +80,16 @@ export async function makePlan(session: QuerySession, dialects: Both<Dialect>, g
   const whole = { dialects, relations: both((side) => sources[side].relation) };
   const find = (name: string, role: string) => findEntry(entries, name, role);
   const { conditions, filters } = await tableFilters(session, spec, whole, find);
-  const notes = SIDES.flatMap((side) => readingNotes(side, described));
+  const unsteady = both((side) => (queries[side] ? unsteadyParts(queries[side], dialects[side].syntax) : undefined));
+  const notes = SIDES.flatMap((side) => [...readingNotes(side, described), ...unsteadyNotes(side, unsteady[side])]);
   if (spec.snapshot) notes.push(snapshotNote(spec.snapshot, sources));
   const table = { ...whole, conditions };
-  return { table, sources, entries: await withAllNullPaired(session, table, entries), filters, notes };
+  return { table, sources, entries: await withAllNullPaired(session, table, entries), filters, notes, unsteady };
+}
+
+function unsteadyNotes(side: Side, unsteady: readonly Unsteady[] = []): TableNote[] {
+  const parts = [...new Set(unsteady.map(({ text }) => text))];
+  return parts.length > 0 ? [{ kind: 'unsteady_query', side, parts }] : [];
 }
 
 const takesNames = (side: Side, sources: Both<TableSource>) =>

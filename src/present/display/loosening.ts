@@ -1,7 +1,7 @@
 // Everything that made the check less strict, with the tables that share it in one line.
 
 import type { RuleName } from '../../model/column-rules.ts';
-import { formatShare, plural } from '../../model/format.ts';
+import { clip, formatShare, plural } from '../../model/format.ts';
 import { groupBy } from '../../model/group-by.ts';
 import type { AppliedSetting, TableResult, WaiverResult } from '../../model/result.ts';
 import { code, type Listing, nameList, type Sentence, someOf, strong } from './sentence.ts';
@@ -12,7 +12,9 @@ type Mention = { readonly rank: number; readonly label: Sentence; readonly item:
 /** Items that hold for the same tables. */
 type Group = { readonly items: Sentence[]; readonly tables: readonly string[] };
 
-const ORDER = ['ignore', 'compare', 'abs_tolerance', 'tolerance', 'sql', 'filter', 'sample', 'names'] as const;
+const ORDER = ['query', 'ignore', 'compare', 'abs_tolerance', 'tolerance', 'sql', 'filter', 'sample', 'names'] as const;
+
+const QUERY_CHARACTERS = 80;
 
 const RULES: Record<RuleName, string> = {
   unordered: 'Order in arrays ignored',
@@ -31,8 +33,10 @@ const WAIVER_STATES: Record<WaiverResult['state'], string> = {
   unused: 'Waiver not needed',
 };
 
-function labelOf({ name, value = '', columns }: AppliedSetting): Sentence {
+function labelOf({ name, value = '', columns, model }: AppliedSetting): Sentence {
   switch (name) {
+    case 'query':
+      return [strong(model ? 'Compiled SQL in place of the built table' : 'A query in place of the table')];
     case 'ignore':
       return [strong('Ignored')];
     case 'compare':
@@ -48,9 +52,10 @@ function labelOf({ name, value = '', columns }: AppliedSetting): Sentence {
   }
 }
 
-function itemOf({ name, value = '', side }: AppliedSetting, subject: string): Sentence {
-  if (name !== 'sql' && name !== 'names') return [code(subject)];
-  return [code(subject), ` (${side ?? 'both sides'}: `, code(value), ')'];
+function itemOf({ name, value = '', side, model }: AppliedSetting, subject: string): Sentence {
+  if (name !== 'sql' && name !== 'names' && name !== 'query') return [code(subject)];
+  const shown = name === 'query' ? clip(value.trim().replace(/\s+/g, ' '), QUERY_CHARACTERS) : value;
+  return [code(subject), ` (${side ?? 'both sides'}: ${model ? 'the model ' : ''}`, code(model ?? shown), ')'];
 }
 
 function mentionsOf({ name: table, settings = [], filters, sample = 1 }: TableResult): Mention[] {
@@ -66,7 +71,7 @@ function mentionsOf({ name: table, settings = [], filters, sample = 1 }: TableRe
       const { name, columns } = setting;
       const about = (item: Sentence) => mention(name, labelOf(setting), item);
       if (columns) return columns.map((column) => about(itemOf(setting, column)));
-      if (name === 'names') return { ...about(itemOf(setting, table)), table: undefined };
+      if (name === 'names' || name === 'query') return { ...about(itemOf(setting, table)), table: undefined };
       return about(['all fractional numbers']);
     }),
     ...filters.map((filter) => mention('filter', [strong('Filtered')], [code(filter)])),

@@ -24,7 +24,7 @@ function sideMessage({ side, step, kind, reference: { code, query }, message, wi
 
 function maskedReason(reason: HaltReason): Decided<HaltReason> {
   if (reason.kind === 'max_scan') return { kind: reason.kind, scanned: reason.scanned, allowed: reason.allowed };
-  return reason.kind === 'changed' ? { kind: reason.kind } : { kind: reason.kind, rows: reason.rows };
+  return 'rows' in reason ? { kind: reason.kind, rows: reason.rows } : { kind: reason.kind };
 }
 
 /** A new error, with no cause, so that a debugging dump of it holds nothing either. */

@@ -32,6 +32,10 @@ function maskedNote(note: TableNote): Decided<TableNote> {
       return { kind: note.kind, side: note.side };
     case 'no_date_column':
       return { kind: note.kind };
+    case 'unsteady_query':
+      return { kind: note.kind, side: note.side, parts: note.parts };
+    case 'not_compiled':
+      return { kind: note.kind, file: note.file };
     case 'from_driver':
     case 'hidden':
       return { kind: 'hidden' };
@@ -61,8 +65,8 @@ function maskedFilter(filter: Filter): Decided<Filter> {
 }
 
 /** The user wrote these, as they did `where`. */
-function maskedSetting({ name, value, side, columns }: AppliedSetting): Decided<AppliedSetting> {
-  return { name, value, side, columns };
+function maskedSetting({ name, value, side, columns, model }: AppliedSetting): Decided<AppliedSetting> {
+  return { name, value, side, columns, model };
 }
 
 export function maskedTable(table: TableFacts): Decided<TableFacts> {

@@ -31,6 +31,10 @@ export function wordNote(note: Exclude<TableNote, { kind: 'hidden' }>): string {
       return `The ${note.side} side has no header, so its columns took the ${otherSide(note.side)} side's names by position.`;
     case 'no_date_column':
       return 'The table has no date_col, so all dates were compared.';
+    case 'unsteady_query':
+      return `The ${note.side} side's query uses ${note.parts.join(', ')}, so its rows can change from one run to the next.`;
+    case 'not_compiled':
+      return `${note.file} has changed since the manifest was written, and the change was not tried. Run \`dbt compile\`.`;
     case 'snapshot':
       return onSnapshot(note);
   }

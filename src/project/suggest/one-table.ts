@@ -4,7 +4,7 @@ import type { ColumnFacts, KeyFacts } from '../../model/facts.ts';
 import { sameName } from '../../model/names.ts';
 import type { TableResult } from '../../model/result.ts';
 import { onBoth } from '../../model/sides.ts';
-import { nameOn, type TableSpec } from '../../model/spec.ts';
+import type { TableSpec } from '../../model/spec.ts';
 import type { Count, Proposal, Remainder, SettingChange } from '../../model/suggestion.ts';
 import { agrees, keysDiffer, sharesNoKey } from '../../model/verdicts.ts';
 import { pairedByContent, pairedByName } from './column-names.ts';
@@ -59,7 +59,7 @@ export async function suggestForTable(
   known?: TableResult,
 ): Promise<TableSuggestions> {
   const given = trials.specWith(table, named);
-  const stored = await onBoth((side) => trials.columns(side, nameOn(given, side)));
+  const stored = await onBoth((side) => trials.columns(side, given));
   const settled = known ? settledIn(known) : [];
 
   async function compare(changes: readonly SettingChange[]) {

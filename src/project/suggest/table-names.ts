@@ -46,7 +46,7 @@ export async function pairTables(
   const orNothing = <Value>(work: Promise<Value>) => work.catch(() => void trials.signal.throwIfAborted());
   const described = await onBoth((side) =>
     limit.map(unpaired[side], async (name) => {
-      const columns = (await orNothing(trials.columns(side, name))) ?? [];
+      const columns = (await orNothing(trials.columns(side, { name }))) ?? [];
       return { name, columns: new Set(columns.map((column) => bareName(column.name))) };
     }),
   );

@@ -2,6 +2,7 @@
 import { withUsableDates } from '../../comparison/batch.ts';
 import { compareForFacts } from '../../comparison/comparison.ts';
 import type { SourceColumn } from '../../engine/driver.ts';
+import { describeSide } from '../../engine/side-query.ts';
 import { Problem } from '../../model/errors.ts';
 import type { ComparisonEvent } from '../../model/events.ts';
 import type { TableFacts } from '../../model/facts.ts';
@@ -41,14 +42,13 @@ export class Trials {
     return withUsableDates((edits.length > 0 ? this.project.withEdits(edits) : this.project).table(table)).spec;
   }
 
-  /** `stored` is the side's own name for the table. */
-  columns(side: Side, stored: string): Promise<readonly SourceColumn[]> {
-    const id = `${side} ${stored}`;
+  columns(side: Side, spec: TableSpec): Promise<readonly SourceColumn[]> {
+    const id = JSON.stringify([side, nameOn(spec, side), spec.query?.[side]]);
     const known =
       this.#described.get(id) ??
-      this.project.drivers[side].describe(stored, { signal: this.signal }).then(
+      describeSide(this.project.drivers[side], spec, side, { signal: this.signal }).then(
         ({ columns }) => columns,
-        (error) => Promise.reject(this.project.table(stored).spec.mask ? maskedError(error) : error),
+        (error) => Promise.reject(this.project.table(spec.name).spec.mask ? maskedError(error) : error),
       );
     this.#described.set(id, known);
     return known;
@@ -65,7 +65,7 @@ export class Trials {
 
   /** Under this key, and reading no stored columns but its own and the `wanted` ones. */
   async compareOnly(spec: TableSpec, key: readonly string[], wanted: readonly string[]): Promise<TableFacts> {
-    const stored = await onBoth((side) => this.columns(side, nameOn(spec, side)));
+    const stored = await onBoth((side) => this.columns(side, spec));
     const kept = [...key, ...wanted];
     const others = [...stored.old, ...stored.new].flatMap(({ name }) =>
       kept.some((each) => sameName(each, name)) ? [] : name,

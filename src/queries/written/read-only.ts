@@ -25,11 +25,14 @@ function refuseWrites(nodes: readonly Node[]): void {
   if (ctes.length > 0) requireQuery(rest, nodes.at(-1));
   for (const [at, node] of nodes.entries()) {
     if (node.inner) refuseWrites(node.inner);
-    if (['.', 'as'].includes(keyword(nodes[at - 1]))) continue;
-    const [word, next] = [keyword(node), keyword(nodes[at + 1])];
+    const [before, word, next] = [keyword(nodes[at - 1]), keyword(node), keyword(nodes[at + 1])];
     if (word === 'insert' && (next === 'into' || next === 'overwrite'))
       throw new SqlFault(`has INSERT ${next.toUpperCase()}, which writes`, node);
-    if (word === 'into' && keyword(rest[0]) !== 'unpivot') throw new SqlFault('has INTO, which writes', node);
+    const isName = before === 'as' || (before === '.' && !/^\d+$/.test(keyword(nodes[at - 2])));
+    if (word === 'into' && !isName && keyword(rest[0]) !== 'unpivot')
+      throw new SqlFault('has INTO, which writes', node);
+    if (word === 'using' && nodes[at + 1]?.type === 'string')
+      throw new SqlFault('has TRANSFORM … USING, which runs a program', node);
   }
 }
 

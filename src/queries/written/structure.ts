@@ -8,7 +8,7 @@ export type Node = Token & { readonly inner?: readonly Node[]; readonly close?: 
 /** Its message completes "The query …", and quotes nothing but keywords and brackets: the rest may be a secret. */
 export class SqlFault extends Problem {
   constructor(complaint: string, at?: Token) {
-    super('input', at ? `${complaint} (line ${at.line})` : complaint);
+    super('input', at ? `${complaint} (its line ${at.line})` : complaint);
   }
 }
 

@@ -17,8 +17,8 @@ export type Syntax = {
 
 export type Token = {
   /**
-   * A `word` is a keyword, a bare name or digits, and a `name` is in quotes. What is `unclosed` is a quote or a comment
-   * that runs to the end of the text.
+   * A `word` is a keyword, a bare name or digits, and a `name` is in quotes. What is `unclosed` is a quote with no
+   * partner, or a comment that runs to the end of the text.
    */
   readonly type: 'space' | 'comment' | 'string' | 'name' | 'word' | 'symbol' | 'unclosed';
   readonly text: string;
@@ -45,7 +45,7 @@ function rulesOf({ string, name, quote, lineComment, commentStart, symbol }: Syn
     ['comment_start', commentStart],
     ['string', string],
     ['name', name],
-    ['unclosed', new RegExp(`(?:${quote.source})[^]*`)],
+    ['unclosed', quote],
     ['word', /[^\s\0-#%-/:-@[-^`{-\x7f]+/],
     ['symbol', symbol ? new RegExp(`${symbol.source}|[^]`) : /./s],
   ];
