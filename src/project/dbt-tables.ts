@@ -2,9 +2,12 @@
 import pLimit from 'p-limit';
 import { didYouMean } from '../config/nearest.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
+import { isSettled } from '../engine/gate/status.ts';
+import { rootsByNode, stateOf } from '../engine/trace/roots.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { clip, plural } from '../model/format.ts';
-import { type Both, onBoth } from '../model/sides.ts';
+import type { TableResult } from '../model/result.ts';
+import { type Both, onBoth, type Side } from '../model/sides.ts';
 import { nameOn, type TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
 import type { Project, ProjectTable } from './project.ts';
@@ -48,26 +51,25 @@ export function tableNamer(project: Project): (node: DbtNode) => string {
   return (node) => names.get(node.id) ?? node.table;
 }
 
-/** Tells which sides have a table, from one listing a side. Any failure but "no such table" rejects. */
+/** Tells which sides have a table or a query, from one listing a side. Any failure but "no such table" rejects. */
 export function presenceIn({ drivers }: Project, signal: AbortSignal): (spec: TableSpec) => Promise<Both<boolean>> {
-  let listing: Promise<Both<Set<string>>> | undefined;
-  return async (spec) => {
-    listing ??= onBoth(async (side) => {
-      const names = await drivers[side].listTables({ signal });
-      return new Set(names.map((name) => name.toLowerCase()));
-    });
-    const listed = await listing;
-    return onBoth(async (side) => {
+  const listings: Partial<Record<Side, Promise<Set<string>>>> = {};
+  const list = async (side: Side) =>
+    new Set((await drivers[side].listTables({ signal })).map((name) => name.toLowerCase()));
+  return (spec) =>
+    onBoth(async (side) => {
+      if (spec.query?.[side] !== undefined) return true;
+      listings[side] ??= list(side);
+      const listed = await listings[side];
       const name = nameOn(spec, side);
       try {
-        if (!listed[side].has(name.toLowerCase())) await drivers[side].describe(name, { signal });
+        if (!listed.has(name.toLowerCase())) await drivers[side].describe(name, { signal });
         return true;
       } catch (error) {
         if (isProblem(error, 'no_such_table')) return false;
         throw error;
       }
     });
-  };
 }
 
 /** Leaves out the steps that only the new pipeline stores, unless the config lists them, and says which. */
@@ -92,4 +94,22 @@ export async function withoutNewSteps(
     );
   }
   return tables.filter((_, index) => kept[index]);
+}
+
+/** Sets `root` on each differing table that has a differing table upstream, and on that table. Compares nothing. */
+export function withRoots(project: Project, results: readonly TableResult[]): TableResult[] {
+  const { dbt } = project;
+  if (!dbt) return [...results];
+  const idOf = ({ name }: TableResult) => dbt.nodeFor(project.table(name).spec)?.id;
+  const byId = new Map(results.map((result) => [idOf(result), result]));
+  const roots = rootsByNode(dbt.manifest.nodes, (id) => {
+    const result = byId.get(id);
+    // A difference under a waiver is known, and is not offered as the cause of others.
+    return result && (isSettled(result) ? 'agrees' : stateOf(result));
+  });
+  const explaining = new Set([...roots].flatMap(([id, [root]]) => (root === id ? [] : [root])));
+  return results.map((result) => {
+    const root = roots.get(idOf(result) ?? '')?.[0];
+    return { ...result, root: explaining.has(root) ? byId.get(root)?.name : undefined };
+  });
 }
