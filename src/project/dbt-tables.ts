@@ -2,11 +2,8 @@
 import pLimit from 'p-limit';
 import { didYouMean } from '../config/nearest.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
-import { isSettled } from '../engine/gate/status.ts';
-import { rootsByNode, stateOf } from '../engine/trace/roots.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { clip, plural } from '../model/format.ts';
-import type { TableResult } from '../model/result.ts';
 import { type Both, onBoth, type Side } from '../model/sides.ts';
 import { nameOn, type TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
@@ -94,22 +91,4 @@ export async function withoutNewSteps(
     );
   }
   return tables.filter((_, index) => kept[index]);
-}
-
-/** Sets `root` on each differing table that has a differing table upstream, and on that table. Compares nothing. */
-export function withRoots(project: Project, results: readonly TableResult[]): TableResult[] {
-  const { dbt } = project;
-  if (!dbt) return [...results];
-  const idOf = ({ name }: TableResult) => dbt.nodeFor(project.table(name).spec)?.id;
-  const byId = new Map(results.map((result) => [idOf(result), result]));
-  const roots = rootsByNode(dbt.manifest.nodes, (id) => {
-    const result = byId.get(id);
-    // A difference under a waiver is known, and is not offered as the cause of others.
-    return result && (isSettled(result) ? 'agrees' : stateOf(result));
-  });
-  const explaining = new Set([...roots].flatMap(([id, [root]]) => (root === id ? [] : [root])));
-  return results.map((result) => {
-    const root = roots.get(idOf(result) ?? '')?.[0];
-    return { ...result, root: explaining.has(root) ? byId.get(root)?.name : undefined };
-  });
 }

@@ -13,7 +13,10 @@ const ROW_COUNTS = { o: 40, c: 6 };
 async function read(sql: string, { adapter = 'duckdb', raw = false } = {}) {
   const parents = Object.keys(TABLES).filter((name) => new RegExp(`\\b${name}\\b`).test(sql));
   const own = model('m', parents, raw ? { raw_code: sql } : { compiled_code: sql });
-  const graph = await ProjectSql.open(await manifestOf([model('o'), model('c'), own], { adapter }));
+  const tables = Object.keys(TABLES).map((name) =>
+    model(name, [], { raw_code: `select ${Object.keys(TABLES[name])}` }),
+  );
+  const graph = await ProjectSql.open(await manifestOf([...tables, own], { adapter }));
   const inputsOf = (...parts: string[]) => {
     const uses = upstreamOf(graph, 'model.shop.m', parts, ({ stage }) => Boolean(graph.step(stage)));
     const names = uses
@@ -28,7 +31,7 @@ async function read(sql: string, { adapter = 'duckdb', raw = false } = {}) {
 
 /** Each query has a column `x`. After it comes exactly what `x` is made from. */
 const QUERIES = {
-  'an expression': ['select id, qty * price as x from o', 'o.price o.qty'],
+  'an expression': ['select id, qty // price as x from o', 'o.price o.qty'],
   'stars through CTEs': [
     'with a as (select * from o), b as (select *, qty + 1 as x from a) select b.* from b',
     'o.qty',
@@ -71,7 +74,7 @@ const QUERIES = {
     'o.(rows) o.day o.id o.qty',
   ],
   'a correlated subquery': [
-    'select id, (select max(credit) from c where c.c_id = o.c_id) as x from o',
+    'select id, (select credit from c where c.c_id = o.c_id) as x from o',
     'c.(rows) c.c_id c.credit o.c_id',
   ],
   'IN and EXISTS': [
@@ -146,6 +149,13 @@ it('follows a chain of 150 CTEs to its end', async () => {
   expect((await read(sql)).inputsOf('x')).toEqual(['o.qty']);
 });
 
+it('loses only the step that it cannot read', async () => {
+  const sql = 'with a as (select !tier as t from c), b as (select qty as x, t as y from o, a) select * from b';
+  const { inputsOf, whyUnread } = await read(sql, { adapter: 'databricks' });
+  expect([inputsOf('x'), inputsOf('y')]).toEqual([['o.qty'], [`c.${ANY}`]]);
+  expect(whyUnread()).toContain('stops at line 1');
+});
+
 it('reads a model that was never compiled, if its Jinja only names tables', async () => {
   const sql = "{{ config(tags=['a']) }} {# note #} select qty as x from {{ ref('o') }}";
   expect((await read(sql, { raw: true })).inputsOf('x')).toEqual(['o.qty']);
@@ -154,6 +164,7 @@ it('reads a model that was never compiled, if its Jinja only names tables', asyn
 it.each([
   ["select {{ cents('qty') }} as x from {{ ref('o') }}", true, 'dbt compile'],
   ['select qty as x\nfrom from o', false, 'stops at line 2'],
+  ['select (qty as x from o', false, 'never closed'],
   ['select qty as y from o', false, 'has no column x'],
   ['select 1 as x -- depends_on: o', false, 'does not name o'],
 ])('takes %s to depend on the whole table, and says why', async (sql, raw, why) => {

@@ -1,6 +1,8 @@
 // A dbt project on each side, compiled and built as dbt would, on two DuckDB databases.
 import { join } from 'node:path';
 import { SIDES } from '../../src/model/sides.ts';
+import { allTables } from '../../src/project/dbt-tables.ts';
+import { runGate } from '../../src/project/gate.ts';
 import { openProject } from '../../src/project/open.ts';
 import { traceTable } from '../../src/project/trace/trace.ts';
 import { runCli, scratch } from '../support/cli.ts';
@@ -75,15 +77,24 @@ export async function migrated(models, { keys = {}, macros = {}, built = {}, dbt
     await runSql(statements.join(''), join(cwd, `${side}.duckdb`));
   }
 
-  async function trace(table: string, column?: string) {
+  async function onProject(work) {
     const project = await openProject({ config: join(cwd, 'driftscope.yml') });
-    try {
-      return await traceTable(project, table, { signal: new AbortController().signal, column });
-    } finally {
-      await project.close();
-    }
+    return work(project, new AbortController().signal).finally(() => project.close());
   }
-  return { cwd, trace, cli: (...args: string[]) => runCli(args, { cwd }) };
+  return {
+    trace: (table: string, column?: string) =>
+      onProject((project, signal) => traceTable(project, table, { signal, column })),
+    /** What `run` and the board both call. */
+    gate: () =>
+      onProject((project, signal) =>
+        runGate(
+          project,
+          allTables(project).filter(({ spec }) => sqlOn('old')[spec.name]),
+          { signal },
+        ),
+      ),
+    cli: (...args: string[]) => runCli(args, { cwd }),
+  };
 }
 
 /** The line of `sql` that has `text`, counted from 1. */

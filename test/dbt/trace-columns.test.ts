@@ -167,10 +167,10 @@ const CASES = {
 const tableLevel = { dbt: { old_manifest: undefined } };
 
 it.each(Object.entries(CASES))('trace and run name the same root for %s', async (_, [models, config, expected]) => {
-  const { trace, cli } = await migrated(models, { ...config, ...tableLevel });
+  const { trace, gate } = await migrated(models, { ...config, ...tableLevel });
   const { roots } = await trace('t');
   expect(roots.map(({ table, columns }) => [table, columns])).toEqual(Object.entries(expected));
-  const { tables } = JSON.parse((await cli('run', '--format', 'json')).stdout);
+  const { tables } = (await gate()).report;
   expect(tables.find(({ name }) => name === 't').root ?? 't').toBe(roots[0].table);
 });
 

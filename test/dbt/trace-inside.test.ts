@@ -71,6 +71,17 @@ it('shows a filter that the new SQL lacks', async () => {
   expect(step).toMatchObject({ name: 'base', old: { code: 'qty > 1' }, new: { line: lineOf(MODEL, 'with base') } });
 });
 
+it('finds the line in a step that the parser cannot read', async () => {
+  const t = ported(
+    MODEL.replace('id,\n        user_id,', 'id,\n        user_id, @qty as size, 5! as f,'),
+    'cents // qty',
+    'cents / qty',
+  );
+  const { roots, steps } = await (await migrated({ orders: ORDERS, t })).trace('t');
+  expect(steps.at(-1).unread).toContain('the SQL parser stops');
+  expect(roots[0].inside.step).toMatchObject({ name: 'Priced Rows', new: { line: lineOf(MODEL, 'as unit') } });
+});
+
 it('takes a model with no CTEs for its own single step', async () => {
   const t = ported(`select\n  id,\n  qty * 2 as pairs\nfrom ${ref('orders')}`, '* 2', '* 3');
   expect(await stepOf({ t })).toMatchObject({ name: 't', column: 'pairs', new: { line: 3 }, ran: 1 });

@@ -1,8 +1,7 @@
 // The SQL parser is 23 MB of WebAssembly, so nothing imports this folder until a lineage has to be followed.
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { type ast, type Dialect, init, parse } from '@polyglot-sql/sdk/manual';
-import { messageOf } from '../../model/errors.ts';
+import { type ast, type Dialect, getDialects, init, parse } from '@polyglot-sql/sdk/manual';
 
 export type Expression = ast.Expression;
 
@@ -15,15 +14,15 @@ export async function loadParser(): Promise<void> {
   await init({ wasmUrl: bytes as unknown as URL });
 }
 
-/** One query, or why the text is not one. */
-export function parseQuery(sql: string, grammar: string): { query: Expression } | { error: string } {
+/** One query, or the line at which the parser gives up. */
+export function parseQuery(sql: string, grammar: string): { query: Expression } | { query?: undefined; line: number } {
+  // Its offsets count code points, and a string's count halves of them. It does not know the `//` of whole division.
+  const readable = sql.replace(/[\ud800-\udfff]/g, '_').replaceAll(/\/\/(?!\*)/g, '/ ');
   try {
-    // Its offsets count code points, and a string's count halves of them.
-    const parsed = parse(sql.replace(/[\ud800-\udfff]/g, '_'), grammar as Dialect);
-    if (!parsed.success) return { error: `the SQL parser stops at line ${parsed.errorLine ?? 1} of its compiled SQL` };
-    const [query, second] = parsed.ast;
-    return query && !second ? { query } : { error: 'its SQL is not one query' };
-  } catch (error) {
-    return { error: `the SQL parser fails on it (${messageOf(error)})` };
+    const parsed = parse(readable, (getDialects().includes(grammar) ? grammar : 'generic') as Dialect);
+    return parsed.success && parsed.ast[0] ? { query: parsed.ast[0] } : { line: parsed.errorLine ?? 1 };
+  } catch {
+    // WebAssembly throws where the parser's own code fails.
+    return { line: 1 };
   }
 }

@@ -10,7 +10,7 @@ const linesOf = (sql: string) => sql.split('\n').map((line) => line.trim());
 const wordsIn = (line: string): string[] => line.match(/\w+/g) ?? [];
 
 /** Both are counted from 0. Where Jinja changed the line, it is the likest of the lines that Jinja replaced. */
-function writtenLine(written: readonly string[], compiled: readonly string[], line: number): number {
+function writtenLine(written: readonly string[], compiled: readonly string[], line: number, code: string): number {
   // Blank lines match anywhere, and dbt leaves many.
   const changes = diffArrays([...written], [...compiled], { comparator: (a, b) => a === b && a !== '' });
   let [unmatched, inWritten, inCompiled] = [0, 0, 0];
@@ -22,7 +22,7 @@ function writtenLine(written: readonly string[], compiled: readonly string[], li
     if (!removed) inCompiled += count;
     if (!added && !removed) unmatched = inWritten;
   }
-  const words = wordsIn(compiled[line] ?? '');
+  const words = wordsIn(`${compiled[line]} ${code}`);
   const likeness = (text: string) =>
     wordsIn(text).filter((word) => words.includes(word)).length + Number(text.includes('{{')) / 2;
   const scores = written.slice(unmatched, inWritten).map(likeness);
@@ -35,6 +35,6 @@ export function placeOf({ node, sql }: ModelStep, { start, end }: Span, manifest
   const code = sql.slice(start, end).replace(indent, '\n');
   const source = sqlSourceOf(node.raw, node.raw.raw_code ?? node.raw.raw_sql, manifest);
   if (!source?.sql) return { file: node.file ?? node.name, line: before.length, code };
-  const line = source.firstLine + writtenLine(linesOf(source.sql), linesOf(sql), before.length - 1);
+  const line = source.firstLine + writtenLine(linesOf(source.sql), linesOf(sql), before.length - 1, code);
   return { file: source.file, line, code };
 }

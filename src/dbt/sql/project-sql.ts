@@ -1,15 +1,20 @@
 // The SQL of a dbt project as a graph of stages. A model is parsed when it is first asked about.
 import { sameName } from '../../model/names.ts';
 import { ANY, DIRECT, type Part, ROWS, type SqlGraph, type Use, wholeTable } from '../../model/sql-graph.ts';
+import { ESCAPING_SYNTAX } from '../../queries/dialects/syntaxes.ts';
+import { SqlFault } from '../../queries/written/structure.ts';
+import { nameIn, STANDARD_SYNTAX } from '../../queries/written/tokens.ts';
 import { compiledSql } from '../compiled.ts';
 import { engineOf } from '../engine.ts';
 import type { DbtNode, Manifest } from '../manifest.ts';
-import { loadParser, type Node, parseQuery } from './parser.ts';
-import { type Step, stepsOf } from './steps.ts';
+import { loadParser } from './parser.ts';
+import type { Tables } from './query.ts';
+import { merged, opaque, stageRelation } from './relation.ts';
+import { type Language, type Step, stepsOf } from './steps.ts';
 import { withoutJinja } from './without-jinja.ts';
 
 /** What dbt puts before the name of an ephemeral model that it pastes in. */
-const PASTED = /^__dbt__cte__/i;
+const PASTED = '__dbt__cte__';
 
 export type ModelStep = Step & {
   /** The CTE's, an ephemeral model's for its CTE, or the model's for its last SELECT. */
@@ -25,16 +30,22 @@ type Reading = {
   readonly steps: readonly ModelStep[];
   /** Parents that the SQL does not name, such as one that a macro looks up while dbt compiles. */
   readonly unnamed: readonly string[];
-  why?: string;
+  readonly why?: string;
 };
 
 export class ProjectSql implements SqlGraph {
   readonly manifest: Manifest;
+  readonly language: Language;
   readonly #readings = new Map<string, Reading>();
+  /** Only of the models that were asked about. */
+  readonly #unread = new Map<string, string | undefined>();
   readonly #steps = new Map<string, ModelStep>();
 
   private constructor(manifest: Manifest) {
     this.manifest = manifest;
+    const engine = engineOf(manifest);
+    const syntax = engine?.backslashEscapes ? ESCAPING_SYNTAX : STANDARD_SYNTAX;
+    this.language = { syntax, grammar: engine?.grammar ?? manifest.adapter ?? '' };
   }
 
   static async open(manifest: Manifest): Promise<ProjectSql> {
@@ -47,13 +58,13 @@ export class ProjectSql implements SqlGraph {
     if (step) return step.relation.flow(part).uses;
     const node = this.manifest.nodes.get(stage);
     if (!node || node.parents.length === 0) return [];
-    const reading = this.#read(node);
-    const { steps, unnamed } = reading;
+    const { steps, unnamed, why } = this.#read(node);
     const last = steps.at(-1);
-    if (last && (part === ROWS || part === ANY || last.relation.has(part) !== false))
-      return [{ stage: last.stage, part, path: DIRECT }, ...unnamed.map(wholeTable)];
-    reading.why ??= `its SQL has no column ${part}`;
-    return node.parents.map(wholeTable);
+    const isRead = last && (part === ROWS || part === ANY || last.relation.has(part) !== false);
+    if (!this.#unread.get(stage)) this.#unread.set(stage, isRead ? why : (why ?? `its SQL has no column ${part}`));
+    return isRead
+      ? [{ stage: last.stage, part, path: DIRECT }, ...unnamed.map(wholeTable)]
+      : node.parents.map(wholeTable);
   }
 
   modelOf(stage: string): string {
@@ -61,7 +72,7 @@ export class ProjectSql implements SqlGraph {
   }
 
   whyUnread(model: string): string | undefined {
-    return this.#readings.get(model)?.why;
+    return this.#unread.get(model);
   }
 
   /** None for a table. */
@@ -72,6 +83,10 @@ export class ProjectSql implements SqlGraph {
   /** The last SELECT ends them. */
   stepsOf(node: DbtNode): readonly ModelStep[] {
     return this.#read(node).steps;
+  }
+
+  whyNoSteps(node: DbtNode): string | undefined {
+    return this.#read(node).why;
   }
 
   #read(node: DbtNode): Reading {
@@ -87,27 +102,34 @@ export class ProjectSql implements SqlGraph {
     const inputs = this.#inputsOf(node);
     const sql = compiledSql(node) ?? withoutJinja(node, inputs);
     if (!sql) return unread('the manifest has no compiled SQL for it; run `dbt compile`');
-    const parsed = parseQuery(sql, engineOf(this.manifest)?.grammar ?? this.manifest.adapter ?? 'generic');
-    if ('error' in parsed) return unread(parsed.error);
 
-    const named = new Set<DbtNode>();
-    const found = stepsOf(node.id, parsed.query, (table) => {
-      const input = nodeNamedBy(table, inputs);
-      return input && named.add(input) && input.id;
-    });
-    const steps = found.map((step) => {
-      const [outermost, own] = [step.names[0]?.name ?? '', step.names.at(-1)?.name];
-      const pasted = inputs.find(({ name }) => PASTED.test(outermost) && sameName(name, outermost.replace(PASTED, '')));
-      if (pasted) named.add(pasted);
-      return { ...step, name: own?.replace(PASTED, '') ?? node.name, node: pasted ?? node, sql };
-    });
-    for (const step of steps) this.#steps.set(step.stage, step);
-    // A subquery in an expression is read only when something depends on it.
-    for (const { relation } of steps) relation.flow(ANY);
-    const unnamed = inputs.filter((input) => node.parents.includes(input.id) && !named.has(input));
-    const why =
-      unnamed.length > 0 ? `its SQL does not name ${unnamed.map(({ name }) => name).join(' or ')}` : undefined;
-    return { steps, unnamed: unnamed.map(({ id }) => id), why };
+    const named = new Set<DbtNode | undefined>();
+    const stored: Tables = (path) => {
+      const input = nodeNamedBy(path, inputs);
+      named.add(input);
+      return input
+        ? stageRelation(input.id, { has: (column) => this.#surelyHas(input, column) })
+        : opaque(() => merged([]));
+    };
+    try {
+      const steps = stepsOf(node.id, sql, this.language, stored).map((step) => asModelStep(step, node, inputs, sql));
+      for (const step of steps) {
+        this.#steps.set(step.stage, step);
+        named.add(step.node);
+      }
+      // A subquery in an expression is read only when something depends on it.
+      const lacking = () => inputs.filter((input) => node.parents.includes(input.id) && !named.has(input));
+      for (const { relation } of steps) if (lacking().length > 0) relation.flow(ANY);
+      return { steps, unnamed: lacking().map(({ id }) => id), why: whyPartlyRead(steps, lacking()) };
+    } catch (error) {
+      if (error instanceof SqlFault) return unread(`its compiled SQL ${error.message}`);
+      throw error;
+    }
+  }
+
+  /** It tells whose a bare name is in a join. That a table lacks a column is never taken from its SQL, which may be newer. */
+  #surelyHas(node: DbtNode, column: string): true | undefined {
+    return this.stepsOf(node).at(-1)?.relation.has(column) || undefined;
   }
 
   /** Its parents, and those of the ephemeral models that are pasted into it. */
@@ -119,7 +141,26 @@ export class ProjectSql implements SqlGraph {
   }
 }
 
-function nodeNamedBy({ name, schema }: Node<'table'>, inputs: readonly DbtNode[]): DbtNode | undefined {
-  const alike = inputs.filter(({ alias }) => sameName(alias, name.name));
-  return alike.find((node) => sameName(node.schema ?? '', schema?.name ?? '')) ?? alike[0];
+function nodeNamedBy(path: readonly string[], inputs: readonly DbtNode[]): DbtNode | undefined {
+  const alike = inputs.filter(({ alias }) => sameName(alias, path.at(-1)));
+  return alike.find(({ schema }) => sameName(schema, path.at(-2))) ?? alike[0];
+}
+
+function asModelStep(step: Step, model: DbtNode, inputs: readonly DbtNode[], sql: string): ModelStep {
+  const pasted = inputs.find(({ name }) => sameName(PASTED + name, nameIn(step.names[0])));
+  const own = step.names.at(-1);
+  const written = own?.type === 'name' ? own.text.slice(1, -1) : own?.text;
+  const node = pasted ?? model;
+  return {
+    ...step,
+    name: written === undefined || (pasted && step.names.length === 1) ? node.name : written,
+    node,
+    sql,
+  };
+}
+
+function whyPartlyRead(steps: readonly Step[], unnamed: readonly DbtNode[]): string | undefined {
+  const line = steps.find(({ unreadAt }) => unreadAt !== undefined)?.unreadAt;
+  if (line !== undefined) return `the SQL parser stops at line ${line} of its compiled SQL`;
+  return unnamed.length > 0 ? `its SQL does not name ${unnamed.map(({ name }) => name).join(' or ')}` : undefined;
 }

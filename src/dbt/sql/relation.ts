@@ -31,7 +31,7 @@ export function distinct({ uses, passages }: Flow): Flow {
 }
 
 /** A table or a CTE, to whoever reads it: flows end there. */
-export function stageRelation(stage: string, inside?: Relation): Relation {
+export function stageRelation(stage: string, inside?: Pick<Relation, 'columns' | 'has'>): Relation {
   return {
     columns: inside?.columns,
     has: (column) => inside?.has(column),

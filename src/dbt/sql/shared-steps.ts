@@ -27,12 +27,11 @@ export function counterpartOf(node: DbtNode, { nodes }: Manifest): DbtNode | und
 /** What a model is built from, back to the tables that both sides have, in the order in which it is built. */
 function stagesOf(sql: ProjectSql, model: DbtNode, isOneSided: (node: DbtNode) => boolean): Staged[] {
   const { nodes } = sql.manifest;
-  const reached = new Set<string>();
-  for (const { stage } of upstreamOf(sql, model.id, [ANY], (use) => isOwn(use.stage))) reached.add(stage);
   function isOwn(stage: string): boolean {
     const node = nodes.get(stage);
     return !node || (node.kind === 'model' && isOneSided(node));
   }
+  const reached = new Set(upstreamOf(sql, model.id, [ANY], ({ stage }) => isOwn(stage)).map(({ stage }) => stage));
   return [...nodes.values()]
     .filter((node) => node === model || (reached.has(node.id) && isOwn(node.id)))
     .flatMap((node): Staged[] => {

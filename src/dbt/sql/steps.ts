@@ -1,78 +1,82 @@
-// A model's query as steps: its CTEs, and its last SELECT.
-import { ANY, UNKNOWN_PATH } from '../../model/sql-graph.ts';
-import type { Expression, Node } from './parser.ts';
-import { folded, type Span } from './references.ts';
-import { combined, merged, opaque, type Relation, renamed, stageRelation } from './relation.ts';
-import { SelectRelation } from './select.ts';
-import type { Scope } from './sources.ts';
+// Cuts a model's SQL into steps by its brackets alone, so that a step the parser cannot read costs only that step.
+import { ANY, type Part, UNKNOWN_PATH } from '../../model/sql-graph.ts';
+import { type Node, splitWith, statementsIn } from '../../queries/written/structure.ts';
+import { tablesRead } from '../../queries/written/tables-read.ts';
+import { endOf, keyword, nameIn, type Syntax } from '../../queries/written/tokens.ts';
+import { parseQuery } from './parser.ts';
+import { recursing, relationOf, type Tables, withCte } from './query.ts';
+import { merged, opaque, type Relation, renamed, stageRelation } from './relation.ts';
 
+/** A CTE, or a model's last SELECT. */
 export type Step = {
   readonly stage: string;
   /** The names of the CTEs that it is nested in, outermost first, then its own. None for the last SELECT. */
-  readonly names: readonly (Span & { readonly name: string })[];
+  readonly names: readonly Node[];
+  /** Its own query, without the CTEs before it. Its relation counts offsets from the first of these. */
+  readonly nodes: readonly Node[];
   readonly relation: Relation;
+  /** Where the parser gave up on it. */
+  readonly unreadAt?: number;
+  /** The model's text as written up to the step's end, as a query for the step's rows. */
+  cut(): string;
 };
 
-type Ctes = ReadonlyMap<string, Relation>;
+export type Language = { readonly syntax: Syntax; readonly grammar: string };
 
-function clausesOf(query: Expression) {
-  if ('select' in query) return query.select;
-  if ('union' in query) return query.union;
-  if ('intersect' in query) return query.intersect;
-  return 'except' in query ? query.except : undefined;
+const endOfLast = (nodes: readonly Node[]) => nodes.slice(-1).map((last) => endOf(last.close ?? last))[0] ?? 0;
+
+/** Each part depends on the whole of every table that the step names, and passes wherever its name stands. */
+function unreadRelation(text: string, nodes: readonly Node[], tables: Tables, syntax: Syntax): Relation {
+  const inputs = tablesRead(text, syntax).map(({ path }) => tables(path).flow(ANY));
+  const start = nodes[0]?.offset ?? 0;
+  const passagesOf = (part: Part) =>
+    nodes
+      .filter((node) => nameIn(node) === part)
+      .map((node) => ({ names: { start: node.offset - start, end: endOf(node) - start }, copy: false }));
+  return {
+    ...opaque(() => merged([])),
+    flow: (part) => ({ ...merged(inputs, UNKNOWN_PATH), passages: passagesOf(part) }),
+  };
 }
 
-/**
- * In the order of the SQL, so each comes after those that it reads. `tableOf` gives the stage of a table, if it is one
- * of the project's.
- */
-export function stepsOf(
-  model: string,
-  query: Expression,
-  tableOf: (table: Node<'table'>) => string | undefined,
-): Step[] {
+/** What stands between a CTE's body and the comma or WITH before it: its name, then any list of columns. */
+function headOf(nodes: readonly Node[], body: Node): readonly Node[] {
+  const before = nodes.slice(0, nodes.indexOf(body));
+  return before.slice(before.findLastIndex((node) => [',', 'with', 'recursive'].includes(keyword(node))) + 1);
+}
+
+/** In the order of the SQL, so each comes after those that it reads. Throws a `SqlFault` if brackets do not pair up. */
+export function stepsOf(model: string, sql: string, { syntax, grammar }: Language, stored: Tables): Step[] {
   const steps: Step[] = [];
 
-  function addStep(names: Step['names'], relation: Relation): Relation {
+  function addStep(all: readonly Node[], given: Tables, names: readonly Node[], adapt = (own: Relation) => own) {
+    const { ctes, recursive, rest: nodes } = splitWith(all);
+    let tables = given;
+    for (const { name, body } of ctes) {
+      const [written = body, list] = headOf(all, body);
+      const columns = list?.inner?.flatMap((node) => nameIn(node) ?? []) ?? [];
+      const asCte = (own: Relation) => (recursive ? recursing(renamed(own, columns)) : renamed(own, columns));
+      tables = withCte(tables, name, addStep(body.inner ?? [], tables, [...names, written], asCte));
+    }
+    const text = sql.slice(nodes[0]?.offset, endOfLast(nodes));
+    const parsed = parseQuery(text, grammar);
+    const relation = adapt(
+      parsed.query ? relationOf(parsed.query, tables) : unreadRelation(text, nodes, tables, syntax),
+    );
     const stage = `${model}#${steps.length}`;
-    steps.push({ stage, names, relation });
+    const unreadAt = parsed.query ? undefined : (nodes[0]?.line ?? 1) + parsed.line - 1;
+    const selects = names.toReversed().map((name) => `\n)\nSELECT * FROM ${name.text}`);
+    steps.push({
+      stage,
+      names,
+      nodes,
+      relation,
+      unreadAt,
+      cut: () => sql.slice(0, endOfLast(nodes)) + selects.join(''),
+    });
     return stageRelation(stage, relation);
   }
 
-  function tableRelation(table: Node<'table'>, ctes: Ctes): Relation {
-    const cte = table.schema ? undefined : ctes.get(folded(table.name));
-    const stage = cte ? undefined : tableOf(table);
-    return cte ?? (stage ? stageRelation(stage) : opaque(() => merged([])));
-  }
-
-  /** `within` is absent inside a subquery, where the SQL cannot be cut and a CTE is therefore no step. */
-  function relationOf(query: Expression, given: Ctes, within?: Step['names'], outer?: Scope['outer']): Relation {
-    if ('subquery' in query) return relationOf(query.subquery.this, given, undefined, outer);
-    if ('paren' in query) return relationOf(query.paren.this, given, undefined, outer);
-    const clauses = clausesOf(query);
-    if (!clauses) return opaque(() => merged([]));
-    let ctes = given;
-    for (const cte of clauses.with?.ctes ?? []) {
-      const { name, span } = cte.alias;
-      const names = within && span ? [...within, { name, start: span.start, end: span.end }] : undefined;
-      const own = renamed(
-        relationOf(cte.this, ctes, clauses.with?.recursive ? undefined : names),
-        cte.columns.map(folded),
-      );
-      // Round by round, any column of a recursive CTE can reach any other.
-      const relation = clauses.with?.recursive ? opaque(() => merged([own.flow(ANY)], UNKNOWN_PATH), own.columns) : own;
-      ctes = new Map(ctes).set(name.toLowerCase(), names ? addStep(names, relation) : relation);
-    }
-    const scope: Scope = {
-      table: (table) => tableRelation(table, ctes),
-      query: (inner, around) => relationOf(inner, ctes, undefined, around),
-      outer,
-    };
-    if (!('left' in clauses)) return new SelectRelation(clauses, scope);
-    const options = { keepsAll: 'union' in query && clauses.all, byName: clauses.by_name };
-    return combined(scope.query(clauses.left, outer), scope.query(clauses.right, outer), options);
-  }
-
-  addStep([], relationOf(query, new Map(), []));
+  addStep(statementsIn(sql, syntax).at(-1) ?? [], stored, []);
   return steps;
 }

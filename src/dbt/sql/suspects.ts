@@ -4,7 +4,6 @@ import type { Cause } from '../../model/result.ts';
 import type { Both } from '../../model/sides.ts';
 import { DIRECT, type Part, type Use, upstreamOf } from '../../model/sql-graph.ts';
 import type { Corner } from '../../queries/corners/corner.ts';
-import { statementsIn } from '../../queries/written/structure.ts';
 import { isCode, keyword, nameIn, type Syntax, tokenize } from '../../queries/written/tokens.ts';
 import { cornersShownBy } from '../hazards/find.ts';
 import { type Item, itemAround } from './clauses.ts';
@@ -31,7 +30,6 @@ function meaningOf(code: string, syntax: Syntax): string {
 /** For each of `parts` in turn, from the stage back through those that `passes`, nearest first. */
 export function suspectsIn(
   sql: ProjectSql,
-  syntax: Syntax,
   from: { readonly stage: string; readonly parts: readonly Part[]; passes(use: Use): boolean },
 ): Suspect[] {
   const { stage, parts, passes } = from;
@@ -39,19 +37,23 @@ export function suspectsIn(
     { stage, part, path: DIRECT },
     ...upstreamOf(sql, stage, [part], passes).filter(passes),
   ]);
-  const statements = new Map<string, ReturnType<typeof statementsIn>>();
   const found = new Map<string, Suspect>();
   for (const use of uses) {
     const step = sql.step(use.stage);
     if (!step) continue;
-    const parsed = statements.get(step.sql) ?? statementsIn(step.sql, syntax);
-    statements.set(step.sql, parsed);
+    const base = step.nodes[0]?.offset ?? 0;
     for (const { names, copy } of step.relation.flow(use.part).passages) {
-      const item = itemAround(parsed[0] ?? [], names);
+      const item = itemAround(step.nodes, { start: base + names.start, end: base + names.end });
       if (!item || found.has(`${step.stage} ${item.start}`)) continue;
       const code = step.sql.slice(item.start, item.end);
       const corners = copy ? [] : cornersShownBy(code, sql.manifest);
-      found.set(`${step.stage} ${item.start}`, { step, item, copy, meaning: meaningOf(code, syntax), corners });
+      found.set(`${step.stage} ${item.start}`, {
+        step,
+        item,
+        copy,
+        meaning: meaningOf(code, sql.language.syntax),
+        corners,
+      });
     }
   }
   return [...found.values()];

@@ -1,17 +1,14 @@
 // The comparison of one step that a model's old and new SQL share.
-import { cutAfter } from '../../dbt/sql/cut.ts';
 import type { ProjectSql } from '../../dbt/sql/project-sql.ts';
 import type { Staged } from '../../dbt/sql/shared-steps.ts';
 import type { TableResult } from '../../model/result.ts';
 import { type Both, both, SIDES, type Side } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import { ROWS, upstreamOf } from '../../model/sql-graph.ts';
-import type { Syntax } from '../../queries/written/tokens.ts';
 
 /** One side of the model that is searched. */
 export type ModelSide = {
   readonly sql: ProjectSql;
-  readonly syntax: Syntax;
   /** Of a table that the trace compared. */
   resultOf(stage: string): TableResult | undefined;
 };
@@ -38,10 +35,7 @@ function storedName({ node }: Staged, { sql }: ModelSide): string {
  * written for the finished table, so they apply only to the last SELECT.
  */
 export function cutSpec(table: TableSpec, root: string, pair: Both<Staged>, sides: Both<ModelSide>): TableSpec {
-  const query = both((side) => {
-    const { step } = pair[side];
-    return step && cutAfter(step, sides[side].syntax);
-  });
+  const query = both((side) => pair[side].step?.cut());
   if (pair.new.step?.names.length === 0) return { ...table, query };
   const onSide = (side: Side, column: string) => hasColumn(sides[side], pair[side], column);
   const has = (column: string) => SIDES.every((side) => onSide(side, column));

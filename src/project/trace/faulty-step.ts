@@ -25,8 +25,8 @@ async function cornerFacts(corner: Corner, drivers: Both<Driver>): Promise<Fault
 }
 
 /** The line that opens a step. */
-function opening({ sql, names }: ModelStep) {
-  const start = names.at(-1)?.start ?? Math.max(0, sql.toLowerCase().lastIndexOf('select'));
+function opening({ sql, names, nodes }: ModelStep) {
+  const start = (names.at(-1) ?? nodes[0])?.offset ?? 0;
   return { start, end: start + (sql.slice(start).split('\n', 1)[0]?.length ?? 0) };
 }
 
@@ -38,10 +38,10 @@ export async function faultyStep(
   drivers: Both<Driver>,
 ): Promise<FaultyStep | undefined> {
   const suspects = both((side) => {
-    const { sql, syntax, passes } = sides[side];
+    const { sql, passes } = sides[side];
     const key = result.key?.columns ?? [];
     const parts = (column ? [column.name, ...key] : key).map((name) => partOf(result, name, side));
-    return suspectsIn(sql, syntax, { stage: pair[side].stage, parts: [...parts, ROWS], passes });
+    return suspectsIn(sql, { stage: pair[side].stage, parts: [...parts, ROWS], passes });
   });
   const found = likeliest(suspects, column?.causes ?? result.causes);
   const [old, next] = [sides.old.sql, sides.new.sql];

@@ -40,7 +40,7 @@ function pairsIn({ sql, trace }: Search, node: DbtNode): Both<Staged>[] | Search
   for (const side of SIDES) {
     const refusal = whyNotToRun(model[side]);
     if (refusal) return { kind: 'not_runnable', side, refusal };
-    if (!last[side]) return { kind: 'unread', side, why: sql[side].whyUnread(model[side].id) };
+    if (!last[side]) return { kind: 'unread', side, why: sql[side].whyNoSteps(model[side]) };
   }
   const isUnchecked = (id?: string) => trace.steps.some((step) => step.id === id && step.state === 'unchecked');
   const shared = sharedSteps(sql, model, {
@@ -56,7 +56,7 @@ function pairsIn({ sql, trace }: Search, node: DbtNode): Both<Staged>[] | Search
   ];
 }
 
-function sidesOf({ project, sql, trace }: Search): Both<ModelSide> {
+function sidesOf({ sql, trace }: Search): Both<ModelSide> {
   const results = new Map(
     trace.steps.flatMap(({ id, result }) => (result && isConclusive(result) ? [[id, result]] : [])),
   );
@@ -66,7 +66,6 @@ function sidesOf({ project, sql, trace }: Search): Both<ModelSide> {
   };
   return both((side) => ({
     sql: sql[side],
-    syntax: project.drivers[side].dialect.syntax,
     resultOf: (stage) => results.get(side === 'old' ? onNewSide(stage) : stage),
   }));
 }
