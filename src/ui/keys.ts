@@ -14,8 +14,12 @@ export const KEY_GROUPS = {
     pageDown: { keys: ['pgdn', 'ctrl+f'], help: 'Move down a page' },
     top: { keys: ['g', 'home'], help: 'Go to the top' },
     bottom: { keys: ['G', 'end'], help: 'Go to the bottom' },
-    previous: { keys: ['left', '['], label: 'previous', help: 'Show the previous column or row' },
-    next: { keys: ['right', ']'], label: 'next', help: 'Show the next column or row' },
+    previous: {
+      keys: ['left', '['],
+      label: 'previous',
+      help: 'Show the previous column or row; in a graph, move left',
+    },
+    next: { keys: ['right', ']'], label: 'next', help: 'Show the next column or row; in a graph, move right' },
     open: { keys: ['enter'], label: 'open', help: 'Open, choose or confirm' },
     filter: { keys: ['/'], label: 'filter', help: 'Filter the list as you type' },
   },
@@ -41,7 +45,6 @@ export const KEY_GROUPS = {
     runTier: { keys: ['t'], label: 'run tier', help: 'Compare one tier on a live board' },
     watch: { keys: ['w'], label: 'watch', help: 'On the board, rerun the failing tables on an interval, or stop' },
     pinAll: { keys: ['p'], label: 'pin guesses', help: 'On the board, pin every guessed key that proved unique' },
-    lineage: { keys: ['L'], label: 'lineage', help: 'Trace the table upstream to the first model that diverges' },
     history: { keys: ['h'], label: 'saved runs', help: 'Open a saved run' },
     environment: { keys: ['e'], label: 'environment', help: 'Switch environment' },
   },
@@ -58,6 +61,14 @@ export const KEY_GROUPS = {
     lookUp: { keys: ['f'], label: 'find key', help: 'Look up one key on both sides' },
     exact: { keys: ['x'], label: 'count exactly', help: 'Replace estimated counts with exact ones' },
     waive: { keys: ['W'], label: 'waive', help: 'Put a known difference on record' },
+  },
+  Lineage: {
+    lineage: {
+      keys: ['L'],
+      label: 'lineage',
+      help: 'Trace the table, or the column, upstream to where it starts to diverge',
+    },
+    try: { keys: ['t'], label: 'try SQL', help: "Compare the model's SQL, as it is compiled now, with the old table" },
   },
   Key: {
     toggle: { keys: ['space', '!'], label: 'toggle', help: 'Add the column to the key, or take it out' },

@@ -1,9 +1,11 @@
 import { createContext, type ReactNode, use } from 'react';
 import type { Subject } from '../../model/drill.ts';
 import type { Slice } from '../../model/spec.ts';
+import type { Action } from '../keys.ts';
 import type { TableRun } from '../store/table-run.ts';
 import type { ColumnEntry } from './use-column-order.ts';
 import type { ListState } from './use-list.ts';
+import type { Child } from './use-navigation.ts';
 
 /** What the screens under a comparison need from it. They follow it when the table is compared again. */
 export type Drill = {
@@ -13,6 +15,8 @@ export type Drill = {
   readonly sliceScreen: (slice: Slice, label: string, subject: Subject) => ReactNode;
   /** Absent where a waiver makes no sense: on a slice, with no config, or before the end. */
   readonly waive?: (column?: string) => void;
+  /** Opens the lineage of the selected column if it differs, and otherwise of the table. */
+  readonly trace: (child: Child) => Action | undefined;
 };
 
 export const DrillContext = createContext<Drill | undefined>(undefined);

@@ -35,6 +35,8 @@ export type ListState<Item> = {
   /** For a screen that shows the selected item: keys that go on to its neighbours. */
   readonly steps: Actions;
   readonly moveTo: (item: Item | undefined) => void;
+  /** Moves to the item that `next` gives for the one under the cursor, if it gives one. */
+  readonly moveBy: (next: (item: Item) => Item | undefined) => void;
   /** Keeps the cursor on its item from now on. */
   readonly hold: () => void;
   /** Lets the cursor rest again, as if it had never been moved. */
@@ -108,6 +110,12 @@ export function useList<Item>(all: readonly Item[], options: Options<Item>): Lis
     },
     steps: { previous: step(-1), next: step(1) },
     moveTo: (item) => item !== undefined && setCursor({ id: id(item), index }),
+    moveBy: (next) =>
+      setCursor((at) => {
+        const from = items[indexOf(at)];
+        const to = from && next(from);
+        return to ? cursorAt(items.indexOf(to)) : at;
+      }),
     hold,
     release: () => setCursor(undefined),
   };

@@ -19,7 +19,7 @@ import { Board, type BoardEntry, isFailing } from '../store/board.ts';
 import type { ProjectSession } from '../store/project-session.ts';
 import type { Questions } from '../store/prompt.ts';
 import { ComparisonScreen } from './comparison/comparison.tsx';
-import { lineageAction } from './lineage.tsx';
+import { lineageAction } from './lineage/lineage.tsx';
 import { SuggestScreen } from './suggest/suggest.tsx';
 
 const LONGEST_INTERVAL = 86_400;
@@ -110,6 +110,7 @@ export function BoardScreen({ session, crumb, tables: first, chooseAgain }: Prop
       <ComparisonScreen
         session={session}
         open={() => (verdict || pending ? { run } : session.attempt(session.table(name).spec))}
+        lineageAction={lineageAction}
       />,
     );
   };

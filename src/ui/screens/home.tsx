@@ -4,7 +4,7 @@ import { Screen } from '../components/screen.tsx';
 import { Line } from '../components/text.tsx';
 import { useExplorer } from '../hooks/use-explorer.ts';
 import type { ProjectSession } from '../store/project-session.ts';
-import { ComparisonScreen } from './comparison/comparison.tsx';
+import { TableScreen } from './lineage/lineage.tsx';
 import { MenuScreen } from './menu.tsx';
 import { ReportScreen } from './report.tsx';
 import { TablesScreen } from './tables/tables.tsx';
@@ -38,7 +38,7 @@ function ProjectScreen({ session, listFirst }: { readonly session: ProjectSessio
   const visit = useStore(session.store, (state) => state.visit);
   const { onlyTable } = session.project;
   if (listFirst || onlyTable === undefined) return <TablesScreen key={visit} session={session} />;
-  return <ComparisonScreen session={session} open={() => session.attempt(session.table(onlyTable).spec)} />;
+  return <TableScreen session={session} table={onlyTable} />;
 }
 
 /** The first screen, from which all others are opened. */

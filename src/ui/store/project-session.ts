@@ -107,16 +107,12 @@ export class ProjectSession {
   }
 
   newAttempt(spec: TableSpec): Attempt {
-    const { project } = this;
-    const run = queuedRun(spec.name);
-    const comparison = createComparison(project.drivers, spec, (event) => this.observe(event, run));
-    run.setState({ comparison, startedAt: performance.now() });
-    const job: Job = async (signal) => {
-      const found = await comparison.run(signal);
-      // A result under a config that has since changed says nothing about the table now.
-      if (!signal.aborted && project === this.project) this.#finish(run, spec, found);
-    };
-    return { run, job };
+    return this.#start(spec, false);
+  }
+
+  /** A comparison of SQL that is being tried. Nothing of it is remembered. */
+  trial(spec: TableSpec): Attempt {
+    return this.#start(spec, true);
   }
 
   observe(event: ComparisonEvent, run?: RunStore): void {
@@ -222,16 +218,30 @@ export class ProjectSession {
     this.results.changed();
   }
 
+  #start(spec: TableSpec, tried: boolean): Attempt {
+    const { project } = this;
+    const run = queuedRun(spec.name);
+    const comparison = createComparison(project.drivers, spec, (event) => this.observe(event, run));
+    run.setState({ comparison, tried, startedAt: performance.now() });
+    const job: Job = async (signal) => {
+      const found = await comparison.run(signal);
+      // A result under a config that has since changed says nothing about the table now.
+      if (!signal.aborted && project === this.project) this.#finish(run, spec, found);
+    };
+    return { run, job };
+  }
+
   #finish(run: RunStore, spec: TableSpec, found: TableResult): void {
     const whole = !spec.slices?.length;
     const result = whole ? this.judged(found) : found;
     run.setState({ result, progress: undefined });
-    if (whole) {
+    const { tried } = run.getState();
+    if (whole && !tried) {
       this.results.remember(result);
       this.learn(result);
       for (const tell of this.onCompared) tell(run.getState(), found);
     }
-    if (finished(found)) this.#finished.set(JSON.stringify(spec), run);
+    if (finished(found) && !tried) this.#finished.set(JSON.stringify(spec), run);
     flushUpdates();
   }
 

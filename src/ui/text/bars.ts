@@ -63,7 +63,8 @@ export function runsOf(glyphs: readonly Glyph[]): Glyph[] {
   const runs: { text: string; tone?: Tone }[] = [];
   for (const glyph of glyphs) {
     const last = runs.at(-1);
-    if (last && (last.tone === glyph.tone || glyph.text === ' ')) last.text += glyph.text;
+    // A space looks the same in any tone but the cursor's.
+    if (last && (last.tone === glyph.tone || (glyph.text === ' ' && last.tone !== 'cursor'))) last.text += glyph.text;
     else runs.push({ ...glyph });
   }
   return runs;

@@ -5,7 +5,7 @@ import wrapAnsi from 'wrap-ansi';
 import { clip, printable } from '../../model/format.ts';
 
 // string-width is slow on anything but ASCII, and the explorer's own glyphs are on every line.
-const ONE_CELL_EACH = /^[ -~·×…≈←-↓─-■›✓✗●○•]*$/;
+const ONE_CELL_EACH = /^[ -~·×…≈←-↓─-■▼▽◆›✓✗●○•]*$/;
 // No cell takes more characters than this, so longer text need not be measured.
 const MOST_CHARACTERS_A_CELL = 16;
 const WIDEST = 1000;
@@ -17,7 +17,10 @@ const cells = (text: string) => (ONE_CELL_EACH.test(text) ? text.length : string
 export function fitted(text: string, width: number): string {
   const shown = printable(text.slice(0, (width + 1) * MOST_CHARACTERS_A_CELL));
   if (cells(shown) <= width) return shown;
-  return ONE_CELL_EACH.test(shown) ? `${shown.slice(0, Math.max(0, width - 1))}…` : truncate(shown, Math.max(1, width));
+  if (width <= 1 || ONE_CELL_EACH.test(shown)) return `${shown.slice(0, Math.max(0, width - 1))}…`;
+  const cut = truncate(shown, width);
+  // cli-truncate keeps a wide character that straddles the cut.
+  return cells(cut) > width ? truncate(shown, width - 1) : cut;
 }
 
 export function widthOf(text: string): number {

@@ -81,25 +81,20 @@ export function WithDetail({ share, title, detail, brief, briefLines = 0, childr
 type ListAndPageProps = PropsWithChildren<{
   readonly list: ReactNode;
   readonly listLines: number;
-  /** A pane for the selected item, which a wide terminal has room for under the list. */
-  readonly preview?: ReactNode;
 }>;
 
 /** A short list and a long page: side by side, or on a narrow terminal the list above the page. */
-export function ListAndPage({ list, listLines, preview, children }: ListAndPageProps) {
+export function ListAndPage({ list, listLines, children }: ListAndPageProps) {
   const { height } = useRoom();
   const wide = useWide();
-  const frame = useFrameLines();
   if (!list) return children;
-  const listAbove = (rest: ReactNode) => (
-    <Above content={list} lines={Math.min(listLines + frame, Math.ceil(height * LIST_SHARE))}>
-      {rest}
-    </Above>
-  );
-  if (!wide) return listAbove(children);
-  return (
+  return wide ? (
     <Beside share={0.5} content={children}>
-      {preview ? listAbove(preview) : list}
+      {list}
     </Beside>
+  ) : (
+    <Above content={list} lines={Math.min(listLines, Math.ceil(height * LIST_SHARE))}>
+      {children}
+    </Above>
   );
 }

@@ -1,14 +1,16 @@
 import { Box } from 'ink';
-import { Fragment } from 'react';
+import { Fragment, memo } from 'react';
 import type { Hazard, Trace, TraceRoot } from '../../../model/trace.ts';
 import { faultyColumns } from '../../../model/verdicts.ts';
 import { sentenceText } from '../../../present/display/sentence.ts';
 import { findings } from '../../../present/display/table-findings.ts';
 import { hazardPlace, rootHeadline, rootRemarks, traceHeadline } from '../../../present/display/trace-findings.ts';
+import { useWide } from '../../hooks/use-room.ts';
 import { ErrorMessage, type Remark, Remarks } from '../remarks.tsx';
 import { Dim, Line, Paragraph, Span } from '../text.tsx';
 import { causeRemarks, noteRemarks } from './remarks.ts';
 import { ColumnFindingLine } from './table-findings.tsx';
+import { Inside } from './trace-inside.tsx';
 
 const MOST_COLUMNS = 8;
 
@@ -26,7 +28,10 @@ function hazardRemarks(hazard: Hazard): Remark[] {
 }
 
 function Root({ root, trace }: { readonly root: TraceRoot; readonly trace: Trace }) {
-  const { result, hazards } = root;
+  const { result, inside } = root;
+  const wide = useWide();
+  // The step is known where the hazards are only suspected.
+  const hazards = inside?.step ? [] : root.hazards;
   const suspects = (likely: boolean) =>
     hazards.filter((hazard) => Boolean(hazard.likely) === likely).flatMap(hazardRemarks);
   return (
@@ -35,6 +40,11 @@ function Root({ root, trace }: { readonly root: TraceRoot; readonly trace: Trace
         <Span tone="bad">{sentenceText(rootHeadline(root))}</Span>
         <Dim>: {findings(result)}</Dim>
       </Line>
+      {inside && (
+        <Box flexDirection="column" marginBottom={1}>
+          <Inside inside={inside} brief={!wide} />
+        </Box>
+      )}
       <Remarks remarks={[...suspects(true), ...causeRemarks(result.causes)]} />
       {faultyColumns(result)
         .slice(0, MOST_COLUMNS)
@@ -49,15 +59,19 @@ function Root({ root, trace }: { readonly root: TraceRoot; readonly trace: Trace
   );
 }
 
-/** The models that a trace blames, or why it blames none. */
-export function TraceConclusion({ trace }: { readonly trace: Trace }) {
+type Props = { readonly trace: Trace; readonly first?: TraceRoot };
+
+/** The models that a trace blames, starting with `first`, or why it blames none. */
+export const TraceConclusion = memo(function TraceConclusion({ trace, first }: Props) {
   const { target, roots } = trace;
   if (roots.length > 0) {
     return (
       <Box flexDirection="column" rowGap={1}>
-        {roots.map((root) => (
-          <Root key={root.id} root={root} trace={trace} />
-        ))}
+        {roots
+          .toSorted((a, b) => Number(b === first) - Number(a === first))
+          .map((root) => (
+            <Root key={root.id} root={root} trace={trace} />
+          ))}
       </Box>
     );
   }
@@ -65,4 +79,4 @@ export function TraceConclusion({ trace }: { readonly trace: Trace }) {
   if (target.state === 'agrees')
     return <Paragraph tone="good">{`${headline}, so there is nothing to trace.`}</Paragraph>;
   return <ErrorMessage>{`${headline}: ${target.reason}`}</ErrorMessage>;
-}
+});

@@ -24,7 +24,7 @@ function tabbed({ label, values, gap }: StatisticRow): string {
 export function ColumnScreen() {
   const explorer = useExplorer();
   const child = useChild();
-  const { run, columns, waive } = useDrill();
+  const { run, columns, waive, trace } = useDrill();
   const { key, waivers } = run.result;
   const { name = '', judged: column } = columns.selected ?? {};
   const scroll = useScroll(name);
@@ -41,6 +41,7 @@ export function ColumnScreen() {
           ? rowsAction(child, run, subject)
           : followsKeys && { label: 'unmatched keys', run: () => child.open(<UnmatchedScreen />) },
         where: subject && whereAction(child, run, subject),
+        lineage: trace(child),
         ...columns.steps,
         lookUp: lookUpAction(explorer, child, run),
         waive: column && atFault(column) && waive && (() => waive(name)),

@@ -11,8 +11,8 @@ import { useConfig } from '../../hooks/use-config.ts';
 import { type Drill, DrillContext } from '../../hooks/use-drill.ts';
 import { useExplorer } from '../../hooks/use-explorer.ts';
 import { useList } from '../../hooks/use-list.ts';
-import { useChild, useLevel } from '../../hooks/use-navigation.ts';
-import { keyOf } from '../../keys.ts';
+import { type Child, useChild, useLevel } from '../../hooks/use-navigation.ts';
+import { type Action, keyOf } from '../../keys.ts';
 import { reportOfTable } from '../../store/copied-report.ts';
 import type { Explorer } from '../../store/explorer.ts';
 import type { Attempt, Place, ProjectSession } from '../../store/project-session.ts';
@@ -42,15 +42,27 @@ type Props = {
   readonly crumb?: string;
   /** The column that the cursor starts on. */
   readonly column?: string;
+  readonly place?: Place;
+  /** In place of comparing the same again. */
+  readonly onRerun?: () => void;
+  /** Handed in, because the lineage screen opens this one in turn. */
+  readonly lineageAction?: (
+    child: Child,
+    session: ProjectSession,
+    table: string,
+    column?: string,
+  ) => Action | undefined;
 };
 
 /** One table: its counts, and a line for each column that fills in as verdicts arrive. */
-export function ComparisonScreen({ session, open, crumb, column: initial }: Props) {
+export function ComparisonScreen({ session, open, crumb, column: initial, place, onRerun, lineageAction }: Props) {
   const explorer = useExplorer();
   const { trail, back } = useLevel();
   const child = useChild();
   const { run, sliced, keyOrigin, compare } = useComparison(session, open);
-  const { result, progress, comparison } = run;
+  const { result, progress, comparison, tried } = run;
+  // Pins, waivers and suggestions are about a whole table, as it is stored.
+  const ofTable = !sliced && !tried;
   const order = useColumnOrder(run);
   const list = useList(order.listed, {
     id: nameOf,
@@ -60,13 +72,13 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
   });
   const entry = list.selected;
   const column = entry?.judged;
-  const config = useConfig(session, result.name, (changed) => changed || compare());
+  const config = useConfig(session, result.name, (changed) => changed || (onRerun ?? compare)());
 
   // When the config changes, from this screen or from a slice under it, the whole table starts over.
   const suggesting = isValidElement(child.screen) && child.screen.type === SuggestScreen;
   useEffect(() =>
     session?.store.subscribe((now, before) => {
-      if (sliced || suggesting || now.project === before.project) return;
+      if (!ofTable || suggesting || now.project === before.project) return;
       child.close();
       compare();
     }),
@@ -90,7 +102,7 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
 
   // Only the engine can hold every row against a new waiver's max_gap, so saving it compares again.
   const waive =
-    session && !sliced && !progress
+    session && ofTable && !progress
       ? (name?: string) =>
           explorer.ask(
             waiverQuestions(session.project, result, name, (waiver) => {
@@ -106,18 +118,21 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
     const key = wider.key ?? { columns: result.key.columns, source: 'pinned' };
     const spec: TableSpec = { ...wider, key, slices: [...(wider.slices ?? []), slice] };
     const about = 'column' in subject ? subject.column : undefined;
-    return <ComparisonScreen session={session} open={() => session.attempt(spec)} crumb={label} column={about} />;
+    const openSlice = () => (tried ? session.trial(spec) : session.attempt(spec));
+    return <ComparisonScreen session={session} open={openSlice} crumb={label} column={about} />;
   };
 
-  const drill: Drill = { run, columns: list, sliceScreen, waive };
   const unmatched = findingsOf(result.key).length > 0;
   const noted = useMemo(() => result.causes.length + tableNotes(result).length > 0, [result]);
-  const waived = column && atFault(column) ? column.name : undefined;
-  const waivable = waived !== undefined || (result.key !== null && keysDiffer(result.key));
+  const faulty = column && atFault(column) ? column.name : undefined;
+  const trace = (from: Child) => session && lineageAction?.(from, session, result.name, faulty);
+  const drill: Drill = { run, columns: list, sliceScreen, waive, trace };
+  const waivable = faulty !== undefined || (result.key !== null && keysDiffer(result.key));
   const shared = () => order.all.filter(({ types }) => types.old !== null && types.new !== null);
   return (
     <Screen
       crumb={crumb ?? result.name}
+      place={place}
       child={{ ...child, screen: child.screen && <DrillContext value={drill}>{child.screen}</DrillContext> }}
       actions={{
         open:
@@ -135,9 +150,10 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
           run: () => arrange({ divergingOnly: !order.divergingOnly }),
         },
         where: column && column.differing_rows > 0 && whereAction(child, run, { column: column.name }),
+        lineage: trace(child),
         suggest:
           session &&
-          !sliced &&
+          ofTable &&
           !progress &&
           result.status !== 'PASS' &&
           (() => {
@@ -152,18 +168,19 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
         key:
           session &&
           comparison &&
-          !sliced &&
+          ofTable &&
           (!progress || entry !== undefined) &&
           (() => child.open(<KeyScreen comparison={comparison} columns={shared()} onPin={pin} />)),
         rerun: config && { label: progress || finished(result) ? 'rerun' : 'retry', run: config.rerun },
         ...list.actions,
         lookUp: lookUpAction(explorer, child, run),
-        waive: waivable && waive && (() => waive(waived)),
+        waive: waivable && waive && (() => waive(faulty)),
         edit: config?.edit,
-        copy: !progress && {
-          label: 'copy report',
-          run: () => explorer.work.start(() => copyReport(explorer, result, trail.place ?? session?.place)),
-        },
+        copy: !progress &&
+          !tried && {
+            label: 'copy report',
+            run: () => explorer.work.start(() => copyReport(explorer, result, trail.place ?? session?.place)),
+          },
         ...(sliced && back && !list.filter && { back: { label: 'widen', run: back } }),
       }}
     >

@@ -8,10 +8,10 @@ import type { TableRun } from '../../store/table-run.ts';
 
 const isSlice = ({ comparison }: TableRun) => Boolean(comparison?.spec.slices?.length);
 
-/** What a rerun would compare: the table as the config has it by then, or the same slice. */
+/** What a rerun would compare: the table as the config has it by then, or the same slice or SQL. */
 function specOf(session: ProjectSession, run: TableRun): TableSpec {
   const used = run.comparison?.spec;
-  if (used && isSlice(run)) return used;
+  if (used && (isSlice(run) || run.tried)) return used;
   const { spec } = session.table(run.result.name);
   return used?.exact ? { ...spec, exact: true } : spec;
 }
@@ -39,7 +39,10 @@ export function useComparison(session: ProjectSession | undefined, open: () => A
     sliced: isSlice(run),
     keyOrigin: keyOriginOf(session, run),
     /** Compares again, and cancels what was under way. */
-    compare: (change?: Partial<TableSpec>) =>
-      session && setAttempt(session.newAttempt({ ...specOf(session, run), ...change })),
+    compare(change?: Partial<TableSpec>) {
+      if (!session) return;
+      const spec = { ...specOf(session, run), ...change };
+      setAttempt(run.tried ? session.trial(spec) : session.newAttempt(spec));
+    },
   };
 }

@@ -14,9 +14,8 @@ import { useTask } from '../../hooks/use-task.ts';
 import type { Explorer } from '../../store/explorer.ts';
 import type { ProjectSession } from '../../store/project-session.ts';
 import { BoardScreen } from '../board.tsx';
-import { ComparisonScreen } from '../comparison/comparison.tsx';
 import { HistoryScreen } from '../history.tsx';
-import { lineageAction } from '../lineage.tsx';
+import { lineageAction, TableScreen } from '../lineage/lineage.tsx';
 import { MenuScreen } from '../menu.tsx';
 import { SuggestScreen } from '../suggest/suggest.tsx';
 import { type Listing, listingOf, type TableEntry } from './listing.ts';
@@ -104,8 +103,7 @@ export function TablesScreen({ session }: { readonly session: ProjectSession }) 
     child.open(<MenuScreen crumb="environment" text="Compare the tables of which environment?" choices={choices} />);
   };
 
-  const compare = (table: string) =>
-    child.open(<ComparisonScreen session={session} open={() => session.attempt(session.table(table).spec)} />);
+  const compare = (table: string) => child.open(<TableScreen session={session} table={table} />);
   const { filter, ...movement } = list.actions;
   return (
     <Screen

@@ -1,0 +1,107 @@
+// The search inside a root: its cuts, and the step of SQL that they lead to.
+import { Box } from 'ink';
+import { SIDES, type Side } from '../../../model/sides.ts';
+import type { Bisection, Cut, FaultyStep, SqlPlace } from '../../../model/trace.ts';
+import { formatCost } from '../../../present/display/cost.ts';
+import { useRoom } from '../../hooks/use-room.ts';
+import { tail, widest, wrapped } from '../../text/width.ts';
+import { Room } from '../layout/area.tsx';
+import { Mark, STEP_MARKS } from '../marks.tsx';
+import { Labelled, type Remark, Remarks } from '../remarks.tsx';
+import { Dim, Line, Paragraph, Span } from '../text.tsx';
+import { ExampleLines } from './column-parts.tsx';
+import { causeRemarks } from './remarks.ts';
+import { ExampleKeys } from './table-findings.tsx';
+
+const GUTTER = 3;
+const MOST_EXAMPLES = 5;
+const NO_MATCH = 'Nothing here matches the new expression.';
+
+export const placeText = ({ file, line }: SqlPlace) => `${file}:${line}`;
+
+function Cuts({ cuts }: { readonly cuts: readonly Cut[] }) {
+  return (
+    <Box flexWrap="wrap" columnGap={2}>
+      {cuts.map(({ name, state }, index) => (
+        <Line key={index}>
+          <Mark {...STEP_MARKS[state]} word={name} />
+        </Line>
+      ))}
+    </Box>
+  );
+}
+
+/** Tabs would be spelled out, and the first line has lost the indent that the others still have. */
+function codeOf(place: SqlPlace | undefined): string {
+  if (!place) return NO_MATCH;
+  const [first = '', ...rest] = place.code.replaceAll('\t', '  ').trim().split(/\r?\n/);
+  const indent = Math.min(...rest.filter((line) => line.trim()).map((line) => line.search(/\S/)));
+  return [first, ...rest.map((line) => line.slice(indent))].join('\n');
+}
+
+function Expression({ side, place }: { readonly side: Side; readonly place: SqlPlace | undefined }) {
+  const { width } = useRoom();
+  return (
+    <Box width={width} flexDirection="column">
+      <Line>
+        <Span tone={side}>{side}</Span> <Dim>{place && tail(placeText(place), width - side.length - 1)}</Dim>
+      </Line>
+      <Paragraph tone={place ? side : 'dim'}>{codeOf(place)}</Paragraph>
+    </Box>
+  );
+}
+
+/** Side by side, unless that would break lines that one above the other would not. */
+function Expressions({ step }: { readonly step: FaultyStep }) {
+  const { width } = useRoom();
+  const half = (width - GUTTER) >> 1;
+  const beside = widest(SIDES.flatMap((side) => wrapped(codeOf(step[side]), width))) <= half;
+  return (
+    <Box flexDirection={beside ? 'row' : 'column'} columnGap={GUTTER} marginY={1}>
+      <Room width={beside ? half : width}>
+        {SIDES.map((side) => (
+          <Expression key={side} side={side} place={step[side]} />
+        ))}
+      </Room>
+    </Box>
+  );
+}
+
+function Step({ step }: { readonly step: FaultyStep }) {
+  const { result, corner } = step;
+  const column = result.columns.find(({ name }) => name === step.column);
+  const advice: Remark[] = corner
+    ? [{ label: 'Why', text: corner.advice }]
+    : causeRemarks(column?.causes ?? result.causes);
+  if (corner?.rewrite) advice.push({ label: 'Fix', text: corner.rewrite, tone: 'accent' });
+  return (
+    <>
+      <Expressions step={step} />
+      <Remarks remarks={advice} />
+      {column ? (
+        <ExampleLines examples={column.examples.slice(0, MOST_EXAMPLES)} keyColumns={result.key?.columns ?? []} />
+      ) : (
+        <ExampleKeys result={result} />
+      )}
+    </>
+  );
+}
+
+/** `brief` is the step's name and place alone, for a screen that leads to the rest. */
+export function Inside({ inside, brief }: { readonly inside: Bisection; readonly brief?: boolean }) {
+  const { cuts, step, stopped } = inside;
+  const costs = cuts.flatMap(({ cost }) => cost ?? []);
+  return (
+    <>
+      {step && <Remarks remarks={[{ label: 'Step', text: `${step.name}, ${placeText(step.new)}`, tone: 'bad' }]} />}
+      {stopped && <Remarks remarks={[{ label: 'Step', text: stopped, tone: 'warn' }]} />}
+      {cuts.length > 0 && (
+        <Labelled label="Cuts">
+          <Cuts cuts={cuts} />
+        </Labelled>
+      )}
+      {costs.length > 0 && <Remarks remarks={[{ label: 'Cost', text: formatCost(costs), tone: 'dim' }]} />}
+      {step && !brief && <Step step={step} />}
+    </>
+  );
+}
