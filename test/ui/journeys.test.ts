@@ -224,13 +224,7 @@ test('with no config it offers init and the demo, whose lineage leads to the lin
   terminal.press('enter');
   await goTo(terminal, 'fact_user_month');
   terminal.press('L');
-  await terminal.waitFor(
-    /int_feedback_window +✗ starts here/,
-    /feedback +✓ agrees/,
-    /int_feedback_window\.sql:\d+, the likely line/,
-    'date_sub',
-    'truncated to day',
-  );
+  await terminal.waitFor('›◆ int_feedback_window', '✓ feedback', '~ members', /windows.*int_feedback_window\.sql:25/s);
 });
 
 async function pair(before: string, after: string, ...args: string[]) {
