@@ -5,7 +5,7 @@ import { beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { writeDemo } from '../../src/demo/demo.ts';
 import type { Bisection, FaultyStep, Trace, TraceRoot, TraceStep } from '../../src/model/trace.ts';
 import { openProject } from '../../src/project/open.ts';
-import { traceTable } from '../../src/project/trace.ts';
+import { traceTable } from '../../src/project/trace/trace.ts';
 import { Inside } from '../../src/ui/components/results/trace-inside.tsx';
 import { layOut } from '../../src/ui/graph/layout.ts';
 import { pathOfBlame } from '../../src/ui/screens/lineage/looks.ts';
@@ -14,7 +14,7 @@ import { driftingColumn, HOSTILE_TEXTS, keyResult, tableResult } from '../suppor
 import { drawn, mount, NARROW, WIDE } from './mount.tsx';
 
 vi.mock('conf', () => ({ default: class {} }));
-vi.mock('../../src/project/trace.ts');
+vi.mock('../../src/project/trace/trace.ts');
 vi.mock('../../src/ui/graph/layout.ts', { spy: true });
 
 const failing = (name: string) => tableResult(name, { status: 'FAIL', columns: [driftingColumn('due')] });
@@ -32,7 +32,10 @@ const root = (id: string, rest: Partial<TraceRoot> = {}): TraceRoot => ({
   id,
   table: id,
   result: failing(id),
-  explains: [],
+  columns: ['due'],
+  inRows: false,
+  explains: ['totals'],
+  cleared: [],
   downstream: [],
   unverified: [],
   hazards: [],
@@ -126,7 +129,11 @@ test('the path of blame passes through an ephemeral model, and not through a tab
     step('fine', 'agrees', ['dead_end']),
     step('target', 'diverges', ['ephemeral', 'cleared', 'fine']),
   ];
-  expect([...pathOfBlame(traceOf(steps, root('root')))].sort()).toEqual(['ephemeral', 'root', 'target']);
+  expect([...pathOfBlame(root('root', { explains: ['dead_end', 'target'] }), traceOf(steps))].sort()).toEqual([
+    'ephemeral',
+    'root',
+    'target',
+  ]);
 });
 
 test('the cuts fill in on the step screen, which at 80x24 then shows all of the step', async () => {

@@ -18,6 +18,7 @@ export const STEP_MARKS: Record<'root' | StepState | NonNullable<TraceStep['clea
   diverges: { glyph: '✗', word: 'diverges', tone: 'bad' },
   unrelated: { glyph: '~', word: 'unrelated', tone: 'warn' },
   too_small: { glyph: '~', word: 'too small', tone: 'warn' },
+  waived: { glyph: '~', word: 'waived', tone: 'warn' },
   agrees: { glyph: '✓', word: 'agrees', tone: 'good' },
   comparing: { glyph: '●', word: 'comparing', tone: 'accent' },
   error: { glyph: '!', word: 'error', tone: 'warn' },

@@ -4,7 +4,13 @@ import type { Hazard, Trace, TraceRoot } from '../../../model/trace.ts';
 import { faultyColumns } from '../../../model/verdicts.ts';
 import { sentenceText } from '../../../present/display/sentence.ts';
 import { findings } from '../../../present/display/table-findings.ts';
-import { hazardPlace, rootHeadline, rootRemarks, traceHeadline } from '../../../present/display/trace-findings.ts';
+import {
+  placeText,
+  rootHeadline,
+  rootRemarks,
+  traceHeadline,
+  unreadRemarks,
+} from '../../../present/display/trace-findings.ts';
 import { useWide } from '../../hooks/use-room.ts';
 import { ErrorMessage, type Remark, Remarks } from '../remarks.tsx';
 import { Dim, Line, Paragraph, Span } from '../text.tsx';
@@ -19,7 +25,7 @@ function hazardRemarks(hazard: Hazard): Remark[] {
   return [
     {
       label: 'SQL',
-      text: `${hazardPlace(hazard)}${likely ? ', the likely line' : ''}`,
+      text: `${placeText(hazard)}${likely ? ', the likely line' : ''}`,
       tone: likely ? 'warn' : undefined,
     },
     { text: code.trim(), tone: 'accent' },
@@ -47,6 +53,7 @@ function Root({ root, trace }: { readonly root: TraceRoot; readonly trace: Trace
       )}
       <Remarks remarks={[...suspects(true), ...causeRemarks(result.causes)]} />
       {faultyColumns(result)
+        .filter(({ name }) => root.columns.includes(name))
         .slice(0, MOST_COLUMNS)
         .map((column) => (
           <Fragment key={column.name}>
@@ -72,6 +79,7 @@ export const TraceConclusion = memo(function TraceConclusion({ trace, first }: P
           .map((root) => (
             <Root key={root.id} root={root} trace={trace} />
           ))}
+        <Remarks remarks={noteRemarks(unreadRemarks(trace))} />
       </Box>
     );
   }

@@ -2,7 +2,8 @@
 import { Box } from 'ink';
 import { SIDES, type Side } from '../../../model/sides.ts';
 import type { Bisection, Cut, FaultyStep, SqlPlace } from '../../../model/trace.ts';
-import { formatCost } from '../../../present/display/cost.ts';
+import { sentenceText } from '../../../present/display/sentence.ts';
+import { bisectionCost, placeText, stepHeadline } from '../../../present/display/trace-findings.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import { tail, widest, wrapped } from '../../text/width.ts';
 import { Room } from '../layout/area.tsx';
@@ -16,8 +17,6 @@ import { ExampleKeys } from './table-findings.tsx';
 const GUTTER = 3;
 const MOST_EXAMPLES = 5;
 const NO_MATCH = 'Nothing here matches the new expression.';
-
-export const placeText = ({ file, line }: SqlPlace) => `${file}:${line}`;
 
 function Cuts({ cuts }: { readonly cuts: readonly Cut[] }) {
   return (
@@ -90,17 +89,17 @@ function Step({ step }: { readonly step: FaultyStep }) {
 /** `brief` is the step's name and place alone, for a screen that leads to the rest. */
 export function Inside({ inside, brief }: { readonly inside: Bisection; readonly brief?: boolean }) {
   const { cuts, step, stopped } = inside;
-  const costs = cuts.flatMap(({ cost }) => cost ?? []);
+  const cost = bisectionCost(inside);
   return (
     <>
-      {step && <Remarks remarks={[{ label: 'Step', text: `${step.name}, ${placeText(step.new)}`, tone: 'bad' }]} />}
+      {step && <Remarks remarks={[{ label: 'Step', text: sentenceText(stepHeadline(step)), tone: 'bad' }]} />}
       {stopped && <Remarks remarks={[{ label: 'Step', text: stopped, tone: 'warn' }]} />}
       {cuts.length > 0 && (
         <Labelled label="Cuts">
           <Cuts cuts={cuts} />
         </Labelled>
       )}
-      {costs.length > 0 && <Remarks remarks={[{ label: 'Cost', text: formatCost(costs), tone: 'dim' }]} />}
+      {cost && <Remarks remarks={[{ label: 'Cost', text: cost, tone: 'dim' }]} />}
       {step && !brief && <Step step={step} />}
     </>
   );

@@ -1,5 +1,5 @@
 import type { TraceRoot } from '../../../model/trace.ts';
-import { placeText } from '../../components/results/trace-inside.tsx';
+import { placeText } from '../../../present/display/trace-findings.ts';
 import type { Action } from '../../keys.ts';
 import type { Explorer } from '../../store/explorer.ts';
 

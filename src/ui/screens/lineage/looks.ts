@@ -1,5 +1,5 @@
 // What a trace looks like as a graph. Every state has a mark and a word, so that none depends on colour.
-import type { StepState, Trace, TraceStep } from '../../../model/trace.ts';
+import type { Trace, TraceRoot, TraceStep } from '../../../model/trace.ts';
 import { STEP_MARKS, type StepMark } from '../../components/marks.tsx';
 import type { Looks } from '../../graph/draw.ts';
 import type { GraphNode } from '../../graph/layout.ts';
@@ -11,7 +11,6 @@ const BEFORE_NAME = 3;
 /** A frame, and a space before its right side. */
 const FRAME = 3;
 const WIDEST_WORD = widest(Object.values(STEP_MARKS).map(({ word }) => word));
-const BLAMELESS: readonly StepState[] = ['agrees', 'not_compared'];
 
 export function markOf({ id, state, cleared }: TraceStep, { roots }: Trace): StepMark {
   return STEP_MARKS[roots.some((root) => root.id === id) ? 'root' : (cleared ?? state)];
@@ -27,11 +26,12 @@ export function graphOf(steps: readonly TraceStep[], framed: boolean): GraphNode
   });
 }
 
-/** The ids of the roots, and of the tables through which their differences reach the target. */
-export function pathOfBlame({ steps, roots, target }: Trace): Set<string> {
-  const reached = new Set(roots.map(({ id }) => id));
-  for (const { id, parents, state, cleared } of steps) {
-    if (!cleared && !BLAMELESS.includes(state) && parents.some((parent) => reached.has(parent))) reached.add(id);
+/** The ids of a root and of the tables through which its difference reaches the target. */
+export function pathOfBlame({ id: root, explains }: TraceRoot, { steps, target }: Trace): Set<string> {
+  const reached = new Set([root]);
+  for (const { id, table, parents, state } of steps) {
+    const passesOn = explains.includes(table) || state === 'unchecked' || state === 'error';
+    if (passesOn && parents.some((parent) => reached.has(parent))) reached.add(id);
   }
   const path = new Set(reached.has(target.id) ? [target.id] : []);
   for (const { id, parents } of steps.toReversed()) {
@@ -42,7 +42,8 @@ export function pathOfBlame({ steps, roots, target }: Trace): Set<string> {
 
 export function looksOf(trace: Trace, selected: string | undefined, framed: boolean): Looks {
   const steps = new Map(trace.steps.map((step) => [step.id, step]));
-  const path = pathOfBlame(trace);
+  const paths = trace.roots.map((root) => pathOfBlame(root, trace));
+  const onPath = (...ids: string[]) => paths.some((path) => ids.every((id) => path.has(id)));
   return {
     node({ id }) {
       const step = steps.get(id) ?? trace.target;
@@ -52,10 +53,10 @@ export function looksOf(trace: Trace, selected: string | undefined, framed: bool
           ? { text: `›${glyph} ${step.table}`, tone: 'cursor' as const }
           : { text: ` ${glyph} ${step.table}`, tone };
       if (!framed) return { lines: [name] };
-      return { lines: [name, { text: ' '.repeat(BEFORE_NAME) + word, tone }], frame: { tone, heavy: path.has(id) } };
+      return { lines: [name, { text: ' '.repeat(BEFORE_NAME) + word, tone }], frame: { tone, heavy: onPath(id) } };
     },
     edge({ from, to }) {
-      if (path.has(from) && path.has(to)) return { tone: 'bad', heavy: true };
+      if (onPath(from, to)) return { tone: 'bad', heavy: true };
       return { tone: from === selected || to === selected ? 'accent' : 'dim' };
     },
   };

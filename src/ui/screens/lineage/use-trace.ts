@@ -2,7 +2,7 @@ import { useCallback, useState } from 'react';
 import { useStore } from 'zustand';
 import { createStore, type StoreApi } from 'zustand/vanilla';
 import type { Trace, TraceStep } from '../../../model/trace.ts';
-import { traceTable } from '../../../project/trace.ts';
+import { traceTable } from '../../../project/trace/trace.ts';
 import { useTask } from '../../hooks/use-task.ts';
 import type { ProjectSession } from '../../store/project-session.ts';
 
