@@ -172,6 +172,12 @@ test('long expressions go one above the other, with their lines and indents', ()
   expect(lines.join('\n')).toMatch(/^old\nNothing .*\nnew models\/bills.sql:12\ncase\n {2}when .* then 1\nend$/m);
 });
 
+test('of many cuts, those that were run are named', () => {
+  const skipped = Array.from({ length: 40 }, (_, index) => ({ name: `c${index}`, state: 'not_compared' as const }));
+  const [cuts, spent] = drawn(<Inside inside={{ cuts: [...skipped, ...FOUND.cuts] }} />);
+  expect([cuts, spent]).toEqual(['Cuts  ✓ joined  ✗ dated', expect.stringContaining('Ran 2 of 43 cuts')]);
+});
+
 test('a step whose rows differ shows their keys', () => {
   const key = keyResult({ only_new: 1, findings: { only_new: { examples: [['4711']], segments: [] } } });
   const faulty = { ...FAULT, column: undefined, result: tableResult('dated', { status: 'FAIL', key }) };

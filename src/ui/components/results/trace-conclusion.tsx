@@ -11,7 +11,6 @@ import {
   traceHeadline,
   unreadRemarks,
 } from '../../../present/display/trace-findings.ts';
-import { useWide } from '../../hooks/use-room.ts';
 import { ErrorMessage, type Remark, Remarks } from '../remarks.tsx';
 import { Dim, Line, Paragraph, Span } from '../text.tsx';
 import { causeRemarks, noteRemarks } from './remarks.ts';
@@ -35,7 +34,6 @@ function hazardRemarks(hazard: Hazard): Remark[] {
 
 function Root({ root, trace }: { readonly root: TraceRoot; readonly trace: Trace }) {
   const { result, inside } = root;
-  const wide = useWide();
   // The step is known where the hazards are only suspected.
   const hazards = inside?.step ? [] : root.hazards;
   const suspects = (likely: boolean) =>
@@ -48,12 +46,12 @@ function Root({ root, trace }: { readonly root: TraceRoot; readonly trace: Trace
       </Line>
       {inside && (
         <Box flexDirection="column" marginBottom={1}>
-          <Inside inside={inside} brief={!wide} />
+          <Inside inside={inside} />
         </Box>
       )}
       <Remarks remarks={[...suspects(true), ...causeRemarks(result.causes)]} />
       {faultyColumns(result)
-        .filter(({ name }) => root.columns.includes(name))
+        .filter(({ name }) => root.columns.includes(name) && name !== inside?.step?.column)
         .slice(0, MOST_COLUMNS)
         .map((column) => (
           <Fragment key={column.name}>

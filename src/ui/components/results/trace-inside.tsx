@@ -15,13 +15,17 @@ import { causeRemarks } from './remarks.ts';
 import { ExampleKeys } from './table-findings.tsx';
 
 const GUTTER = 3;
-const MOST_EXAMPLES = 5;
+const ROOMY_HALF = 40;
+const MOST_EXAMPLES = 3;
+const MOST_CUTS = 8;
 const NO_MATCH = 'Nothing here matches the new expression.';
 
+/** Of many, only those that were run. */
 function Cuts({ cuts }: { readonly cuts: readonly Cut[] }) {
+  const shown = cuts.length > MOST_CUTS ? cuts.filter(({ state }) => state !== 'not_compared') : cuts;
   return (
     <Box flexWrap="wrap" columnGap={2}>
-      {cuts.map(({ name, state }, index) => (
+      {shown.map(({ name, state }, index) => (
         <Line key={index}>
           <Mark {...STEP_MARKS[state]} word={name} />
         </Line>
@@ -50,11 +54,11 @@ function Expression({ side, place }: { readonly side: Side; readonly place: SqlP
   );
 }
 
-/** Side by side, unless that would break lines that one above the other would not. */
+/** Side by side, unless room is short and that would break their lines. */
 function Expressions({ step }: { readonly step: FaultyStep }) {
   const { width } = useRoom();
   const half = (width - GUTTER) >> 1;
-  const beside = widest(SIDES.flatMap((side) => wrapped(codeOf(step[side]), width))) <= half;
+  const beside = half >= ROOMY_HALF || widest(SIDES.flatMap((side) => wrapped(codeOf(step[side]), width))) <= half;
   return (
     <Box flexDirection={beside ? 'row' : 'column'} columnGap={GUTTER} marginY={1}>
       <Room width={beside ? half : width}>
@@ -72,7 +76,7 @@ function Step({ step }: { readonly step: FaultyStep }) {
   const advice: Remark[] = corner
     ? [{ label: 'Why', text: corner.advice }]
     : causeRemarks(column?.causes ?? result.causes);
-  if (corner?.rewrite) advice.push({ label: 'Fix', text: corner.rewrite, tone: 'accent' });
+  if (corner?.rewrite) advice.push({ label: 'Fix', text: `Write it like ${corner.rewrite}`, tone: 'accent' });
   return (
     <>
       <Expressions step={step} />
@@ -86,8 +90,7 @@ function Step({ step }: { readonly step: FaultyStep }) {
   );
 }
 
-/** `brief` is the step's name and place alone, for a screen that leads to the rest. */
-export function Inside({ inside, brief }: { readonly inside: Bisection; readonly brief?: boolean }) {
+export function Inside({ inside }: { readonly inside: Bisection }) {
   const { cuts, step, stopped } = inside;
   const cost = bisectionCost(inside);
   return (
@@ -100,7 +103,7 @@ export function Inside({ inside, brief }: { readonly inside: Bisection; readonly
         </Labelled>
       )}
       {cost && <Remarks remarks={[{ label: 'Cost', text: cost, tone: 'dim' }]} />}
-      {step && !brief && <Step step={step} />}
+      {step && <Step step={step} />}
     </>
   );
 }
