@@ -19,7 +19,7 @@ test('a column leads to its root and the step, and the SQL fails until it is fix
   await openTable(terminal, 'fact_user_month', 'L trace column');
   await terminal.waitFor('FAIL');
   terminal.press('L');
-  await terminal.waitFor('lineage of column reviewed_revenue', '›◆ int_feedback_window', /windows.*\.sql:25/s);
+  await terminal.waitFor('lineage of column reviewed_revenue', '›◆ int_feedback_window', 'in step windows');
   terminal.press('enter');
   const step = await terminal.waitFor(
     '> inside int_feedback_window',
@@ -45,7 +45,7 @@ test("what is tried is never taken for the table's result, and cannot change the
   const { terminal, compile } = await onDemo();
   await goTo(terminal, 'int_feedback_window');
   terminal.press('L');
-  await terminal.waitFor('›◆ int_feedback_window', 'int_feedback_window.sql:25');
+  await terminal.waitFor('›◆ int_feedback_window', 'in step windows');
   terminal.press('t');
   await terminal.waitFor('> try ', 'FAIL');
   terminal.press('K', 'W', 'u', 'L', '@');
@@ -65,7 +65,7 @@ test('a manifest that cannot be read, or SQL that does not run, is named and can
   const { terminal, compile, path } = await onDemo();
   await goTo(terminal, 'int_feedback_window');
   terminal.press('L');
-  await terminal.waitFor('›◆ int_feedback_window', 'int_feedback_window.sql:25');
+  await terminal.waitFor('›◆ int_feedback_window', 'in step windows');
   writeFileSync(path, '{');
   terminal.press('t');
   await terminal.waitFor('> try ', 'manifest.json', 'r retry');

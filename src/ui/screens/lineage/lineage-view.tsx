@@ -44,6 +44,7 @@ function GraphPane({ trace, graph: { layout, framed, list }, step }: Props) {
   const room = { width, height: Math.max(1, height - LINES_UNDER) };
   const view = viewAround(layout, list.selected, room);
   const more = beyond(layout, view);
+  const mark = step && markOf(step, trace);
   const filter = list.filter && `filter: ${list.filter}`;
   return (
     <Pane title={trace.column === undefined ? 'Lineage' : `Lineage of the column ${trace.column}`} active>
@@ -61,7 +62,7 @@ function GraphPane({ trace, graph: { layout, framed, list }, step }: Props) {
         {step ? (
           <Joined>
             <Span tone="strong">{step.table}</Span>
-            <Span tone={markOf(step, trace).tone}>{markOf(step, trace).word}</Span>
+            <Span tone={mark?.tone}>{mark?.word}</Span>
             {sentenceText(stepFindings(step))}
           </Joined>
         ) : (
