@@ -40,7 +40,7 @@ export type Hazard = {
   readonly likely?: boolean;
 };
 
-/** An expression in a model's file. `code` is as written, and may have several lines. */
+/** An expression in a model's file. `code` is as compiled, and may have several lines. */
 export type SqlPlace = { readonly file: string; readonly line: number; readonly code: string };
 
 /** The first step of a model's SQL that diverges. */
@@ -54,8 +54,8 @@ export type FaultyStep = {
   readonly new: SqlPlace;
   /** The two cuts compared, with their example rows. */
   readonly result: TableResult;
-  /** The known difference between the engines that the expressions show. `rewrite` is SQL for the new side. */
-  readonly corner?: { readonly id: string; readonly advice: string; readonly rewrite?: string };
+  /** The known difference between the engines that the expressions show. The advice has its rewrite. */
+  readonly corner?: { readonly id: string; readonly advice: string };
 };
 
 /** Both sides' SQL, cut after a step that they share. */

@@ -143,10 +143,10 @@ it.each([
   expect((await read(sql, { adapter })).inputsOf('x')).toEqual(expected.split(' '));
 });
 
-it('follows a chain of 150 CTEs to its end', async () => {
-  const chain = Array.from({ length: 150 }, (_, at) => `s${at + 1} as (select x + 1 as x, y from s${at})`);
-  const sql = `with s0 as (select qty as x, day as y from o), ${chain.join()} select * from s150`;
-  expect((await read(sql)).inputsOf('x')).toEqual(['o.qty']);
+it.each(['x + 1 as x, y, price', '*'])('follows a chain of 150 CTEs that select %s', async (list) => {
+  const chain = Array.from({ length: 150 }, (_, at) => `s${at + 1} as (select ${list} from s${at})`);
+  const sql = `with s0 as (select *, qty as x, day as y from o), ${chain.join()} select * from s150`;
+  expect((await read(sql)).inputsOf('x', 'price')).toEqual(['o.price', 'o.qty']);
 });
 
 it('loses only the step that it cannot read', async () => {

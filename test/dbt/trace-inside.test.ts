@@ -73,7 +73,7 @@ it('shows a filter that the new SQL lacks', async () => {
 
 it('finds the line in a step that the parser cannot read', async () => {
   const t = ported(
-    MODEL.replace('id,\n        user_id,', 'id,\n        user_id, @qty as size, 5! as f,'),
+    MODEL.replace('id,\n        user_id,', 'id,\n        user_id, (3!) as six,'),
     'cents // qty',
     'cents / qty',
   );

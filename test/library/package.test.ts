@@ -67,6 +67,18 @@ test('calls are silent, take no signal, and use the nearest config only when ask
   expect(seen).toEqual({ statuses: ['FAIL', 'PASS', 0, true], signals: [], left: [] });
 });
 
+test('its command traces by column with the parser that it bundles', () => {
+  const cli = join(cwd, 'node_modules/driftscope/dist/cli.js');
+  const demo = scratch();
+  const driftscope = (...args: string[]) =>
+    spawnSync(process.execPath, [cli, ...args], { cwd: demo, env: isolatedEnv(), encoding: 'utf8' });
+  driftscope('demo', '--dir', '.', '--no-ui');
+  expect(driftscope('trace', 'int_feedback_window')).toMatchObject({
+    stderr: '',
+    stdout: expect.stringContaining('in step `windows`'),
+  });
+});
+
 test('its types take right options and refuse wrong ones', () => {
   const right = [
     "import { compare, exitStatus, run, type TableResult } from 'driftscope';",

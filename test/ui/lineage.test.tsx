@@ -58,7 +58,7 @@ const FAULT: FaultyStep = {
   old: { file: 'models/bills.sql', line: 9, code: "date_add('day', 7, sent)" },
   new: { file: 'models/bills.sql', line: 12, code: 'date_add(sent, 7)' },
   result: failing('dated'),
-  corner: { id: 'date_add', advice: 'It returns a date.', rewrite: 'sent + interval 7 day' },
+  corner: { id: 'date_add', advice: 'It returns a date. Use sent + interval 7 day.' },
 };
 const { cost } = failing('');
 const FOUND: Bisection = {
@@ -165,7 +165,7 @@ test('a wide terminal has the step beside the graph, and hazards only where no s
 });
 
 test('long expressions go one above the other, with their lines and indents', () => {
-  const code = 'case\n\t\t\twhen delay_in_minutes >= 15 and not is_cancelled then 1\n\t\tend';
+  const code = 'case\n\twhen delay_in_minutes >= 15 and not is_cancelled then 1\nend';
   const lines = drawn(
     <Inside inside={{ cuts: [], step: { ...FAULT, old: undefined, new: { ...FAULT.new, code } } }} />,
   );
@@ -226,7 +226,7 @@ test.each([
   const text = names.join(' ');
   const steps = (state) => [...names.map((name) => step(name, state)), step('end', state, names)];
   const place = { file: text, line: 1, code: text };
-  const faulty = { ...FAULT, name: text, old: place, new: place, corner: { id: '', advice: text, rewrite: text } };
+  const faulty = { ...FAULT, name: text, old: place, new: place, corner: { id: '', advice: text } };
   const inside: Bisection = { cuts: names.map((name) => ({ name, state: 'agrees' })), step: faulty };
   const { app, engine } = await tracing(traceOf(steps('not_compared')));
   engine.end(traceOf(steps('diverges'), root(names.at(-1), { inside })));

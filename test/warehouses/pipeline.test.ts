@@ -1,8 +1,10 @@
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, beforeEach, expect, it } from 'vitest';
 import { manifestText } from '../../src/demo/pipeline/manifest.ts';
 import { compiled, MODELS } from '../../src/demo/pipeline/models.ts';
 import { SOURCES } from '../../src/demo/pipeline/sources.ts';
+import { both, SIDES } from '../../src/model/sides.ts';
 import { runCli, scratch } from '../support/cli.ts';
 import { writeParquet } from '../support/duck.ts';
 import { openWarehouses } from './harness/warehouses.ts';
@@ -22,14 +24,28 @@ afterAll(() => warehouses.close());
 
 const { trino } = warehouses.connections;
 const { token, ...spark } = warehouses.connections.spark;
-const config = { version: 1, environments: { pair: { old: trino, new: spark } }, dbt: { manifest: 'manifest.json' } };
-const cwd = scratch({ 'driftscope.yml': JSON.stringify(config), 'manifest.json': manifestText('new') });
+const dbt = { manifest: 'new.json', old_manifest: 'old.json' };
+const cwd = scratch();
+const write = (file: string, text: string) => writeFileSync(join(cwd, file), text);
+const configure = (tables = {}) =>
+  write(
+    'driftscope.yml',
+    JSON.stringify({ version: 1, environments: { pair: { old: trino, new: spark } }, dbt, tables }),
+  );
 
-async function build(side: string, models, edit = (sql: string) => sql) {
+/** The demo's models, with the faulty one's SQL edited. */
+const edited = (edit: (sql: string, side: string) => string, models = MODELS) =>
+  models.map((model) => (model.name === ROOT ? { ...model, sql: both((side) => edit(model.sql[side], side)) } : model));
+
+function compile(models) {
+  for (const side of SIDES) write(`${side}.json`, manifestText(side, models));
+}
+
+async function build(side: string, models) {
   for (const { name, sql } of models.filter((model) => model.sql[side])) {
     const format = side === 'new' ? 'USING parquet' : '';
     await warehouses.execute(ENGINE[side], `DROP TABLE IF EXISTS ${name}`);
-    await warehouses.execute(ENGINE[side], `CREATE TABLE ${name} ${format} AS ${compiled(edit(sql[side]))}`);
+    await warehouses.execute(ENGINE[side], `CREATE TABLE ${name} ${format} AS ${compiled(sql[side])}`);
   }
 }
 
@@ -42,9 +58,14 @@ async function json(...args: string[]) {
   return { code, ...JSON.parse(stdout) };
 }
 
+beforeEach(() => {
+  configure();
+  compile(MODELS);
+});
+
 beforeAll(() =>
   Promise.all(
-    ['old', 'new'].map(async (side) => {
+    SIDES.map(async (side) => {
       for (const { name, select } of SOURCES) {
         await warehouses.loadParquet(
           ENGINE[side],
@@ -57,14 +78,44 @@ beforeAll(() =>
   ),
 );
 
-it('traces the drift to the line of SQL', async () => {
+/** Traces to the line that has `faulty`, then tries the model before and after that is replaced. */
+async function traceAndFix(models, { faulty, fixed, ...step }) {
+  const sql = models.find(({ name }) => name === ROOT).sql.new;
+  const line = sql.split('\n').findIndex((text) => text.includes(faulty)) + 1;
   const { code, trace } = await json('trace', 'fact_user_month');
   expect(trace.roots).toMatchObject([
-    { table: ROOT, columns: [{ name: 'window_start' }], explains: ['fact_feedback_orders', 'fact_user_month'] },
+    {
+      table: ROOT,
+      columns: [{ name: 'window_start' }],
+      explains: ['fact_feedback_orders', 'fact_user_month'],
+      step: { ...step, file: `models/${ROOT}.sql`, line },
+    },
   ]);
-  expect(trace.roots[0].columns[0].causes[0].kind).toBe('truncated_to_day');
-  expect(trace.roots[0].hazards).toMatchObject([{ id: 'date_sub', file: `models/${ROOT}.sql`, line: 6, likely: true }]);
+  expect(trace.steps.find(({ table }) => table === 'members')).toMatchObject({
+    state: 'diverges',
+    cleared: 'unrelated',
+  });
   expect(code).toBe(1);
+
+  expect(await json('try', ROOT)).toMatchObject({ code: 1, tables: [{ status: 'FAIL' }] });
+  compile(edited((text, side) => (side === 'new' ? text.replace(faulty, fixed) : text), models));
+  expect(await json('try', ROOT)).toMatchObject({ code: 0, tables: [{ status: 'PASS' }] });
+}
+
+const DATE_SUB = { faulty: 'date_sub(submitted_at, 7)', fixed: 'submitted_at - INTERVAL 7 DAY' };
+
+it('traces the drift to its step and line, and proves the fix with nothing built', async () => {
+  await traceAndFix(MODELS, { ...DATE_SUB, name: 'windows', corner: { id: 'date_sub' } });
+  expect((await json('compare', '--table', ROOT)).code).toBe(1);
+});
+
+it('stops the search at max_scan, and says which steps are left', async () => {
+  const [{ cost }] = (await json('compare', '--table', ROOT)).tables;
+  configure({ [ROOT]: { max_scan: `${cost.bytes_scanned + 1000}B` } });
+  const [root] = (await json('trace', ROOT)).trace.roots;
+  expect(root.step).toBeUndefined();
+  expect(root.no_step).toMatch(/stopped at max_scan.*windows/);
+  expect(root.cuts.filter((cut) => cut.cost)).toHaveLength(1);
 });
 
 it('groups five drifting tables under their root, and passes them all after a one-line fix', async () => {
@@ -73,8 +124,11 @@ it('groups five drifting tables under their root, and passes them all after a on
   expect(failing.map(({ name, root }) => [name, root]).sort()).toEqual([...DRIFTING, ROOT].map((name) => [name, ROOT]));
   expect(before.tables.find(({ name }) => name === 'fact_order_impact').status).toBe('PASS');
 
-  const affected = MODELS.filter(({ name }) => name === ROOT || DRIFTING.includes(name));
-  await build('new', affected, (sql) => sql.replace('date_sub(submitted_at, 7)', 'submitted_at - INTERVAL 7 DAY'));
+  const fixed = edited((sql) => sql.replace(DATE_SUB.faulty, DATE_SUB.fixed));
+  await build(
+    'new',
+    fixed.filter(({ name }) => name === ROOT || DRIFTING.includes(name)),
+  );
   const after = await json('run');
   expect(
     after.tables
@@ -83,4 +137,23 @@ it('groups five drifting tables under their root, and passes them all after a on
       .sort(),
   ).toEqual([...DRIFTING, 'fact_order_impact', ROOT].sort());
   expect(after.code).toBe(0);
+});
+
+it.each([
+  ['integer_division', { old: '22 / r.score', new: '22 / r.score' }, '22 DIV r.score'],
+  [
+    'day_of_week',
+    { old: 'day_of_week(r.submitted_at)', new: 'dayofweek(r.submitted_at)' },
+    'weekday(r.submitted_at) + 1',
+  ],
+])('does the same for a window whose length meets the corner %s', async (id, days, fixed) => {
+  const models = edited((sql, side) =>
+    sql
+      .replace('r.score, r.submitted_at', `r.score, r.submitted_at,\n        ${days[side]} as days`)
+      .replace(/\S.* as window_start/, "submitted_at - days * interval '1' day as window_start"),
+  );
+  const onTheWay = models.filter(({ name }) => [ROOT, 'fact_feedback_orders', 'fact_user_month'].includes(name));
+  await Promise.all(SIDES.map((side) => build(side, onTheWay)));
+  compile(models);
+  await traceAndFix(models, { faulty: days.new, fixed, name: 'member_reviews', column: 'days', corner: { id } });
 });

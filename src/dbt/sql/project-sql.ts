@@ -1,15 +1,18 @@
 // The SQL of a dbt project as a graph of stages. A model is parsed when it is first asked about.
+
+import { messageOf } from '../../model/errors.ts';
 import { sameName } from '../../model/names.ts';
 import { ANY, DIRECT, type Part, ROWS, type SqlGraph, type Use, wholeTable } from '../../model/sql-graph.ts';
 import { ESCAPING_SYNTAX } from '../../queries/dialects/syntaxes.ts';
 import { SqlFault } from '../../queries/written/structure.ts';
+import { tablesRead } from '../../queries/written/tables-read.ts';
 import { nameIn, STANDARD_SYNTAX } from '../../queries/written/tokens.ts';
 import { compiledSql } from '../compiled.ts';
 import { engineOf } from '../engine.ts';
 import type { DbtNode, Manifest } from '../manifest.ts';
 import { loadParser } from './parser.ts';
 import type { Tables } from './query.ts';
-import { merged, opaque, stageRelation } from './relation.ts';
+import { type Flow, NO_INPUTS, stageRelation } from './relation.ts';
 import { type Language, type Step, stepsOf } from './steps.ts';
 import { withoutJinja } from './without-jinja.ts';
 
@@ -55,7 +58,7 @@ export class ProjectSql implements SqlGraph {
 
   usesOf(stage: string, part: Part): readonly Use[] {
     const step = this.#steps.get(stage);
-    if (step) return step.relation.flow(part).uses;
+    if (step) return this.flowOf(step, part).uses;
     const node = this.manifest.nodes.get(stage);
     if (!node || node.parents.length === 0) return [];
     const { steps, unnamed, why } = this.#read(node);
@@ -65,6 +68,15 @@ export class ProjectSql implements SqlGraph {
     return isRead
       ? [{ stage: last.stage, part, path: DIRECT }, ...unnamed.map(wholeTable)]
       : node.parents.map(wholeTable);
+  }
+
+  flowOf({ relation, node }: ModelStep, part: Part): Flow {
+    try {
+      return relation.flow(part);
+    } catch (error) {
+      this.#unread.set(node.id, whyNotFollowed(error));
+      return { uses: node.parents.map(wholeTable), passages: [] };
+    }
   }
 
   modelOf(stage: string): string {
@@ -103,27 +115,19 @@ export class ProjectSql implements SqlGraph {
     const sql = compiledSql(node) ?? withoutJinja(node, inputs);
     if (!sql) return unread('the manifest has no compiled SQL for it; run `dbt compile`');
 
-    const named = new Set<DbtNode | undefined>();
     const stored: Tables = (path) => {
       const input = nodeNamedBy(path, inputs);
-      named.add(input);
-      return input
-        ? stageRelation(input.id, { has: (column) => this.#surelyHas(input, column) })
-        : opaque(() => merged([]));
+      return input ? stageRelation(input.id, { has: (column) => this.#surelyHas(input, column) }) : NO_INPUTS;
     };
     try {
       const steps = stepsOf(node.id, sql, this.language, stored).map((step) => asModelStep(step, node, inputs, sql));
-      for (const step of steps) {
-        this.#steps.set(step.stage, step);
-        named.add(step.node);
-      }
-      // A subquery in an expression is read only when something depends on it.
-      const lacking = () => inputs.filter((input) => node.parents.includes(input.id) && !named.has(input));
-      for (const { relation } of steps) if (lacking().length > 0) relation.flow(ANY);
-      return { steps, unnamed: lacking().map(({ id }) => id), why: whyPartlyRead(steps, lacking()) };
+      for (const step of steps) this.#steps.set(step.stage, step);
+      const read = tablesRead(sql, this.language.syntax).map(({ path }) => nodeNamedBy(path, inputs));
+      const named = new Set([...read, ...steps.map((step) => step.node)]);
+      const unnamed = inputs.filter((input) => node.parents.includes(input.id) && !named.has(input));
+      return { steps, unnamed: unnamed.map(({ id }) => id), why: whyPartlyRead(steps, unnamed) };
     } catch (error) {
-      if (error instanceof SqlFault) return unread(`its compiled SQL ${error.message}`);
-      throw error;
+      return unread(whyNotFollowed(error));
     }
   }
 
@@ -163,4 +167,9 @@ function whyPartlyRead(steps: readonly Step[], unnamed: readonly DbtNode[]): str
   const line = steps.find(({ unreadAt }) => unreadAt !== undefined)?.unreadAt;
   if (line !== undefined) return `the SQL parser stops at line ${line} of its compiled SQL`;
   return unnamed.length > 0 ? `its SQL does not name ${unnamed.map(({ name }) => name).join(' or ')}` : undefined;
+}
+
+/** The parser has hundreds of kinds of node. One in a shape that was not foreseen must not cost a run its report. */
+function whyNotFollowed(error: unknown): string {
+  return `its compiled SQL ${error instanceof SqlFault ? error.message : `could not be followed (${messageOf(error)})`}`;
 }

@@ -2,7 +2,7 @@
 import { ANY, UNKNOWN_PATH } from '../../model/sql-graph.ts';
 import type { Expression } from './parser.ts';
 import { folded } from './references.ts';
-import { combined, merged, opaque, type Relation, renamed } from './relation.ts';
+import { combined, merged, NO_INPUTS, opaque, type Relation, renamed } from './relation.ts';
 import { SelectRelation } from './select.ts';
 import type { Scope } from './sources.ts';
 
@@ -27,7 +27,7 @@ export function relationOf(query: Expression, given: Tables, outer?: Scope['oute
   if ('subquery' in query) return relationOf(query.subquery.this, given, outer);
   if ('paren' in query) return relationOf(query.paren.this, given, outer);
   const clauses = clausesOf(query);
-  if (!clauses) return opaque(() => merged([]));
+  if (!clauses) return NO_INPUTS;
   let tables = given;
   for (const cte of clauses.with?.ctes ?? []) {
     const own = renamed(relationOf(cte.this, tables), cte.columns.map(folded));

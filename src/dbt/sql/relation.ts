@@ -45,6 +45,9 @@ export function opaque(flow: () => Flow, columns: readonly string[] = []): Relat
   return { columns: known, has: (column) => known?.includes(column), flow };
 }
 
+/** Constants, or a table that is none of the project's. */
+export const NO_INPUTS = opaque(() => merged([]));
+
 /** The relation with its first columns called by other names: `t(a, b)`, or a later branch of a UNION. */
 export function renamed(relation: Relation, names: readonly string[]): Relation {
   if (names.length === 0) return relation;

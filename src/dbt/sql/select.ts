@@ -33,6 +33,7 @@ export class SelectRelation implements Relation {
   readonly #filters: readonly Expression[];
   /** While a flow is gathered: what it has taken in, so that nothing is followed twice or in a circle. */
   readonly #seen = new Map<unknown, Set<string>>();
+  readonly #has = new Map<string, boolean | undefined>();
   readonly #flows = new Map<Part, Flow>();
 
   constructor(select: Node<'select'>, scope: Scope) {
@@ -45,8 +46,11 @@ export class SelectRelation implements Relation {
   }
 
   has(column: string): boolean | undefined {
-    const [holder] = holders(this.#outputs, (output) => gives(output, column));
-    return holder ? gives(holder, column) : false;
+    if (!this.#has.has(column)) {
+      const [holder] = holders(this.#outputs, (output) => gives(output, column));
+      this.#has.set(column, holder ? gives(holder, column) : false);
+    }
+    return this.#has.get(column);
   }
 
   flow(part: Part): Flow {

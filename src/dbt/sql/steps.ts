@@ -5,7 +5,7 @@ import { tablesRead } from '../../queries/written/tables-read.ts';
 import { endOf, keyword, nameIn, type Syntax } from '../../queries/written/tokens.ts';
 import { parseQuery } from './parser.ts';
 import { recursing, relationOf, type Tables, withCte } from './query.ts';
-import { merged, opaque, type Relation, renamed, stageRelation } from './relation.ts';
+import { merged, NO_INPUTS, type Relation, renamed, stageRelation } from './relation.ts';
 
 /** A CTE, or a model's last SELECT. */
 export type Step = {
@@ -34,7 +34,7 @@ function unreadRelation(text: string, nodes: readonly Node[], tables: Tables, sy
       .filter((node) => nameIn(node) === part)
       .map((node) => ({ names: { start: node.offset - start, end: endOf(node) - start }, copy: false }));
   return {
-    ...opaque(() => merged([])),
+    ...NO_INPUTS,
     flow: (part) => ({ ...merged(inputs, UNKNOWN_PATH), passages: passagesOf(part) }),
   };
 }

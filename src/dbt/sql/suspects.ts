@@ -42,7 +42,7 @@ export function suspectsIn(
     const step = sql.step(use.stage);
     if (!step) continue;
     const base = step.nodes[0]?.offset ?? 0;
-    for (const { names, copy } of step.relation.flow(use.part).passages) {
+    for (const { names, copy } of sql.flowOf(step, use.part).passages) {
       const item = itemAround(step.nodes, { start: base + names.start, end: base + names.end });
       if (!item || found.has(`${step.stage} ${item.start}`)) continue;
       const code = step.sql.slice(item.start, item.end);

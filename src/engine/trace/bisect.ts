@@ -2,24 +2,26 @@
 import type { TableResult } from '../../model/result.ts';
 import type { Use } from '../../model/sql-graph.ts';
 import { Blame, type Evidence, type Link } from './blame.ts';
-import type { Finding } from './findings.ts';
+import { type Finding, isConclusive } from './findings.ts';
 
 export type BisectOptions = Required<Evidence> & {
   /** In the stored table. */
   readonly start: Finding;
   /** The stages that both sides have, in the order of the SQL. The model's last SELECT ends them. */
   readonly shared: readonly string[];
-  /** Gives nothing once no more should be run. `suspects` are those that are still open. */
-  compare(stage: string, suspects: readonly string[]): Promise<TableResult | undefined>;
+  /** Gives nothing once no more should be run. `open` are the stages that may yet be asked for. */
+  compare(stage: string, open: readonly string[]): Promise<TableResult | undefined>;
 };
 
 export type Bisected = {
   /** The earliest finding that accounts for `start`, or `start` itself. */
   readonly finding: Finding;
-  /** Whether the way up goes on through a use, because no cut has a verdict on it. */
+  /** Where the difference may start: one stage if the search came to its end, and none if the SQL does not show it. */
+  readonly suspects: readonly string[];
+  /** The stages whose cuts have a verdict. */
+  readonly settled: readonly string[];
+  /** Whether the way up goes on through a use, because nothing has a verdict on it. */
   passes(use: Use): boolean;
-  /** The shared stages above `finding` that were never run. Empty if the search came to its end. */
-  readonly open: readonly string[];
 };
 
 /**
@@ -32,10 +34,17 @@ export async function bisect({ start, shared, compare, ...evidence }: BisectOpti
   for (;;) {
     const blame = new Blame({ ...evidence, resultOf });
     const { finding, uses } = blame.originsOf([start])[0] as Link;
-    const open = shared.filter((stage) => !results.has(stage) && uses.some((use) => use.stage === stage));
+    const above = shared.filter((stage) => uses.some((use) => use.stage === stage));
+    const open = above.filter((stage) => !results.has(stage));
     const middle = open[Math.floor((open.length - 1) / 2)];
-    const result = middle === undefined ? undefined : await compare(middle, open);
-    if (middle === undefined || !result) return { finding, open, passes: (use) => blame.passes(use) };
-    results.set(middle, result);
+    const result = middle && (await compare(middle, open));
+    if (middle && result) {
+      results.set(middle, result);
+      continue;
+    }
+    const settled = [...results].filter(([, each]) => isConclusive(each)).map(([stage]) => stage);
+    // Before a cut that diverges, one that failed is searched as part of it.
+    const suspects = finding === start ? above.filter((stage) => !settled.includes(stage)) : [...open, finding.stage];
+    return { finding, suspects, settled, passes: (use) => blame.passes(use) };
   }
 }

@@ -6,6 +6,7 @@ export type SearchEnd =
   | { readonly kind: 'not_in_old_manifest' | 'stale' }
   | { readonly kind: 'not_runnable'; readonly side: Side; readonly refusal: string }
   | { readonly kind: 'unread'; readonly side: Side; readonly why?: string }
+  | { readonly kind: 'no_rows'; readonly suspects: readonly string[] }
   | { readonly kind: 'max_scan'; readonly allowed: number; readonly suspects: readonly string[] }
   | {
       readonly kind: 'cut_failed';
@@ -26,9 +27,15 @@ export function wordSearchEnd(end: SearchEnd): string {
       return `The ${end.side} side's model cannot be cut into steps: ${end.why}.`;
     case 'max_scan':
       return `The search stopped at max_scan (${formatBytes(end.allowed)}). ${oneOf(end.suspects)}`;
+    case 'no_rows':
+      return `${oneOf(end.suspects)} Run now, they give no rows on either side. Check which tables the compiled SQL reads.`;
     case 'cut_failed':
       return `${oneOf(end.suspects)} The SQL up to ${end.cut} did not run: ${end.error}`;
     case 'stale':
       return 'Run now, the old and new SQL do not show this difference, so a stored table is out of date. Build it again.';
   }
 }
+
+/** For advice that holds no SQL. `rewrite` is on the operands of the corner's own example. */
+export const withRewrite = (advice: string, rewrite: string) =>
+  `${advice} On the new side, write it like \`${rewrite}\`.`;

@@ -1,27 +1,27 @@
 // From the first step that diverges to the expression in each side's SQL.
+
+import { engineOf } from '../../dbt/engine.ts';
 import { placeOf } from '../../dbt/sql/place.ts';
 import type { ModelStep } from '../../dbt/sql/project-sql.ts';
 import type { Staged } from '../../dbt/sql/shared-steps.ts';
 import { likeliest, suspectsIn } from '../../dbt/sql/suspects.ts';
-import { builtBy } from '../../engine/built-by.ts';
 import type { Driver } from '../../engine/driver.ts';
 import { type Finding, partOf } from '../../engine/trace/findings.ts';
 import { type Both, both } from '../../model/sides.ts';
 import { ROWS, type Use } from '../../model/sql-graph.ts';
 import type { FaultyStep } from '../../model/trace.ts';
+import { withRewrite } from '../../present/words/trace.ts';
 import { adviceOn } from '../../queries/corners/advice.ts';
 import { type Corner, spelled } from '../../queries/corners/corner.ts';
 import type { ModelSide } from './cuts.ts';
 
-async function cornerFacts(corner: Corner, drivers: Both<Driver>): Promise<FaultyStep['corner']> {
-  const advice = adviceOn(corner, builtBy(drivers));
-  // Advice for a pair of engines has the rewrite in it. The catalogue's holds no SQL.
-  const { rewrites } = spelled(corner, await drivers.new.dialect.corners());
-  return {
-    id: corner.id,
-    advice,
-    rewrite: advice === corner.advice && rewrites.length === 1 ? rewrites[0] : undefined,
-  };
+/** Advice for a pair of engines has the rewrite in it. For any other pair, the new side's dialect may know one. */
+async function adviceFor(corner: Corner, sides: Both<ModelSide>, { dialect }: Driver): Promise<string> {
+  const engines = both((side) => engineOf(sides[side].sql.manifest)?.dialect);
+  const advice = adviceOn(corner, engines);
+  if (advice !== corner.advice || engines.old === engines.new) return advice;
+  const [rewrite, other] = spelled(corner, await dialect.corners()).rewrites;
+  return rewrite && !other ? withRewrite(advice, rewrite) : advice;
 }
 
 /** The line that opens a step. */
@@ -35,7 +35,7 @@ export async function faultyStep(
   { result, column }: Finding,
   pair: Both<Staged>,
   sides: Both<ModelSide & { passes(use: Use): boolean }>,
-  drivers: Both<Driver>,
+  newDriver: Driver,
 ): Promise<FaultyStep | undefined> {
   const suspects = both((side) => {
     const { sql, passes } = sides[side];
@@ -53,6 +53,6 @@ export async function faultyStep(
     old: found.old && placeOf(found.old.step, found.old.item, old.manifest),
     new: placeOf(step, found.new?.item ?? opening(step), next.manifest),
     result,
-    corner: found.corner && (await cornerFacts(found.corner, drivers)),
+    corner: found.corner && { id: found.corner.id, advice: await adviceFor(found.corner, sides, newDriver) },
   };
 }

@@ -77,11 +77,10 @@ export async function searchInside(search: Search, start: Finding): Promise<Bise
   if (!Array.isArray(pairs)) return { cuts: [], stopped: wordSearchEnd(pairs) };
   const sides = sidesOf(search);
   const pairAt = (stage: string) => pairs.find((pair) => pair.new.stage === stage) as Both<Staged>;
-  const last = pairs.at(-1) as Both<Staged>;
-  const results = new Map<string, TableResult>();
+  const results: TableResult[] = [];
   const cuts = new Map<string, Cut>();
-  const failures = () => [...results.values()].filter((result) => stateOf(result) === 'error');
-  const scanned = () => [start.result, ...results.values()].reduce((sum, { cost }) => sum + cost.bytes_scanned, 0);
+  const failures = () => results.filter((result) => stateOf(result) === 'error');
+  const scanned = () => [start.result, ...results].reduce((sum, { cost }) => sum + cost.bytes_scanned, 0);
   const isSpent = () => scanned() >= (spec.maxScanBytes ?? Infinity);
 
   function show(stage: string, cut: Omit<Cut, 'name'>): void {
@@ -89,44 +88,39 @@ export async function searchInside(search: Search, start: Finding): Promise<Bise
     search.onChange({ cuts: [...cuts.values()] });
   }
 
-  const { finding, open, passes } = await bisect({
+  const { finding, suspects, settled, passes } = await bisect({
     start,
     graph: sql.new,
     shared: pairs.map((pair) => pair.new.stage),
     resultOf: sides.new.resultOf,
     stopsAt: (stage) => search.trace.steps.some(({ id, state }) => id === stage && state !== 'unchecked'),
-    async compare(stage, suspects) {
-      for (const each of suspects) if (!cuts.has(each)) show(each, { state: 'not_compared' });
+    async compare(stage, open) {
+      for (const each of open) if (!cuts.has(each)) show(each, { state: 'not_compared' });
       if (isSpent() || failures().length >= MOST_FAILURES) return undefined;
       show(stage, { state: 'comparing' });
       const maxScanBytes = spec.maxScanBytes && spec.maxScanBytes - scanned();
       const cut = { ...cutSpec(spec, start.stage, pairAt(stage), sides), maxScanBytes };
       const result = await createComparison(project.drivers, cut, onEvent).run(signal);
       signal.throwIfAborted();
-      results.set(stage, result);
+      results.push(result);
       show(stage, { state: stateOf(result), cost: result.cost });
       return result;
     },
   });
 
-  const ended = (end: SearchEnd): Bisection => ({ cuts: [...cuts.values()], stopped: wordSearchEnd(end) });
-  const [failure] = failures();
-  const isLast = finding === start;
-  const hasVerdict = (stage: string) => results.has(stage) && isConclusive(results.get(stage) as TableResult);
-  const unknown = isLast ? [...cuts.keys()].filter((stage) => !hasVerdict(stage)) : [];
-  const suspects = [...new Set([...open, ...(isLast && failure ? unknown : []), ...(isLast ? [] : [finding.stage])])];
-  const names = suspects.map((stage) => pairAt(stage).new.name);
-  if (names.length > 1 && isSpent())
-    return ended({ kind: 'max_scan', allowed: spec.maxScanBytes ?? 0, suspects: names });
-  if (names.length > 1 && failure)
-    return ended({ kind: 'cut_failed', cut: failure.name, error: failure.error, suspects: names });
-  if (isLast && hasVerdict(last.new.stage)) return ended({ kind: 'stale' });
+  function whyOpen(): SearchEnd {
+    const names = suspects.map((stage) => pairAt(stage).new.name);
+    const [failure] = failures();
+    if (names.length === 0) return { kind: 'stale' };
+    if (isSpent()) return { kind: 'max_scan', allowed: spec.maxScanBytes ?? 0, suspects: names };
+    if (!failure) return { kind: 'no_rows', suspects: names };
+    return { kind: 'cut_failed', cut: failure.name, error: failure.error, suspects: names };
+  }
 
-  const cleared = new Set(pairs.filter((pair) => hasVerdict(pair.new.stage)).map((pair) => pair.old.stage));
-  const passesOld = ({ stage }: Use) => !cleared.has(stage) && !sides.old.resultOf(stage);
+  const [stage, other] = suspects;
+  if (!stage || other) return { cuts: [...cuts.values()], stopped: wordSearchEnd(whyOpen()) };
+  const settledOld = settled.map((each) => pairAt(each).old.stage);
+  const passesOld = (use: Use) => !settledOld.includes(use.stage) && !sides.old.resultOf(use.stage);
   const withPasses = { old: { ...sides.old, passes: passesOld }, new: { ...sides.new, passes } };
-  return {
-    cuts: [...cuts.values()],
-    step: await faultyStep(finding, isLast ? last : pairAt(finding.stage), withPasses, project.drivers),
-  };
+  return { cuts: [...cuts.values()], step: await faultyStep(finding, pairAt(stage), withPasses, project.drivers.new) };
 }

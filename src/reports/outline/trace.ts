@@ -37,11 +37,10 @@ function sideBySide({ old, new: next }: FaultyStep): Block[] {
 function stepBlocks(step: FaultyStep): Block[] {
   const { result, corner } = step;
   const column = result.columns.find(({ name }) => name === step.column);
-  const rewrite = corner?.rewrite ? [' On the new side, write it like ', code(corner.rewrite), '.'] : [];
   return [
     paragraph(...stepHeadline(step), '.'),
     ...sideBySide(step),
-    ...(corner ? [paragraph(strong('Corner'), ` (${corner.id}): `, ...prose(corner.advice), ...rewrite)] : []),
+    ...(corner ? [paragraph(strong('Corner'), ` (${corner.id}): `, ...prose(corner.advice))] : []),
     ...(column ? exampleRows(column, result) : result.key ? keyDetail(result.key, oddNames(result)) : []),
   ];
 }

@@ -34,13 +34,8 @@ function Cuts({ cuts }: { readonly cuts: readonly Cut[] }) {
   );
 }
 
-/** Tabs would be spelled out, and the first line has lost the indent that the others still have. */
-function codeOf(place: SqlPlace | undefined): string {
-  if (!place) return NO_MATCH;
-  const [first = '', ...rest] = place.code.replaceAll('\t', '  ').trim().split(/\r?\n/);
-  const indent = Math.min(...rest.filter((line) => line.trim()).map((line) => line.search(/\S/)));
-  return [first, ...rest.map((line) => line.slice(indent))].join('\n');
-}
+/** Tabs would be spelled out. */
+const codeOf = (place: SqlPlace | undefined) => place?.code.replaceAll('\t', '  ') ?? NO_MATCH;
 
 function Expression({ side, place }: { readonly side: Side; readonly place: SqlPlace | undefined }) {
   const { width } = useRoom();
@@ -76,7 +71,6 @@ function Step({ step }: { readonly step: FaultyStep }) {
   const advice: Remark[] = corner
     ? [{ label: 'Why', text: corner.advice }]
     : causeRemarks(column?.causes ?? result.causes);
-  if (corner?.rewrite) advice.push({ label: 'Fix', text: `Write it like ${corner.rewrite}`, tone: 'accent' });
   return (
     <>
       <Expressions step={step} />
