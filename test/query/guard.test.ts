@@ -73,6 +73,8 @@ describe.each(Object.entries(DIALECTS))('on %s', (_, { syntax }) => {
     ["SELECT 'a''", 'has a quote that is never closed'],
     ['SELECT "a', 'has a quote that is never closed'],
     ['SELECT 1 /*/', 'has a comment that is never closed'],
+    ['SELECT \u2028$a$, 1 $a$', 'has an invisible character'],
+    ['SELECT \u200b$a$, 1 $a$', 'has an invisible character'],
     ['SELECT 1 \0', 'has a NUL character'],
     ['WITH a SELECT 1', 'has a WITH clause that is not'],
     ['WITH a AS (SELECT 1)', 'has no SELECT'],

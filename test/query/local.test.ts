@@ -53,6 +53,7 @@ const BARE = [
   '-- all of them\n/* a /* nested */ comment */ select id, amount from ORDERS -- and no more',
   'FROM "orders"; -- done',
   'TABLE orders;',
+  'FROM orders AS only_old',
   '(SELECT * FROM orders WHERE id < 9) UNION ALL (SELECT * FROM orders WHERE id >= 9)',
   'WITH a AS (WITH b AS (FROM orders) FROM b) SELECT * FROM a',
   'WITH orders AS (SELECT id, amount, 1 AS extra FROM orders) SELECT id, amount * extra AS amount FROM orders',
@@ -64,6 +65,7 @@ const QUALIFIED = [
   'SELECT orders.id, o.amount FROM main.orders JOIN MAIN.Orders AS o USING (id)',
   'WITH orders AS (SELECT 1 AS id) SELECT o.* FROM shop.main.orders o WHERE EXISTS (FROM orders)',
   'TABLE main.orders',
+  'SELECT shop.main.orders.* FROM shop.main.orders WHERE shop.main.orders.id >= 0',
 ];
 
 describe.each([
@@ -136,6 +138,17 @@ describe('on files', () => {
       WHERE 0.5 IS DISTINCT FROM broken.id AND substring('ab' FROM id % 2) <> 'c' ORDER BY amount, id`;
     const result = await compareOn({ ...files, new: { type: 'files', path } }, { query: { new: sql } });
     expect(result).toMatchObject({ status: 'PASS' });
+  });
+
+  it('tells a source from a model of the same name by a file that has the schema in its name', async () => {
+    const path = tempDir();
+    await writeParquet(join(path, 'orders.parquet'), ORDERS.old);
+    await writeParquet(join(path, 'raw.orders.parquet'), ORDERS.new);
+    const result = await compareOn(
+      { ...files, new: { type: 'files', path } },
+      { query: { new: 'FROM db.raw.orders' } },
+    );
+    expect(differingOf(result)).toEqual({ amount: 3 });
   });
 
   it('does not let a single file answer to every name', async () => {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { whyNotToRun } from '../../src/dbt/compiled.ts';
@@ -110,7 +110,6 @@ it('needs a manifest', async () => {
   const cwd = project([]);
   const config = readFileSync(join(cwd, 'driftscope.yml'), 'utf8');
   writeFileSync(join(cwd, 'driftscope.yml'), JSON.stringify({ ...JSON.parse(config), dbt: undefined }));
-  rmSync(join(cwd, 'target'), { recursive: true });
   expect((await runCli(['try', 'totals'], { cwd })).stderr).toMatch(/Trying a model needs a dbt manifest/);
 });
 

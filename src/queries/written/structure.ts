@@ -1,6 +1,6 @@
 // The brackets, statements and WITH clauses of SQL that a person wrote.
 import { Problem } from '../../model/errors.ts';
-import { isCode, keyword, nameIn, type Syntax, type Token, tokenize } from './tokens.ts';
+import { endOf, isCode, keyword, nameIn, type Syntax, type Token, tokensIn } from './tokens.ts';
 
 /** An opening bracket holds what lies between it and its partner. */
 export type Node = Token & { readonly inner?: readonly Node[]; readonly close?: Token };
@@ -16,6 +16,12 @@ const PARTNERS = new Map(Object.entries({ '(': ')', '[': ']', '{': '}' }));
 const CLOSING = new Set(PARTNERS.values());
 const DEEPEST = 500;
 
+/** Engines differ on which of these end a word, and so on whether the `$` or `E'` after one starts a string. */
+function hidesQuote(sql: string, token: Token): boolean {
+  const isBare = token.type === 'space' || token.type === 'word';
+  return isBare && /(?! )[\p{Z}\p{Cf}](\$|\w['"])/u.test(sql.slice(token.offset, endOf(token) + 2));
+}
+
 /** The statements of a text, without spaces and comments. Throws a `SqlFault` unless all that opens is closed. */
 export function statementsIn(sql: string, syntax: Syntax): Node[][] {
   // An engine may take it for the end of the text.
@@ -23,7 +29,10 @@ export function statementsIn(sql: string, syntax: Syntax): Node[][] {
   const statements: Node[][] = [];
   const open: { bracket: Token; outer: Node[] }[] = [];
   let nodes: Node[] = [];
-  for (const token of tokenize(sql, syntax).filter(isCode)) {
+  for (const token of tokensIn(sql, syntax)) {
+    if (hidesQuote(sql, token))
+      throw new SqlFault('has an invisible character or an unusual space before a quote', token);
+    if (!isCode(token)) continue;
     const word = keyword(token);
     if (token.type === 'unclosed') {
       throw new SqlFault(`has a ${token.text.startsWith('/') ? 'comment' : 'quote'} that is never closed`, token);

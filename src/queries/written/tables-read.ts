@@ -19,10 +19,14 @@ const AFTER_TABLE = words(
 );
 
 /** The dotted name that starts at `at`. */
-function pathAt(nodes: readonly Node[], at: number): string[] {
-  const name = nameIn(nodes[at]);
-  if (name === undefined) return [];
-  return keyword(nodes[at + 1]) === '.' ? [name, ...pathAt(nodes, at + 2)] : [name];
+export function pathAt(nodes: readonly Node[], at: number): string[] {
+  const path: string[] = [];
+  for (let next = at; next === at || keyword(nodes[next - 1]) === '.'; next += 2) {
+    const name = nameIn(nodes[next]);
+    if (name === undefined) break;
+    path.push(name);
+  }
+  return path;
 }
 
 /** `opener` is the word before the brackets that hold `nodes`, or `join` where they hold a join. */

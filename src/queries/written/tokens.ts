@@ -46,6 +46,7 @@ function rulesOf({ string, name, quote, lineComment, commentStart, symbol }: Syn
     ['string', string],
     ['name', name],
     ['unclosed', quote],
+    // Anything but space and ASCII punctuation, other than _ and $.
     ['word', /[^\s\0-#%-/:-@[-^`{-\x7f]+/],
     ['symbol', symbol ? new RegExp(`${symbol.source}|[^]`) : /./s],
   ];
@@ -63,24 +64,25 @@ function blockComment(sql: string, offset: number, syntax: Syntax): Pick<Token, 
   return { type: 'comment', text: sql.slice(offset, marks.lastIndex) };
 }
 
-/** Every character is in one token. A dialect has its `syntax`. */
-export function tokenize(sql: string, syntax: Syntax): Token[] {
+/** For a reader that may stop early. */
+export function* tokensIn(sql: string, syntax: Syntax): Iterable<Token> {
   const rules = rulesOf(syntax);
-  const tokens: Token[] = [];
   for (let offset = 0, line = 1; offset < sql.length; ) {
     for (const [kind, pattern] of rules) {
       pattern.lastIndex = offset;
       const found = pattern.exec(sql)?.[0];
       if (!found) continue;
       const { type, text } = kind === 'comment_start' ? blockComment(sql, offset, syntax) : { type: kind, text: found };
-      tokens.push({ type, text, offset, line });
+      yield { type, text, offset, line };
       offset += text.length;
       line += text.split('\n').length - 1;
       break;
     }
   }
-  return tokens;
 }
+
+/** Every character is in one token. A dialect has its `syntax`. */
+export const tokenize = (sql: string, syntax: Syntax): Token[] => [...tokensIn(sql, syntax)];
 
 /** Neither space nor a comment. */
 export const isCode = ({ type }: Token): boolean => type !== 'space' && type !== 'comment';
