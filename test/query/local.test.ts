@@ -65,11 +65,11 @@ const QUALIFIED = [
   'SELECT orders.id, o.amount FROM main.orders JOIN MAIN.Orders AS o USING (id)',
   'WITH orders AS (SELECT 1 AS id) SELECT o.* FROM shop.main.orders o WHERE EXISTS (FROM orders)',
   'TABLE main.orders',
-  'SELECT shop.main.orders.* FROM shop.main.orders WHERE shop.main.orders.id >= 0',
+  'SELECT main.orders.id, main.orders.amount FROM main.orders',
 ];
 
 describe.each([
-  ['Parquet files', files, [...BARE, ...QUALIFIED]],
+  ['Parquet files', files, [...BARE, ...QUALIFIED, 'SELECT hive.a.orders.* FROM hive.a.orders']],
   ['CSV files', csv, [BARE[0], QUALIFIED[0]]],
   ['two databases', databases, [...BARE, ...QUALIFIED]],
   ['two schemas of one database', schemas, BARE],
