@@ -74,7 +74,11 @@ it('compares a query on Trino with one on Spark', async () => {
 it("reads a bare name in each side's own schema when one engine has both", async () => {
   const other = `${warehouses.schema}_next`;
   await warehouses.execute('trino', `CREATE SCHEMA ${other}`);
-  await warehouses.execute('trino', `CREATE TABLE ${other}.orders AS SELECT id, amount + id % 2 AS amount FROM orders`);
+  // A float, since checksums that differ would expose a wrong join on an exact column.
+  await warehouses.execute(
+    'trino',
+    `CREATE TABLE ${other}.orders AS SELECT id, amount + id % 2e0 AS amount FROM orders`,
+  );
   const drivers = { old: await warehouses.open('trino'), new: await warehouses.open('trino', { database: other }) };
   const spec = { name: 'orders', ...pinned('id'), query: { new: 'SELECT * FROM orders' } };
   expect(differingOf(await createComparison(drivers, spec).run(never))).toEqual({ amount: 150 });
