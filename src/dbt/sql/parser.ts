@@ -18,11 +18,6 @@ export async function loadParser(): Promise<void> {
 export function parseQuery(sql: string, grammar: string): { query: Expression } | { query?: undefined; line: number } {
   // Its offsets count code points, and a string's count halves of them. It does not know the `//` of whole division.
   const readable = sql.replace(/[\ud800-\udfff]/g, '_').replaceAll(/\/\/(?!\*)/g, '/ ');
-  try {
-    const parsed = parse(readable, (getDialects().includes(grammar) ? grammar : 'generic') as Dialect);
-    return parsed.success && parsed.ast[0] ? { query: parsed.ast[0] } : { line: parsed.errorLine ?? 1 };
-  } catch {
-    // WebAssembly throws where the parser's own code fails.
-    return { line: 1 };
-  }
+  const parsed = parse(readable, (getDialects().includes(grammar) ? grammar : 'generic') as Dialect);
+  return parsed.success && parsed.ast[0] ? { query: parsed.ast[0] } : { line: parsed.errorLine ?? 1 };
 }

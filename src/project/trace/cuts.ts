@@ -36,7 +36,7 @@ function storedName({ node }: Staged, { sql }: ModelSide): string {
  */
 export function cutSpec(table: TableSpec, root: string, pair: Both<Staged>, sides: Both<ModelSide>): TableSpec {
   const query = both((side) => pair[side].step?.cut());
-  if (pair.new.step?.names.length === 0) return { ...table, query };
+  if (pair.new.step?.names.length === 0) return { ...table, query, queryAsWritten: undefined, queryLines: undefined };
   const onSide = (side: Side, column: string) => hasColumn(sides[side], pair[side], column);
   const has = (column: string) => SIDES.every((side) => onSide(side, column));
   const feeds = upstreamOf(sides.new.sql, root, [ROWS], (use) => !sides.new.resultOf(use.stage));
