@@ -25,7 +25,7 @@ export const trace: Handler<Options> = async ({ args, options, signal }) => {
   const { key, dateColumn, ...overrides } = overridesOf(options);
   const project = await openProject({ config: options.config, env: options.env, overrides });
   try {
-    await checkOutput(options, inputsOf(project));
+    await checkOutput(options, inputsOf(project).concat(project.oldManifestPath() ?? []));
     const startedAt = new Date().toISOString();
     const forTarget = withoutUndefined({ dateColumn, key: key && { columns: key, source: 'pinned' as const } });
     const found = await traceTable(project, args[0] ?? '', {

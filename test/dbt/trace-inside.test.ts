@@ -108,6 +108,42 @@ it('finds a join condition under a sum', async () => {
   });
 });
 
+describe('a change that is no expression', () => {
+  const sql = `with halves as (
+    select id, cents / 2 as half, qty from ${ref('orders')} where qty > 2
+  ),
+  both_kinds as (
+    select distinct
+      o.id // 2 as id,
+      h.qty
+    from ${ref('orders')} as o
+    left outer join halves as h on h.id = o.id + 7
+    union all
+    select id // 2, 3 from halves
+  )
+  select id, count(*) as n, sum(qty) as qty from both_kinds group by id`;
+
+  it.each([
+    ['left outer join', 'join', 'join halves as h', 9],
+    ['union all', 'union', 'union', 10],
+    ['h.qty', 'o.qty', 'o.qty', 7],
+    ['3 from halves', `3 from ${ref('orders')}`, 'main.orders', 11],
+  ])('is found where %s became %s', async (from, to, code, line) => {
+    expect(await stepOf({ t: ported(sql, from, to) })).toMatchObject({ name: 'both_kinds', new: { code, line } });
+  });
+
+  it('is found where DISTINCT was dropped', async () => {
+    const t = ported(sql.replace('o.id // 2', 'o.id // 20'), 'select distinct', 'select');
+    expect(await stepOf({ t })).toMatchObject({ name: 'both_kinds', old: { code: 'distinct', line: 5 } });
+  });
+});
+
+it('blames a dropped filter before a division that both sides have', async () => {
+  const sql = `select user_id as id,\n  sum(cents) / 100 as total\nfrom ${ref('orders')}\nwhere qty > 1\ngroup by 1`;
+  const step = await stepOf({ t: ported(sql, 'where qty > 1\n', '') });
+  expect(step).toMatchObject({ old: { code: 'qty > 1' }, corner: undefined });
+});
+
 it('finds the ordering that picks another row', async () => {
   const sql = `with ranked as (
     select user_id, id as order_id, cents,

@@ -1,10 +1,11 @@
 // From the first step that diverges to the expression in each side's SQL.
 
 import { engineOf } from '../../dbt/engine.ts';
+import { likeliest } from '../../dbt/sql/likeliest.ts';
 import { placeOf } from '../../dbt/sql/place.ts';
 import type { ModelStep } from '../../dbt/sql/project-sql.ts';
 import type { Staged } from '../../dbt/sql/shared-steps.ts';
-import { likeliest, suspectsIn } from '../../dbt/sql/suspects.ts';
+import { suspectsIn } from '../../dbt/sql/suspects.ts';
 import type { Driver } from '../../engine/driver.ts';
 import { type Finding, partOf } from '../../engine/trace/findings.ts';
 import { type Both, both } from '../../model/sides.ts';
@@ -40,8 +41,9 @@ export async function faultyStep(
   const suspects = both((side) => {
     const { sql, passes } = sides[side];
     const key = result.key?.columns ?? [];
-    const parts = (column ? [column.name, ...key] : key).map((name) => partOf(result, name, side));
-    return suspectsIn(sql, { stage: pair[side].stage, parts: [...parts, ROWS], passes });
+    const partsOf = (names: readonly string[]) => names.map((name) => partOf(result, name, side));
+    const parts = column ? [partsOf([column.name]), [...partsOf(key), ROWS]] : [[...partsOf(key), ROWS]];
+    return suspectsIn(sql, { stage: pair[side].stage, parts, passes });
   });
   const found = likeliest(suspects, column?.causes ?? result.causes);
   const [old, next] = [sides.old.sql, sides.new.sql];

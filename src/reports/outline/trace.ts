@@ -24,6 +24,8 @@ import { notesOfPasses, tableDetail } from './table.ts';
 const LIMITS: Limits = { ...UNLIMITED, listedColumns: 40, explainedColumns: 5 };
 const MOST_HAZARDS = 20;
 const MOST_SQL_LINES = 40;
+const NO_OLD_MANIFEST =
+  "Set `dbt.old_manifest` to the old project's manifest, and the trace finds the step and the line.";
 
 function sideBySide({ old, new: next }: FaultyStep): Block[] {
   const [before, after] = [old?.code.split('\n') ?? [], next.code.split('\n')];
@@ -64,7 +66,7 @@ function rootSection(root: TraceRoot, trace: Trace): Block[] {
   return section(
     [code(table)],
     [
-      ...list(facts),
+      ...list(inside || !file?.endsWith('.sql') ? facts : [...facts, prose(NO_OLD_MANIFEST)]),
       ...section(['The step of SQL'], inside ? insideBlocks(inside) : []),
       ...section(['Hazards in the SQL'], upTo(MOST_HAZARDS, suspects.map(hazardLine), list)),
       ...section(['What differs'], tableDetail(result, LIMITS, caveats(result))),
