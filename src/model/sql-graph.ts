@@ -8,25 +8,46 @@ export const ROWS: Part = '(rows)';
 /** The rows and every column: all that can be said of SQL that was not read. */
 export const ANY: Part = '(any)';
 
+/** Over which rows: none but its own, a group of them, or all. */
+export const Extent = { row: 0, group: 1, all: 2 } as const;
+
 /** What happens to a value on its way to the part that uses it. */
 export type Path = {
   /** It is matched, grouped by or hashed, so that the least change in it can change everything. */
   readonly exact: boolean;
-  /** One row can reach many. */
+  /** It counts only by which side of a constant it is on. */
+  readonly threshold: boolean;
+  /** Its row meets those of another table. */
   readonly joined: boolean;
-  /** Many rows can reach one. */
-  readonly grouped: boolean;
+  /** The `Extent` of the rows that are aggregated into one. */
+  readonly gathered: number;
+  /** The `Extent` of the rows that one row then bears on, as under a window. */
+  readonly spread: number;
 };
 
-export const DIRECT: Path = { exact: false, joined: false, grouped: false };
-export const UNKNOWN_PATH: Path = { exact: true, joined: true, grouped: true };
+export const DIRECT: Path = { exact: false, threshold: false, joined: false, gathered: Extent.row, spread: Extent.row };
+export const UNKNOWN_PATH: Path = {
+  exact: true,
+  threshold: false,
+  joined: true,
+  gathered: Extent.all,
+  spread: Extent.all,
+};
 
-export function along(path: Path, further: Partial<Path>): Path {
-  const either = (name: keyof Path) => path[name] || Boolean(further[name]);
-  return { exact: either('exact'), joined: either('joined'), grouped: either('grouped') };
+/** `earlier` is what happened to the value before. */
+export function along(path: Path, earlier: Partial<Path>): Path {
+  const { exact, threshold, joined, gathered, spread } = { ...DIRECT, ...earlier };
+  return {
+    exact: exact || (path.exact && !threshold),
+    threshold: !exact && (threshold || path.threshold),
+    joined: joined || path.joined,
+    gathered: Math.max(gathered, path.gathered),
+    // An aggregate that is joined goes back out to many rows.
+    spread: Math.max(spread, path.spread, path.joined ? gathered : Extent.row),
+  };
 }
 
-export const pathId = ({ exact, joined, grouped }: Path) => `${Number(exact)}${Number(joined)}${Number(grouped)}`;
+export const pathId = (path: Path) => Object.values(path).map(Number).join('');
 
 export type Use = { readonly stage: string; readonly part: Part; readonly path: Path };
 

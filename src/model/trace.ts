@@ -40,7 +40,7 @@ export type Hazard = {
   readonly likely?: boolean;
 };
 
-/** An expression in a model's file. `code` is as compiled, and may have several lines. */
+/** An expression in a model's file. `code` is as compiled. If it has several lines, `line` is the one at fault. */
 export type SqlPlace = { readonly file: string; readonly line: number; readonly code: string };
 
 /** The first step of a model's SQL that diverges. */
@@ -51,7 +51,10 @@ export type FaultyStep = {
   readonly column?: string;
   /** Absent if the old SQL has nothing to match the new expression. */
   readonly old?: SqlPlace;
+  /** With no `code` if the new SQL lacks what the old has. */
   readonly new: SqlPlace;
+  /** The other changed expressions of the new SQL that the column passes through. */
+  readonly alsoChanged: readonly SqlPlace[];
   /** The two cuts compared, with their example rows. */
   readonly result: TableResult;
   /** The known difference between the engines that the expressions show. The advice has its rewrite. */
@@ -59,7 +62,13 @@ export type FaultyStep = {
 };
 
 /** Both sides' SQL, cut after a step that they share. */
-export type Cut = { readonly name: string; readonly state: StepState; readonly cost?: Cost };
+export type Cut = {
+  readonly name: string;
+  readonly state: StepState;
+  /** It diverges, but not in a way that accounts for the root's difference. */
+  readonly cleared?: boolean;
+  readonly cost?: Cost;
+};
 
 /** The search for the step, inside a root. */
 export type Bisection = {

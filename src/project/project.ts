@@ -57,7 +57,7 @@ export interface Project {
   readonly keepRuns: number;
   /** The dbt manifest's path, if the config names one. */
   readonly manifestPath?: string;
-  /** Only a trace reads that manifest, so a variable in its path need not be set for anything else. */
+  /** Only a trace needs that manifest, so a variable in its path need not be set for anything else. */
   oldManifestPath(): string | undefined;
   readonly dbt?: DbtProject;
   /** Set when two single files were given: the one table there is. */

@@ -1,15 +1,29 @@
 import { rowsAtStake } from '../model/damage.ts';
-import type { Report } from '../model/result.ts';
+import type { Report, TableResult } from '../model/result.ts';
+import { SIDES } from '../model/sides.ts';
 import type { FaultyStep, Trace, TraceRoot } from '../model/trace.ts';
 import { followsKeys, worstFirst } from '../model/verdicts.ts';
+import { sentenceText } from '../present/display/sentence.ts';
+import { inOneLine, stepHeadline } from '../present/display/trace-findings.ts';
 import { jsonReport } from './json.ts';
 import { markdownOutline } from './markdown.ts';
 import { traceOutline } from './outline/trace.ts';
 import { type ReportFormat, renderReport } from './render.ts';
 
-function stepSummary({ name, column, old, new: next, corner, result }: FaultyStep) {
+function stepSummary({ name, column, old, new: next, alsoChanged, corner, result }: FaultyStep) {
   const examples = result.columns.find((each) => each.name === column)?.examples;
-  return { name, line: next.line, file: next.file, column, old, new: next, corner, key: result.key?.columns, examples };
+  return {
+    name,
+    line: next.line,
+    file: next.file,
+    column,
+    old,
+    new: next,
+    also_changed: alsoChanged,
+    corner,
+    key: result.key?.columns,
+    examples,
+  };
 }
 
 function rootSummary(root: TraceRoot) {
@@ -24,6 +38,16 @@ function rootSummary(root: TraceRoot) {
   return { table, file, columns, causes: result.causes, explains, downstream, unchecked, hazards, ...search };
 }
 
+function withStepNoted(table: TableResult, { roots }: Trace): TableResult {
+  const step = roots.find((root) => root.table === table.name)?.inside?.step;
+  if (!step) return table;
+  const sql = SIDES.map((side) => `${side}: ${(step[side] && inOneLine(step[side])) || 'nothing'}`).join('; ');
+  return {
+    ...table,
+    notes: [`${sentenceText(stepHeadline(step))} (${sql}). ${step.corner?.advice ?? ''}`.trim(), ...table.notes],
+  };
+}
+
 /** Every format but Markdown is an ordinary report of the tables that were compared; JSON adds `trace` to it. */
 export async function renderTrace(
   trace: Trace,
@@ -34,7 +58,8 @@ export async function renderTrace(
   const rootOf = (name: string) =>
     trace.roots.find(({ table }) => table === name) ?? trace.roots.find(({ explains }) => explains.includes(name));
   const tables = trace.steps.flatMap(({ table, result }) => (result ? { ...result, root: rootOf(table)?.table } : []));
-  if (format !== 'json') return renderReport({ ...heading, tables }, format);
+  if (format !== 'json')
+    return renderReport({ ...heading, tables: tables.map((table) => withStepNoted(table, trace)) }, format);
   const tableOf = new Map(trace.steps.map(({ id, table }) => [id, table]));
   const steps = trace.steps.map(({ table, state, reason, cleared, unread, parents }) => ({
     table,

@@ -16,6 +16,12 @@ const joined = (columns: string, rest = '') =>
   `select ${columns} from ${ref('rides')} r join ${ref('customers')} c on c.id = r.customer_id ${rest}`;
 const tax = ported(`select id, round(amount * 0.20, 2) as tax from ${ref('rides')}`, '0.20', '0.25');
 
+const lateRide = ported(RIDES, 'range(6000)', 'range(6001)');
+const perCustomer = (columns: string) => `with sums as (
+    select customer_id, count(*) as rides, sum(amount) as spent from ${ref('rides')} group by 1)
+  select c.id, ${columns} from ${ref('customers')} c left join sums on sums.customer_id = c.id`;
+const windowed = (value: string) => `select id, ${value} as v from ${ref('rides')} where id < 6000 or day = 0`;
+
 /** The models, the config, and each root of `t` with the columns that start there. */
 const CASES = {
   'credit limits that a fare does not read': [
@@ -115,6 +121,49 @@ const CASES = {
     {},
     { t: ['due'], rides: ['amount'] },
   ],
+  'one late row under a fault in every sum': [
+    { customers: CUSTOMERS, rides: lateRide, t: ported(perCustomer('rides + 0 as rides'), '+ 0', '+ 1') },
+    {},
+    { t: ['rides'] },
+  ],
+  'one late row that moves one sum': [
+    { customers: CUSTOMERS, rides: lateRide, t: perCustomer('spent') },
+    {},
+    { rides: [] },
+  ],
+  'a cent under a moved threshold': [
+    {
+      customers: CUSTOMERS,
+      rides: offByACent,
+      t: ported(perCustomer("case when spent >= 200 then 'high' else 'low' end as band"), '200', '220'),
+    },
+    {},
+    { t: ['band'] },
+  ],
+  'a cent under a window that looks the other way': [
+    { rides: offByACent, t: ported(windowed('lag(amount) over (partition by day order by id)'), 'lag', 'lead') },
+    waived,
+    { t: ['v'] },
+  ],
+  'one late row in the total of a window': [
+    { rides: lateRide, t: `select * from (${windowed('sum(amount) over (partition by currency)')}) where id < 6000` },
+    {},
+    { rides: [] },
+  ],
+  'one late row in a total that every row is given': [
+    {
+      customers: CUSTOMERS,
+      rides: lateRide,
+      t: `select id, (select max(id) from ${ref('rides')})::text as latest from ${ref('customers')}`,
+    },
+    {},
+    { rides: [] },
+  ],
+  'a few credit limits that reach every daily sum': [
+    { customers: fewCredits, rides: RIDES, t: joined('r.id % 7 as id, sum(credit) as cover', 'group by 1') },
+    {},
+    { customers: ['credit'] },
+  ],
   'a flag that chooses among versions': [
     {
       versions: ported(
@@ -172,6 +221,17 @@ it.each(Object.entries(CASES))('trace and run name the same root for %s', async 
   expect(roots.map(({ table, columns }) => [table, columns])).toEqual(Object.entries(expected));
   const { tables } = (await gate()).report;
   expect(tables.find(({ name }) => name === 't').root ?? 't').toBe(roots[0].table);
+});
+
+it('blames a parent that seems too small if the SQL is the same on both sides', async () => {
+  const items = ported('select range as id, 100.00 as price from range(500)', '100.00', '99.99');
+  const models = { items, t: `select id, price >= 100 as ships_free from ${ref('items')}` };
+  const rootOf = async (config) => {
+    const { trace, gate } = await migrated(models, config);
+    return [(await trace('t')).roots[0].table, (await gate()).report.tables.at(-1).root ?? 't'];
+  };
+  expect(await rootOf({})).toEqual(['items', 'items']);
+  expect(await rootOf(tableLevel)).toEqual(['t', 't']);
 });
 
 it('says which diverging parents it cleared, and why', async () => {

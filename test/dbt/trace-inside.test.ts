@@ -44,7 +44,7 @@ async function stepOf(models, { column = undefined, ...options } = {}) {
 
 describe('a changed expression', () => {
   it.each([
-    ['cents * 2', 'cents * 3', 'Priced Rows', 'case', undefined],
+    ['cents * 2', 'cents * 3', 'Priced Rows', 'cents * 2', undefined],
     ['cents // qty', 'cents / qty', 'Priced Rows', 'as unit', 'integer_division'],
     ['isodow(day)', 'dayofweek(day)', 'Priced Rows', 'as weekday', 'day_of_week'],
     ['gross + 30', 'gross / 100 + 30', 'fees', 'as charged', undefined],
@@ -80,6 +80,37 @@ it('finds the line in a step that the parser cannot read', async () => {
   const { roots, steps } = await (await migrated({ orders: ORDERS, t })).trace('t');
   expect(steps.at(-1).unread).toContain('the SQL parser stops');
   expect(roots[0].inside.step).toMatchObject({ name: 'Priced Rows', new: { line: lineOf(MODEL, 'as unit') } });
+});
+
+it('finds the step that lost a column', async () => {
+  const t = ported(
+    MODEL.replace(/select id, user_id, charged.*/, 'select * from fees'),
+    'weekday, user_id from',
+    'user_id from',
+  );
+  expect(await stepOf({ t })).toMatchObject({
+    name: 'fees',
+    column: 'weekday',
+    old: { code: 'weekday' },
+    new: { code: '' },
+  });
+});
+
+it('lists a second change that the column passes through', async () => {
+  const sql = `select user_id as id,\n  sum(cents) as total\nfrom ${ref('orders')}\nwhere qty > 1\ngroup by 1`;
+  const t = { old: sql, new: sql.replace('(cents)', '(coalesce(cents, 0))').replace('> 1', '> 2') };
+  const step = await stepOf({ t });
+  expect([step.new, ...step.alsoChanged].map(({ line }) => line).sort()).toEqual([2, 4]);
+});
+
+it('names the step in every format, and refuses one manifest for both sides', async () => {
+  const models = { orders: ORDERS, t: ported(MODEL, '+ 30', '+ 31') };
+  const { cli } = await migrated(models);
+  for (const format of ['html', 'junit']) {
+    expect((await cli('trace', 't', '--format', format)).stdout).toContain(`models/t.sql:${lineOf(MODEL, '+ 30')}`);
+  }
+  const same = await migrated(models, { dbt: { old_manifest: 'new/target/manifest.json' } });
+  expect(await same.cli('trace', 't')).toMatchObject({ code: 2, stderr: expect.stringContaining('are both') });
 });
 
 it('takes a model with no CTEs for its own single step', async () => {
@@ -214,6 +245,16 @@ describe('across models', () => {
     expect(await stepOf({ [name]: { new: inner.replace('* 2', '* 3') }, t })).toMatchObject({
       name: 'counted',
       new: { file: `models/${name}.sql`, line: 3 },
+    });
+  });
+
+  it('does not take a staged model for a CTE whose name merely ends its own', async () => {
+    const old = `with pairs as (select * from ${ref('orders')} where qty > 3),\nsums as (select user_id as id, sum(qty) as pairs from pairs group by 1)\nselect * from sums`;
+    const staged = `select user_id as id,\n  max(qty) as pairs\nfrom ${ref('orders')} where qty > 3 group by 1`;
+    const t = { old, new: `with sums as (select * from ${ref('int_user_pairs')}) select * from sums` };
+    expect(await stepOf({ int_user_pairs: { new: staged }, t })).toMatchObject({
+      name: 'sums',
+      new: { file: 'models/int_user_pairs.sql', line: 2 },
     });
   });
 

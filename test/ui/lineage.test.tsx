@@ -58,6 +58,7 @@ const FAULT: FaultyStep = {
   old: { file: 'models/bills.sql', line: 9, code: "date_add('day', 7, sent)" },
   new: { file: 'models/bills.sql', line: 12, code: 'date_add(sent, 7)' },
   result: failing('dated'),
+  alsoChanged: [],
   corner: { id: 'date_add', advice: 'It returns a date. Use sent + interval 7 day.' },
 };
 const { cost } = failing('');

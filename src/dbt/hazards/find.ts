@@ -17,10 +17,13 @@ const cornersOf = (manifest: Manifest) =>
 
 const scanFor = (manifest: Manifest, sql: string) => scanSql(sql, engineOf(manifest)?.backslashEscapes ?? false);
 
-/** The corners that a piece of a project's SQL uses. */
-export function cornersShownBy(sql: string, manifest: Manifest): Corner[] {
+/** The corners that a piece of a project's SQL uses, each with the first of its lines that does. */
+export function cornersShownBy(sql: string, manifest: Manifest): (Corner & { readonly line: number })[] {
   const scan = scanFor(manifest, sql);
-  return cornersOf(manifest).filter(({ spots }) => spots.some((spot) => linesOf(spot, scan).length > 0));
+  return cornersOf(manifest).flatMap((corner) => {
+    const [line] = corner.spots.flatMap((spot) => linesOf(spot, scan));
+    return line === undefined ? [] : { ...corner, line };
+  });
 }
 
 /** Hazards in these models and in the project's own macros that they call, by file and line. */

@@ -1,9 +1,9 @@
 // Of the suspects in a diverging step, the one that is most likely at fault.
 import { distance } from 'fastest-levenshtein';
 import type { Cause } from '../../model/result.ts';
-import type { Both } from '../../model/sides.ts';
+import { type Both, otherSide, type Side } from '../../model/sides.ts';
 import type { Corner } from '../../queries/corners/corner.ts';
-import type { Suspect } from './suspects.ts';
+import { type Suspect, spelled } from './suspects.ts';
 
 /** A side is absent where it has nothing in that role. */
 export type Accusation = Partial<Both<Suspect>> & { readonly corner?: Corner };
@@ -48,14 +48,30 @@ function weighed(suspect: Suspect, old: Suspect | undefined, causes: readonly Ca
   };
 }
 
-export function likeliest(suspects: Both<readonly Suspect[]>, causes: readonly Cause[]): Accusation {
+/** The likeliest, then the others that bear directly on what differs and were changed. */
+export function likeliest(suspects: Both<readonly Suspect[]>, causes: readonly Cause[]): Accusation[] {
   const own = suspects.new.find(({ copy }) => !copy);
   const present = suspects.new.map((suspect) => weighed(suspect, oldVersionOf(suspect, suspects), causes));
   const dropped = suspects.old
-    .filter((old) => !old.copy && lacks(suspects.new, old))
+    .filter(
+      (old) =>
+        (!old.copy || (old.direct && isColumn(old) && suspects.new.every((each) => !each.direct))) &&
+        lacks(suspects.new, old),
+    )
     .map((old) => ({ old, new: present.find((each) => each.old === old)?.new, weight: WEIGHTS.dropped }));
   const score = ({ old, new: next, weight }: Accusation & { weight: number }) =>
     weight + ((next ?? old)?.direct ? WEIGHTS.direct : 0) + (next && next === own && isColumn(next) ? WEIGHTS.own : 0);
-  const [best] = [...present, ...dropped].filter(({ weight }) => weight > 0).sort((a, b) => score(b) - score(a));
-  return best ?? present.find((each) => each.new === own) ?? present[0] ?? {};
+  const ranked = [...present, ...dropped].filter(({ weight }) => weight > 0).sort((a, b) => score(b) - score(a));
+  const best: Accusation = ranked[0] ?? present.find((each) => each.new === own) ?? present[0] ?? {};
+  return [
+    best,
+    ...present.filter((each) => each.new !== best.new && each.new.direct && each.weight >= WEIGHTS.changed),
+  ];
+}
+
+/** Of a side's expression, counted from 1: the line with the corner, else the first that differs from the other side's. */
+export function lineToFix(accusation: Accusation, side: Side): number {
+  const [own, other] = [accusation[side], accusation[otherSide(side)]?.tokens ?? []];
+  const differing = own?.tokens.find((token, at) => spelled([token]) !== spelled(other.slice(at, at + 1)));
+  return (own?.corners.find(({ id }) => id === accusation.corner?.id) ?? differing)?.line ?? 1;
 }

@@ -29,12 +29,14 @@ function writtenLine(written: readonly string[], compiled: readonly string[], li
   return unmatched + Math.max(0, scores.indexOf(Math.max(...scores)));
 }
 
-export function placeOf({ node, sql }: ModelStep, { start, end }: Span, manifest: Manifest): SqlPlace {
+/** `within` is the line of the span that is meant, counted from 1. */
+export function placeOf({ node, sql }: ModelStep, { start, end }: Span, manifest: Manifest, within = 1): SqlPlace {
   const before = sql.slice(0, start).split('\n');
   const indent = new RegExp(`\\n[ \\t]{0,${/^\s*/.exec(before.at(-1) ?? '')?.[0].length}}`, 'g');
   const code = sql.slice(start, end).replace(indent, '\n');
+  const inCompiled = before.length + within - 1;
   const source = sqlSourceOf(node.raw, node.raw.raw_code ?? node.raw.raw_sql, manifest);
-  if (!source?.sql) return { file: node.file ?? node.name, line: before.length, code };
-  const line = source.firstLine + writtenLine(linesOf(source.sql), linesOf(sql), before.length - 1, code);
+  if (!source?.sql) return { file: node.file ?? node.name, line: inCompiled, code };
+  const line = source.firstLine + writtenLine(linesOf(source.sql), linesOf(sql), inCompiled - 1, code);
   return { file: source.file, line, code };
 }

@@ -1,10 +1,11 @@
 // What one expression reads.
+import { along, DIRECT, Extent, type Path } from '../../model/sql-graph.ts';
 import type { Expression, Node } from './parser.ts';
 
 /** Offsets in the SQL. */
 export type Span = { readonly start: number; readonly end: number };
 
-export type Reference = { readonly exact: boolean } & (
+export type Reference = { readonly path: Path } & (
   | { readonly kind: 'column'; readonly table?: string; readonly name: string }
   | { readonly kind: 'star'; readonly table?: string }
   | { readonly kind: 'query'; readonly query: Expression }
@@ -14,57 +15,67 @@ export type References = {
   readonly list: readonly Reference[];
   /** From its first name to its last, those in subqueries aside. The parser gives no place for anything else. */
   readonly names?: Span;
-  readonly windowed: boolean;
+  /** The `Extent` of its widest window. */
+  readonly window: number;
   /** It calls a function that the parser does not know, which may be an aggregate. */
   readonly callsUnknown: boolean;
 };
 
 const QUERIES = new Set(['select', 'union', 'intersect', 'except']);
 const MATCHING = new Set(['eq', 'neq', 'null_safe_eq', 'null_safe_neq', 'in', 'mod', 'over']);
-const ORDERING = new Set(['lt', 'lte', 'gt', 'gte']);
+const ORDERING = new Set(['lt', 'lte', 'gt', 'gte', 'between']);
 const HASHING = /hash|md5|sha\d|crc/i;
 
 export const folded = ({ name }: { readonly name: string }) => name.toLowerCase();
 
-function isExact(kind: string, node: object): boolean {
-  if (kind === 'function') return HASHING.test((node as Node<'function'>).name);
-  if (!ORDERING.has(kind)) return MATCHING.has(kind) || HASHING.test(kind);
+/** What a node does to the values under it. */
+function effectOf(kind: string, node: object): Partial<Path> {
+  if (kind === 'function') return { exact: HASHING.test((node as Node<'function'>).name) };
+  if (!ORDERING.has(kind)) return { exact: MATCHING.has(kind) || HASHING.test(kind) };
   // Two columns are often equal, and then the least change decides. Few values lie that near a constant.
-  const { left, right } = node as Node<'lt'>;
-  return !('literal' in left || 'literal' in right);
+  const operands = Object.values(node).filter((operand) => operand instanceof Object && !Array.isArray(operand));
+  const threshold = operands.filter((operand) => !('literal' in operand)).length <= 1;
+  return { threshold, exact: !threshold };
+}
+
+/** A named window is taken to have partitions. */
+function extentOf({ over }: Node<'window_function'>): number {
+  return over.partition_by.length > 0 || over.window_name ? Extent.group : Extent.all;
 }
 
 /** `tree` is an expression, or any other piece of the parser's tree. */
 export function referencesIn(tree: object): References {
   const list: Reference[] = [];
   const spans: Span[] = [];
-  const kinds = new Set<string>();
+  let window: number = Extent.row;
+  let callsUnknown = false;
 
-  function visit(parent: object, exact: boolean): void {
+  function visit(parent: object, path: Path): void {
     for (const [kind, node] of Object.entries(parent) as [string, unknown][]) {
       if (typeof node !== 'object' || node === null) continue;
       if (QUERIES.has(kind) && !Array.isArray(node)) {
-        list.push({ kind: 'query', query: parent as Expression, exact });
+        list.push({ kind: 'query', query: parent as Expression, path });
         continue;
       }
-      kinds.add(kind);
+      if (kind === 'window_function') window = Math.max(window, extentOf(node as Node<'window_function'>));
+      callsUnknown ||= kind === 'function';
       if (kind === 'span') spans.push(node as Span);
       if (kind === 'column' || kind === 'star') {
         const { table, name } = node as Node<'column'>;
-        const of = { table: table ? folded(table) : undefined, exact };
+        const of = { table: table ? folded(table) : undefined, path };
         list.push(kind === 'star' ? { kind, ...of } : { kind, name: folded(name), ...of });
       }
-      visit(node, exact || isExact(kind, node));
+      visit(node, along(path, effectOf(kind, node)));
     }
   }
 
-  visit(tree, false);
+  visit(tree, DIRECT);
   const sorted = spans.sort((a, b) => a.start - b.start);
   const [first, last] = [sorted[0], sorted.at(-1)];
   return {
     list,
     names: first && last && { start: first.start, end: last.end },
-    windowed: kinds.has('window_function'),
-    callsUnknown: kinds.has('function'),
+    window,
+    callsUnknown,
   };
 }

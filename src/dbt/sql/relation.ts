@@ -1,5 +1,5 @@
 // The rows of a query or a table, as far as lineage goes.
-import { ANY, along, DIRECT, type Part, type Path, ROWS, type Use, useId } from '../../model/sql-graph.ts';
+import { ANY, along, DIRECT, Extent, type Part, type Path, ROWS, type Use, useId } from '../../model/sql-graph.ts';
 import type { Span } from './references.ts';
 
 /** An expression that a part passes through. A `copy` only names a column, under the same name. */
@@ -16,9 +16,9 @@ export interface Relation {
   flow(part: Part): Flow;
 }
 
-export function merged(flows: readonly Flow[], path: Partial<Path> = {}): Flow {
+export function merged(flows: readonly Flow[], path: Path = DIRECT): Flow {
   return {
-    uses: flows.flatMap(({ uses }) => uses.map((use) => ({ ...use, path: along(use.path, path) }))),
+    uses: flows.flatMap(({ uses }) => uses.map((use) => ({ ...use, path: along(path, use.path) }))),
     passages: flows.flatMap(({ passages }) => passages),
   };
 }
@@ -72,7 +72,7 @@ export function combined(left: Relation, right: Relation, options: { keepsAll: b
     flow(part) {
       const flowsOf = (wanted: Part) => branches.map((branch) => branch.flow(wanted));
       return part === ROWS && !options.keepsAll
-        ? merged(flowsOf(ANY), { exact: true, grouped: true })
+        ? merged(flowsOf(ANY), along(DIRECT, { exact: true, gathered: Extent.group }))
         : merged(flowsOf(part));
     },
   };

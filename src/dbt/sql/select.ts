@@ -1,6 +1,6 @@
 // What the columns and the rows of one SELECT are made from.
 import { ast } from '@polyglot-sql/sdk/manual';
-import { ANY, along, DIRECT, type Part, type Path, pathId, ROWS } from '../../model/sql-graph.ts';
+import { ANY, along, DIRECT, Extent, type Part, type Path, pathId, ROWS } from '../../model/sql-graph.ts';
 import { gives, namesOf, type Output, outputsOf } from './outputs.ts';
 import type { Expression, Node } from './parser.ts';
 import { folded, type Reference, referencesIn } from './references.ts';
@@ -18,6 +18,10 @@ function conjuncts(condition: Expression | null | undefined): Expression[] {
   return 'and' in condition ? [...conjuncts(condition.and.left), ...conjuncts(condition.and.right)] : [condition];
 }
 
+/** It matches a row with all those in a range of its own. */
+const isRange = (condition: Expression) =>
+  !('eq' in condition) && referencesIn(condition).list.some(({ path }) => path.exact);
+
 function isCopy(expression: Expression): boolean {
   if (!('alias' in expression)) return 'column' in expression;
   const { this: value, alias } = expression.alias;
@@ -31,6 +35,7 @@ export class SelectRelation implements Relation {
   readonly #sources: readonly Source[];
   readonly #outputs: readonly Output[];
   readonly #filters: readonly Expression[];
+  readonly #joining: Partial<Path>;
   /** While a flow is gathered: what it has taken in, so that nothing is followed twice or in a circle. */
   readonly #seen = new Map<unknown, Set<string>>();
   readonly #has = new Map<string, boolean | undefined>();
@@ -42,6 +47,8 @@ export class SelectRelation implements Relation {
     this.#sources = sourcesOf(select, scope, (tree) => this.#read(tree, DIRECT));
     this.#outputs = outputsOf(select, this.#sources);
     this.#filters = conjuncts(select.where_clause?.this);
+    const byRange = this.#sources.some(({ join }) => conjuncts(join?.on).some(isRange));
+    this.#joining = { joined: this.#sources.length > 1, spread: byRange ? Extent.group : Extent.row };
     this.columns = namesOf(this.#outputs);
   }
 
@@ -79,17 +86,19 @@ export class SelectRelation implements Relation {
     if ('source' in output) return this.#from(output.source, part, path);
     const { expression } = output;
     if (isCopy(expression)) return this.#read(expression, path);
-    const { windowed, callsUnknown } = referencesIn(expression);
-    if (!windowed && !(callsUnknown && this.#select.group_by) && !ast.hasAggregates(expression))
-      return this.#read(expression, path);
-    const gathered = along(path, { grouped: true, joined: windowed });
-    const frames = windowed ? [this.#read(this.#select.windows ?? [], along(gathered, { exact: true }))] : [];
+    const { window, callsUnknown } = referencesIn(expression);
+    const { group_by, windows } = this.#select;
+    if (!window && !(callsUnknown && group_by) && !ast.hasAggregates(expression)) return this.#read(expression, path);
+    // A subquery's filter on the query around it does what GROUP BY would.
+    const extent = group_by || (this.#scope.outer && this.#filters.length > 0) ? Extent.group : Extent.all;
+    const gathered = along(path, { spread: window, gathered: window && !group_by ? Extent.row : extent });
+    const frames = window ? [this.#read(windows ?? [], along(gathered, { exact: true }))] : [];
     return merged([this.#read(expression, gathered), ...frames, this.#rows(gathered)]);
   }
 
   /** A part of a source. Of any but the first, the join also decides which row it is taken from. */
   #from(source: Source, part: Part, path: Path): Flow {
-    const joined = along(path, { joined: this.#sources.length > 1 });
+    const joined = along(path, this.#joining);
     const own = merged([source.relation.flow(part)], joined);
     const optional = this.#sources.filter(({ join }) => /Right|Full|Outer/.test(join?.kind ?? ''));
     const first = source === this.#sources[0];
@@ -121,10 +130,8 @@ export class SelectRelation implements Relation {
 
   #rows(given: Path): Flow {
     const { group_by, having, qualify, distinct_on, order_by, limit, fetch } = this.#select;
-    const path = along(given, {
-      joined: this.#sources.length > 1,
-      grouped: Boolean(group_by || this.#select.distinct),
-    });
+    const gathered = group_by || this.#select.distinct ? Extent.group : Extent.row;
+    const path = along(given, { ...this.#joining, gathered });
     return this.#once(ROWS, path, () => {
       const matched = along(path, { exact: true });
       const ranked = limit || fetch || distinct_on ? order_by?.expressions.map((each) => each.this) : undefined;
@@ -165,14 +172,14 @@ export class SelectRelation implements Relation {
     return this.#once(tree, path, () => {
       const { list, names } = referencesIn(tree);
       const own = { uses: [], passages: names ? [{ names, copy: isCopy(tree as Expression) }] : [] };
-      return [own, ...list.map((each) => this.#follow(each, along(path, { exact: each.exact }), tree))];
+      return [own, ...list.map((each) => this.#follow(each, along(path, each.path), tree))];
     });
   }
 
   #follow(reference: Reference, path: Path, within?: object): Flow {
     if (reference.kind === 'query') {
       const inner = this.#scope.query(reference.query, (table, name) =>
-        this.#follow({ kind: 'column', table, name, exact: false }, DIRECT),
+        this.#follow({ kind: 'column', table, name, path: DIRECT }, DIRECT),
       );
       // EXISTS (SELECT * …) asks only for rows.
       return merged(

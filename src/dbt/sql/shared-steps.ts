@@ -42,11 +42,9 @@ function stagesOf(sql: ProjectSql, model: DbtNode, isOneSided: (node: DbtNode) =
     });
 }
 
-/** `daily` may have become `int_daily` or `orders__daily`. */
+/** `daily` may have become `int_daily` or `int_orders__daily`, but `orders` is not `int_customer_orders`. */
 const isStagedAs = (cte: Staged, stored: Staged) =>
-  cte.step?.name !== cte.node.name &&
-  stored.name === stored.node.name &&
-  stored.name.toLowerCase().endsWith(`_${cte.name.toLowerCase()}`);
+  stored.name === stored.node.name && sameName(stored.name.replace(/^(?:.*__|[^_]+_)/, ''), cte.name);
 
 /** The surest first. Names such as `final` are in many models, so a looser rule holds only where it leaves no choice. */
 const MATCHES: readonly ((pair: Both<Staged>) => boolean)[] = [

@@ -1,6 +1,5 @@
 // The pieces of SQL that a diverging step's column passes through.
 import { type Part, ROWS, type Use, upstreamOf } from '../../model/sql-graph.ts';
-import type { Corner } from '../../queries/corners/corner.ts';
 import { isCode, keyword, nameIn, type Token, tokenize } from '../../queries/written/tokens.ts';
 import { cornersShownBy } from '../hazards/find.ts';
 import { type Item, itemAround, shapeOf } from './clauses.ts';
@@ -17,12 +16,14 @@ export type Suspect = {
   readonly text: string;
   /** That, without the tables before its columns, which a port often renames. */
   readonly meaning: string;
-  readonly corners: readonly Corner[];
+  /** The tokens of `meaning`. Their lines, and those of the corners, count from the item's first. */
+  readonly tokens: readonly Token[];
+  readonly corners: ReturnType<typeof cornersShownBy>;
 };
 
 const OPTIONAL = ['as', 'inner', 'outer', 'asc'];
 
-const spelled = (tokens: readonly Token[]) => tokens.map((token) => nameIn(token) ?? token.text).join(' ');
+export const spelled = (tokens: readonly Token[]) => tokens.map((token) => nameIn(token) ?? token.text).join(' ');
 
 function suspectOf(sql: ProjectSql, found: Pick<Suspect, 'step' | 'item' | 'copy' | 'direct'>): Suspect {
   const code = found.step.sql.slice(found.item.start, found.item.end);
@@ -30,10 +31,11 @@ function suspectOf(sql: ProjectSql, found: Pick<Suspect, 'step' | 'item' | 'copy
     (token) => isCode(token) && !OPTIONAL.includes(keyword(token)),
   );
   const qualifies = (at: number) => keyword(tokens[at + 1]) === '.' && !/^\d/.test(tokens[at]?.text ?? '');
-  const meaning = spelled(tokens.filter((_, at) => !qualifies(at) && !qualifies(at - 1)));
+  const bare = tokens.filter((_, at) => !qualifies(at) && !qualifies(at - 1));
+  const meaning = spelled(bare);
   const namesTable = found.item.clause === 'from' || found.item.clause === 'join';
   const corners = found.copy ? [] : cornersShownBy(code, sql.manifest);
-  return { ...found, meaning, text: namesTable ? meaning : spelled(tokens), corners };
+  return { ...found, meaning, text: namesTable ? meaning : spelled(tokens), tokens: bare, corners };
 }
 
 function itemsOn(sql: ProjectSql, step: ModelStep, part: Part): Pick<Suspect, 'item' | 'copy'>[] {

@@ -4,7 +4,7 @@ import type { Use } from '../../model/sql-graph.ts';
 import { Blame, type Evidence, type Link } from './blame.ts';
 import { type Finding, isConclusive } from './findings.ts';
 
-export type BisectOptions = Required<Evidence> & {
+export type BisectOptions = Evidence & {
   /** In the stored table. */
   readonly start: Finding;
   /** The stages that both sides have, in the order of the SQL. The model's last SELECT ends them. */
@@ -20,6 +20,8 @@ export type Bisected = {
   readonly suspects: readonly string[];
   /** The stages whose cuts have a verdict. */
   readonly settled: readonly string[];
+  /** The stages that diverge in a way that accounts for `start`. */
+  readonly blamed: readonly string[];
   /** Whether the way up goes on through a use, because nothing has a verdict on it. */
   passes(use: Use): boolean;
 };
@@ -45,6 +47,7 @@ export async function bisect({ start, shared, compare, ...evidence }: BisectOpti
     const settled = [...results].filter(([, each]) => isConclusive(each)).map(([stage]) => stage);
     // Before a cut that diverges, one that failed is searched as part of it.
     const suspects = finding === start ? above.filter((stage) => !settled.includes(stage)) : [...open, finding.stage];
-    return { finding, suspects, settled, passes: (use) => blame.passes(use) };
+    const blamed = blame.links.map((link) => link.finding.stage);
+    return { finding, suspects, settled, blamed, passes: (use) => blame.passes(use) };
   }
 }

@@ -2,14 +2,19 @@
 import type { TableResult } from '../../model/result.ts';
 import { ANY, type Part, ROWS, type SqlGraph, type Use, upstreamOf } from '../../model/sql-graph.ts';
 import { type Finding, findingsOf, isConclusive, keyParts, unknownParts } from './findings.ts';
-import { isLargeEnough } from './size.ts';
+import { isLargeEnough, rowsOf } from './size.ts';
 
 export type Evidence = {
   readonly graph: SqlGraph;
   resultOf(stage: string): TableResult | undefined;
   /** Nothing above such a stage is looked at, and it is blamed for nothing. */
   stopsAt?(stage: string): boolean;
+  /** Its SQL is known to compute the same on both sides, so the fault lies above, however small it seems. */
+  isUnchanged?(finding: Finding): boolean;
 };
+
+/** What a project's SQL tells. */
+export type SqlEvidence = Pick<Evidence, 'graph' | 'isUnchanged'>;
 
 /** A finding on the way up, and what it owes to the nearest stages above it that have a verdict. */
 export type Link = {
@@ -86,6 +91,8 @@ export class Blame {
   #usesOf({ stage, part, result, column }: Finding): Use[] {
     const { graph, resultOf } = this.#evidence;
     const upstream = (parts: readonly Part[]) => upstreamOf(graph, stage, parts, (use) => this.passes(use));
+    // A column that one side lacks is not in that side's SQL to be followed.
+    if (column?.verdict === 'missing') return upstream([ANY]);
     const key = keyParts(result);
     const values = upstream([part]);
     if (!column) return [...values, ...upstream(key)];
@@ -94,10 +101,21 @@ export class Blame {
     return [
       ...values,
       // Other values under a computed key may be other rows under it.
-      ...upstream(key).filter((use) => use.path.grouped || hasOtherGrain(use)),
+      ...upstream(key).filter((use) => use.path.gathered || use.path.spread || hasOtherGrain(use)),
       // Filters decide a value too where they choose among a supplier's rows, as `WHERE is_current` does.
       ...upstream([ROWS]).filter((use) => result.key?.uneven || (suppliers.has(use.stage) && hasOtherGrain(use))),
     ];
+  }
+
+  /** A table that was not compared, and is built from none, may be of any size. */
+  #mostRows({ result }: Finding, uses: readonly Use[]): number {
+    const { graph, resultOf } = this.#evidence;
+    const sizes = [...new Set(uses.filter(({ path }) => path.gathered).map(({ stage }) => stage))].map((stage) => {
+      const found = resultOf(stage);
+      if (found) return rowsOf(found);
+      return graph.modelOf(stage) === stage && graph.usesOf(stage, ROWS).length === 0 ? Infinity : 0;
+    });
+    return Math.max(rowsOf(result), ...sizes);
   }
 
   #link(finding: Finding): Link {
@@ -109,9 +127,11 @@ export class Blame {
       const causes = this.#stage(use.stage).findings.filter((cause) => affects(cause, use, finding));
       return causes.map((cause) => ({ cause, use }));
     });
-    const above = related
-      .filter(({ cause, use }) => !isExcused(cause, use) && isLargeEnough(cause, finding, use.path))
-      .flatMap(({ cause }) => this.#link(cause).origins);
+    const offered = related.filter(({ cause, use }) => !isExcused(cause, use));
+    const mostRows = offered.length > 0 ? this.#mostRows(finding, uses) : 0;
+    const large = offered.filter(({ cause, use }) => isLargeEnough(cause, finding, use.path, mostRows));
+    const isInnocent = offered.length > 0 && large.length === 0 && this.#evidence.isUnchanged?.(finding);
+    const above = (isInnocent ? offered : large).flatMap(({ cause }) => this.#link(cause).origins);
     const origins = above.length > 0 ? [...new Set(above)] : [finding];
     const link = { finding, uses, related: related.map(({ cause }) => cause), origins };
     this.#links.set(id, link);

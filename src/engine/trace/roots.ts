@@ -5,7 +5,7 @@ import type { TableResult } from '../../model/result.ts';
 import type { SqlGraph } from '../../model/sql-graph.ts';
 import type { TraceRoot, TraceStep } from '../../model/trace.ts';
 import { isSettled } from '../gate/status.ts';
-import { Blame, type Link } from './blame.ts';
+import { Blame, type Link, type SqlEvidence } from './blame.ts';
 import { tracedFindings } from './findings.ts';
 
 type Walked = {
@@ -57,8 +57,8 @@ export function whyCleared({ id, state, result }: TraceStep, { links }: Blame): 
 }
 
 /** For each table with something left to fix, the first root that a trace would name from these results. */
-export function firstRoots(graph: SqlGraph, results: ReadonlyMap<string, TableResult>): Map<string, string> {
-  const blame = new Blame({ graph, resultOf: (id) => results.get(id) });
+export function firstRoots(sql: SqlEvidence, results: ReadonlyMap<string, TableResult>): Map<string, string> {
+  const blame = new Blame({ ...sql, resultOf: (id) => results.get(id) });
   const roots = [...results].flatMap(([id, result]) => {
     const [origin] = isSettled(result) ? [] : blame.originsOf(tracedFindings(id, result));
     return origin ? [[id, origin.finding.stage] as const] : [];

@@ -4,10 +4,10 @@ import { messageOf, Problem } from '../../model/errors.ts';
 import { type Lineage, type LineageNode, withAncestors } from '../../model/lineage.ts';
 import { sameName } from '../../model/names.ts';
 import type { TableResult } from '../../model/result.ts';
-import { ANY, type SqlGraph, tableGraph } from '../../model/sql-graph.ts';
+import { ANY, tableGraph } from '../../model/sql-graph.ts';
 import type { Trace, TraceStep } from '../../model/trace.ts';
 import { unfinishedResult } from '../../model/verdicts.ts';
-import { Blame } from './blame.ts';
+import { Blame, type SqlEvidence } from './blame.ts';
 import { type Finding, isConclusive, stateOf, tracedFindings } from './findings.ts';
 import { rootsOf, whyCleared } from './roots.ts';
 
@@ -17,7 +17,7 @@ export type TraceOptions = {
   readonly target: string;
   readonly column?: string;
   /** Called once the target is known not to agree. Without it, each table depends on the whole of its parents. */
-  readonly readSql?: () => Promise<SqlGraph>;
+  readonly readSql?: () => Promise<SqlEvidence>;
   /** Compares one stored table, or says why it cannot be: "only on the new side". */
   readonly compare: (node: LineageNode) => Promise<TableResult | { readonly unchecked: string }>;
   readonly concurrency: number;
@@ -68,10 +68,11 @@ export async function traceLineage(options: TraceOptions): Promise<TraceOutcome>
   if (verdict) update(target, verdict);
   if (traced.length === 0) return { trace: snapshot(), findings: new Map() };
 
-  const graph = (steps.size > 1 && (await options.readSql?.())) || tableGraph(lineage);
+  const sql = (steps.size > 1 && (await options.readSql?.())) || { graph: tableGraph(lineage) };
+  const { graph } = sql;
   const isWaiting = (id: string) => steps.get(id)?.state === 'not_compared';
   for (const limit = pLimit(options.concurrency); ; ) {
-    const blame = new Blame({ graph, resultOf: (id) => steps.get(id)?.result, stopsAt: isWaiting });
+    const blame = new Blame({ ...sql, resultOf: (id) => steps.get(id)?.result, stopsAt: isWaiting });
     const origins = blame.originsOf(traced).filter(({ finding }) => steps.get(finding.stage)?.state === 'diverges');
     const wanted = new Set(blame.links.flatMap(({ uses }) => uses.map(({ stage }) => graph.modelOf(stage))));
     const next = [...wanted].filter(isWaiting);

@@ -3,10 +3,11 @@ import type { Bisection, FaultyStep, SqlPlace, Trace, TraceRoot, TraceStep } fro
 import { faultyColumns } from '../../model/verdicts.ts';
 import { formatCost } from './cost.ts';
 import { oddNames } from './odd-names.ts';
-import { code, nameList, prose, type Sentence, strong } from './sentence.ts';
+import { code, nameList, prose, type Sentence, someOf, strong } from './sentence.ts';
 import { findings } from './table-findings.ts';
 
 const MOST_NAMES = 10;
+const MOST_CHANGES = 5;
 
 export const CLEARED: Record<NonNullable<TraceStep['cleared']>, string> = {
   unrelated: 'nothing that is traced depends on what differs',
@@ -30,7 +31,9 @@ export function traceHeadline({ target, column, roots }: Trace): Sentence {
     : [table, ' diverges, starting at ', ...starts];
 }
 
-function parentsRemark({ id, unverified }: TraceRoot, { steps }: Trace): Sentence {
+function parentsRemark({ id, unverified, inside }: TraceRoot, { steps }: Trace): Sentence {
+  if (unverified.length > 0 && inside?.step)
+    return ['Searched with it: ', ...nameList(unverified.map(({ table }) => table)), '.'];
   if (unverified.length > 0) {
     const unknown = unverified.flatMap(({ table, state, reason }, index) => [
       index > 0 ? ', ' : '',
@@ -68,7 +71,12 @@ function clearedRemark({ table, result, cleared }: TraceStep): Sentence[] {
 /** What lies above a root, and what below. */
 export function rootRemarks(root: TraceRoot, trace: Trace): Sentence[] {
   const { explains, downstream, cleared } = root;
-  const remarks = [...ownRemark(root), parentsRemark(root, trace), ...cleared.flatMap(clearedRemark)];
+  const remarks = [
+    ...stepRemarks(root),
+    ...ownRemark(root),
+    parentsRemark(root, trace),
+    ...cleared.flatMap(clearedRemark),
+  ];
   if (explains.length > 0) remarks.push([strong('Explains'), ': ', ...nameList(explains)]);
   if (downstream.length > 0) remarks.push(['Also downstream, not compared: ', ...nameList(downstream)]);
   return remarks;
@@ -81,10 +89,29 @@ export function unreadRemarks({ steps }: Trace): Sentence[] {
   );
 }
 
-export function stepHeadline({ name, column, new: place }: FaultyStep): Sentence {
-  const what = column === undefined ? ['Rows start'] : [code(column), ' starts'];
-  return [...what, ' to diverge in step ', code(name), ', at ', code(placeText(place))];
+export const NO_SUCH_SQL = 'Nothing here matches the other side.';
+
+export function stepHeadline({ name, column, new: place, result }: FaultyStep): Sentence {
+  const { verdict, types } = result.columns.find((each) => each.name === column) ?? {};
+  const change =
+    verdict === 'missing' ? ` is only on the ${types?.old ? 'old' : 'new'} side from` : ' starts to diverge in';
+  const what = column === undefined ? ['Rows start to diverge in'] : [code(column), change];
+  return [...what, ' step ', code(name), ', at ', code(placeText(place))];
 }
+
+/** What else may be wrong in a root whose step was found. */
+function stepRemarks({ inside, columns }: TraceRoot): Sentence[] {
+  if (!inside?.step) return [];
+  const changed = inside.step.alsoChanged.map((place) => [code(placeText(place)), ' ', code(inOneLine(place))]);
+  return [
+    ...(changed.length > 0
+      ? [[strong('Also changed'), ' on the way to the step: ', ...someOf(changed, MOST_CHANGES)]]
+      : []),
+    ...(columns.length > 1 ? [prose('The step is that of one column. `--column` follows another.')] : []),
+  ];
+}
+
+export const inOneLine = ({ code: sql }: SqlPlace) => sql.replace(/\s+/g, ' ');
 
 /** None if no cut was run. */
 export function bisectionCost({ cuts }: Bisection): string | undefined {

@@ -30,7 +30,7 @@ export function wordSearchEnd(end: SearchEnd): string {
     case 'no_rows':
       return `${oneOf(end.suspects)} Run now, they give no rows on either side. Check which tables the compiled SQL reads.`;
     case 'cut_failed':
-      return `${oneOf(end.suspects)} The SQL up to ${end.cut} did not run: ${end.error}`;
+      return `${oneOf(end.suspects)} The SQL up to ${end.cut} did not run, so check that each manifest was compiled for its side: ${end.error}`;
     case 'stale':
       return 'Run now, the old and new SQL do not show this difference, so a stored table is out of date. Build it again.';
   }

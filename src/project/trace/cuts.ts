@@ -40,7 +40,7 @@ export function cutSpec(table: TableSpec, root: string, pair: Both<Staged>, side
   const onSide = (side: Side, column: string) => hasColumn(sides[side], pair[side], column);
   const has = (column: string) => SIDES.every((side) => onSide(side, column));
   const feeds = upstreamOf(sides.new.sql, root, [ROWS], (use) => !sides.new.resultOf(use.stage));
-  const isSummed = feeds.some(({ stage, part, path }) => stage === pair.new.stage && part === ROWS && path.grouped);
+  const isSummed = feeds.some(({ stage, part, path }) => stage === pair.new.stage && part === ROWS && path.gathered);
   const key = !isSummed && table.key?.columns.every(has) ? table.key : undefined;
   const { dateColumn, since, until, tolerance, trim, ignore, columnOverrides, timeoutSeconds, exact, mask } = table;
   const rules = Object.entries(table.columns ?? {}).map(([name, { sql, sqlAsWritten, ...rule }]) => [name, rule]);

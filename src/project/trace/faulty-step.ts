@@ -1,14 +1,14 @@
 // From the first step that diverges to the expression in each side's SQL.
 
 import { engineOf } from '../../dbt/engine.ts';
-import { likeliest } from '../../dbt/sql/likeliest.ts';
+import { type Accusation, likeliest, lineToFix } from '../../dbt/sql/likeliest.ts';
 import { placeOf } from '../../dbt/sql/place.ts';
 import type { ModelStep } from '../../dbt/sql/project-sql.ts';
 import type { Staged } from '../../dbt/sql/shared-steps.ts';
 import { suspectsIn } from '../../dbt/sql/suspects.ts';
 import type { Driver } from '../../engine/driver.ts';
 import { type Finding, partOf } from '../../engine/trace/findings.ts';
-import { type Both, both } from '../../model/sides.ts';
+import { type Both, both, type Side } from '../../model/sides.ts';
 import { ROWS, type Use } from '../../model/sql-graph.ts';
 import type { FaultyStep } from '../../model/trace.ts';
 import { withRewrite } from '../../present/words/trace.ts';
@@ -25,10 +25,10 @@ async function adviceFor(corner: Corner, sides: Both<ModelSide>, { dialect }: Dr
   return rewrite && !other ? withRewrite(advice, rewrite) : advice;
 }
 
-/** The line that opens a step. */
-function opening({ sql, names, nodes }: ModelStep) {
+/** No text, at the line that opens a step. */
+function opening({ names, nodes }: ModelStep) {
   const start = (names.at(-1) ?? nodes[0])?.offset ?? 0;
-  return { start, end: start + (sql.slice(start).split('\n', 1)[0]?.length ?? 0) };
+  return { start, end: start };
 }
 
 /** `passes` tells the stages before this one that no cut has cleared. */
@@ -45,15 +45,20 @@ export async function faultyStep(
     const parts = column ? [partsOf([column.name]), [...partsOf(key), ROWS]] : [[...partsOf(key), ROWS]];
     return suspectsIn(sql, { stage: pair[side].stage, parts, passes });
   });
-  const found = likeliest(suspects, column?.causes ?? result.causes);
-  const [old, next] = [sides.old.sql, sides.new.sql];
-  const step = found.new?.step ?? pair.new.step ?? next.stepsOf(pair.new.node).at(-1);
-  if (!step) return undefined;
+  const [found = {}, ...others] = likeliest(suspects, column?.causes ?? result.causes);
+  function placeIn(accusation: Accusation, side: Side) {
+    const suspect = accusation[side];
+    return suspect && placeOf(suspect.step, suspect.item, sides[side].sql.manifest, lineToFix(accusation, side));
+  }
+  const step = pair.new.step ?? sides.new.sql.stepsOf(pair.new.node).at(-1);
+  const place = placeIn(found, 'new') ?? (step && placeOf(step, opening(step), sides.new.sql.manifest));
+  if (!place) return undefined;
   return {
     name: pair.new.name,
     column: column?.name,
-    old: found.old && placeOf(found.old.step, found.old.item, old.manifest),
-    new: placeOf(step, found.new?.item ?? opening(step), next.manifest),
+    old: placeIn(found, 'old'),
+    new: place,
+    alsoChanged: others.flatMap((each) => placeIn(each, 'new') ?? []),
     result,
     corner: found.corner && { id: found.corner.id, advice: await adviceFor(found.corner, sides, newDriver) },
   };

@@ -88,7 +88,7 @@ export async function searchInside(search: Search, start: Finding): Promise<Bise
     search.onChange({ cuts: [...cuts.values()] });
   }
 
-  const { finding, suspects, settled, passes } = await bisect({
+  const { finding, suspects, settled, blamed, passes } = await bisect({
     start,
     graph: sql.new,
     shared: pairs.map((pair) => pair.new.stage),
@@ -108,6 +108,10 @@ export async function searchInside(search: Search, start: Finding): Promise<Bise
     },
   });
 
+  const ran = [...cuts].map(([stage, cut]) =>
+    cut.state === 'diverges' && !blamed.includes(stage) ? { ...cut, cleared: true } : cut,
+  );
+
   function whyOpen(): SearchEnd {
     const names = suspects.map((stage) => pairAt(stage).new.name);
     const [failure] = failures();
@@ -118,9 +122,9 @@ export async function searchInside(search: Search, start: Finding): Promise<Bise
   }
 
   const [stage, other] = suspects;
-  if (!stage || other) return { cuts: [...cuts.values()], stopped: wordSearchEnd(whyOpen()) };
+  if (!stage || other) return { cuts: ran, stopped: wordSearchEnd(whyOpen()) };
   const settledOld = settled.map((each) => pairAt(each).old.stage);
   const passesOld = (use: Use) => !settledOld.includes(use.stage) && !sides.old.resultOf(use.stage);
   const withPasses = { old: { ...sides.old, passes: passesOld }, new: { ...sides.new, passes } };
-  return { cuts: [...cuts.values()], step: await faultyStep(finding, pairAt(stage), withPasses, project.drivers.new) };
+  return { cuts: ran, step: await faultyStep(finding, pairAt(stage), withPasses, project.drivers.new) };
 }

@@ -1,14 +1,17 @@
 import type { Manifest } from '../../dbt/manifest.ts';
-import type { ProjectSql } from '../../dbt/sql/project-sql.ts';
+import type { SqlEvidence } from '../../engine/trace/blame.ts';
 import { firstRoots } from '../../engine/trace/roots.ts';
 import { withDescendants } from '../../model/lineage.ts';
 import type { TableResult } from '../../model/result.ts';
 import { tableGraph } from '../../model/sql-graph.ts';
 import { provenDifferent } from '../../model/verdicts.ts';
+import { readOldManifest } from '../dbt-tables.ts';
 import type { Project } from '../project.ts';
 
-export async function readSql(manifest: Manifest): Promise<ProjectSql> {
-  return (await import('../../dbt/sql/project-sql.ts')).ProjectSql.open(manifest);
+async function sqlOf(project: Project, manifest: Manifest): Promise<SqlEvidence> {
+  const { readSql } = await import('./read-sql.ts');
+  // A gate does not fail for want of the old project, which a nightly job may not have.
+  return readSql(manifest, await readOldManifest(project).catch(() => undefined));
 }
 
 /** Sets `root` on each differing table whose difference starts upstream, and on that table. Compares nothing. */
@@ -22,7 +25,7 @@ export async function withRoots(project: Project, results: readonly TableResult[
   const tainted = withDescendants(nodes, differing);
   // Most runs have no difference below another, and need not wait for the parser.
   const isNested = [...differing].some((id) => nodes.get(id)?.parents.some((parent) => tainted.has(parent)));
-  const roots = firstRoots(isNested ? await readSql(dbt.manifest) : tableGraph(nodes), byId);
+  const roots = firstRoots(isNested ? await sqlOf(project, dbt.manifest) : { graph: tableGraph(nodes) }, byId);
   const explaining = new Set([...roots].flatMap(([id, root]) => (root === id ? [] : [root])));
   return results.map((result) => {
     const id = idOf(result);

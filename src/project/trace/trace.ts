@@ -3,8 +3,7 @@
 import { withUsableDates } from '../../comparison/batch.ts';
 import { createComparison } from '../../comparison/comparison.ts';
 import { judge } from '../../comparison/gate.ts';
-import { type Manifest, readManifest } from '../../dbt/manifest.ts';
-import type { ProjectSql } from '../../dbt/sql/project-sql.ts';
+import type { Manifest } from '../../dbt/manifest.ts';
 import { builtBy } from '../../engine/built-by.ts';
 import type { Finding } from '../../engine/trace/findings.ts';
 import { traceLineage } from '../../engine/trace/trace.ts';
@@ -14,9 +13,9 @@ import type { TableSpec } from '../../model/spec.ts';
 import type { Bisection, Trace, TraceRoot } from '../../model/trace.ts';
 import type { KnownEngines } from '../../queries/corners/advice.ts';
 import { cornersCausing } from '../../queries/corners/catalogue.ts';
-import { dbtNodeNamed, presenceIn, requireDbt, tableNamer } from '../dbt-tables.ts';
+import { dbtNodeNamed, presenceIn, readOldManifest, requireDbt, tableNamer } from '../dbt-tables.ts';
 import type { Project, ProjectTable } from '../project.ts';
-import { readSql } from './roots.ts';
+import type { ReadSql } from './read-sql.ts';
 
 export type TraceTableOptions = {
   readonly signal: AbortSignal;
@@ -35,13 +34,12 @@ export async function traceTable(project: Project, name: string, options: TraceT
   const { signal, onChange, onEvent, forTarget, column } = options;
   const { manifest } = requireDbt(project, 'A trace');
   const target = dbtNodeNamed(project, manifest, name);
-  const oldPath = project.oldManifestPath();
   // A wrong path is reported before anything is scanned.
-  const oldManifest = oldPath === undefined ? undefined : await readManifest(oldPath);
+  const oldManifest = await readOldManifest(project);
   const nameOf = tableNamer(project);
   const presence = presenceIn(project, signal);
-  let reading: Promise<ProjectSql> | undefined;
-  const newSql = () => (reading ??= readSql(manifest));
+  let reading: Promise<ReadSql> | undefined;
+  const readSql = () => (reading ??= import('./read-sql.ts').then((module) => module.readSql(manifest, oldManifest)));
   function tableOf({ id, table }: Pick<LineageNode, 'id' | 'table'>): ProjectTable {
     const own = project.table(table);
     return id === target.id ? { ...own, spec: { ...own.spec, ...forTarget } } : withUsableDates(own);
@@ -51,7 +49,7 @@ export async function traceTable(project: Project, name: string, options: TraceT
     lineage: new Map([...manifest.nodes].map(([id, node]) => [id, { ...node, table: nameOf(node) }])),
     target: target.id,
     column,
-    readSql: newSql,
+    readSql,
     concurrency: project.concurrency,
     signal,
     onChange,
@@ -70,15 +68,16 @@ export async function traceTable(project: Project, name: string, options: TraceT
   const roots = await Promise.all(trace.roots.map((root) => withHazards(root, manifest, engines)));
   const soFar = (): Trace => ({ ...trace, roots: [...roots] });
   const searchable = roots.filter(({ id }) => manifest.nodes.get(id)?.kind === 'model');
-  if (!oldManifest || searchable.length === 0) return soFar();
-  const [{ searchInside }, old, next] = await Promise.all([import('./inside.ts'), readSql(oldManifest), newSql()]);
+  const sql = oldManifest && searchable.length > 0 ? (await readSql()).sides : undefined;
+  if (!sql) return soFar();
+  const { searchInside } = await import('./inside.ts');
   for (const root of searchable) {
     const at = roots.indexOf(root);
     const show = (inside: Bisection) => {
       roots[at] = { ...root, inside };
       onChange?.(soFar());
     };
-    const search = { project, sql: { old, new: next }, trace, spec: tableOf(root).spec, signal, onEvent };
+    const search = { project, sql, trace, spec: tableOf(root).spec, signal, onEvent };
     show(await searchInside({ ...search, onChange: show }, findings.get(root.id) as Finding));
   }
   return soFar();

@@ -1,5 +1,5 @@
 import { formatCount, plural } from '../../model/format.ts';
-import type { Bisection, FaultyStep, Trace, TraceRoot, TraceStep } from '../../model/trace.ts';
+import type { Bisection, Cut, FaultyStep, Trace, TraceRoot, TraceStep } from '../../model/trace.ts';
 import { formatCost } from '../../present/display/cost.ts';
 import { oddNames } from '../../present/display/odd-names.ts';
 import { code, prose, someOf, strong } from '../../present/display/sentence.ts';
@@ -7,6 +7,7 @@ import { findings } from '../../present/display/table-findings.ts';
 import { caveats } from '../../present/display/table-remarks.ts';
 import {
   bisectionCost,
+  NO_SUCH_SQL,
   placeText,
   rootRemarks,
   stepFindings,
@@ -28,10 +29,13 @@ const NO_OLD_MANIFEST =
   "Set `dbt.old_manifest` to the old project's manifest, and the trace finds the step and the line.";
 
 function sideBySide({ old, new: next }: FaultyStep): Block[] {
-  const [before, after] = [old?.code.split('\n') ?? [], next.code.split('\n')];
-  const lines = Array.from({ length: Math.max(before.length, after.length) }, (_, index) =>
-    [before[index], after[index]].map((line) => (line?.trim() ? code(line.trim()) : '')),
+  const [before = [], after = []] = [old, next].map((place) =>
+    place?.code ? place.code.split('\n').map((line) => (line.trim() ? code(line.trim()) : '')) : [NO_SUCH_SQL],
   );
+  const lines = Array.from({ length: Math.max(before.length, after.length) }, (_, at) => [
+    before[at] ?? '',
+    after[at] ?? '',
+  ]);
   const head = [old ? ['Old: ', code(placeText(old))] : 'Old', ['New: ', code(placeText(next))]];
   return upTo(MOST_SQL_LINES, lines, (shown) => grid(head, shown));
 }
@@ -47,10 +51,12 @@ function stepBlocks(step: FaultyStep): Block[] {
   ];
 }
 
+const stateText = ({ state, cleared }: Cut | TraceStep) => (cleared ? 'diverges but is not to blame' : state);
+
 function insideBlocks(inside: Bisection): Block[] {
   const { cuts, step, stopped } = inside;
   const cost = bisectionCost(inside);
-  const ran = cuts.filter(({ state }) => state !== 'not_compared').map(({ name, state }) => [code(name), ` ${state}`]);
+  const ran = cuts.filter(({ state }) => state !== 'not_compared').map((cut) => [code(cut.name), ` ${stateText(cut)}`]);
   return [
     ...(step ? stepBlocks(step) : []),
     ...(stopped ? [paragraph(...prose(stopped))] : []),
@@ -74,11 +80,10 @@ function rootSection(root: TraceRoot, trace: Trace): Block[] {
   );
 }
 
-const stepRow = (step: TraceStep) => [
-  code(step.table),
-  step.cleared ? 'diverges, not to blame' : step.state,
-  stepFindings(step),
-];
+function stepRow(step: TraceStep, { target, column }: Trace) {
+  const state = step === target && column !== undefined ? [code(column), ` ${step.state}`] : stateText(step);
+  return [code(step.table), state, stepFindings(step)];
+}
 
 export function traceOutline(trace: Trace): Outline {
   const reached = trace.steps.filter(({ state }) => state !== 'not_compared').reverse();
@@ -99,7 +104,14 @@ export function traceOutline(trace: Trace): Outline {
       ...trace.roots.flatMap((root) => rootSection(root, trace)),
       ...section(
         ['The way upstream'],
-        [...grid(['Table', 'State', 'Finding'], reached.map(stepRow)), ...list(partial), paragraph(extent + cost)],
+        [
+          ...grid(
+            ['Table', 'State', 'Finding'],
+            reached.map((step) => stepRow(step, trace)),
+          ),
+          ...list(partial),
+          paragraph(extent + cost),
+        ],
       ),
     ],
   };

@@ -3,7 +3,7 @@ import { Box } from 'ink';
 import { SIDES, type Side } from '../../../model/sides.ts';
 import type { Bisection, Cut, FaultyStep, SqlPlace } from '../../../model/trace.ts';
 import { sentenceText } from '../../../present/display/sentence.ts';
-import { bisectionCost, placeText, stepHeadline } from '../../../present/display/trace-findings.ts';
+import { bisectionCost, NO_SUCH_SQL, placeText, stepHeadline } from '../../../present/display/trace-findings.ts';
 import { useRoom } from '../../hooks/use-room.ts';
 import { tail, widest, wrapped } from '../../text/width.ts';
 import { Room } from '../layout/area.tsx';
@@ -18,16 +18,15 @@ const GUTTER = 3;
 const ROOMY_HALF = 40;
 const MOST_EXAMPLES = 3;
 const MOST_CUTS = 8;
-const NO_MATCH = 'Nothing here matches the new expression.';
 
 /** Of many, only those that were run. */
 function Cuts({ cuts }: { readonly cuts: readonly Cut[] }) {
   const shown = cuts.length > MOST_CUTS ? cuts.filter(({ state }) => state !== 'not_compared') : cuts;
   return (
     <Box flexWrap="wrap" columnGap={2}>
-      {shown.map(({ name, state }, index) => (
+      {shown.map(({ name, state, cleared }, index) => (
         <Line key={index}>
-          <Mark {...STEP_MARKS[state]} word={name} />
+          <Mark {...STEP_MARKS[cleared ? 'unrelated' : state]} word={name} />
         </Line>
       ))}
     </Box>
@@ -35,7 +34,7 @@ function Cuts({ cuts }: { readonly cuts: readonly Cut[] }) {
 }
 
 /** Tabs would be spelled out. */
-const codeOf = (place: SqlPlace | undefined) => place?.code.replaceAll('\t', '  ') ?? NO_MATCH;
+const codeOf = (place: SqlPlace | undefined) => place?.code.replaceAll('\t', '  ') || NO_SUCH_SQL;
 
 function Expression({ side, place }: { readonly side: Side; readonly place: SqlPlace | undefined }) {
   const { width } = useRoom();
@@ -44,7 +43,7 @@ function Expression({ side, place }: { readonly side: Side; readonly place: SqlP
       <Line>
         <Span tone={side}>{side}</Span> <Dim>{place && tail(placeText(place), width - side.length - 1)}</Dim>
       </Line>
-      <Paragraph tone={place ? side : 'dim'}>{codeOf(place)}</Paragraph>
+      <Paragraph tone={place?.code ? side : 'dim'}>{codeOf(place)}</Paragraph>
     </Box>
   );
 }
