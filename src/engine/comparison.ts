@@ -53,7 +53,7 @@ export function createEngineComparison(
   async function checkKey(session: QuerySession, names: readonly string[]): Promise<KeyFacts> {
     const keys = await cache.counts(session, await cache.keyColumns(session, names));
     const { explain } = await import('./explain/explain.ts');
-    const explanation = await explain(session, await cache.plan(session), spec, keys, []);
+    const explanation = await explain(session, await cache.plan(session), spec, keys, [], []);
     return { ...keyFacts(keys, { source: 'pinned' }), findings: explanation.findings };
   }
 

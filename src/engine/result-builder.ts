@@ -88,12 +88,12 @@ export class ResultBuilder {
   }
 
   foundCauses(columnCauses: ByColumn<CauseFacts>): void {
-    for (const [column, causes] of columnCauses) this.#amend(column, { causes });
+    for (const [column, causes] of columnCauses) this.#amend(column, { causes, plainCauses: causes });
   }
 
-  explained({ segments, findings, causes }: Explanation): void {
+  explained({ accounts, findings, causes }: Explanation): void {
     const { key } = this.#table;
-    for (const [column, found] of segments) this.#amend(column, { segments: found });
+    for (const [column, { facts }] of accounts) this.#amend(column, facts);
     this.#update({ key: key && { ...key, findings }, causes });
   }
 

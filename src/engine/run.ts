@@ -2,7 +2,7 @@
 import type { TableFacts } from '../model/facts.ts';
 import type { Column } from '../queries/scan.ts';
 import type { ComparisonCache } from './comparison-cache.ts';
-import type { SegmentSample } from './explain/segment-sample.ts';
+import type { Explanation } from './explain/explain.ts';
 import type { KeyCounts } from './keys/key-counts.ts';
 import type { Plan } from './plan/plan.ts';
 import type { ResultBuilder } from './result-builder.ts';
@@ -14,7 +14,7 @@ import type { Evidence } from './verdict/verdict.ts';
 export type Findings = {
   plan?: Plan;
   keys?: KeyCounts;
-  segmentSample?: SegmentSample;
+  explanation?: Explanation;
   readonly evidence: Map<Column, Evidence>;
 };
 
@@ -76,7 +76,7 @@ function record(step: Step, { builder, findings }: Run): void {
       builder.foundCauses(step.columnCauses);
       break;
     case 'explained':
-      findings.segmentSample = step.explanation.segmentSample;
+      findings.explanation = step.explanation;
       builder.explained(step.explanation);
   }
 }

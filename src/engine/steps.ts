@@ -60,9 +60,10 @@ export async function* takeSteps(session: QuerySession, cache: ComparisonCache, 
 
   if (!sameRows(keys) || keys.duplicates.old.surplus > 0 || evidence.some(({ finding }) => finding.count > 0)) {
     watcher.onProgress('causes', 0.96);
-    const { explain, causesOf } = await import('./explain/explain.ts');
-    yield { kind: 'causes', columnCauses: causesOf(evidence, keys.matched, session.builtBy) };
-    yield { kind: 'explained', explanation: await explain(session, plan, spec, keys, evidence) };
+    const { explain, causesOf, differingIn } = await import('./explain/explain.ts');
+    const differing = differingIn(evidence, keys.matched);
+    yield { kind: 'causes', columnCauses: causesOf(differing, session.builtBy) };
+    yield { kind: 'explained', explanation: await explain(session, plan, spec, keys, evidence, differing) };
   }
 
   const changed = await Promise.all(SIDES.map((side) => plan.sources[side].changed?.()));

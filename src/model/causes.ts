@@ -1,4 +1,4 @@
-import type { Side } from './sides.ts';
+import type { Both, Side } from './sides.ts';
 
 export type TimeUnit = 'millisecond' | 'second' | 'minute' | 'hour';
 
@@ -16,6 +16,8 @@ export type ColumnPatterns = {
   /** `down` is toward minus infinity; otherwise toward zero. */
   truncated_number: Shortened & { readonly places: number; readonly down: boolean };
   constant_offset: { readonly offset: number };
+  /** Each side's number for a Sunday and for a Monday. */
+  day_of_week: Both<{ readonly sunday: number; readonly monday: number }>;
   constant_factor: { readonly factor: number };
   truncated_to_day: Shortened;
   /** New less old. There are two where daylight saving splits the shift. */
@@ -37,6 +39,8 @@ export type ColumnPatterns = {
   renumbered_key: undefined;
   remapped_code: undefined;
   truncated_text: { readonly length: number };
+  swapped_with: undefined;
+  follows: undefined;
 };
 
 export type TablePatterns = {
@@ -59,6 +63,8 @@ export type CauseFacts = {
   /** The part of the differing rows that it accounts for. */
   readonly share: number;
   readonly side?: Side;
+  /** The other column of `swapped_with` and `follows`. */
+  readonly column?: string;
   readonly columns?: string[];
   readonly sampled?: boolean;
   /** The usual culprit. Its advice is quoted from a dialect or the catalogue, and holds nothing from the rows. */

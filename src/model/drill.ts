@@ -15,12 +15,14 @@ export type Bar = {
   readonly gap?: number;
 };
 
+export type Counts = Pick<Bar, 'rows' | 'differing' | 'gap'>;
 export type Totals = Pick<Bar, 'rows' | 'differing'>;
 
 export type Breakdown = {
   /** What the segments' `size` and `share` are parts of. */
   readonly totals?: Totals;
-  readonly segments: readonly Segment[];
+  /** `slices` has one for each condition, to be used as a bar's is. */
+  readonly segments: readonly (Segment & { readonly slices: readonly Slice[]; readonly counts: Counts })[];
   /** Oldest first. */
   readonly overTime?: {
     readonly column: string;

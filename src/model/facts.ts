@@ -1,11 +1,11 @@
 // What the engine finds, before `present` masks and words it. Fields in snake case go into the result as they are.
 import type { CauseFacts } from './causes.ts';
-import type { Bar, Breakdown, ListedRow, RowList } from './drill.ts';
+import type { Bar, Breakdown, Counts, ListedRow, RowList } from './drill.ts';
 import type { Problem } from './errors.ts';
 import type { KeyRule } from './key-rules.ts';
 import type { ColumnResult, KeyFinding, KeyResult, Statistics, TableResult } from './result.ts';
 import type { Both, Side } from './sides.ts';
-import type { Slice, SnapshotHistory } from './spec.ts';
+import type { Bounds, Slice, SnapshotHistory } from './spec.ts';
 
 /** The part of a column in which a segment lies. Days count from 1970. */
 export type SegmentPlace =
@@ -19,17 +19,22 @@ export type SegmentPlace =
       /** The differences are on one day, and there is none later. */
       readonly oneDay: boolean;
     }
+  | { readonly kind: 'bounds'; readonly bounds: Bounds }
   | { readonly kind: 'hidden'; readonly was: 'value' | 'range'; readonly standIn: string };
 
+export type ConditionFacts = { readonly column: string; readonly place: SegmentPlace };
+
 export type SegmentFacts = {
-  readonly column: string;
-  readonly place: SegmentPlace;
-  /** The part of the differing rows that lies in it. */
+  /** At least one. Its rows meet them all. */
+  readonly conditions: readonly ConditionFacts[];
+  /** The part of the differing rows, or of a cause's, that lies in it. */
   readonly share: number;
   /** The part of the table's rows that lies in it. */
   readonly size: number;
   readonly sampled?: boolean;
 };
+
+export type ColumnCauseFacts = CauseFacts & { readonly segments?: readonly SegmentFacts[] };
 
 export type SharedKeysBasis = {
   readonly kind: 'shared_keys';
@@ -69,6 +74,7 @@ export type ColumnFacts = Pick<
   | 'trim_bounds'
   | 'gap_within'
   | 'examples'
+  | 'unexplained'
 > &
   /** The figures are bare: only `approximate` says which are not exact. */
   Both<Statistics | null> & {
@@ -76,7 +82,9 @@ export type ColumnFacts = Pick<
     readonly notes: readonly ColumnNote[];
     /** The most that a differing row is off, in seconds for a time. */
     readonly largestGap?: { readonly size: string; readonly sampled: boolean };
-    readonly causes: readonly CauseFacts[];
+    readonly causes: readonly ColumnCauseFacts[];
+    /** What the column's own values show at first sight. A setting is suggested on no weaker ground. */
+    readonly plainCauses: readonly CauseFacts[];
     readonly segments: readonly SegmentFacts[];
   };
 
@@ -161,7 +169,7 @@ type Chart = { readonly column: string; readonly bars: readonly BarFacts[] };
 export type Period = NonNullable<Breakdown['overTime']>['unit'];
 
 export type BreakdownFacts = Pick<Breakdown, 'totals' | 'sampled'> & {
-  readonly segments: readonly SegmentFacts[];
+  readonly segments: readonly (SegmentFacts & { readonly counts: Counts })[];
   readonly overTime?: Chart & { readonly unit: Period };
   readonly byCategory: readonly Chart[];
 };

@@ -1,5 +1,5 @@
 // Every difference in some tables, with its size, largest first.
-import { columnDamage, rowsAtStake } from './damage.ts';
+import { damageAmong, inputOf, rowsAtStake } from './damage.ts';
 import { Decimal } from './decimal.ts';
 import { readFigure, writeFigure } from './figure.ts';
 import { sameName } from './names.ts';
@@ -43,9 +43,9 @@ function inRows(table: TableResult): Found[] {
   ];
 }
 
-function inColumn(column: ColumnResult, table: TableResult): Found {
+function inColumn(column: ColumnResult, table: TableResult, damage: number): Found {
   const { name, verdict, types, differing_rows, estimated } = column;
-  const common = { column: name, estimated, damage: columnDamage(column, rowsAtStake(table)) };
+  const common = { column: name, follows: inputOf(column), estimated, damage };
   if (verdict !== 'missing') return { kind: 'values', ...common, rows: differing_rows, sum: sumOf(column, table) };
   const side = types.old === null ? 'new' : 'old';
   return { kind: `column_only_${side}`, ...common, rows: table.rows?.[side] ?? 0 };
@@ -72,7 +72,8 @@ const besideUnmatched = (found: Found): Found => ({
 
 function differencesOf(table: TableResult): RankedDifference[] {
   const rows = inRows(table);
-  const columns = faultyColumns(table).map((column) => inColumn(column, table));
+  const damage = damageAmong(table.columns, rowsAtStake(table));
+  const columns = faultyColumns(table).map((column) => inColumn(column, table, damage(column)));
   return [
     ...(rows.length > 0 ? columns.map(besideUnmatched) : columns),
     // With several kinds at once, nothing tells which of them moved a sum.

@@ -27,6 +27,29 @@ const statistics = z
   })
   .describe('One side of a column. A figure that starts with ≈ is approximate.');
 
+const condition = z.object({
+  column: z.string(),
+  value: value.describe('The value; for a range, the range in words.'),
+  from: z.string().optional().describe('First day of a range.'),
+  before: z.string().optional().describe('The day after a range.'),
+  bounds: z
+    .object({ at_least: z.string(), above: z.string(), below: z.string(), at_most: z.string() })
+    .partial()
+    .optional()
+    .describe('A range of numbers. Empty for every value but NULL.'),
+});
+
+const segment = condition.extend({
+  conditions: z
+    .array(condition)
+    .optional()
+    .describe("Its rows meet them all. The segment's own fields are the first's."),
+  share: share.describe("The part of the differing rows that lies in the slice; under a cause, of that cause's rows."),
+  size: share.describe("The part of the table's rows that lies in the slice."),
+  text: z.string(),
+  sampled: z.boolean().optional(),
+});
+
 const cause = z.object({
   kind: z.string(),
   share: share.describe('The part of the differing rows that it accounts for.'),
@@ -38,19 +61,10 @@ const cause = z.object({
   advice: z.string(),
   pattern: z.string().optional().describe('Which one, where a kind has several: truncated_text, truncated_time.'),
   corner: z.string().optional().describe('The id of the corner that the advice ends with.'),
+  column: z.string().optional().describe('The other column of swapped_with and follows.'),
+  segments: z.array(segment).optional().describe('Of a column: where the rows with this cause lie.'),
   side: z.enum(['old', 'new']).optional().describe('Of a table: the side that has the rows in question.'),
   columns: z.array(z.string()).optional().describe('Of a table: the columns that it is about.'),
-  sampled: z.boolean().optional(),
-});
-
-const segment = z.object({
-  column: z.string(),
-  value: value.describe('The value; for a range of days, the range in words.'),
-  from: z.string().optional().describe('First day of a range.'),
-  before: z.string().optional().describe('The day after a range.'),
-  share: share.describe('The part of the differing rows that lies in the slice.'),
-  size: share.describe("The part of the table's rows that lies in the slice."),
-  text: z.string(),
   sampled: z.boolean().optional(),
 });
 
@@ -88,6 +102,7 @@ const column = z.object({
   gap_within: z.number().optional().describe("The lowest of the column's waivers' max_gap that every row keeps to."),
   examples: z.array(z.object({ key: z.array(value), old: value, new: value })),
   causes: z.array(cause),
+  unexplained: share.optional().describe('The part of the differing rows that no cause covers.'),
   segments: z.array(segment),
 });
 
@@ -183,6 +198,7 @@ const difference = z.object({
     .enum(['values', 'column_only_old', 'column_only_new', 'only_old', 'only_new', 'duplicates', 'row_count'])
     .describe('The last four are about keys and rows.'),
   column: z.string().optional(),
+  follows: z.string().optional().describe('The wrong column that this one is worked out from.'),
   rows: count,
   estimated: z.boolean(),
   row_gap: z.number().optional().describe("The rows that it adds or takes away, as a part of the old side's."),
@@ -196,7 +212,9 @@ const difference = z.object({
     .optional()
     .describe("New less old in the column's sum. For keys, in a column whose sum they alone move."),
   waived: z.boolean(),
-  damage: z.number().describe('1 is all of a column, all of its sum or all of the rows.'),
+  damage: z
+    .number()
+    .describe("1 is all of a column, all of its sum or all of the rows. An input has at least its followers'."),
 });
 
 export const reportSchema = z
@@ -235,5 +253,6 @@ export type ColumnResult = z.infer<typeof column>;
 export type Verdict = ColumnResult['verdict'];
 export type Statistics = z.infer<typeof statistics>;
 export type Cause = z.infer<typeof cause>;
+export type Condition = z.infer<typeof condition>;
 export type Segment = z.infer<typeof segment>;
 export type WaiverResult = z.infer<typeof waiver>;

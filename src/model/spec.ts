@@ -6,9 +6,13 @@ export const DEFAULT_TRIM = 0.0001;
 /** As `until`: the latest date that both sides have reached. */
 export const COMMON = 'common';
 
-/** A part of a table: one value of a column (`null` for NULL), or a half-open range of days (`YYYY-MM-DD`). */
+/** A range of numbers. With no bound it is every value but NULL, in a column of any type. */
+export type Bounds = Readonly<Partial<Record<'at_least' | 'above' | 'below' | 'at_most', string>>>;
+
+/** A part of a table: one value of a column (`null` for NULL), `Bounds`, or a half-open range of days (`YYYY-MM-DD`). */
 export type Slice =
   | { readonly column: string; readonly value: string | null }
+  | { readonly column: string; readonly bounds: Bounds }
   | { readonly column: string; readonly from?: string; readonly before?: string };
 
 export type ColumnSpec = {

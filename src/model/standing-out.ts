@@ -28,7 +28,7 @@ export function matters({ rows, share, size, onset = false }: Concentration): bo
 
 /** The log-likelihood ratio of a two-by-two table: a large slice earns nothing by being large. */
 export function surprise(inside: number, differing: number, baseInside: number, baseline: number): number {
-  if (inside / differing < baseInside / baseline) return 0;
+  if (!(inside / differing > baseInside / baseline)) return 0;
   const entropy = (part: number, whole: number) =>
     (part && part * Math.log(part / whole)) + (whole - part && (whole - part) * Math.log(1 - part / whole));
   return (

@@ -1,4 +1,4 @@
-import { columnDamage, rowsAtStake } from './damage.ts';
+import { damageAmong, inputOf, rowsAtStake } from './damage.ts';
 import type { ColumnResult, KeyResult, TableResult, Verdict } from './result.ts';
 
 type KeyDifferences = Pick<KeyResult, 'only_old' | 'only_new' | 'uneven'>;
@@ -35,10 +35,16 @@ export function atFault(column: ColumnResult): boolean {
   return !agrees(column.verdict) && column.verdict !== 'not_compared' && !followsKeys(column);
 }
 
-/** Orders the columns of a table by their damage. `rows` is its `rowsAtStake`. */
-export function worstFirst(rows: number): (a: ColumnResult, b: ColumnResult) => number {
+/** Orders the `columns` of a table by their damage, an input before its followers. `rows` is its `rowsAtStake`. */
+export function worstFirst(
+  rows: number,
+  columns: readonly ColumnResult[] = [],
+): (a: ColumnResult, b: ColumnResult) => number {
+  const damage = damageAmong(columns, rows);
+  const follows = (column: ColumnResult) => Number(inputOf(column) !== undefined);
   return (a, b) =>
-    columnDamage(b, rows) - columnDamage(a, rows) ||
+    damage(b) - damage(a) ||
+    follows(a) - follows(b) ||
     WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict) ||
     b.differing_rows - a.differing_rows ||
     (agrees(a.verdict) ? 0 : Math.abs(b.sum_gap ?? 0) - Math.abs(a.sum_gap ?? 0) || 0);
@@ -46,7 +52,7 @@ export function worstFirst(rows: number): (a: ColumnResult, b: ColumnResult) => 
 
 /** The columns that are at fault, worst first. */
 export function faultyColumns(result: TableResult): ColumnResult[] {
-  return result.columns.filter(atFault).sort(worstFirst(rowsAtStake(result)));
+  return result.columns.filter(atFault).sort(worstFirst(rowsAtStake(result), result.columns));
 }
 
 export function finished({ status }: TableResult): boolean {

@@ -1,12 +1,15 @@
 import { type ColumnType, isNumber, type NumberType, PLAIN_TEXT } from '../model/column-type.ts';
 import { isNested } from '../model/rule.ts';
-import type { Side } from '../model/sides.ts';
+import { comparisonsOf } from '../model/segments.ts';
+import { type Both, both, type Side } from '../model/sides.ts';
+import type { Bounds, Slice } from '../model/spec.ts';
+import { dayNumber } from '../model/values.ts';
 import type { Dialect } from './dialect.ts';
 import { readValue, writtenText } from './reading.ts';
 import type { Column } from './scan.ts';
 import { inline } from './select.ts';
-import { type Statement, selectText } from './sql.ts';
-import { isWritten, plainValue } from './values.ts';
+import { double, type Statement, selectText } from './sql.ts';
+import { isWritten, measureOf, plainValue } from './values.ts';
 
 const USUAL = {
   text: { example: '2000-01-01 00:00', pattern: '^[0-9]{4}-[01][0-9]-[0-9]{2}( [0-9:.]+)?$' },
@@ -108,4 +111,43 @@ export function equals(dialect: Dialect, side: Side, column: Column, value: stri
     default:
       return undefined;
   }
+}
+
+function inBounds(dialect: Dialect, side: Side, { rule, sql }: Column, bounds: Bounds): string | undefined {
+  const comparisons = comparisonsOf(bounds);
+  if (comparisons.length === 0) return `(${sql[side]}) IS NOT NULL`;
+  if (rule.kind !== 'number' || !comparisons.every(([, bound]) => NUMBER.test(bound))) return undefined;
+  const type = rule.types[side];
+  const value = measureOf({ dialect, side, bind: inline }, rule, sql[side]);
+  const held = type.family === 'float' && type.single ? Math.fround : Number;
+  // Some engines put NaN above every number.
+  const finite = `abs(${value}) <= ${double(Number.MAX_VALUE)}`;
+  return [...comparisons.map(([sign, bound]) => `${value} ${sign} ${double(held(Number(bound)))}`), finite].join(
+    ' AND ',
+  );
+}
+
+const SECONDS_A_DAY = 86_400;
+
+/** Unlike `timeBound` it needs no example of how dates are written, and prunes no partitions. */
+function onDay(dialect: Dialect, side: Side, { rule, sql }: Column, operator: '>=' | '<', day: string): string {
+  const on = { dialect, side, bind: inline };
+  if (rule.kind === 'time')
+    return `${measureOf(on, rule, sql[side])} ${operator} ${double(dayNumber(day) * SECONDS_A_DAY)}`;
+  const digits = dialect.regexRemove(dialect.text(sql[side]), '[-/]');
+  return `substr(${digits}, 1, 8) ${operator} '${day.replaceAll('-', '')}'`;
+}
+
+/** The rows of a slice of `column`. */
+export function inSlice(dialect: Dialect, side: Side, column: Column, slice: Slice): string {
+  if ('value' in slice) return equals(dialect, side, column, slice.value) ?? 'FALSE';
+  if ('bounds' in slice) return inBounds(dialect, side, column, slice.bounds) ?? 'FALSE';
+  const { from, before } = slice;
+  const ends = [from && onDay(dialect, side, column, '>=', from), before && onDay(dialect, side, column, '<', before)];
+  return ends.filter(Boolean).join(' AND ');
+}
+
+/** A condition as a column, which is 1 where it holds. */
+export function asFlag(conditions: Both<string>): Column {
+  return { name: '', rule: { kind: 'boolean' }, sql: both((side) => `(${conditions[side]})`) };
 }

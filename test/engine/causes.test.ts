@@ -1,12 +1,18 @@
 import { describe, expect, test } from 'vitest';
-import { columnCauses } from '../../src/engine/explain/causes/column-causes.ts';
+import { allCauses, plainCauses } from '../../src/engine/explain/causes/column-causes.ts';
+import { cornerOf } from '../../src/engine/explain/causes/corner.ts';
 import { wordCause } from '../../src/present/words/causes.ts';
 import { type Random, randomFrom } from '../support/property/random.ts';
 
 type Make = (random: Random) => [unknown, unknown];
 
-const causesIn = (kind, pairs, name = 'v') =>
-  columnCauses({ name, rule: { kind }, differing: 1, sameEnds: false }, pairs, { sampled: false });
+/** From the values alone: no rows have a slice to themselves. */
+function causesIn(kind, pairs, context = {}) {
+  const column = { name: 'v', rule: { kind }, differing: 1, sameEnds: false, ...context };
+  return allCauses(column, pairs, plainCauses(column, pairs), () => false).map(({ kind, fit, rows }) =>
+    wordCause({ kind, share: rows.length / pairs.length, ...fit.match, corner: cornerOf(fit.match, rows, column) }),
+  );
+}
 
 function causesOf(kind, make: Make, count = 300, seed = 1) {
   const random = randomFrom(seed);
@@ -18,7 +24,7 @@ function causesOf(kind, make: Make, count = 300, seed = 1) {
         old !== next && (String(old).length > 16 || Number(old ?? Number.NaN) !== Number(next ?? Number.NaN)),
     )
     .map(([old, next]) => ({ old, new: next }));
-  return causesIn(kind, pairs).map(wordCause);
+  return causesIn(kind, pairs);
 }
 
 const from =
@@ -126,8 +132,71 @@ test.each([
   ['distance', 1, false],
 ])('an offset in %s of %d is blamed on datediff: %s', (column, offset, blamed) => {
   const pairs = [3, 40, 500].map((value) => ({ old: String(value), new: String(value + offset) }));
-  const [cause] = causesIn('number', pairs, column).map(wordCause);
+  const [cause] = causesIn('number', pairs, { name: column });
   expect([cause?.kind, cause?.advice.includes('datediff')]).toEqual(['constant_offset', blamed]);
+});
+
+const MD5 = '900150983cd24fb0d6963f7d28e17f72';
+const week = (change: (day: number) => number) => [1, 2, 3, 4, 5, 6, 7].map((day) => [day, change(day)]);
+const each = (values: unknown[], change) => values.map((value) => [value, change(value)]);
+const later = (hours: number) => [1e11, 2e11, 3e11].map((start) => [time(start), time(start + hours * HOUR)]);
+
+test.each([
+  [
+    'Monday first to Sunday first, under any name',
+    'number',
+    week((day) => (day % 7) + 1),
+    { ends: { old: [1, 7], new: [1, 7] } },
+    'day_of_week',
+  ],
+  [
+    'working days alone, by their name',
+    'number',
+    week((day) => day + 1).slice(0, 5),
+    { name: 'day_of_week' },
+    'day_of_week',
+  ],
+  ['Sunday from 7 to 0', 'number', Array(9).fill([7, 0]), { ends: { old: [1, 7], new: [0, 6] } }, 'day_of_week'],
+  ['a rating that starts at 0', 'number', week((day) => day - 1), { ends: { old: [1, 7], new: [0, 6] } }, undefined],
+  ['one less in half of the rows', 'number', each([3, 40, 500], (n) => n - 1), { differing: 0.5 }, 'half_to_integer'],
+  ['one less in every row', 'number', each([3, 40, 500], (n) => n - 1), {}, undefined],
+  [
+    'a remainder that is now kept',
+    'number',
+    [
+      [3, 3.5],
+      [7, 7.75],
+      [1, 1.9],
+    ],
+    {},
+    'integer_division',
+  ],
+  [
+    'cents that are cut',
+    'number',
+    [
+      [3.519, 3.51],
+      [7.758, 7.75],
+      [1.997, 1.99],
+    ],
+    {},
+    undefined,
+  ],
+  ['a number that is lost', 'number', [[3, null]], {}, undefined],
+  ['an infinity that is lost', 'number', [[Infinity, null]], {}, 'division_by_zero'],
+  ['a NULL that is now 0', 'number', [[null, 0]], {}, undefined],
+  ['a name in capitals', 'text', [['Lyon', 'LYON']], {}, undefined],
+  ['a hash in lower case', 'text', [[MD5.toUpperCase(), MD5]], {}, 'hash_case'],
+  ['padding', 'text', [['a', 'a  ']], {}, undefined],
+  ['a tab that is kept', 'text', [['a', 'a\t']], {}, 'trim_tab'],
+  ['two hours', 'time', later(2), {}, 'time_zone'],
+  ['two days', 'time', later(48), {}, undefined],
+] as [string, string, unknown[][], object, string][])('the corner of %s', (_, kind, values, context, corner) => {
+  const pairs = values.map(([old, next]) => ({
+    old: old === null ? null : String(old),
+    new: next === null ? null : String(next),
+  }));
+  expect(causesIn(kind, pairs, context).map((cause) => [cause.share, cause.corner])).toEqual([[1, corner]]);
 });
 
 test('an infinity that became a number has no cause', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { segmentsOf } from '../../src/engine/explain/segments.ts';
+import { findSlices } from '../../src/engine/explain/segments/search.ts';
 import { slicesOf } from '../../src/present/display/slices.ts';
 import { localComparison, never, pinned } from '../support/compare.ts';
 
@@ -55,14 +55,13 @@ test('a single day is listed once', async () => {
 });
 
 test.each([
-  ['one row of five in a large table', [1, 0], [5, 50e6], 0],
-  ['a slight lean in many rows', [300, 700], [2e6, 8e6], 0],
-  ['three rows of five', [3, 0], [5, 50e6], 1],
-  ['a strong lean', [600, 400], [2e6, 8e6], 1],
+  ['one row of five in a large table', [1, 0], [0, 1500], 0],
+  ['a slight lean in many rows', [300, 700], [2000, 8000], 0],
+  ['three rows of five', [3, 0], [0, 1500], 1],
+  ['a strong lean', [600, 400], [2000, 8000], 1],
 ])('the segments of %s', (_, differing, baseline, count) => {
-  const counts = (each: number[]) => new Map(each.map((rows, index) => [`v${index}`, rows]));
-  const dimension = { column: { name: 'office' }, byDay: false };
-  expect(segmentsOf([{ dimension, differing: counts(differing), baseline: counts(baseline) }], false)).toHaveLength(
-    count,
-  );
+  const [own, base] = [differing, baseline].map((counts) => counts.flatMap((rows, at) => Array(rows).fill(at + 1)));
+  const features = [{ kind: 'label', codes: Int32Array.from([...own, ...base]), labels: [null, 'a', 'b'], ordered: 0 }];
+  const others = base.map((_, at) => own.length + at);
+  expect(findSlices({ features, rows: { own: [...own.keys()], others, base: others } })).toHaveLength(count);
 });

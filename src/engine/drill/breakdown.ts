@@ -1,11 +1,13 @@
-import type { BarFacts, BreakdownFacts } from '../../model/facts.ts';
-import { SIDES } from '../../model/sides.ts';
+import type { Counts } from '../../model/drill.ts';
+import type { BarFacts, BreakdownFacts, SegmentFacts } from '../../model/facts.ts';
+import { sliceOf } from '../../model/segments.ts';
+import { both, SIDES } from '../../model/sides.ts';
 import { dayText } from '../../model/values.ts';
+import { asFlag, inSlice } from '../../queries/conditions.ts';
 import type { Column } from '../../queries/scan.ts';
-import { sliceTotalsStatement } from '../../queries/statements/slices.ts';
+import { type Dimension, sliceTotalsStatement } from '../../queries/statements/slices.ts';
 import { type Label, labelOf } from '../explain/dimensions.ts';
 import type { SegmentSample, SubjectKeys } from '../explain/segment-sample.ts';
-import { type Spread, segmentsOf, totalOf } from '../explain/segments.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { QuerySession } from '../runner.ts';
 
@@ -15,29 +17,50 @@ const MOST_BARS = 70;
 
 type Slice = { rows: number; differing: number; gap: number; size: number };
 
-/** Exact sizes and gaps for the few dimensions that say the most, in one pass a side. */
+type Request = {
+  readonly sample: SegmentSample;
+  readonly subject: SubjectKeys;
+  readonly measure: Column | undefined;
+  /** Those that may be charted. */
+  readonly dimensions: readonly Dimension[];
+  readonly segments: readonly SegmentFacts[];
+  columnNamed(name: string): Column;
+};
+
+/** A date and a few categories, those of the segments first. */
+function toChart({ dimensions, segments }: Request): Dimension[] {
+  const leading = segments.flatMap(({ conditions }) => conditions.map(({ column }) => column));
+  const rank = ({ column }: Dimension) => leading.indexOf(column.name) + 1 || Infinity;
+  const ranked = dimensions.toSorted((a, b) => rank(a) - rank(b) || 0);
+  return [
+    ...ranked.filter(({ byDay }) => byDay).slice(0, 1),
+    ...ranked.filter(({ byDay }) => !byDay).slice(0, CHARTED_CATEGORIES),
+  ];
+}
+
+/** Exact sizes and gaps for the segments and the few dimensions that say the most, in one pass a side. */
 export async function breakdown(
   session: QuerySession,
   { table }: KeyCounts,
-  segmentSample: SegmentSample,
-  subject: SubjectKeys,
-  measure: Column | undefined,
+  request: Request,
 ): Promise<BreakdownFacts> {
-  const seen = segmentSample.keysOf(subject).length;
-  const sampled = seen < subject.total;
-  const all = segmentSample.spreads(subject);
-  const leading = segmentsOf(all, sampled).map(({ column }) => column);
-  const rank = ({ dimension }: Spread) => leading.indexOf(dimension.column.name) + 1 || Infinity;
-  const ranked = all.toSorted((a, b) => rank(a) - rank(b) || 0);
-  const spreads = [
-    ...ranked.filter(({ dimension }) => dimension.byDay).slice(0, 1),
-    ...ranked.filter(({ dimension }) => !dimension.byDay).slice(0, CHARTED_CATEGORIES),
-  ];
-  if (spreads.length === 0) return { segments: [], byCategory: [], sampled };
+  const { sample, subject, measure, segments, columnNamed } = request;
+  const seen = [...sample.rowsOf(subject).values()];
+  const sampled = seen.length < subject.total;
+  const charted = toChart(request);
+  const flags = segments.map(({ conditions }) => {
+    const sql = both((side) =>
+      conditions
+        .map((each) => inSlice(table.dialects[side], side, columnNamed(each.column), sliceOf(each)))
+        .join(' AND '),
+    );
+    return { column: asFlag(sql), byDay: false };
+  });
+  const dimensions = [...charted, ...flags];
+  if (dimensions.length === 0) return { segments: [], byCategory: [], sampled };
 
-  const dimensions = spreads.map(({ dimension }) => dimension);
   const numeric = measure?.rule.kind === 'number';
-  const slices = spreads.map(() => new Map<Label, Slice>());
+  const slices = dimensions.map(() => new Map<Label, Slice>());
   const sliceAt = (index: number, label: Label) => {
     const slice = slices[index]?.get(label) ?? { rows: 0, differing: 0, gap: 0, size: 0 };
     slices[index]?.set(label, slice);
@@ -58,29 +81,29 @@ export async function breakdown(
       }
     }),
   );
-  for (const [index, { differing }] of spreads.entries()) {
-    for (const [label, count] of differing)
-      sliceAt(index, label).differing += (count * subject.total) / totalOf(differing);
+  for (const [index, dimension] of charted.entries()) {
+    const values = sample.valuesOf(dimension.column, subject.side);
+    for (const row of seen)
+      sliceAt(index, labelOf(dimension, subject.side, values[row] ?? null)).differing += subject.total / seen.length;
   }
 
-  const bar = (slice: BarFacts['slice'], { rows, differing, gap, size }: Slice): BarFacts => ({
-    slice,
+  const counts = ({ rows, differing, gap, size }: Slice): Counts => ({
     rows,
     differing: Math.min(Math.round(differing), rows || Infinity),
     // What is left of two equal sums is the order of adding.
     ...(numeric && { gap: Math.abs(gap) > 1e-11 * size ? gap : 0 }),
   });
-  const charts = spreads.map(({ dimension }, index) => ({ dimension, slices: slices[index] as Map<Label, Slice> }));
+  const bar = (slice: BarFacts['slice'], totals: Slice): BarFacts => ({ slice, ...counts(totals) });
+  const charts = charted.map((dimension, index) => ({ dimension, slices: slices[index] as Map<Label, Slice> }));
   const time = charts.find(({ dimension }) => dimension.byDay);
-  const exact = spreads.map((spread, index) => ({
-    ...spread,
-    baseline: new Map([...(slices[index] ?? [])].map(([label, { rows }]) => [label, rows])),
-  }));
-  const segments = segmentsOf([...exact, ...all.filter((spread) => !spreads.includes(spread))], sampled);
+  const rows = [...(slices[0]?.values() ?? [])].reduce((sum, slice) => sum + slice.rows, 0);
   const rate = ({ differing, rows }: BarFacts) => differing / Math.max(1, rows);
   return {
-    totals: { rows: totalOf(exact[0]?.baseline ?? new Map()), differing: subject.total },
-    segments,
+    totals: { rows, differing: subject.total },
+    segments: segments.map((segment, index) => {
+      const whole = { ...sliceAt(charted.length + index, 'true'), differing: segment.share * subject.total };
+      return { ...segment, size: whole.rows / rows, sampled: sampled || undefined, counts: counts(whole) };
+    }),
     overTime: time && overTime(time.dimension.column.name, time.slices, bar),
     byCategory: charts
       .filter((chart) => chart !== time)

@@ -13,17 +13,19 @@ import type { QuerySession } from '../runner.ts';
 const MOST_COLUMNS = 4;
 const FALLBACK_CATEGORIES = 2;
 
-/** `locating` names the columns of the subject's segments, best first. Those in `shown` are in the list already. */
+/** `locating` are the columns of the subject's segments, best first. Those in `shown` are in the list already. */
 export function contextColumns(
   dimensions: readonly Dimension[],
-  locating: readonly string[],
+  locating: readonly Column[],
   shown: readonly Column[],
 ): Column[] {
   const open = dimensions.filter(({ column }) => !shown.includes(column));
-  const located = locating.flatMap((name) => open.filter(({ column }) => column.name === name));
+  const located = locating
+    .filter((column) => !shown.includes(column))
+    .map((column) => open.find((each) => each.column === column) ?? { column, byDay: false });
   const date = [...located, ...open].filter(({ byDay }) => byDay).slice(0, 1);
   const rest = located.length > 0 ? located : open.filter(({ byDay }) => !byDay).slice(0, FALLBACK_CATEGORIES);
-  return [...new Set([...date, ...rest])].slice(0, MOST_COLUMNS).map(({ column }) => column);
+  return [...new Set([...date, ...rest].map(({ column }) => column))].slice(0, MOST_COLUMNS);
 }
 
 /** The `context` of a `row` that holds the columns `held`. */

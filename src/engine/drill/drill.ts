@@ -1,6 +1,6 @@
 import type { ExportRequest, Subject, WholeRow } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
-import type { BreakdownFacts, ListedRowFacts, RowGap, RowListFacts } from '../../model/facts.ts';
+import type { BreakdownFacts, ListedRowFacts, RowGap, RowListFacts, SegmentFacts } from '../../model/facts.ts';
 import { type Both, both, SIDES } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import { type Raw, show } from '../../model/values.ts';
@@ -8,12 +8,18 @@ import { equals } from '../../queries/conditions.ts';
 import { type Column, fromClause } from '../../queries/scan.ts';
 import { balanced } from '../../queries/sql.ts';
 import { largestStatement, rowsStatement } from '../../queries/statements/rows.ts';
-import type { Dimension } from '../../queries/statements/slices.ts';
-import { dimensionsOf } from '../explain/dimensions.ts';
-import { columnSubject, keySubjects, readSegmentSample, type SubjectKeys } from '../explain/segment-sample.ts';
-import { segmentsOf } from '../explain/segments.ts';
+import type { Account } from '../explain/account.ts';
+import { slicingOf } from '../explain/explain.ts';
+import {
+  columnSubject,
+  keySubjects,
+  readSegmentSample,
+  type Slicing,
+  type SubjectKeys,
+} from '../explain/segment-sample.ts';
+import { Locator } from '../explain/segments/locator.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
-import { columnIfAny, comparedColumns, type Plan } from '../plan/plan.ts';
+import { comparedColumns, type Plan } from '../plan/plan.ts';
 import { fetchRows, type KeyRows, shownKey, valuesAt, withKey } from '../rows/fetch-rows.ts';
 import { type Difference, listsAll } from '../rows/finding.ts';
 import { lowestFirst } from '../rows/hashes.ts';
@@ -51,14 +57,19 @@ export class Drill {
 
   async breakdown(session: QuerySession, subject: Subject): Promise<BreakdownFacts> {
     const keys = this.#subjectKeys(subject);
-    const dimensions = this.#dimensions();
-    const known = this.#findings.segmentSample;
-    const segmentSample =
-      known?.dimensions.length === dimensions.length && known.keysOf(keys).length === keys.hashes.length
+    const slicing = this.#slicing();
+    const known = this.#findings.explanation?.segmentSample;
+    const sample =
+      known?.dimensions.length === slicing.dimensions.length && known.keysOf(keys).length === keys.hashes.length
         ? known
-        : await readSegmentSample(session, this.#keys, [keys], dimensions, []);
+        : await readSegmentSample(session, this.#keys, [keys], slicing, []);
     const measure = 'column' in subject ? this.#evidence(subject.column).column : undefined;
-    return breakdown(session, this.#keys, segmentSample, keys, measure);
+    const barred = (measure && this.#account(measure.name)?.barred) ?? new Set(measure && [measure]);
+    const reported = this.#segments(subject);
+    const segments = reported.length > 0 ? reported : new Locator(sample, keys, barred).segments();
+    const dimensions = slicing.dimensions.filter(({ column }) => !barred.has(column));
+    const columnNamed = (name: string) => this.#evidence(name).column;
+    return breakdown(session, this.#keys, { sample, subject: keys, measure, dimensions, segments, columnNamed });
   }
 
   async rows(session: QuerySession, subject: Subject): Promise<RowListFacts> {
@@ -70,7 +81,7 @@ export class Drill {
 
   async #differingRows(session: QuerySession, keys: SubjectKeys, evidence: Evidence): Promise<RowListFacts> {
     const { column, finding } = evidence;
-    const { segmentSample } = this.#findings;
+    const segmentSample = this.#findings.explanation?.segmentSample;
     const differences = largestGapFirst(column, [
       ...finding.differences,
       ...(await this.#amongLargest(session, evidence)),
@@ -178,13 +189,26 @@ export class Drill {
     );
   }
 
-  #dimensions(): Dimension[] {
-    return dimensionsOf([...this.#findings.evidence.values()], columnIfAny(this.#plan, this.#spec.dateColumn));
+  #slicing(): Slicing {
+    return slicingOf([...this.#findings.evidence.values()], this.#plan, this.#spec, this.#keys);
+  }
+
+  #account(name: string): Account | undefined {
+    return this.#findings.explanation?.accounts.get(this.#evidence(name).column);
+  }
+
+  /** As in the result. */
+  #segments(subject: Subject): readonly SegmentFacts[] {
+    const found =
+      'column' in subject ? this.#account(subject.column)?.facts : this.#findings.explanation?.findings[subject.keys];
+    return found?.segments ?? [];
   }
 
   #context(keys: SubjectKeys, ...subject: Column[]): Column[] {
-    const locating = segmentsOf(this.#findings.segmentSample?.spreads(keys) ?? [], false).map(({ column }) => column);
-    return contextColumns(this.#dimensions(), locating, withKey(this.#keys.table, subject));
+    const locating = this.#segments(keys.subject).flatMap(({ conditions }) =>
+      conditions.map(({ column }) => this.#evidence(column).column),
+    );
+    return contextColumns(this.#slicing().dimensions, locating, withKey(this.#keys.table, subject));
   }
 
   #evidence(name: string): Evidence {

@@ -9,24 +9,25 @@ const MOST_VALUES = 300;
 const MOST_CATEGORIES = 30;
 const MOST_DATES = 3;
 
-/** The columns worth slicing by: `date_col` or else the date columns, and those with few values. */
+export function isCategory({ column, profiles }: Evidence): boolean {
+  const { rule } = column;
+  const labels = rule.kind === 'text' || rule.kind === 'boolean' || (rule.kind === 'number' && rule.whole);
+  const rows = Math.max(...SIDES.map((side) => profiles[side].rows));
+  const values = Math.max(
+    ...SIDES.map(
+      (side) => distinctCount(profiles[side]) + Number(Number(profiles[side].present) < profiles[side].rows),
+    ),
+  );
+  // A relabelled value would pick other rows on each side.
+  return labels && !column.relabelled && values > 1 && values <= Math.min(MOST_VALUES, rows / 3);
+}
+
+/** The columns worth a chart: `date_col` or else the date columns, and those with few values. */
 export function dimensionsOf(evidence: readonly Evidence[], dateColumn: Column | undefined): Dimension[] {
   const dates = dateColumn
     ? [dateColumn]
     : evidence.flatMap(({ column }) => (column.rule.kind === 'time' ? [column] : [])).slice(0, MOST_DATES);
-  const categories = evidence.filter(({ column, profiles }) => {
-    const { rule } = column;
-    const labels = rule.kind === 'text' || rule.kind === 'boolean' || (rule.kind === 'number' && rule.whole);
-    const rows = Math.max(...SIDES.map((side) => profiles[side].rows));
-    const values = Math.max(
-      ...SIDES.map(
-        (side) => distinctCount(profiles[side]) + Number(Number(profiles[side].present) < profiles[side].rows),
-      ),
-    );
-    // A relabelled value would pick other rows on each side.
-    if (column.relabelled) return false;
-    return labels && !dates.includes(column) && values > 1 && values <= Math.min(MOST_VALUES, rows / 3);
-  });
+  const categories = evidence.filter((each) => isCategory(each) && !dates.includes(each.column));
   // A number with few values is more often a measure than a category.
   const isNumber = ({ column }: Evidence) => Number(column.rule.kind === 'number');
   return [

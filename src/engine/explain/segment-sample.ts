@@ -1,10 +1,10 @@
 // One more pass that reads the slicing columns of the rows that differ, and of a sample of all rows to hold them against.
 import type { Subject } from '../../model/drill.ts';
 import type { KeyFinding } from '../../model/result.ts';
-import { both, SIDES, type Side } from '../../model/sides.ts';
+import { type Both, both, SIDES, type Side } from '../../model/sides.ts';
 import { LEAST_FOR_A_SEGMENT } from '../../model/standing-out.ts';
 import type { Raw } from '../../model/values.ts';
-import type { Column } from '../../queries/scan.ts';
+import type { Column, KeyedTable } from '../../queries/scan.ts';
 import { rowsStatement } from '../../queries/statements/rows.ts';
 import type { Dimension } from '../../queries/statements/slices.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
@@ -13,9 +13,7 @@ import { groupByKey, type KeyRows, type RowValues, withKey } from '../rows/fetch
 import { listableKeys, placeOf } from '../rows/hashes.ts';
 import type { QuerySession } from '../runner.ts';
 import type { Evidence } from '../verdict/verdict.ts';
-import { tally } from './causes/pattern.ts';
-import { labelOf } from './dimensions.ts';
-import type { Counts, Spread } from './segments.ts';
+import { type Coded, coded, type Feature } from './features.ts';
 
 /** The keys of one subject, lowest hash first, and the side on which to look at them. */
 export type SubjectKeys = {
@@ -29,6 +27,10 @@ export type SubjectKeys = {
 
 const KEYS_PER_SUBJECT = 1000;
 const BASELINE_ROWS = 1500;
+/** The wider the table, the fewer keys are listed. */
+const MOST_CELLS = 800_000;
+/** Leaves room for the baseline and for keys that repeat. */
+const ROWS_OVER_KEYS = 4;
 
 export function keySubjects({
   only,
@@ -63,23 +65,37 @@ export function columnSubject({ column, finding }: Evidence): SubjectKeys {
   };
 }
 
+/** What is read of each row, besides its key. */
+export type Slicing = { readonly dimensions: readonly Dimension[]; readonly features: readonly Feature[] };
+
+/** One side's rows in a line, so that each has a number. */
+type Numbered = { rows: RowValues[]; firstOf: Map<string, number>; baseline: number[]; coded?: Coded[] };
+
 export class SegmentSample {
   readonly rows: ReadonlyMap<string, KeyRows>;
   readonly columns: readonly Column[];
   readonly dimensions: readonly Dimension[];
   readonly baselineShare: number;
-  readonly #baselines = new Map<Side, Counts[]>();
+  readonly #features: readonly Feature[];
+  readonly #sides: Both<Numbered>;
 
-  constructor(
-    rows: ReadonlyMap<string, KeyRows>,
-    columns: readonly Column[],
-    dimensions: readonly Dimension[],
-    share: number,
-  ) {
+  constructor(rows: ReadonlyMap<string, KeyRows>, columns: readonly Column[], slicing: Slicing, share: number) {
     this.rows = rows;
     this.columns = columns;
-    this.dimensions = dimensions;
+    this.dimensions = slicing.dimensions;
     this.baselineShare = share;
+    this.#features = slicing.features.filter(({ read }) => columns.includes(read));
+    this.#sides = both((side) => {
+      const numbered: Numbered = { rows: [], firstOf: new Map(), baseline: [] };
+      for (const [hash, ofKey] of rows) {
+        numbered.firstOf.set(hash, numbered.rows.length);
+        for (const row of ofKey[side]) {
+          if (placeOf(hash) < share) numbered.baseline.push(numbered.rows.length);
+          numbered.rows.push(row);
+        }
+      }
+      return numbered;
+    });
   }
 
   /** Those of the subject's keys that were read. */
@@ -87,56 +103,82 @@ export class SegmentSample {
     return hashes.flatMap((hash) => this.rows.get(hash) ?? []).filter((rows) => rows[side].length > 0);
   }
 
-  spreads(subject: SubjectKeys): Spread[] {
-    const { side, hashes, culprit } = subject;
-    const count = (rows: readonly RowValues[]) =>
-      this.dimensions.map((dimension) => {
-        const index = this.columns.indexOf(dimension.column);
-        return new Map(tally(rows.map((row) => labelOf(dimension, side, row[index] ?? null))));
-      });
-    const baseline =
-      this.#baselines.get(side) ??
-      count([...this.rows].flatMap(([hash, rows]) => (placeOf(hash) < this.baselineShare ? rows[side] : [])));
-    this.#baselines.set(side, baseline);
-
+  /** For each of those keys, the number of its row: of a repeated key, the row that differs. */
+  rowsOf({ hashes, side, culprit }: SubjectKeys): Map<string, number> {
     const telling = culprit ? this.columns.indexOf(culprit.column) : -1;
-    const picked = hashes.flatMap((hash, index) => {
+    const numbers = new Map<string, number>();
+    for (const [index, hash] of hashes.entries()) {
       const rows = this.rows.get(hash)?.[side] ?? [];
-      const row = rows.find((each) => each[telling] === culprit?.values[index]) ?? rows[0];
-      return row ? [row] : [];
-    });
-    return count(picked).map((differing, index) => ({
-      dimension: this.dimensions[index] as Dimension,
-      differing,
-      baseline: baseline[index] as Counts,
-    }));
+      const at = rows.findIndex((row) => row[telling] === culprit?.values[index]);
+      if (rows.length > 0) numbers.set(hash, (this.#sides[side].firstOf.get(hash) ?? 0) + Math.max(0, at));
+    }
+    return numbers;
   }
+
+  /** The numbers of the rows that were drawn from the table at large. */
+  baseline(side: Side): readonly number[] {
+    return this.#sides[side].baseline;
+  }
+
+  /** By the row's number. Empty if the column was not read. */
+  valuesOf(column: Column, side: Side): Raw[] {
+    const index = this.columns.indexOf(column);
+    return index < 0 ? [] : this.#sides[side].rows.map((row) => row[index] ?? null);
+  }
+
+  coded(side: Side): readonly Coded[] {
+    this.#sides[side].coded ??= this.#features.map((each) => coded(each, side, this.valuesOf(each.read, side)));
+    return this.#sides[side].coded;
+  }
+}
+
+/** As many of the `features` as leave half of a statement for its list of keys. */
+function columnsToRead(table: KeyedTable, needed: readonly Column[], features: readonly Feature[]): Column[] {
+  const columns = withKey(table, [...needed, ...features.map(({ read }) => read)]);
+  const fits = (side: Side) =>
+    Buffer.byteLength(rowsStatement(table, side, columns, { hashes: ['0'] }).sql) <
+    0.45 * table.dialects[side].maxStatementBytes;
+  if (features.length === 0 || SIDES.every(fits)) return columns;
+  return columnsToRead(table, needed, features.slice(0, Math.floor(0.75 * features.length)));
 }
 
 export async function readSegmentSample(
   session: QuerySession,
   { table, summary }: KeyCounts,
   subjects: readonly SubjectKeys[],
-  dimensions: readonly Dimension[],
+  slicing: Slicing,
   extra: readonly Column[],
 ): Promise<SegmentSample> {
+  const { limits } = session;
   const culprits = subjects.flatMap(({ culprit }) => culprit?.column ?? []);
-  const columns = withKey(table, [...dimensions.map(({ column }) => column), ...culprits, ...extra]);
+  const needed = [...slicing.dimensions.map(({ column }) => column), ...culprits, ...extra];
+  const sliceable = subjects.filter(({ total }) => slicing.features.length > 0 && total >= LEAST_FOR_A_SEGMENT);
+  const columns = columnsToRead(table, needed, sliceable.length > 0 ? slicing.features : []);
   const baselineShare = Math.min(1, BASELINE_ROWS / mostRows({ summary }));
   const rows = new Map<string, KeyRows>();
   await Promise.all(
     SIDES.map(async (side) => {
       const own = subjects.filter((subject) => subject.side === side);
-      const room = Math.min(listableKeys(table.dialects[side], session.limits), session.limits.mostListedKeys / 2);
-      const all = new Set(own.flatMap(({ hashes }) => hashes));
-      const each = all.size <= room ? Infinity : Math.max(1, Math.floor(room / own.length));
-      const hashes = [...new Set(own.flatMap((subject) => subject.hashes.slice(0, each)))];
+      const listable = Math.min(listableKeys(table.dialects[side], limits), limits.mostListedKeys / 2);
+      const room = Math.min(listable, MOST_CELLS / columns.length);
+      const hashes = evenly(own, room);
       if (hashes.length === 0) return;
-      const sliceable = dimensions.length > 0 && own.some(({ total }) => total >= LEAST_FOR_A_SEGMENT);
-      const choice = { hashes, share: sliceable ? baselineShare : 0, limit: session.limits.fetchRows };
-      const answer = await session.ask(side, rowsStatement(table, side, columns, choice));
+      const share = own.some((subject) => sliceable.includes(subject)) ? baselineShare : 0;
+      const limit = Math.min(limits.fetchRows, Math.ceil((ROWS_OVER_KEYS * MOST_CELLS) / columns.length));
+      const answer = await session.ask(side, rowsStatement(table, side, columns, { hashes, share, limit }));
       groupByKey({ ...both(() => []), [side]: answer }, rows);
     }),
   );
-  return new SegmentSample(rows, columns, dimensions, baselineShare);
+  return new SegmentSample(rows, columns, slicing, baselineShare);
+}
+
+/** The first keys of each subject, as many as there is room for. Subjects that share their keys share the room. */
+function evenly(subjects: readonly SubjectKeys[], room: number): string[] {
+  const taken = new Set<string>();
+  for (let at = 0; at < KEYS_PER_SUBJECT; at++) {
+    const next = new Set(subjects.flatMap(({ hashes }) => hashes[at] ?? []).filter((hash) => !taken.has(hash)));
+    if (at > 0 && taken.size + next.size > room) break;
+    for (const hash of next) taken.add(hash);
+  }
+  return [...taken];
 }

@@ -3,7 +3,7 @@ import { CellProblem, Problem } from '../../model/errors.ts';
 import type { Filter } from '../../model/facts.ts';
 import { type Both, both, onBoth, SIDES } from '../../model/sides.ts';
 import { COMMON, type TableSpec } from '../../model/spec.ts';
-import { equals, sortsByTime, spellingsStatement, timeBound } from '../../queries/conditions.ts';
+import { inSlice, sortsByTime, spellingsStatement, timeBound } from '../../queries/conditions.ts';
 import type { Column, Table } from '../../queries/scan.ts';
 import type { QuerySession } from '../runner.ts';
 import { commonEnd, type DateBounds } from './common-end.ts';
@@ -62,12 +62,12 @@ export async function tableFilters(
 
   for (const slice of spec.slices ?? []) {
     const entry = find(slice.column, 'The slice names column');
-    if (!('value' in slice)) {
+    if (!('value' in slice || 'bounds' in slice)) {
       await between(entry, slice.from, slice.before);
       continue;
     }
     for (const side of SIDES) {
-      conditions[side].push((entry.column && equals(dialects[side], side, entry.column, slice.value)) ?? 'FALSE');
+      conditions[side].push(entry.column ? inSlice(dialects[side], side, entry.column, slice) : 'FALSE');
     }
   }
   return { conditions, filters: [...filtersOf(spec), ...ends] };

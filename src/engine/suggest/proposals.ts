@@ -52,7 +52,7 @@ const scaleOf = (type: ColumnType | undefined) =>
 
 /** Half of the last place of a DECIMAL that keeps fewer digits than the other side. */
 function rounding(facts: ColumnFacts, types: Types): Candidate[] {
-  const { name: column, causes } = facts;
+  const { name: column, plainCauses: causes } = facts;
   if (causes.some(({ pattern }) => pattern === 'truncated_number')) return [];
   return SIDES.flatMap((side) => {
     const [type, finer = 0] = [types[side], scaleOf(types[otherSide(side)])];
@@ -71,7 +71,7 @@ function timeGap(cause: CauseFacts): string | undefined {
   return undefined;
 }
 
-function ignoring({ name: column, verdict, causes }: ColumnFacts, types: Types): Candidate[] {
+function ignoring({ name: column, verdict, plainCauses: causes }: ColumnFacts, types: Types): Candidate[] {
   const change = { kind: 'ignore', column } as const;
   const isStamp = SIDES.some((side) => types[side] && isTime(types[side])) && loadTimeName(column) === 'certain';
   const isLoadTime = verdict === 'missing' ? isStamp : causes.some(({ pattern }) => pattern === 'load_time');
@@ -81,7 +81,7 @@ function ignoring({ name: column, verdict, causes }: ColumnFacts, types: Types):
 
 /** Changes of form come first. Each is only a guess until a comparison has tried it. */
 export function candidatesFor(facts: ColumnFacts, types: Types): Candidate[] {
-  const { name: column, verdict, differing_rows, causes } = facts;
+  const { name: column, verdict, differing_rows, plainCauses: causes } = facts;
   if (verdict !== 'missing' && differing_rows === 0) return [];
   const ignored = ignoring(facts, types);
   if (ignored.length > 0 || verdict === 'missing') return ignored;
@@ -98,7 +98,7 @@ export function candidatesFor(facts: ColumnFacts, types: Types): Candidate[] {
 }
 
 /** The part of a column's differing rows that a change of form would explain. */
-export function shareOfForm({ causes }: ColumnFacts): number {
+export function shareOfForm({ plainCauses: causes }: ColumnFacts): number {
   const forms = ['element_order', 'json_spelling', 'rounded_number', 'unicode_form'];
   return causes.reduce(
     (sum, { kind, pattern, share }) => sum + (forms.includes(kind) || forms.includes(pattern) ? share : 0),

@@ -64,7 +64,7 @@ export function holdsSameRows({ key, rows, columns }: TableFacts): boolean {
   const agreeing = others.filter(
     ({ verdict, differing_rows }) => verdict !== 'not_compared' && 2 * differing_rows < key.matched,
   );
-  const unexplained = others.filter((column) => !agreeing.includes(column) && column.causes.length === 0);
+  const unexplained = others.filter((column) => !agreeing.includes(column) && column.plainCauses.length === 0);
   return 2 * key.matched > Math.max(rows.old, rows.new) && agreeing.length > unexplained.length;
 }
 

@@ -37,6 +37,7 @@ export function bareColumn(entry: Entry, basis: Basis): ColumnFacts {
     new: null,
     examples: [],
     causes: [],
+    plainCauses: [],
     segments: [],
   };
 }

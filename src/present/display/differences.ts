@@ -16,7 +16,8 @@ const KINDS: Record<RankedDifference['kind'], string> = {
   row_count: 'row count',
 };
 
-export function differenceName({ kind, column }: RankedDifference): Sentence {
+export function differenceName({ kind, column, follows }: RankedDifference): Sentence {
+  if (column !== undefined && follows !== undefined) return [code(column), ' follows ', code(follows)];
   return [...(column === undefined ? [] : [code(column)]), KINDS[kind]];
 }
 

@@ -1,12 +1,12 @@
 // What is wrong, in a line: the largest damage, its cause and its place.
-import { columnDamage, keyDamage, rowsAtStake } from '../../model/damage.ts';
+import { damageAmong, keyDamage, rowsAtStake } from '../../model/damage.ts';
 import { writeFigure } from '../../model/figure.ts';
 import { formatGap, plural, printable } from '../../model/format.ts';
 import type { Cause, ColumnResult, KeyFinding, Segment, TableResult } from '../../model/result.ts';
 import { atFault, faultyColumns } from '../../model/verdicts.ts';
 import { listed } from '../words/lists.ts';
 import { counted, inOneLine, type KeyDifference, keyDifferences } from './table-findings.ts';
-import { causeName, segmentLabel, segmentMatters } from './why-and-where.ts';
+import { causeName, looseSegments, segmentLabel, segmentMatters } from './why-and-where.ts';
 
 /** `faults` are the ways in which it differs in many tables, for `tableHeadline`. */
 export type RecurringColumn = { name: string; tables: number; lead: string; faults: string[] };
@@ -16,6 +16,7 @@ type Why = { readonly text: string; readonly share: number };
 
 const RECURRING_TABLES = 3;
 const NAMED_COLUMNS = 3;
+const NAMED_CAUSES = 2;
 const MOST = 0.5;
 
 const words = (...parts: (string | undefined)[]) => parts.filter(Boolean).join(' ');
@@ -43,10 +44,19 @@ function placed(text: string, segments: readonly Segment[], differing: number, s
   return `${text && `${text}, `}mostly ${where}`;
 }
 
-/** The cause in a few characters and where: `×100 where currency = GBP`. Empty if neither is known. */
+/** The cause in a few characters and where: `mostly ×100 where currency = GBP, also +5`. Empty if neither is known. */
 export function columnLead(column: ColumnResult): string {
   const why = columnWhy(column);
-  return placed(hedged(why), column.segments, column.differing_rows, why?.share);
+  const [first, ...others] = column.causes;
+  const lead = first?.segments?.length
+    ? placed(hedged(why), first.segments, first.share * column.differing_rows, first.share)
+    : placed(hedged(why), looseSegments(column), column.differing_rows, why?.share);
+  return others.length > 0
+    ? `${lead}, also ${listed(
+        others.map((cause) => whyOf(cause).text),
+        NAMED_CAUSES,
+      )}`
+    : lead;
 }
 
 function columnParts(column: ColumnResult, { masked }: TableResult): string[] {
@@ -77,7 +87,7 @@ function faults(result: TableResult, known?: ReadonlySet<string>): string[] {
   const worst = faulty.find((column) => !known?.has(faultOf(column)));
   const keys = keyDifferences(result).sort((a, b) => b.rows - a.rows);
   const texts = keys.map(({ text }) => text);
-  if (worst && columnDamage(worst, rowsAtStake(result)) >= keyDamage(result)) {
+  if (worst && damageAmong(faulty, rowsAtStake(result))(worst) >= keyDamage(result)) {
     const more = faulty.length > 1 ? [plural(faulty.length - 1, 'more column')] : [];
     return [...columnParts(worst, result), ...more, ...texts];
   }

@@ -67,6 +67,8 @@ export const maskedColumn = once((column: ColumnFacts): Decided<ColumnFacts> => 
     gap_within,
     examples: [],
     causes: column.causes.map(maskedCause),
+    plainCauses: column.plainCauses.map(maskedCause),
+    unexplained: column.unexplained,
     segments: column.segments.map((segment) => maskedSegment(segment)),
   };
 });

@@ -1,10 +1,10 @@
 // The answers to drill-downs: how many rows and which columns differ, and no value.
-import type { WholeRow } from '../../model/drill.ts';
+import type { Counts, WholeRow } from '../../model/drill.ts';
 import { Problem } from '../../model/errors.ts';
 import type { BarFacts, BreakdownFacts, ListedRowFacts, RowListFacts } from '../../model/facts.ts';
 import { MASK } from '../../model/format.ts';
+import { sliceOf } from '../../model/segments.ts';
 import type { Slice } from '../../model/spec.ts';
-import { sliceOf } from '../words/segments.ts';
 import type { Decided } from './decided.ts';
 import { maskedSegment } from './explanation.ts';
 
@@ -32,6 +32,7 @@ const hidden = (values: readonly unknown[]) => values.map(() => MASK);
 
 export function maskedBreakdown(breakdown: BreakdownFacts, slices: StandIns<Slice>): Decided<BreakdownFacts> {
   const { totals, segments, overTime, byCategory, sampled } = breakdown;
+  const counts = ({ rows, differing }: Counts): Decided<Counts> => ({ rows, differing, gap: undefined });
   const bar = ({ slice, rows, differing }: BarFacts): Decided<BarFacts> => ({
     slice: { column: slice.column, value: slices.of(slice) },
     rows,
@@ -40,7 +41,10 @@ export function maskedBreakdown(breakdown: BreakdownFacts, slices: StandIns<Slic
   });
   return {
     totals: totals && { rows: totals.rows, differing: totals.differing },
-    segments: segments.map((segment) => maskedSegment(segment, slices.of(sliceOf(segment)))),
+    segments: segments.map((segment) => ({
+      ...maskedSegment(segment, (condition) => slices.of(sliceOf(condition))),
+      counts: counts(segment.counts),
+    })),
     byCategory: byCategory.map(({ column, bars }) => ({ column, bars: bars.map(bar) })),
     overTime: overTime && { column: overTime.column, unit: overTime.unit, bars: overTime.bars.map(bar) },
     sampled,

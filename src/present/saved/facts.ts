@@ -1,12 +1,20 @@
 // The facts that a saved result still holds in fields of their own. What it holds only in a sentence is `hidden`.
 
-import type { CauseFacts } from '../../model/causes.ts';
-import type { Basis, ColumnFacts, KeyFacts, SegmentFacts, TableFacts } from '../../model/facts.ts';
+import type {
+  Basis,
+  ColumnCauseFacts,
+  ColumnFacts,
+  ConditionFacts,
+  KeyFacts,
+  SegmentFacts,
+  TableFacts,
+} from '../../model/facts.ts';
 import { readFigure } from '../../model/figure.ts';
 import { MASK } from '../../model/format.ts';
 import type { Cause, ColumnResult, KeyResult, Segment, Statistics, TableResult } from '../../model/result.ts';
 import { both } from '../../model/sides.ts';
 import { keysDiffer } from '../../model/verdicts.ts';
+import { conditionsOf, isRange } from '../display/why-and-where.ts';
 import { mapFindings } from '../findings.ts';
 import { isPattern } from '../words/causes.ts';
 import { notesOnCounts } from '../words/notes.ts';
@@ -14,20 +22,31 @@ import { savedCorner } from './corner.ts';
 
 const HIDDEN = { kind: 'hidden' } as const;
 
-function causeFacts(cause: Cause): CauseFacts {
-  const { kind, pattern = kind, share, side, columns, sampled } = cause;
-  const corner = savedCorner(cause);
-  return { kind, pattern: isPattern(pattern) ? pattern : 'unknown', share, side, columns, sampled, corner };
+function causeFacts(cause: Cause): ColumnCauseFacts {
+  const { kind, pattern = kind, share, side, column, columns, sampled } = cause;
+  const [corner, segments] = [savedCorner(cause), cause.segments?.map(segmentFacts)];
+  return {
+    kind,
+    pattern: isPattern(pattern) ? pattern : 'unknown',
+    share,
+    side,
+    column,
+    columns,
+    sampled,
+    corner,
+    segments,
+  };
 }
 
-function segmentFacts({ column, from, before, share, size, sampled }: Segment): SegmentFacts {
-  return {
-    column,
-    place: { ...HIDDEN, was: (from ?? before) ? 'range' : 'value', standIn: MASK },
-    share,
-    size,
-    sampled,
-  };
+function segmentFacts(segment: Segment): SegmentFacts {
+  const { share, size, sampled } = segment;
+  const conditions = conditionsOf(segment).map(
+    (condition): ConditionFacts => ({
+      column: condition.column,
+      place: { ...HIDDEN, was: isRange(condition) ? 'range' : 'value', standIn: MASK },
+    }),
+  );
+  return { conditions, share, size, sampled };
 }
 
 function keyFacts(key: KeyResult): KeyFacts {
@@ -73,6 +92,8 @@ function columnFacts(column: ColumnResult, result: TableResult): ColumnFacts {
     gap_within,
     examples,
     causes: column.causes.map(causeFacts),
+    plainCauses: [],
+    unexplained: column.unexplained,
     segments: column.segments.map(segmentFacts),
   };
 }

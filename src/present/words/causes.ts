@@ -1,7 +1,9 @@
 import type { CauseFacts, ColumnPatterns, Matched, TablePatterns } from '../../model/causes.ts';
+import type { ColumnCauseFacts } from '../../model/facts.ts';
 import { formatShare } from '../../model/format.ts';
 import type { Cause } from '../../model/result.ts';
 import { COLUMN_CAUSES } from './column-causes.ts';
+import { wordSegment } from './segments.ts';
 import { TABLE_CAUSES, type Wording } from './table-causes.ts';
 
 type Of<Patterns> = CauseFacts & Matched<Patterns>;
@@ -18,9 +20,10 @@ function columnWording<Name extends keyof ColumnPatterns>(
   cause: CauseFacts,
 ): Wording {
   const { brief, summary, detail, advice } = COLUMN_CAUSES[match.pattern];
+  const other = cause.column === undefined ? '' : ` ${cause.column}`;
   return {
-    brief: brief(match.parameters),
-    evidence: `${formatShare(cause.share)} of differing values ${(match.parameters && detail?.(match.parameters)) ?? summary}.`,
+    brief: brief(match.parameters) + other,
+    evidence: `${formatShare(cause.share)} of differing values ${(match.parameters && detail?.(match.parameters)) ?? summary}${other}.`,
     advice: cause.corner ? `${advice} ${cause.corner.advice}` : advice,
   };
 }
@@ -39,8 +42,9 @@ function wordingOf(cause: CauseFacts): Wording {
   );
 }
 
-export function wordCause(cause: CauseFacts): Cause {
-  const { kind, share, side, columns, sampled, corner } = cause;
+export function wordCause(cause: ColumnCauseFacts): Cause {
+  const { kind, share, side, column, columns, sampled, corner } = cause;
   const pattern = ofColumn(cause) && cause.pattern !== kind ? cause.pattern : undefined;
-  return { kind, share, ...wordingOf(cause), pattern, corner: corner?.id, side, columns, sampled };
+  const segments = cause.segments?.map(wordSegment);
+  return { kind, share, ...wordingOf(cause), pattern, corner: corner?.id, column, segments, side, columns, sampled };
 }

@@ -71,6 +71,13 @@ export const COLUMN_CAUSES: { readonly [Name in keyof ColumnPatterns]: Words<Col
     detail: ({ offset }) => `are the old value ${offset > 0 ? 'plus' : 'minus'} ${Math.abs(offset)}`,
     advice: 'Look for a count or an index that starts at another number, or a fixed amount added twice.',
   },
+  day_of_week: {
+    brief: () => 'weekdays renumbered',
+    summary: 'are the same day of the week under another numbering',
+    detail: ({ old, new: next }) =>
+      `are the same day of the week under another numbering: Monday was ${old.monday} and is ${next.monday}, Sunday was ${old.sunday} and is ${next.sunday}`,
+    advice: 'Look for the function that numbers the day.',
+  },
   constant_factor: {
     brief: (known) => (known ? `×${known.factor}` : 'off by a fixed factor'),
     summary: 'are off by one fixed factor',
@@ -156,6 +163,17 @@ export const COLUMN_CAUSES: { readonly [Name in keyof ColumnPatterns]: Words<Col
     brief: () => 'white space changed',
     summary: 'differ only in white space',
     advice: `Look for a TRIM on one side only, or CHAR padding that was copied into a VARCHAR. ${ifMeant('compare: trimmed')}`,
+  },
+  // The other column's name ends the brief and the summary of these two.
+  swapped_with: {
+    brief: () => 'swapped with',
+    summary: 'have changed places with those of',
+    advice: 'Look for two aliases that were mixed up, or a UNION or an INSERT that goes by position.',
+  },
+  follows: {
+    brief: () => 'follows',
+    summary: 'only follow the difference in',
+    advice: 'This column looks worked out from that one, so fix that one first.',
   },
   truncated_text: {
     brief: (known) => (known ? `cut to ${plural(known.length, 'character')}` : 'cut short'),

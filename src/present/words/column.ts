@@ -35,6 +35,7 @@ export const wordColumn = once((column: ColumnFacts): ColumnResult => {
     ...both((side) => column[side] && wordStatistics(column[side])),
     examples: column.examples.map(({ key, ...values }) => ({ key, ...shortened(values) })),
     causes: column.causes.map(wordCause),
+    unexplained: column.unexplained,
     segments: column.segments.map(wordSegment),
     sum_gap,
     trimmed_gap,

@@ -1,6 +1,7 @@
 import type { Bar, Breakdown, DifferenceLine, ListedRow, RowList, WholeRow } from '../../model/drill.ts';
 import type { BarFacts, BreakdownFacts, ListedRowFacts, Period, RowGap, RowListFacts } from '../../model/facts.ts';
 import { showValue } from '../../model/format.ts';
+import { sliceOf } from '../../model/segments.ts';
 import { both } from '../../model/sides.ts';
 import { shortened, spanText } from './figures.ts';
 import { wordSegment } from './segments.ts';
@@ -11,7 +12,8 @@ const LABEL_LENGTHS: Record<Period, number> = { day: 10, month: 7, year: 4 };
 function labelled(bars: readonly BarFacts[], unit: Period = 'day'): Bar[] {
   return bars.map((bar) => {
     const { slice } = bar;
-    const label = 'value' in slice ? showValue(slice.value) : (slice.from ?? '').slice(0, LABEL_LENGTHS[unit]);
+    const label =
+      'value' in slice ? showValue(slice.value) : (('from' in slice && slice.from) || '').slice(0, LABEL_LENGTHS[unit]);
     return { label, ...bar };
   });
 }
@@ -19,7 +21,11 @@ function labelled(bars: readonly BarFacts[], unit: Period = 'day'): Bar[] {
 export function wordBreakdown({ totals, segments, overTime, byCategory, sampled }: BreakdownFacts): Breakdown {
   return {
     totals,
-    segments: segments.map(wordSegment),
+    segments: segments.map((segment) => ({
+      ...wordSegment(segment),
+      slices: segment.conditions.map(sliceOf),
+      counts: segment.counts,
+    })),
     overTime: overTime && { ...overTime, bars: labelled(overTime.bars, overTime.unit) },
     byCategory: byCategory.map(({ column, bars }) => ({ column, bars: labelled(bars) })),
     sampled,

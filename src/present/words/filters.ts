@@ -1,5 +1,6 @@
 import type { Filter } from '../../model/facts.ts';
 import { MASK, plural, showValue } from '../../model/format.ts';
+import { boundsText } from './segments.ts';
 
 /** One phrase for each condition: a range of days has up to two. */
 export function wordFilter(filter: Filter): string[] {
@@ -12,5 +13,6 @@ export function wordFilter(filter: Filter): string[] {
   }
   const { slice } = filter;
   if ('value' in slice) return [`${slice.column} = ${showValue(slice.value)}`];
+  if ('bounds' in slice) return [`${slice.column} ${boundsText(slice.bounds)}`];
   return (['from', 'before'] as const).flatMap((end) => (slice[end] ? `${slice.column} ${end} ${slice[end]}` : []));
 }

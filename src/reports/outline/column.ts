@@ -6,7 +6,13 @@ import { columnRemarks, trimRemark } from '../../present/display/column-findings
 import { oddNames } from '../../present/display/odd-names.ts';
 import { code, naming, prose, strong } from '../../present/display/sentence.ts';
 import { statisticRows } from '../../present/display/statistics-rows.ts';
-import { causeTitle, segmentText } from '../../present/display/why-and-where.ts';
+import {
+  causeTitle,
+  conditionsOf,
+  looseSegments,
+  segmentText,
+  unexplainedText,
+} from '../../present/display/why-and-where.ts';
 import { type Block, type Cell, grid, type Line, list, paragraph } from '../document.ts';
 
 export const LONGEST_VALUE = 60;
@@ -28,9 +34,11 @@ export function segmentLine(segment: Segment, names: readonly string[]): Line {
 
 export function segmentChart(segments: readonly Segment[], subject: string): Block[] {
   if (segments.length === 0) return [];
-  const rows = segments.map(({ column, value, share, size }) => ({
-    label: `${column}: ${showValue(value)}`,
-    values: [share, size],
+  const rows = segments.map((segment) => ({
+    label: conditionsOf(segment)
+      .map(({ column, value }) => `${column}: ${showValue(value)}`)
+      .join(', '),
+    values: [segment.share, segment.size],
   }));
   const series = [`share of ${subject}`, 'share of all rows'] as const;
   return [{ kind: 'chart', chart: { kind: 'bars', title: `Where ${subject} are`, series, rows } }];
@@ -59,11 +67,14 @@ function examples(column: ColumnResult, table: TableResult): Block[] {
 export function columnDetail(column: ColumnResult, table: TableResult): Block[] {
   const names = oddNames(table);
   const trim = column.verdict === 'tails' ? trimRemark(column) : undefined;
+  const unexplained = unexplainedText(column);
+  const where = (segments: readonly Segment[] = []) => segments.map((segment) => segmentLine(segment, names));
   return [
     paragraph(...prose(column.explanation, names)),
     ...list([
-      ...column.causes.map((cause) => causeLine(cause, names)),
-      ...column.segments.map((segment) => segmentLine(segment, names)),
+      ...column.causes.flatMap((cause) => [causeLine(cause, names), ...where(cause.segments)]),
+      ...(unexplained ? [[strong('Unexplained'), `: ${unexplained}`]] : []),
+      ...where(looseSegments(column)),
       ...(trim ? [trim] : []),
       ...columnRemarks(column),
     ]),

@@ -125,7 +125,9 @@ function agreeingColumns(table: TableResult, limit: number): Block[] {
 }
 
 function columnBlocks(table: TableResult, { listedColumns, explainedColumns }: Limits): Block[] {
-  const open = table.columns.filter(({ verdict }) => !agrees(verdict)).sort(worstFirst(rowsAtStake(table)));
+  const open = table.columns
+    .filter(({ verdict }) => !agrees(verdict))
+    .sort(worstFirst(rowsAtStake(table), table.columns));
   const followers = open.filter(({ verdict }) => verdict === 'cardinality');
   const own = open.filter(({ verdict }) => verdict !== 'cardinality');
   const folded = followers.length > FEW_COLUMNS;

@@ -45,7 +45,7 @@ export function useColumnOrder({ result, progress, planned }: TableRun): ColumnO
   const earlier = useRef({ arrangement, names: [] as readonly string[] });
 
   const order = useMemo(() => {
-    const byDamage = worstFirst(rowsAtStake(result));
+    const byDamage = worstFirst(rowsAtStake(result), result.columns);
     const byVerdict = (a: ColumnEntry, b: ColumnEntry) =>
       rank(a) - rank(b) || (a.judged && b.judged ? byDamage(a.judged, b.judged) : 0);
     const all = entriesOf(result.columns, planned);

@@ -9,8 +9,8 @@ import type { ListState } from './use-list.ts';
 export type Drill = {
   readonly run: TableRun;
   readonly columns: ListState<ColumnEntry>;
-  /** The screen that compares one slice. */
-  readonly sliceScreen: (slice: Slice, label: string, subject: Subject) => ReactNode;
+  /** The screen that compares the rows that are in all of the slices. */
+  readonly sliceScreen: (slices: readonly Slice[], label: string, subject: Subject) => ReactNode;
   /** Absent where a waiver makes no sense: on a slice, with no config, or before the end. */
   readonly waive?: (column?: string) => void;
 };

@@ -1,22 +1,28 @@
-import type { CauseFacts } from '../../../model/causes.ts';
-import type { Rule } from '../../../model/rule.ts';
-import { adviceOn, type KnownEngines } from '../../../queries/corners/advice.ts';
-import { type Corner, cornersCausing } from '../../../queries/corners/catalogue.ts';
-import { wordsOf } from '../../keys/guess/names.ts';
+// Picks the pattern that explains the most rows, sets those rows aside, and goes on with the rest.
 import { formPatterns } from './form-patterns.ts';
 import { loadTimePattern } from './load-time.ts';
 import { nullPatterns } from './null-patterns.ts';
 import { numberPatterns } from './number-patterns.ts';
-import type { ColumnContext, Pair, Pattern } from './pattern.ts';
+import { afterChange, explainedByTwo, sharing } from './overlap.ts';
+import {
+  type ColumnContext,
+  type Explained,
+  type Fit,
+  type KeyedPair,
+  type Pattern,
+  unexplainedBy,
+} from './pattern.ts';
 import { relabelPatterns } from './relabel-patterns.ts';
 import { textPatterns } from './text-patterns.ts';
 import { timePatterns } from './time-patterns.ts';
+import { weekdayPattern } from './weekday-pattern.ts';
 
 /** Of two patterns that explain the same rows, the earlier wins. */
 const PATTERNS: readonly Pattern[] = [
   loadTimePattern,
   ...formPatterns,
   ...nullPatterns,
+  weekdayPattern,
   ...numberPatterns,
   ...timePatterns,
   ...textPatterns,
@@ -25,49 +31,31 @@ const PATTERNS: readonly Pattern[] = [
 
 /** Random differences meet some pattern in about one row of ten. */
 const LEAST_SHARE = 0.25;
-const MOST_PAIRS = 1500;
+const LEAST_STRIKING = 10;
+const NEARLY_ALL = 0.95;
+const MOST_CAUSES = 6;
 
-export type CauseOptions = { readonly sampled: boolean; readonly engines?: KnownEngines };
+type Candidate = Explained & { readonly pattern: Pattern };
 
-/** Picks the pattern that explains the most rows, sets those rows aside, and goes on with the rest. */
-export function columnCauses(column: ColumnContext, all: readonly Pair[], options: CauseOptions): CauseFacts[] {
-  const { kind } = column.rule;
-  const pairs = all.slice(0, MOST_PAIRS);
-  const patterns = PATTERNS.filter(({ appliesTo }) => appliesTo === 'any' || appliesTo.includes(kind));
+/** Whether some rows have a slice to themselves `among` the rest. */
+export type StandApart = (rows: readonly KeyedPair[], among: readonly KeyedPair[]) => boolean;
 
-  function bestOf(among: readonly Pattern[], rest: readonly Pair[]) {
-    return among
-      .filter(({ conclusive }) => conclusive || rest.length >= LEAST_SHARE * pairs.length)
-      .flatMap((pattern) =>
-        pattern.fits(rest, column).map((fit) => ({ pattern, fit, rows: rest.filter(fit.explains).length })),
-      )
-      .filter(
-        ({ pattern, rows }) =>
-          rows >= pattern.leastRows && (pattern.conclusive || beyondChance(rows, rest.length, pairs.length)),
-      )
-      .sort((a, b) => b.rows - a.rows)[0];
-  }
+function patternsFor({ rule }: ColumnContext): Pattern[] {
+  return PATTERNS.filter(({ appliesTo }) => appliesTo === 'any' || appliesTo.includes(rule.kind));
+}
 
-  const causes: CauseFacts[] = [];
-  const [usual, lastResorts] = [
-    patterns.filter((each) => !each.lastResort),
-    patterns.filter((each) => each.lastResort),
-  ];
-  for (let rest = pairs; rest.length > 0; ) {
-    const best = bestOf(usual, rest) ?? bestOf(lastResorts, rest);
-    if (!best) break;
-    const { pattern, fit, rows } = best;
-    const share = rows / pairs.length;
-    causes.push({
-      kind: pattern.kind,
-      share,
-      ...fit.match,
-      corner: fit.ownMaking ? undefined : usualCorner(pattern, column, options.engines),
-      ...((options.sampled || pairs.length < all.length) && { sampled: true }),
-    });
-    rest = rest.filter((pair) => !fit.explains(pair));
-  }
-  return causes.sort((a, b) => b.share - a.share);
+/** Most rows first. */
+function candidates(
+  patterns: readonly Pattern[],
+  rest: readonly KeyedPair[],
+  fitsOf: (pattern: Pattern) => Fit[],
+): Candidate[] {
+  return patterns
+    .flatMap((pattern) =>
+      fitsOf(pattern).map((fit) => ({ pattern, kind: pattern.kind, fit, rows: rest.filter(fit.explains) })),
+    )
+    .filter(({ pattern, rows }) => rows.length >= pattern.leastRows)
+    .sort((a, b) => b.rows.length - a.rows.length);
 }
 
 /** Among a few rows, one or two meet a pattern by luck; there it must explain all that are left. */
@@ -75,23 +63,66 @@ function beyondChance(rows: number, left: number, total: number): boolean {
   return rows >= LEAST_SHARE * total && (rows === left || rows >= 0.12 * total + 3 * Math.sqrt(0.12 * total) + 2);
 }
 
-const CORNER_GROUPS: Partial<Record<Rule['kind'], readonly Corner['group'][]>> = {
-  number: ['dates', 'division', 'casts', 'rounding', 'nulls'],
-  time: ['dates'],
-  text: ['strings'],
-};
+/** The causes that explain a good part of all the rows. */
+export function plainCauses(column: ColumnContext, pairs: readonly KeyedPair[]): Explained[] {
+  const causes: Explained[] = [];
+  for (let rest = pairs; rest.length > 0; rest = unexplainedBy(causes, rest)) {
+    const bestOf = (lastResorts: boolean) => {
+      const patterns = patternsFor(column).filter(
+        ({ conclusive, lastResort = false }) =>
+          lastResort === lastResorts && (conclusive || rest.length >= LEAST_SHARE * pairs.length),
+      );
+      return candidates(patterns, rest, (pattern) => pattern.fits(rest, column)).find(
+        ({ pattern, fit, rows }) =>
+          !fit.contested && (pattern.conclusive || beyondChance(rows.length, rest.length, pairs.length)),
+      );
+    };
+    const best = bestOf(false) ?? bestOf(true);
+    if (!best) break;
+    causes.push(best);
+  }
+  return causes;
+}
 
-const SPAN_WORD =
-  /^(days?|weeks?|months?|years?|hours?|age|dow|weekday|dayofweek|tenure|duration|elapsed|lag|datediff)$/;
+/**
+ * Adds those that explain a good part of what the `known` ones leave, that noise would not bring about, or that have a
+ * slice to themselves. A row that two of them hit counts for both.
+ */
+export function allCauses(
+  column: ColumnContext,
+  pairs: readonly KeyedPair[],
+  known: readonly Explained[],
+  standApart: StandApart,
+): Explained[] {
+  // These are judged on a column as a whole.
+  const patterns = patternsFor(column).filter((each) => !each.lastResort && each !== loadTimePattern);
+  let causes = [...known];
+  for (;;) {
+    causes = explainedByTwo(causes, unexplainedBy(causes, pairs));
+    const rest = unexplainedBy(causes, pairs);
+    if (rest.length === 0 || causes.length >= MOST_CAUSES) return causes;
 
-/** The catalogue's usual culprit for a column of this kind, where it has one. */
-function usualCorner(
-  pattern: Pattern,
-  { name, rule: { kind } }: ColumnContext,
-  engines?: KnownEngines,
-): CauseFacts['corner'] {
-  const fromDates = kind === 'time' || wordsOf(name).some((word) => SPAN_WORD.test(word));
-  const corners = cornersCausing(pattern.kind).filter(({ group }) => CORNER_GROUPS[kind]?.includes(group));
-  const corner = corners.find(({ group }) => group !== 'dates' || fromDates);
-  return corner && { id: corner.id, advice: adviceOn(corner, engines) };
+    const isReal = ({ fit, rows }: Candidate) => {
+      // Noise that is mostly +1 goes on with +2 and +3.
+      const isRepeat = causes.some((each) => each.fit.match.pattern === fit.match.pattern);
+      const alone = !fit.contested && (!isRepeat || rows.length >= NEARLY_ALL * rest.length);
+      const evident =
+        beyondChance(rows.length, rest.length, rest.length) || (fit.striking && rows.length >= LEAST_STRIKING);
+      return (alone && evident) || standApart(rows, rest);
+    };
+    const next = candidates(patterns, rest, (pattern) => pattern.fits(rest, column)).find(isReal);
+    if (next) {
+      causes.push(next);
+      continue;
+    }
+    // A fault that lies wholly inside a wider one shows only once that one is allowed for.
+    const [nested] = causes.flatMap((wider) => {
+      const inner = candidates(patterns, rest, (pattern) => afterChange(wider.fit, pattern, rest, column));
+      return inner
+        .filter((each) => each.rows.length >= LEAST_STRIKING && isReal(each))
+        .map((each) => ({ wider, inner: each }));
+    });
+    if (!nested) return causes;
+    causes = [...sharing(causes, [nested.wider], nested.inner.rows), nested.inner];
+  }
 }

@@ -2,10 +2,14 @@
 import { both, SIDES } from '../../../model/sides.ts';
 import { show } from '../../../model/values.ts';
 import type { Evidence } from '../../verdict/verdict.ts';
-import type { ColumnContext, Pair } from './pattern.ts';
+import type { ColumnContext, KeyedPair } from './pattern.ts';
 
-export function pairsOf({ column, finding }: Evidence): Pair[] {
-  return finding.differences.map((raw) => ({ ...both((side) => show(column.rule, side, raw[side])), raw }));
+export function pairsOf({ column, finding }: Evidence): KeyedPair[] {
+  return finding.differences.map((raw) => ({
+    ...both((side) => show(column.rule, side, raw[side])),
+    raw,
+    hash: raw.hash,
+  }));
 }
 
 export function contextOf({ column: { name, rule }, finding, profiles }: Evidence, matched: number): ColumnContext {
@@ -15,5 +19,6 @@ export function contextOf({ column: { name, rule }, finding, profiles }: Evidenc
     return [min ?? lowest[0], max ?? highest[0]];
   });
   const sameEnds = ends.old.every((end, at) => end !== undefined && end === ends.new[at]);
-  return { name, rule, differing: finding.count / (matched * filled || matched), sameEnds };
+  const differing = finding.count / (matched * filled || matched);
+  return { name, rule, differing, sameEnds, ends: both((side) => ends[side].map(Number)) };
 }

@@ -1,4 +1,4 @@
-import { dominant, type Pattern } from './pattern.ts';
+import { commonest, type Pattern } from './pattern.ts';
 
 const isEmpty = (shown: string | null) => shown === '' || shown === '[]';
 
@@ -20,15 +20,26 @@ export const nullPatterns: readonly Pattern[] = [
     appliesTo: 'any',
     leastRows: 1,
     fits: (pairs) =>
-      dominant(pairs.filter(({ old }) => old === null).map((pair) => pair.new)).map((filler) => ({
-        explains: (pair) => pair.old === null && pair.new === filler,
-        match: { pattern: 'null_to_default', parameters: { value: filler } },
-      })),
+      commonest(pairs.filter(({ old }) => old === null).map((pair) => pair.new)).map(
+        ({ value: filler, contested }) => ({
+          contested,
+          striking: pairs.every((pair) => pair.new !== null),
+          explains: (pair) => pair.old === null && pair.new === filler,
+          match: { pattern: 'null_to_default', parameters: { value: filler } },
+        }),
+      ),
   },
   {
     kind: 'became_null',
     appliesTo: 'any',
     leastRows: 1,
-    fits: () => [{ explains: (pair) => pair.new === null && !isEmpty(pair.old), match: { pattern: 'became_null' } }],
+    fits: (pairs) => [
+      {
+        explains: (pair) => pair.new === null && !isEmpty(pair.old),
+        match: { pattern: 'became_null' },
+        // Values that land in the wrong rows fill as many NULLs as they leave.
+        striking: pairs.every((pair) => pair.old !== null),
+      },
+    ],
   },
 ];

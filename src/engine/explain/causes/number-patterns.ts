@@ -6,8 +6,11 @@ type Numbers = { readonly old: number; readonly next: number };
 
 const MOST_PLACES = 8;
 const DOUBLE_NOISE = 1e-14;
+const SEEDS = 40;
+/** This many different values that follow one rule are no accident, whatever else goes on. */
+const MANY_SIZES = 20;
 
-function placesOf(value: number): number {
+export function placesOf(value: number): number {
   const [digits = '', exponent = '0'] = Number(value.toPrecision(15)).toExponential().split('e');
   return Math.max(0, (digits.split('.')[1]?.length ?? 0) - Number(exponent));
 }
@@ -49,25 +52,28 @@ type Law = {
 
 /**
  * The constant that most pairs agree on, allowing for the rounding of the results. It must stand well clear of that
- * rounding and of the next most common constant.
+ * rounding, and is `dominant` if it does of the next most common constant too.
  */
-function commonConstant(pairs: readonly Pair[], law: Law, hasRival: (members: Numbers[]) => boolean) {
+function commonConstant(pairs: readonly Pair[], law: Law) {
   const all = numbersIn(pairs).filter((pair) => Number.isFinite(law.constant(pair)));
   const places = Math.max(...all.map(({ next }) => placesOf(next)));
   const slack = ({ old, next }: Numbers, rounding: boolean) =>
     (rounding ? 0.5001 / 10 ** places : 0) + DOUBLE_NOISE * Math.max(Math.abs(old), Math.abs(next));
   const error = (pair: Numbers) => law.error(pair, slack(pair, law.rounds || places >= 6));
 
+  /** The seeds are spread over the constants in their order, so that none that a few rows in 100 share is missed. */
   function largestGroup(among: Numbers[]): Numbers[] {
-    const step = Math.ceil(among.length / 30);
-    const groups = among
+    const measured = among.map((pair) => ({ pair, constant: law.constant(pair), error: error(pair) }));
+    // A blunt seed would gather every constant around it.
+    const sharp = Float64Array.from(measured, (each) => each.error).sort()[Math.floor((2 * among.length) / 3)] ?? 0;
+    const step = Math.ceil(among.length / SEEDS);
+    const groups = measured
+      .toSorted((a, b) => a.constant - b.constant)
       .filter((_, index) => index % step === 0)
-      .sort((a, b) => error(a) - error(b))
-      .slice(0, 20)
       .map((seed) =>
-        among.filter((pair) => Math.abs(law.constant(pair) - law.constant(seed)) <= error(pair) + error(seed)),
+        measured.filter((each) => Math.abs(each.constant - seed.constant) <= each.error + Math.min(seed.error, sharp)),
       );
-    return groups.reduce((best, group) => (group.length > best.length ? group : best), []);
+    return groups.reduce((best, group) => (group.length > best.length ? group : best), []).map(({ pair }) => pair);
   }
 
   const members = largestGroup(all);
@@ -75,7 +81,6 @@ function commonConstant(pairs: readonly Pair[], law: Law, hasRival: (members: Nu
   if (!sharpest) return undefined;
   const inGroup = new Set(members);
   const rival = largestGroup(all.filter((pair) => !inGroup.has(pair)));
-  if (members.length < DOMINANCE * rival.length && hasRival(members)) return undefined;
   const clear = members.filter((pair) => Math.abs(pair.next - pair.old) > 8 * slack(pair, law.rounds));
   if (clear.length < members.length / 2) return undefined;
 
@@ -88,7 +93,7 @@ function commonConstant(pairs: readonly Pair[], law: Law, hasRival: (members: Nu
     const pair = { old: Number(old), next: Number(next) };
     return Math.abs(law.constant(pair) - value) <= error(pair) + margin;
   });
-  return { value, explains, members };
+  return { value, explains, members, dominant: members.length >= DOMINANCE * rival.length };
 }
 
 const OFFSET: Law = { constant: ({ old, next }) => next - old, error: (_, slack) => 2 * slack, rounds: false };
@@ -99,16 +104,34 @@ const FACTOR: Law = {
   rounds: true,
 };
 
+/** A rate of 0.1 that became 0.2 has too few digits to stand clear of any rounding, but then it needs none. */
+const EXACT_FACTOR: Law = { ...FACTOR, rounds: false };
+
 const sizesOf = (members: readonly Numbers[]) => new Set(members.map(({ old }) => Math.abs(old)));
+
+const changing =
+  (change: (value: number, direction: number) => number): Fit['change'] =>
+  (value, direction) =>
+    change(Number(value), direction).toPrecision(15);
+
+/** Integers beyond 2^53 would lose an offset as doubles. */
+function withExactGap(pair: Pair): Pair {
+  const isLong = [pair.old, pair.new].every((text) => text && /^-?\d{16,}$/.test(text));
+  return isLong ? { old: '0', new: new Decimal(pair.new ?? 0).minus(pair.old ?? 0).toFixed() } : pair;
+}
+
+const isFlipped = bothPresent((old, next) => Math.abs(Number(next) / Number(old) + 1) <= 1e-6);
 
 export const numberPatterns: readonly Pattern[] = [
   {
     kind: 'sign_flip',
     appliesTo: ['number'],
     leastRows: 1,
-    fits: () => [
+    fits: (pairs) => [
       {
-        explains: bothPresent((old, next) => Math.abs(Number(next) / Number(old) + 1) <= 1e-6),
+        explains: isFlipped,
+        striking: sizesOf(numbersIn(pairs.filter(isFlipped))).size >= MANY_SIZES,
+        change: changing((value) => -value),
         match: { pattern: 'sign_flip' },
       },
     ],
@@ -137,17 +160,18 @@ export const numberPatterns: readonly Pattern[] = [
     appliesTo: ['number'],
     leastRows: 3,
     fits(pairs) {
-      const exactGaps = pairs.map((pair) =>
-        // Integers beyond 2^53 would lose the offset as doubles.
-        [pair.old, pair.new].every((text) => text && /^-?\d{16,}$/.test(text))
-          ? { old: '0', new: new Decimal(pair.new ?? 0).minus(pair.old ?? 0).toFixed() }
-          : pair,
-      );
-      const found = commonConstant(exactGaps, OFFSET, () => true);
+      const found = commonConstant(pairs.map(withExactGap), OFFSET);
       if (!found?.value) return [];
-      const match = { pattern: 'constant_offset', parameters: { offset: found.value } } as const;
-      const explained = new Set(pairs.filter((_, index) => found.explains(exactGaps[index] as Pair)));
-      return [{ explains: (pair) => explained.has(pair), match, ownMaking: Math.abs(found.value) !== 1 }];
+      const { value: offset, dominant } = found;
+      return [
+        {
+          explains: (pair) => found.explains(withExactGap(pair)),
+          match: { pattern: 'constant_offset', parameters: { offset } },
+          contested: !dominant,
+          striking: dominant,
+          change: changing((value, direction) => value + direction * offset),
+        },
+      ];
     },
   },
   {
@@ -155,10 +179,19 @@ export const numberPatterns: readonly Pattern[] = [
     appliesTo: ['number'],
     leastRows: 3,
     fits(pairs) {
-      // Many different values that share one ratio are no accident, whatever else goes on.
-      const found = commonConstant(pairs, FACTOR, (members) => sizesOf(members).size < 20);
-      if (!found?.value || found.value === 1 || sizesOf(found.members).size < 2) return [];
-      return [{ explains: found.explains, match: { pattern: 'constant_factor', parameters: { factor: found.value } } }];
+      const rounded = commonConstant(pairs, FACTOR);
+      const found = rounded ?? commonConstant(pairs, EXACT_FACTOR);
+      if (!found?.value || found.value === 1 || sizesOf(found.members).size < (rounded ? 2 : 3)) return [];
+      const { value: factor, dominant, explains, members } = found;
+      return [
+        {
+          explains,
+          match: { pattern: 'constant_factor', parameters: { factor } },
+          contested: !dominant && sizesOf(members).size < MANY_SIZES,
+          striking: dominant,
+          change: changing((value, direction) => value * factor ** direction),
+        },
+      ];
     },
   },
 ];

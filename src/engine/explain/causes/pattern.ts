@@ -5,6 +5,7 @@ import type { Raw } from '../../../model/values.ts';
 
 /** The two values of a differing row, as shown. `raw` is as the engines sent them. */
 export type Pair = Both<Raw> & { readonly raw?: Both<Raw> };
+export type KeyedPair = Pair & { readonly hash: string };
 
 /** What is known of the column besides its differing values. */
 export type ColumnContext = {
@@ -14,15 +15,21 @@ export type ColumnContext = {
   readonly differing: number;
   /** The two sides have the same lowest and highest value. */
   readonly sameEnds: boolean;
+  /** Of numbers: each side's lowest and highest. */
+  readonly ends?: Both<readonly number[]>;
 };
 
-type Match = Matched<ColumnPatterns>;
+export type Match = Matched<ColumnPatterns>;
 
 export type Fit = {
   explains(pair: Pair): boolean;
   readonly match: Match;
-  /** No known difference between the engines has this effect. */
-  readonly ownMaking?: boolean;
+  /** Other constants are nearly as common as its own, as they are in noise. */
+  readonly contested?: boolean;
+  /** Noise would not bring it about in more than a few rows. */
+  readonly striking?: boolean;
+  /** Does it to any value, or undoes it. That shows the rows which a second fault has hit too. */
+  readonly change?: (value: string, direction: 1 | -1) => string;
 };
 
 /** One way in which values go wrong. To add one, list it in its file and in `ColumnPatterns`, and word it in `present`. */
@@ -54,9 +61,10 @@ export function tally<T>(values: readonly T[]): [T, number][] {
 /** Noise has a commonest value too, but one with rivals close behind. */
 export const DOMINANCE = 4;
 
-export function dominant<T>(values: readonly T[]): T[] {
+/** The commonest value, if there is any. */
+export function commonest<T>(values: readonly T[]): { value: T; contested: boolean }[] {
   const [first, second] = tally(values);
-  return first && first[1] >= DOMINANCE * (second?.[1] ?? 0) ? [first[0]] : [];
+  return first ? [{ value: first[0], contested: first[1] < DOMINANCE * (second?.[1] ?? 0) }] : [];
 }
 
 /** A fit for each direction: the new side made from the old value, and the reverse. */
@@ -65,4 +73,17 @@ export function eitherWay(derives: (from: string, to: string) => boolean, match:
     { explains: bothPresent(derives), match: match('new') },
     { explains: bothPresent((old, next) => derives(next, old)), match: match('old') },
   ];
+}
+
+/** A cause and the rows that it explains. `column` is the other one of a swap or a follower. */
+export type Explained = {
+  readonly kind: string;
+  readonly fit: Fit;
+  readonly rows: readonly KeyedPair[];
+  readonly column?: string;
+};
+
+export function unexplainedBy(causes: readonly Explained[], pairs: readonly KeyedPair[]): KeyedPair[] {
+  const explained = new Set(causes.flatMap(({ rows }) => rows));
+  return pairs.filter((pair) => !explained.has(pair));
 }

@@ -8,12 +8,14 @@ import type { Column } from '../../../queries/scan.ts';
 import type { KeyCounts } from '../../keys/key-counts.ts';
 import { placeOf } from '../../rows/hashes.ts';
 import type { Evidence } from '../../verdict/verdict.ts';
+import type { Account } from '../account.ts';
 import { keySubjects, type SegmentSample } from '../segment-sample.ts';
 
 type TableEvidence = {
   readonly keys: KeyCounts;
   readonly evidence: readonly Evidence[];
   readonly segmentSample: SegmentSample;
+  readonly accounts: ReadonlyMap<Column, Account>;
   /** For a dbt snapshot: the column that shows whether a row is current, and the sides that record no deletions. */
   readonly snapshot: { readonly validTo: Column; readonly sides: readonly Side[] } | undefined;
 };
@@ -122,7 +124,7 @@ function afterLastLoad(facts: TableEvidence): CauseFacts[] {
   });
 }
 
-function differOnSameRows({ evidence, keys }: TableEvidence): CauseFacts[] {
+function differOnSameRows({ evidence, keys, accounts }: TableEvidence): CauseFacts[] {
   // Columns that differ nearly everywhere overlap whatever their causes.
   const differing = evidence.filter(({ finding }) => finding.count >= 3 && finding.count < 0.6 * keys.matched);
   const overlap = (a: Evidence, b: Evidence) => {
@@ -142,8 +144,10 @@ function differOnSameRows({ evidence, keys }: TableEvidence): CauseFacts[] {
     if (group) group.members.push(column);
     else groups.push({ members: [column], share: 1 });
   }
+  // A follower or a swap says more.
+  const isUnlinked = ({ column }: Evidence) => accounts.get(column)?.facts.causes[0]?.column === undefined;
   return groups
-    .filter(({ members }) => members.length > 1)
+    .filter(({ members }) => members.filter(isUnlinked).length > 1)
     .map(({ members, share }) => {
       const names = members.map(({ column }) => column.name);
       return {

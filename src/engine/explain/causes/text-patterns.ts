@@ -1,19 +1,30 @@
 import { inForms } from '../../../model/text-forms.ts';
-import { bothPresent, dominant, type Pattern } from './pattern.ts';
+import { bothPresent, commonest, type Fit, type Pair, type Pattern } from './pattern.ts';
 
 const withoutSpace = (text: string) => text.replace(/[\s\u200b]+/g, '');
 const sameButCase = (a: string, b: string) => inForms(a, ['caseless']) === inForms(b, ['caseless']);
 const sameButSpace = (a: string, b: string) => withoutSpace(a) === withoutSpace(b);
+
+/** To the case that more of the pairs went to. It cannot be undone. */
+function recasing(pairs: readonly Pair[]): Fit['change'] {
+  const count = (change: (text: string) => string) =>
+    pairs.filter(bothPresent((old, next) => change(old) === next)).length;
+  const [upper, lower] = [(text: string) => text.toUpperCase(), (text: string) => text.toLowerCase()];
+  const change = count(upper) > count(lower) ? upper : lower;
+  return (value, direction) => (direction === 1 ? change(value) : value);
+}
 
 export const textPatterns: readonly Pattern[] = [
   {
     kind: 'letter_case',
     appliesTo: ['text'],
     leastRows: 1,
-    fits: () => [
+    fits: (pairs) => [
       {
         explains: bothPresent(sameButCase),
+        change: recasing(pairs),
         match: { pattern: 'letter_case' },
+        striking: true,
       },
     ],
   },
@@ -25,6 +36,7 @@ export const textPatterns: readonly Pattern[] = [
       {
         explains: bothPresent(sameButSpace),
         match: { pattern: 'whitespace' },
+        striking: true,
       },
     ],
   },
@@ -47,11 +59,13 @@ export const textPatterns: readonly Pattern[] = [
     appliesTo: ['text'],
     leastRows: 3,
     fits: (pairs) =>
-      dominant(pairs.flatMap((pair) => (pair.new && pair.old?.startsWith(pair.new) ? [[...pair.new].length] : []))).map(
-        (length) => ({
-          explains: bothPresent((old, next) => old.startsWith(next) && [...next].length === length),
-          match: { pattern: 'truncated_text', parameters: { length } },
-        }),
-      ),
+      commonest(
+        pairs.flatMap((pair) => (pair.new && pair.old?.startsWith(pair.new) ? [[...pair.new].length] : [])),
+      ).map(({ value: length, contested }) => ({
+        contested,
+        striking: true,
+        explains: bothPresent((old, next) => old.startsWith(next) && [...next].length === length),
+        match: { pattern: 'truncated_text', parameters: { length } },
+      })),
   },
 ];

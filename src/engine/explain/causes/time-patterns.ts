@@ -1,5 +1,5 @@
 import { MICROS } from '../../../model/values.ts';
-import { dominant, eitherWay, type Fit, type Pair, type Pattern, tally } from './pattern.ts';
+import { commonest, eitherWay, type Fit, type Pair, type Pattern, tally } from './pattern.ts';
 
 const { second: SECOND, hour: HOUR, day: DAY } = MICROS;
 
@@ -9,6 +9,12 @@ export function microsOf(shown: string): number {
   return (
     1000 * Date.parse(clock.length > 10 ? `${clock.replace(' ', 'T')}Z` : clock) + Number(`0.${fraction}`) * SECOND
   );
+}
+
+function shownTime(micros: number): string {
+  const seconds = Math.floor(micros / SECOND);
+  const clock = new Date(1000 * seconds).toJSON()?.slice(0, 19).replace('T', ' ');
+  return `${clock}.${String(micros - seconds * SECOND).padStart(6, '0')}`;
 }
 
 function moved(round: (value: number) => number, unit: number): (from: string, to: string) => boolean {
@@ -28,24 +34,29 @@ function shiftFits(pairs: readonly Pair[]): Fit[] {
   const [[first] = [0], [second] = [0]] = tally(shifts);
   // Daylight saving splits one zone's shift into two that are an hour apart.
   const twoSeasons = first % (HOUR / 4) === 0 && Math.abs(first - second) === HOUR && first * second > 0;
-  return dominant(shifts.map((shift) => (twoSeasons && shift === second ? first : shift))).map((shift) => {
-    const both = twoSeasons && shift === first ? [first, second].sort((a, b) => Math.abs(a) - Math.abs(b)) : [shift];
-    return {
-      explains: (pair) => both.includes(shiftOf(pair)),
-      match: { pattern: 'time_shift', parameters: { micros: both } },
-    };
-  });
+  return commonest(shifts.map((shift) => (twoSeasons && shift === second ? first : shift))).map(
+    ({ value: shift, contested }) => {
+      const both = twoSeasons && shift === first ? [first, second].sort((a, b) => Math.abs(a) - Math.abs(b)) : [shift];
+      return {
+        explains: (pair) => both.includes(shiftOf(pair)),
+        match: { pattern: 'time_shift', parameters: { micros: both } },
+        contested,
+        striking: true,
+        change: (value, direction) => shownTime(microsOf(value) + direction * shift),
+      };
+    },
+  );
 }
 
 /** Seconds. Two clocks, or two steps of a pipeline, are seldom further apart than the last. */
 const JITTER_BOUNDS = [0.01, 0.1, 0.5, 1, 2, 5, 10, 30, 60];
 
 function jitterFits(pairs: readonly Pair[]): Fit[] {
-  if (shiftFits(pairs).length > 0) return [];
+  if (shiftFits(pairs).some(({ contested }) => !contested)) return [];
   const within = (seconds: number) => (pair: Pair) => Math.abs(shiftOf(pair)) <= seconds * SECOND;
   const most = pairs.filter(within(Math.max(...JITTER_BOUNDS))).length;
   const seconds = JITTER_BOUNDS.find((bound) => pairs.filter(within(bound)).length >= 0.98 * most) as number;
-  return [{ explains: within(seconds), match: { pattern: 'clock_jitter', parameters: { seconds } }, ownMaking: true }];
+  return [{ explains: within(seconds), match: { pattern: 'clock_jitter', parameters: { seconds } } }];
 }
 
 export const timePatterns: readonly Pattern[] = [

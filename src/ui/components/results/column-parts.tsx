@@ -12,7 +12,7 @@ import { VerdictMark } from '../marks.tsx';
 import { Labelled, type Remark, Section } from '../remarks.tsx';
 import { Dim, Joined, Line, Span } from '../text.tsx';
 import { Activity } from './activity.tsx';
-import { causeRemarks, noteRemarks, segmentRemarks } from './remarks.ts';
+import { accountRemarks, type Brevity, noteRemarks } from './remarks.ts';
 import { Marked } from './values.tsx';
 
 type Props = { readonly column: ColumnResult };
@@ -30,10 +30,9 @@ export function ColumnHeading({ column }: Props) {
 }
 
 /** Why it differs, where, and its waivers. */
-export function columnAnswers(column: ColumnResult, waivers: TableResult['waivers'] = []): Remark[] {
+export function columnAnswers(column: ColumnResult, waivers: TableResult['waivers'] = [], most?: Brevity): Remark[] {
   return [
-    ...causeRemarks(column.causes),
-    ...segmentRemarks(column.segments),
+    ...accountRemarks(column, most),
     ...noteRemarks(waivers.filter((waiver) => sameName(waiver.column, column.name)).map(waiverRemark)),
   ];
 }

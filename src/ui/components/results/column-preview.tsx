@@ -28,10 +28,7 @@ export const ColumnPreview = memo(function ColumnPreview({ column, keyColumns = 
   const { width, height } = useRoom();
   const lines = height >= TALL_PANE ? 3 : 2;
   const answers = [
-    ...columnAnswers(
-      { ...column, causes: column.causes.slice(0, 1), segments: column.segments.slice(0, lines) },
-      waivers,
-    ),
+    ...columnAnswers(column, waivers, { causes: lines, segments: lines }),
     ...noteRemarks(columnRemarks(column)),
   ].map((remark) => ({ ...remark, lines }));
   const afterText = height - 1 - wrapped(column.explanation, width, lines).length - linesOfRemarks(answers, width);

@@ -27,14 +27,16 @@ export function signed(gap: number): string {
   return gap === 0 ? '0' : `${gap > 0 ? '+' : '-'}${digits}`;
 }
 
+const isIn = ({ slice }: Bar, marked: readonly Slice[]) => marked.some((each) => overlaps(slice, each));
+
 type TimeProps = {
   readonly overTime: NonNullable<Breakdown['overTime']>;
   readonly height: number;
-  readonly marked?: Slice;
+  readonly marked?: readonly Slice[];
 };
 
 /** Several periods share a cell when there are more of them than cells, and then the tallest shows. */
-export function TimeChart({ overTime: { column, unit, bars }, height, marked }: TimeProps) {
+export function TimeChart({ overTime: { column, unit, bars }, height, marked = [] }: TimeProps) {
   const { width } = useRoom();
   const byGap = bars.some(({ gap }) => gap);
   const sizeOf = (bar: Bar) => (byGap ? Math.abs(bar.gap ?? 0) : rateOf(bar));
@@ -44,7 +46,7 @@ export function TimeChart({ overTime: { column, unit, bars }, height, marked }: 
   );
   const apart = width >= bars.length * NARROWEST_APART;
   const sizes = cells.map((cell, at) => (apart && start(at + 1) > start(at) ? 0 : Math.max(...cell.map(sizeOf))));
-  const isMarked = (cell: number) => marked && cells[cell]?.some(({ slice }) => overlaps(slice, marked));
+  const isMarked = (cell: number) => cells[cell]?.some((bar) => isIn(bar, marked));
   const peak = Math.max(...bars.map(sizeOf));
   const labels = [0, ...(bars.length > 2 ? [(width - 1) >> 1] : []), width - 1].map(
     (cell) => cells[cell]?.at(cell > 0 ? -1 : 0)?.label ?? '',
@@ -70,7 +72,7 @@ type SliceProps = { readonly breakdown: Breakdown; readonly line: SliceLine | un
 
 /** A slice beside the rest of the table. */
 export function SliceFigures({ breakdown: { totals, sampled }, line }: SliceProps) {
-  if (!totals || !line?.bar) return null;
+  if (!totals || !line) return null;
   const { bar, segment } = line;
   // A count that was scaled up from a sample is capped at the slice's rows, so it may not add up to the total.
   const elsewhere = segment ? (1 - segment.share) * totals.differing : totals.differing - bar.differing;
@@ -88,14 +90,14 @@ export function SliceFigures({ breakdown: { totals, sampled }, line }: SliceProp
 
 /** The rate of differences in each value of each category, all on one scale. The line's own category comes first. */
 export function CategoryCharts({ breakdown: { byCategory }, line }: SliceProps) {
-  const marked = line?.slice;
+  const marked = line?.slices ?? [];
   const { width, height } = useRoom();
-  const isMarked = ({ slice }: Bar) => marked !== undefined && overlaps(slice, marked);
-  const first = (column: string) => Number(column === marked?.column);
+  const isMarked = (bar: Bar) => isIn(bar, marked);
+  const first = (column: string) => Number(marked.some((slice) => slice.column === column));
   // Each takes at least four lines, so more than this cannot show.
   const shown = byCategory.toSorted((a, b) => first(b.column) - first(a.column)).slice(0, height >> 2);
   const top = shown.map(({ bars }) => bars.filter((bar, index) => index < MOST_VALUES || isMarked(bar)));
-  const highest = Math.max(line?.bar ? rateOf(line.bar) : 0, ...top.flat().map(rateOf));
+  const highest = Math.max(line ? rateOf(line.bar) : 0, ...top.flat().map(rateOf));
   const margin = Math.min(Math.floor(width / 3), widest(top.flat().map(({ label }) => label))) + 2;
   return shown.map(({ column, bars }, at) => (
     <Section

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { columnDamage, keyDamage, rowsAtStake } from '../../../model/damage.ts';
+import { damageAmong, keyDamage, rowsAtStake } from '../../../model/damage.ts';
 import { plural } from '../../../model/format.ts';
 import type { ColumnResult, TableResult } from '../../../model/result.ts';
 import { faultyColumns, keysDiffer } from '../../../model/verdicts.ts';
@@ -10,7 +10,7 @@ import { keyText } from '../../text/values.ts';
 import { VerdictMark } from '../marks.tsx';
 import { linesOfRemarks, type Remark, Remarks, Section } from '../remarks.tsx';
 import { Joined, Line, Span } from '../text.tsx';
-import { causeRemarks, segmentRemarks, tableNotes } from './remarks.ts';
+import { accountRemarks, causeRemarks, segmentRemarks, tableNotes } from './remarks.ts';
 
 const MOST_SEGMENTS = 2;
 const MOST_KEYS = 5;
@@ -34,7 +34,7 @@ export function ColumnFindingLine({ column }: { readonly column: ColumnResult })
 function columnFinding(column: ColumnResult, whole: boolean): Finding {
   const lead = columnLead(column);
   const remarks = whole
-    ? [...causeRemarks(column.causes.slice(0, 1)), ...segmentRemarks(column.segments.slice(0, MOST_SEGMENTS))]
+    ? accountRemarks(column, { causes: 2, segments: MOST_SEGMENTS })
     : [{ text: lead }].filter(({ text }) => text);
   return { heading: <ColumnFindingLine column={column} />, remarks };
 }
@@ -59,7 +59,7 @@ export function findingsIn(result: TableResult, brief = false): Finding[] {
   const [first, ...others] = keyFindings(result);
   const causes = causeRemarks(result.causes);
   const general = first ? [{ ...first, remarks: [...first.remarks, ...causes] }, ...others] : [{ remarks: causes }];
-  const keysLead = !faulty[0] || keyDamage(result) > columnDamage(faulty[0], rowsAtStake(result));
+  const keysLead = !faulty[0] || keyDamage(result) > damageAmong(faulty, rowsAtStake(result))(faulty[0]);
   return [...(keysLead ? [...general, ...columns] : [...columns, ...general]), { remarks: tableNotes(result) }].filter(
     ({ heading, remarks }: Finding) => heading || remarks.length > 0,
   );

@@ -100,11 +100,11 @@ export function ComparisonScreen({ session, open, crumb, column: initial }: Prop
           )
       : undefined;
 
-  const sliceScreen = (slice: Slice, label: string, subject: Subject) => {
+  const sliceScreen = (slices: readonly Slice[], label: string, subject: Subject) => {
     if (!session || !comparison || !result.key) return undefined;
     const wider = comparison.spec;
     const key = wider.key ?? { columns: result.key.columns, source: 'pinned' };
-    const spec: TableSpec = { ...wider, key, slices: [...(wider.slices ?? []), slice] };
+    const spec: TableSpec = { ...wider, key, slices: [...(wider.slices ?? []), ...slices] };
     const about = 'column' in subject ? subject.column : undefined;
     return <ComparisonScreen session={session} open={() => session.attempt(spec)} crumb={label} column={about} />;
   };

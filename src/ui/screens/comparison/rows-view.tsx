@@ -9,7 +9,7 @@ import { usePaneRoom } from '../../components/layout/pane.tsx';
 import { Above, WithDetail } from '../../components/layout/split.tsx';
 import { List } from '../../components/list.tsx';
 import { Labelled, Remarks, Section } from '../../components/remarks.tsx';
-import { causeRemarks, segmentRemarks } from '../../components/results/remarks.ts';
+import { accountRemarks, causeRemarks, segmentRemarks } from '../../components/results/remarks.ts';
 import { Marked, NamedValues, Pair } from '../../components/results/values.tsx';
 import { Dim, Line, Paragraph, Span } from '../../components/text.tsx';
 import type { ListState } from '../../hooks/use-list.ts';
@@ -146,7 +146,15 @@ function RowPreview({ result, subject, listed, row }: Props & { readonly row: Li
         </Section>
       )}
       <Section>
-        {found && <Remarks remarks={[...causeRemarks(found.causes), ...segmentRemarks(found.segments)]} />}
+        {found && (
+          <Remarks
+            remarks={
+              'verdict' in found
+                ? accountRemarks(found)
+                : [...causeRemarks(found.causes), ...segmentRemarks(found.segments)]
+            }
+          />
+        )}
       </Section>
     </>
   );

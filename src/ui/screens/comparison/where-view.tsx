@@ -30,10 +30,10 @@ const WIDEST_LABEL = 40;
 const LOWEST_WITH_CHART = 15;
 const AROUND_BARS_AND_SLICES = 9;
 
-const sliceIn = (line: WhereLine | undefined) => (line && 'slice' in line ? line : undefined);
+const sliceIn = (line: WhereLine | undefined) => (line && 'slices' in line ? line : undefined);
 
 function labelOf(line: WhereLine): string {
-  return 'slice' in line ? line.label : `${line.open ? '-' : '+'} ${plural(line.folded, 'other slice')}`;
+  return 'slices' in line ? line.label : `${line.open ? '-' : '+'} ${plural(line.folded, 'other slice')}`;
 }
 
 function fieldsFor(lines: readonly WhereLine[], sampled: boolean): Fields<WhereLine> {
@@ -49,7 +49,9 @@ function fieldsFor(lines: readonly WhereLine[], sampled: boolean): Fields<WhereL
       title: 'SLICE',
       width: Math.min(WIDEST_LABEL, widest(lines.map(labelOf))),
       grow: true,
-      cell: (line) => <Span tone={'slice' in line ? (line.leading ? 'warn' : undefined) : 'dim'}>{labelOf(line)}</Span>,
+      cell: (line) => (
+        <Span tone={'slices' in line ? (line.leading ? 'warn' : undefined) : 'dim'}>{labelOf(line)}</Span>
+      ),
     },
     { title: 'RATE', width: 7, align: 'right', cell: ofBar((bar) => formatShare(rateOf(bar))) },
     {
@@ -77,9 +79,9 @@ function fieldsFor(lines: readonly WhereLine[], sampled: boolean): Fields<WhereL
 }
 
 function aboutOf(line: WhereLine, { sampled }: Breakdown): string {
-  if (!('slice' in line)) return 'None of them has more of the differences than its size or chance would give it.';
+  if (!('slices' in line)) return 'None of them has more of the differences than its size or chance would give it.';
   if (line.segment) return segmentExtent(line.segment);
-  return line.bar ? `${formatEstimate(line.bar.differing, sampled)} of its ${plural(line.bar.rows, 'row')}` : '';
+  return `${formatEstimate(line.bar.differing, sampled)} of its ${plural(line.bar.rows, 'row')}`;
 }
 
 type Props = {
@@ -109,7 +111,7 @@ export function WhereView({ subject, breakdown, lines, list }: Props) {
         {best ? <Span tone="warn">{best.segment?.text ?? best.label}</Span> : 'no slice stands out'}
         {sampled && <Dim> (from a sample)</Dim>}
       </Line>
-      {charted && <TimeChart overTime={charted} height={barLines} marked={slice?.slice} />}
+      {charted && <TimeChart overTime={charted} height={barLines} marked={slice?.slices} />}
     </>
   );
   const about = line && <Paragraph tone="dim">{aboutOf(line, breakdown)}</Paragraph>;

@@ -13,8 +13,8 @@ import { askable, type TableRun } from '../../store/table-run.ts';
 import { subjectText } from './subject.ts';
 import { type WhereLine, WhereView } from './where-view.tsx';
 
-const idOf = (line: WhereLine) => ('slice' in line ? JSON.stringify([line.slice, Boolean(line.segment)]) : 'fold');
-const searchText = (line: WhereLine) => ('slice' in line ? line.label : '');
+const idOf = (line: WhereLine) => ('slices' in line ? JSON.stringify([line.slices, Boolean(line.segment)]) : 'fold');
+const searchText = (line: WhereLine) => ('slices' in line ? line.label : '');
 
 /** Where the differences lie. Enter narrows the whole comparison to the slice under the cursor. */
 function WhereScreen({ comparison, subject }: { readonly comparison: Comparison; readonly subject: Subject }) {
@@ -33,7 +33,8 @@ function WhereScreen({ comparison, subject }: { readonly comparison: Comparison;
   const line = list.selected;
 
   const toggle = () => setUnfolded(!unfolded);
-  const narrow = ({ slice, label }: SliceLine) => child.open(sliceScreen(comparison.narrowing(slice), label, subject));
+  const narrow = ({ slices, label }: SliceLine) =>
+    child.open(sliceScreen(slices.map(comparison.narrowing), label, subject));
   return (
     <Screen
       crumb="where"
@@ -41,7 +42,7 @@ function WhereScreen({ comparison, subject }: { readonly comparison: Comparison;
       actions={{
         open:
           line &&
-          ('slice' in line
+          ('slices' in line
             ? { label: 'narrow to it', run: () => narrow(line) }
             : { label: unfolded ? 'fold' : 'unfold', run: toggle }),
         diverging: folded.length > 0 && { label: unfolded ? 'what stands out' : 'all slices', run: toggle },
