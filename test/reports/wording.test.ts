@@ -32,7 +32,7 @@ test('no sentence gives a figure twice', async () => {
   const result = await compareSelects(WIDE, WIDE.replace('i AS tax', '1 + i AS tax'), pinned('id'));
   expect(columnOf(result, 'tax').explanation).toMatch(/; all 1,000 shared keys differ\.$/);
   expect(findings({ ...result, columns: Array(3).fill(columnOf(result, 'tax')) })).toBe('3 columns differ');
-  const segment = (place) => wordSegment({ column: 'day', place, share: 0.6, size: 0.2 });
+  const segment = (place) => wordSegment({ conditions: [{ column: 'day', place }], share: 0.6, size: 0.2 });
   expect(segmentText(segment({ kind: 'days', first: 1, last: 1, oneDay: false }))).toBe(
     '60% on 1970-01-02 (day) (20% of the rows)',
   );

@@ -4,8 +4,10 @@ import { bothPresent, DOMINANCE, eitherWay, type Fit, type Pair, type Pattern } 
 
 type Numbers = { readonly old: number; readonly next: number };
 
-const MOST_PLACES = 8;
+/** For up to eight decimal places. */
+const POWERS = Array.from({ length: 9 }, (_, places) => 10 ** places);
 const DOUBLE_NOISE = 1e-14;
+const LEAST_ROWS = 3;
 const SEEDS = 40;
 /** This many different values that follow one rule are no accident, whatever else goes on. */
 const MANY_SIZES = 20;
@@ -23,23 +25,29 @@ function numbersIn(pairs: readonly Pair[]): Numbers[] {
 
 /** `lost` is what was dropped, toward zero, in units of the last place kept. */
 function shortened(
+  pairs: readonly Pair[],
   allows: (lost: number, negative: boolean) => boolean,
   match: (side: Side, places: number) => Fit['match'],
 ): Fit[] {
-  return Array.from({ length: MOST_PLACES + 1 }, (_, places) =>
+  const whole = (value: number) => Math.abs(value - Math.round(value)) <= DOUBLE_NOISE * Math.abs(value);
+  // Most places can be ruled out at once, since too few gaps are that small.
+  const gap = Float64Array.from(numbersIn(pairs), ({ old, next }) => Math.abs(next - old)).sort()[LEAST_ROWS - 1] ?? 1;
+  return POWERS.filter((power) => gap * power < 1).flatMap((power, places) =>
     eitherWay(
       (from, to) => {
-        const [long, short] = [Number(from) * 10 ** places, Number(to) * 10 ** places];
-        const whole = (value: number) => Math.abs(value - Math.round(value)) <= DOUBLE_NOISE * Math.abs(value);
+        const [long, short] = [Number(from) * power, Number(to) * power];
         return whole(short) && !whole(long) && allows((long - short) * Math.sign(long), long < 0);
       },
       (side) => match(side, places),
     ),
-  ).flat();
+  );
 }
 
-function cut(down: boolean, allows: (lost: number, negative: boolean) => boolean): Fit[] {
-  return shortened(allows, (side, places) => ({ pattern: 'truncated_number', parameters: { side, places, down } }));
+function cut(pairs: readonly Pair[], down: boolean, allows: (lost: number, negative: boolean) => boolean): Fit[] {
+  return shortened(pairs, allows, (side, places) => ({
+    pattern: 'truncated_number',
+    parameters: { side, places, down },
+  }));
 }
 
 type Law = {
@@ -139,9 +147,10 @@ export const numberPatterns: readonly Pattern[] = [
   {
     kind: 'rounded',
     appliesTo: ['number'],
-    leastRows: 3,
-    fits: () =>
+    leastRows: LEAST_ROWS,
+    fits: (pairs) =>
       shortened(
+        pairs,
         (lost) => Math.abs(lost) <= 0.500001,
         (side, places) => ({ pattern: 'rounded_number', parameters: { side, places } }),
       ),
@@ -149,16 +158,16 @@ export const numberPatterns: readonly Pattern[] = [
   {
     kind: 'truncated',
     appliesTo: ['number'],
-    leastRows: 3,
-    fits: () => [
-      ...cut(false, (lost) => lost > 0 && lost < 1),
-      ...cut(true, (lost, negative) => (negative ? -lost : lost) > 0 && Math.abs(lost) < 1),
+    leastRows: LEAST_ROWS,
+    fits: (pairs) => [
+      ...cut(pairs, false, (lost) => lost > 0 && lost < 1),
+      ...cut(pairs, true, (lost, negative) => (negative ? -lost : lost) > 0 && Math.abs(lost) < 1),
     ],
   },
   {
     kind: 'constant_offset',
     appliesTo: ['number'],
-    leastRows: 3,
+    leastRows: LEAST_ROWS,
     fits(pairs) {
       const found = commonConstant(pairs.map(withExactGap), OFFSET);
       if (!found?.value) return [];
@@ -177,7 +186,7 @@ export const numberPatterns: readonly Pattern[] = [
   {
     kind: 'constant_factor',
     appliesTo: ['number'],
-    leastRows: 3,
+    leastRows: LEAST_ROWS,
     fits(pairs) {
       const rounded = commonConstant(pairs, FACTOR);
       const found = rounded ?? commonConstant(pairs, EXACT_FACTOR);

@@ -1,8 +1,8 @@
 // Columns that are wrong because of another: swapped with it, or worked out from it.
-import { type Raw, show } from '../../../model/values.ts';
+import type { Raw } from '../../../model/values.ts';
 import type { Column } from '../../../queries/scan.ts';
 import type { KeyedPair } from '../causes/pattern.ts';
-import type { SegmentSample } from '../segment-sample.ts';
+import { columnSubject, type SegmentSample } from '../segment-sample.ts';
 import { type Differing, knownTo, type SharedRow, sharedRows } from './differing.ts';
 import { formulaFor, type Operand, type Relation } from './formula.ts';
 import { lookupFor } from './lookup.ts';
@@ -55,16 +55,12 @@ function swapOf(own: Differing, neighbours: readonly Neighbour[]): Link | undefi
   return undefined;
 }
 
-function operandsIn(sample: SegmentSample): Map<Column, Operand> {
-  return new Map(
-    sample.columns.flatMap((column, index): [Column, Operand][] => {
-      const read = (hash: string) => {
-        const [row, ...copies] = sample.rows.get(hash)?.old ?? [];
-        return row && copies.length === 0 ? Number(show(column.rule, 'old', row[index] ?? null)) : Number.NaN;
-      };
-      return column.rule.kind === 'number' ? [[column, read]] : [];
-    }),
-  );
+/** A NULL counts as 0. */
+function operandsIn(sample: SegmentSample): [Column, Operand][] {
+  return sample
+    .coded('old')
+    .filter(({ kind }) => kind === 'number')
+    .map(({ column, codes, labels }) => [column, Float64Array.from(codes, (code) => Number(labels[code]))]);
 }
 
 /** One pattern of the column's own explains these rows. */
@@ -77,12 +73,15 @@ export function linksAmong(
   sample: SegmentSample,
 ): Map<Differing, Link> {
   const all = [...neighbours.keys()];
-  const operands = [...operandsIn(sample)];
+  const operands = all.length > 1 ? operandsIn(sample) : [];
+  const rowsOf = new Map(all.map((each) => [each, sample.rowsOf(columnSubject(each.evidence))]));
 
   function relation(own: Differing, input: Differing, rows: readonly SharedRow[]): Relation | undefined {
     const columns = [own.column, input.column];
-    const thirds = operands.flatMap(([column, operand]) => (columns.includes(column) ? [] : operand));
-    const formula = columns.every(({ rule }) => rule.kind === 'number') ? formulaFor(rows, thirds) : undefined;
+    const thirds = operands.flatMap(([column, operand]) => (columns.includes(column) ? [] : [operand]));
+    const formula = columns.every(({ rule }) => rule.kind === 'number')
+      ? formulaFor(rows, thirds, rowsOf.get(own) ?? new Map())
+      : undefined;
     return formula ?? lookupFor(rows, own.column, input.column, sample);
   }
 

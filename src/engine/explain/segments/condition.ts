@@ -67,7 +67,9 @@ function heaviestRun(own: Int32Array, others: Int32Array, last: number, weight: 
 export function bestCondition(feature: Coded, rows: Rows): Scored | undefined {
   const [own, others] = [countsOf(feature, rows.own), countsOf(feature, rows.others)];
   const [ownRows, otherRows] = [rows.own.length, rows.others.length];
-  const choices = Math.log(own.reduce((sum, count) => sum + Math.sign(count), 0));
+  const seen: number[] = [];
+  for (let code = 0; code < own.length; code++) if (own[code]) seen.push(code);
+  const choices = Math.log(seen.length);
   let best: Scored | undefined;
   function consider({ low, high, ...run }: Run, cost: number): number {
     const score = surprise(run.own, ownRows, run.others, otherRows) - cost;
@@ -75,7 +77,7 @@ export function bestCondition(feature: Coded, rows: Rows): Scored | undefined {
     return score;
   }
 
-  for (let code = 0; code < own.length; code++) {
+  for (const code of seen) {
     const count = own[code] as number;
     if (count > 1) consider({ low: code, high: code, own: count, others: others[code] as number }, choices);
   }
