@@ -9,6 +9,7 @@ type Shortened = { readonly side: Side };
 export type ColumnPatterns = {
   null_to_default: { readonly value: string | null };
   became_null: undefined;
+  became_constant: { readonly value: string };
   null_to_empty: undefined;
   empty_to_null: undefined;
   sign_flip: undefined;

@@ -54,14 +54,17 @@ export function columnDamage(column: ColumnResult, rows: number): number {
   return Math.max((differing_rows / all) * severity(column, all), ownGap(column, all));
 }
 
-/** The wrong column that this one is worked out from. */
-export const inputOf = ({ causes }: ColumnResult) => causes.find(({ kind }) => kind === 'follows')?.column;
+/** The wrong columns that this one is worked out from. */
+export const inputsOf = ({ causes }: ColumnResult) =>
+  causes.flatMap(({ kind, column }) => (kind === 'follows' && column) || []);
 
 /** `columnDamage`, by which an input answers for the worst of its followers too. */
 export function damageAmong(columns: readonly ColumnResult[], rows: number): (column: ColumnResult) => number {
-  const caused = new Map<string | undefined, number>();
-  for (const column of columns.filter(inputOf))
-    caused.set(inputOf(column), Math.max(caused.get(inputOf(column)) ?? 0, columnDamage(column, rows)));
+  const caused = new Map<string, number>();
+  for (const column of columns) {
+    for (const input of inputsOf(column))
+      caused.set(input, Math.max(caused.get(input) ?? 0, columnDamage(column, rows)));
+  }
   return (column) => Math.max(columnDamage(column, rows), caused.get(column.name) ?? 0);
 }
 

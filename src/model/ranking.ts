@@ -1,5 +1,5 @@
 // Every difference in some tables, with its size, largest first.
-import { damageAmong, inputOf, rowsAtStake } from './damage.ts';
+import { damageAmong, inputsOf, rowsAtStake } from './damage.ts';
 import { Decimal } from './decimal.ts';
 import { readFigure, writeFigure } from './figure.ts';
 import { sameName } from './names.ts';
@@ -45,7 +45,7 @@ function inRows(table: TableResult): Found[] {
 
 function inColumn(column: ColumnResult, table: TableResult, damage: number): Found {
   const { name, verdict, types, differing_rows, estimated } = column;
-  const common = { column: name, follows: inputOf(column), estimated, damage };
+  const common = { column: name, follows: inputsOf(column)[0], estimated, damage };
   if (verdict !== 'missing') return { kind: 'values', ...common, rows: differing_rows, sum: sumOf(column, table) };
   const side = types.old === null ? 'new' : 'old';
   return { kind: `column_only_${side}`, ...common, rows: table.rows?.[side] ?? 0 };

@@ -1,4 +1,4 @@
-import { damageAmong, inputOf, rowsAtStake } from './damage.ts';
+import { damageAmong, inputsOf, rowsAtStake } from './damage.ts';
 import type { ColumnResult, KeyResult, TableResult, Verdict } from './result.ts';
 
 type KeyDifferences = Pick<KeyResult, 'only_old' | 'only_new' | 'uneven'>;
@@ -41,7 +41,7 @@ export function worstFirst(
   columns: readonly ColumnResult[] = [],
 ): (a: ColumnResult, b: ColumnResult) => number {
   const damage = damageAmong(columns, rows);
-  const follows = (column: ColumnResult) => Number(inputOf(column) !== undefined);
+  const follows = (column: ColumnResult) => Number(inputsOf(column).length > 0);
   return (a, b) =>
     damage(b) - damage(a) ||
     follows(a) - follows(b) ||

@@ -6,8 +6,10 @@ import { faultyColumns } from '../../src/model/verdicts.ts';
 import { tableHeadline } from '../../src/present/display/headline.ts';
 import { slicesOf } from '../../src/present/display/slices.ts';
 import { maskedSavedResult } from '../../src/present/saved/masked.ts';
+import { renderReport } from '../../src/reports/render.ts';
 import { columnOf, compareSelects, localComparison, never, noise, pinned } from '../support/compare.ts';
 import { runSql } from '../support/duck.ts';
+import { reportOf } from '../support/results.ts';
 
 const pick = (salt: string, ...values: string[]) =>
   `['${values.join("', '")}'][1 + floor(${noise(salt)} * ${values.length})::INT]`;
@@ -96,6 +98,18 @@ describe('two faults in one column', () => {
     expect(story(fare)).toEqual([STORY[1]]);
     expect(fare.unexplained).toBeCloseTo(1 - (await countOf(IN_MARCH)) / fare.differing_rows, 1);
   });
+
+  test.each(['md', 'html', 'junit'] as const)(
+    'the %s report gives each its slice, and then the rest',
+    async (format) => {
+      const result = await compare(
+        `SELECT * REPLACE (${only('id % 97 = 0', 'hash(id) % 900')} AS fare) FROM (${TWO_FAULTS})`,
+      );
+      expect(await renderReport(reportOf(result), format)).toMatch(
+        /times 100\..*all in currency = GBP.*plus 5\..*all in channel = agent and day.*Unexplained.*\d% of differing values have no known cause/s,
+      );
+    },
+  );
 
   test('mask hides every value of them, in a saved result too', async () => {
     const next = withFare(`${TIMES_100} + ${only("channel = 'agent' AND basket >= 1234", '7.77', '0')}`);
@@ -247,6 +261,23 @@ describe('links between columns', () => {
     ],
   ] as [string, [string, string][], object][])('%s', async (_, changes, expected) => {
     expect(links(await linked(...changes))).toEqual(expected);
+  });
+
+  test('a column follows each of two wrong inputs, in its slice', async () => {
+    const next = replacing(
+      `${only('qty < 0', 'fare * 2')} AS fare`,
+      `${only('delay >= 600', 'tax_rate + 0.02', 'tax_rate')} AS tax_rate`,
+    );
+    const result = await compareSelects(derived(TRIPS), derived(next), pinned('id'));
+    for (const name of ['tax', 'total']) {
+      expect([story(columnOf(result, name)), columnOf(result, name).unexplained]).toEqual([
+        [
+          ['follows fare', 'all where qty < 0'],
+          ['follows tax_rate', 'all where delay >= 600'],
+        ],
+        0,
+      ]);
+    }
   });
 
   test('a follower keeps a fault of its own, and still comes after its input', async () => {

@@ -120,6 +120,31 @@ test('the drill-down, slices, expressions and exact tails work across engines', 
   }
 });
 
+test('slices by a boundary, a NULL and two conditions are found, counted and narrowed to across engines', async () => {
+  const FAULTS = {
+    a: ['weight >= 400', 'all where weight >= 400'],
+    b: ['tags IS NULL', 'all in tags = NULL'],
+    c: ["office = 'o1' AND month(day) = 2", 'all in office = o1 and day from 2026-02-01 to 2026-02-28'],
+  };
+  const base = `SELECT i AS k, 'o' || i // 300 % 2 AS office, DATE '2026-01-01' + (i % 120)::INT AS day,
+    (i * 7 % 600)::FLOAT AS weight, CASE WHEN i * 13 % 600 >= 100 THEN [i] END AS tags FROM range(600) r(i)`;
+  const select = (side) =>
+    `SELECT *, ${Object.entries(FAULTS).map(([name, [where]]) => `k + (${side === 'new' && where})::INT AS ${name}`)} FROM (${base})`;
+  const compare = await loaded('slices', both(select));
+  for (const pair of PAIRS.slice(0, 2)) {
+    const comparison = await compare(pair, pinned('k'));
+    const result = await comparison.run(never);
+    for (const [column, [, text]] of Object.entries(FAULTS)) {
+      const rows = columnOf(result, column).differing_rows;
+      const { segments } = await comparison.breakdown({ column }, never);
+      expect(segments).toMatchObject([{ text, counts: { rows, differing: rows, gap: rows } }]);
+      if (column !== 'a') continue;
+      const narrowed = await compare(pair, { ...pinned('k'), slices: segments[0].slices });
+      expect((await narrowed.run(never)).rows).toEqual({ old: rows, new: rows });
+    }
+  }
+});
+
 describe('on Trino and Spark', () => {
   const first = Number(process.env.PROPERTY_SEED ?? 1);
   const seeds = Array.from({ length: Number(process.env.PROPERTY_PAIRS ?? 12) }, (_, index) => first + index);

@@ -8,9 +8,9 @@ import type { Column } from '../../queries/scan.ts';
 import { allCauses, plainCauses } from './causes/column-causes.ts';
 import { cornerOf } from './causes/corner.ts';
 import { hiddenFrom, withoutCompounds } from './causes/overlap.ts';
-import { type Explained, type KeyedPair, unexplainedBy } from './causes/pattern.ts';
-import { type Differing, knownTo } from './links/differing.ts';
-import { type Link, linksAmong, neighboursOf } from './links/links.ts';
+import { type Explained, type Pair, unexplainedBy } from './causes/pattern.ts';
+import { type Differing, knownTo, type Link, neighboursOf } from './links/differing.ts';
+import { linksAmong } from './links/links.ts';
 import { columnSubject, type SegmentSample } from './segment-sample.ts';
 import { Locator } from './segments/locator.ts';
 import type { Found } from './segments/search.ts';
@@ -26,7 +26,7 @@ const CAUSES_OF_LABELS: readonly string[] = ['became_null', 'null_to_default'];
 /** Two columns differ in the same rows when this much of each one's are the other's too. */
 const SAME_ROWS = 0.75;
 
-const hashesOf = (pairs: readonly KeyedPair[]) => pairs.map(({ hash }) => hash);
+const hashesOf = (pairs: readonly Pair[]) => pairs.map(({ hash }) => hash);
 
 /** Most rows first. */
 function fitting({ column }: Differing, causes: readonly Explained[]): Explained[] {
@@ -53,29 +53,33 @@ export function plainFacts(own: Differing, engines: KnownEngines): CauseFacts[] 
   return fitting(own, own.plain).map((cause) => factsOf(own, cause, own.pairs.length, engines));
 }
 
-/** A link goes first: the patterns in its rows are the other column's. */
-function firstCauses(own: Differing, link: Link | undefined) {
-  if (!link) return { pairs: own.pairs, known: own.plain };
-  const { kind, other } = link;
-  const pairs = knownTo(other, own.pairs);
-  const rows = knownTo(other, link.rows);
-  const linked = { kind, rows, column: other.column.name, fit: { explains: () => false, match: { pattern: kind } } };
-  return { pairs, known: [linked, ...plainCauses(own.context, unexplainedBy([linked], pairs))] };
+/** Links go first: the patterns in their rows are the other column's. */
+function firstCauses(own: Differing, links: readonly Link[]) {
+  if (links.length === 0) return { pairs: own.pairs, known: own.plain };
+  const pairs = links.reduce((left, { other }) => knownTo(other, left), own.pairs);
+  const linked = links.flatMap(({ kind, other, explains }): Explained[] => {
+    const rows = pairs.filter(explains);
+    return rows.length > 0
+      ? [{ kind, rows, column: other.column.name, fit: { explains, match: { pattern: kind } } }]
+      : [];
+  });
+  return { pairs, known: [...linked, ...plainCauses(own.context, unexplainedBy(linked, pairs))] };
 }
 
-function accountOf(own: Differing, link: Link | undefined, locator: Locator, engines: KnownEngines): Account['facts'] {
-  const { pairs, known } = firstCauses(own, link);
+function accountOf(own: Differing, links: readonly Link[], locator: Locator, engines: KnownEngines): Account['facts'] {
+  const { pairs, known } = firstCauses(own, links);
   const found = allCauses(own.context, pairs, known, (rows, among) =>
     locator.standApart(hashesOf(rows), hashesOf(among)),
   );
-  const slicesOf = (cause: Explained, causes: readonly Explained[]) =>
-    locator.slices(hashesOf(cause.rows), { hidden: hashesOf(hiddenFrom(cause, causes, pairs)) });
   const causes = fitting(
     own,
-    withoutCompounds(found, (rows, part) => locator.lieIn(hashesOf(rows), slicesOf(part, found))),
+    withoutCompounds(found, (rows, part) => locator.lieIn(hashesOf(rows), hashesOf(part.rows))),
   );
 
-  const placed = causes.map((cause) => ({ cause, slices: slicesOf(cause, causes) }));
+  const placed = causes.map((cause) => ({
+    cause,
+    slices: locator.slices(hashesOf(cause.rows), { hidden: hashesOf(hiddenFrom(cause, causes, pairs)) }),
+  }));
   const identity = (slice: Found) => JSON.stringify(slice.map(({ feature, place }) => [feature.column.name, place]));
   const ofCauses = groupBy(
     placed.flatMap(({ slices }) => slices),
@@ -102,15 +106,15 @@ export async function accountsOf(
 ): Promise<Map<Column, Account>> {
   const neighbours = new Map(differing.map((own) => [own, neighboursOf(own, differing)]));
   const links = linksAmong(neighbours, sample);
-  const startOf = (each: Differing) => links.get(each)?.other ?? each;
+  const sourcesOf = (each: Differing) => [each, ...(links.get(each) ?? []).map(({ other }) => other)];
   const accounts = new Map<Column, Account>();
   for (const [own, near] of neighbours) {
     const along = near.filter(
-      ({ other, overlap }) => overlap >= SAME_ROWS || startOf(other) === startOf(own) || startOf(other) === own,
+      ({ other, overlap }) => overlap >= SAME_ROWS || sourcesOf(other).some((each) => sourcesOf(own).includes(each)),
     );
-    const barred = new Set([own.column, startOf(own).column, ...along.map(({ other }) => other.column)]);
+    const barred = new Set([...sourcesOf(own), ...along.map(({ other }) => other)].map(({ column }) => column));
     const locator = new Locator(sample, columnSubject(own.evidence), barred);
-    accounts.set(own.column, { facts: accountOf(own, links.get(own), locator, engines), barred });
+    accounts.set(own.column, { facts: accountOf(own, links.get(own) ?? [], locator, engines), barred });
     // A wide table takes a while, and the explorer must still take keys.
     await setImmediate();
   }

@@ -10,7 +10,7 @@ import type { Dimension } from '../../queries/statements/slices.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import { mostRows } from '../keys/key-summary.ts';
 import { groupByKey, type KeyRows, type RowValues, withKey } from '../rows/fetch-rows.ts';
-import { listableKeys, placeOf } from '../rows/hashes.ts';
+import { byHash, listableKeys, placeOf } from '../rows/hashes.ts';
 import type { QuerySession } from '../runner.ts';
 import type { Evidence } from '../verdict/verdict.ts';
 import { type Coded, coded, type Feature } from './features.ts';
@@ -69,7 +69,12 @@ export function columnSubject({ column, finding }: Evidence): SubjectKeys {
 export type Slicing = { readonly dimensions: readonly Dimension[]; readonly features: readonly Feature[] };
 
 /** One side's rows in a line, so that each has a number. */
-type Numbered = { rows: RowValues[]; firstOf: Map<string, number>; baseline: number[]; coded?: Coded[] };
+type Numbered = {
+  rows: RowValues[];
+  firstOf: Map<string, number>;
+  baseline: { hash: string; row: number }[];
+  coded?: Coded[];
+};
 
 export class SegmentSample {
   readonly rows: ReadonlyMap<string, KeyRows>;
@@ -90,7 +95,7 @@ export class SegmentSample {
       for (const [hash, ofKey] of rows) {
         numbered.firstOf.set(hash, numbered.rows.length);
         for (const row of ofKey[side]) {
-          if (placeOf(hash) < share) numbered.baseline.push(numbered.rows.length);
+          if (placeOf(hash) < share) numbered.baseline.push({ hash, row: numbered.rows.length });
           numbered.rows.push(row);
         }
       }
@@ -115,9 +120,9 @@ export class SegmentSample {
     return numbers;
   }
 
-  /** The numbers of the rows that were drawn from the table at large. */
-  baseline(side: Side): readonly number[] {
-    return this.#sides[side].baseline;
+  /** The numbers of the rows that were drawn from the table at large, up to the `last` hash. */
+  baseline(side: Side, last?: string): number[] {
+    return this.#sides[side].baseline.filter(({ hash }) => !last || byHash(hash, last) <= 0).map(({ row }) => row);
   }
 
   /** By the row's number. Empty if the column was not read. */

@@ -64,7 +64,9 @@ export function holdsSameRows({ key, rows, columns }: TableFacts): boolean {
   const agreeing = others.filter(
     ({ verdict, differing_rows }) => verdict !== 'not_compared' && 2 * differing_rows < key.matched,
   );
-  const unexplained = others.filter((column) => !agreeing.includes(column) && column.plainCauses.length === 0);
+  // A constant keeps nothing of the old values, so it could be any table's.
+  const isExplained = ({ plainCauses }: ColumnFacts) => plainCauses.some(({ kind }) => kind !== 'became_constant');
+  const unexplained = others.filter((column) => !agreeing.includes(column) && !isExplained(column));
   return 2 * key.matched > Math.max(rows.old, rows.new) && agreeing.length > unexplained.length;
 }
 

@@ -1,7 +1,7 @@
 // What is wrong, in a line: the largest damage, its cause and its place.
 import { damageAmong, keyDamage, rowsAtStake } from '../../model/damage.ts';
 import { writeFigure } from '../../model/figure.ts';
-import { formatGap, plural, printable } from '../../model/format.ts';
+import { formatGap, formatShare, plural, printable } from '../../model/format.ts';
 import type { Cause, ColumnResult, KeyFinding, Segment, TableResult } from '../../model/result.ts';
 import { atFault, faultyColumns } from '../../model/verdicts.ts';
 import { listed } from '../words/lists.ts';
@@ -57,6 +57,14 @@ export function columnLead(column: ColumnResult): string {
         NAMED_CAUSES,
       )}`
     : lead;
+}
+
+/** `91% ×100 where currency = GBP · 7% +5 · 2% unexplained` */
+export function causesInBrief({ causes, differing_rows, unexplained }: ColumnResult): string {
+  const each = causes.map((cause) =>
+    placed(`${formatShare(cause.share)} ${whyOf(cause).text}`, cause.segments ?? [], cause.share * differing_rows),
+  );
+  return [...each, ...(unexplained ? [`${formatShare(unexplained)} unexplained`] : [])].join(' · ');
 }
 
 function columnParts(column: ColumnResult, { masked }: TableResult): string[] {

@@ -45,6 +45,12 @@ export const COLUMN_CAUSES: { readonly [Name in keyof ColumnPatterns]: Words<Col
     summary: 'had a value and are now NULL',
     advice: 'Look for a cast that fails quietly, a join that no longer matches, or a COALESCE that was dropped.',
   },
+  became_constant: {
+    brief: (known) => `became ${known ? clip(showValue(known.value), 20) : 'a constant'}`,
+    summary: 'had various values and are now one constant',
+    detail: ({ value }) => `had various values and are now ${clip(showValue(value), 40)}`,
+    advice: 'Look for a literal in place of a column, a cap, or a CASE that falls through to its ELSE.',
+  },
   null_to_empty: { brief: () => 'NULL → empty', summary: 'were NULL and are now empty', advice: EMPTY_ADVICE },
   empty_to_null: { brief: () => 'empty → NULL', summary: 'were empty and are now NULL', advice: EMPTY_ADVICE },
   sign_flip: {

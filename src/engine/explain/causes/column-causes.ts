@@ -1,17 +1,11 @@
 // Picks the pattern that explains the most rows, sets those rows aside, and goes on with the rest.
+import { constantPattern } from './constant-pattern.ts';
 import { formPatterns } from './form-patterns.ts';
 import { loadTimePattern } from './load-time.ts';
 import { nullPatterns } from './null-patterns.ts';
 import { numberPatterns } from './number-patterns.ts';
 import { afterChange, explainedByTwo, sharing } from './overlap.ts';
-import {
-  type ColumnContext,
-  type Explained,
-  type Fit,
-  type KeyedPair,
-  type Pattern,
-  unexplainedBy,
-} from './pattern.ts';
+import { type ColumnContext, type Explained, type Fit, type Pair, type Pattern, unexplainedBy } from './pattern.ts';
 import { relabelPatterns } from './relabel-patterns.ts';
 import { textPatterns } from './text-patterns.ts';
 import { timePatterns } from './time-patterns.ts';
@@ -26,6 +20,7 @@ const PATTERNS: readonly Pattern[] = [
   ...numberPatterns,
   ...timePatterns,
   ...textPatterns,
+  constantPattern,
   ...relabelPatterns,
 ];
 
@@ -38,7 +33,7 @@ const MOST_CAUSES = 6;
 type Candidate = Explained & { readonly pattern: Pattern };
 
 /** Whether some rows have a slice to themselves `among` the rest. */
-export type StandApart = (rows: readonly KeyedPair[], among: readonly KeyedPair[]) => boolean;
+export type StandApart = (rows: readonly Pair[], among: readonly Pair[]) => boolean;
 
 function patternsFor({ rule }: ColumnContext): Pattern[] {
   return PATTERNS.filter(({ appliesTo }) => appliesTo === 'any' || appliesTo.includes(rule.kind));
@@ -47,7 +42,7 @@ function patternsFor({ rule }: ColumnContext): Pattern[] {
 /** Most rows first. */
 function candidates(
   patterns: readonly Pattern[],
-  rest: readonly KeyedPair[],
+  rest: readonly Pair[],
   fitsOf: (pattern: Pattern) => Fit[],
 ): Candidate[] {
   return patterns
@@ -64,7 +59,7 @@ function beyondChance(rows: number, left: number, total: number): boolean {
 }
 
 /** The causes that explain a good part of all the rows. */
-export function plainCauses(column: ColumnContext, pairs: readonly KeyedPair[]): Explained[] {
+export function plainCauses(column: ColumnContext, pairs: readonly Pair[]): Explained[] {
   const causes: Explained[] = [];
   for (let rest = pairs; rest.length > 0; rest = unexplainedBy(causes, rest)) {
     const bestOf = (lastResorts: boolean) => {
@@ -90,7 +85,7 @@ export function plainCauses(column: ColumnContext, pairs: readonly KeyedPair[]):
  */
 export function allCauses(
   column: ColumnContext,
-  pairs: readonly KeyedPair[],
+  pairs: readonly Pair[],
   known: readonly Explained[],
   standApart: StandApart,
 ): Explained[] {

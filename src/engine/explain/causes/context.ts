@@ -2,9 +2,9 @@
 import { both, SIDES } from '../../../model/sides.ts';
 import { show } from '../../../model/values.ts';
 import type { Evidence } from '../../verdict/verdict.ts';
-import type { ColumnContext, KeyedPair } from './pattern.ts';
+import type { ColumnContext, Pair } from './pattern.ts';
 
-export function pairsOf({ column, finding }: Evidence): KeyedPair[] {
+export function pairsOf({ column, finding }: Evidence): Pair[] {
   return finding.differences.map((raw) => ({
     ...both((side) => show(column.rule, side, raw[side])),
     raw,

@@ -32,6 +32,8 @@ function shortened(
   const whole = (value: number) => Math.abs(value - Math.round(value)) <= DOUBLE_NOISE * Math.abs(value);
   // Most places can be ruled out at once, since too few gaps are that small.
   const gap = Float64Array.from(numbersIn(pairs), ({ old, next }) => Math.abs(next - old)).sort()[LEAST_ROWS - 1] ?? 1;
+  // A rate of 0.2 that became 0.21 was not shortened on the old side.
+  const isVaried = new Set(pairs.map((pair) => pair.new)).size >= LEAST_ROWS;
   return POWERS.filter((power) => gap * power < 1).flatMap((power, places) =>
     eitherWay(
       (from, to) => {
@@ -39,7 +41,7 @@ function shortened(
         return whole(short) && !whole(long) && allows((long - short) * Math.sign(long), long < 0);
       },
       (side) => match(side, places),
-    ),
+    ).slice(0, isVaried ? 2 : 1),
   );
 }
 
@@ -125,7 +127,7 @@ const changing =
 /** Integers beyond 2^53 would lose an offset as doubles. */
 function withExactGap(pair: Pair): Pair {
   const isLong = [pair.old, pair.new].every((text) => text && /^-?\d{16,}$/.test(text));
-  return isLong ? { old: '0', new: new Decimal(pair.new ?? 0).minus(pair.old ?? 0).toFixed() } : pair;
+  return isLong ? { ...pair, old: '0', new: new Decimal(pair.new ?? 0).minus(pair.old ?? 0).toFixed() } : pair;
 }
 
 const isFlipped = bothPresent((old, next) => Math.abs(Number(next) / Number(old) + 1) <= 1e-6);

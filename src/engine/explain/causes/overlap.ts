@@ -1,20 +1,12 @@
 // Rows that two faults have hit, one after the other.
-import {
-  type ColumnContext,
-  type Explained,
-  type Fit,
-  type KeyedPair,
-  type Pair,
-  type Pattern,
-  unexplainedBy,
-} from './pattern.ts';
+import { type ColumnContext, type Explained, type Fit, type Pair, type Pattern, unexplainedBy } from './pattern.ts';
 
 const MOSTLY = 0.9;
 
 /** What is left of a pair's difference if `fit` was done to it first, or was done last. */
 function allowingFor({ change }: Fit, pair: Pair, order: 'first' | 'last'): Pair | undefined {
   if (!change || pair.old === null || pair.new === null) return undefined;
-  return order === 'first' ? { old: change(pair.old, 1), new: pair.new } : { old: pair.old, new: change(pair.new, -1) };
+  return order === 'first' ? { ...pair, old: change(pair.old, 1) } : { ...pair, new: change(pair.new, -1) };
 }
 
 function hitByBoth(a: Fit, b: Fit, pair: Pair): boolean {
@@ -26,22 +18,22 @@ function hitByBoth(a: Fit, b: Fit, pair: Pair): boolean {
   return leaves(a, b) || leaves(b, a);
 }
 
-/** A link to another column goes by the row, and says nothing of the values. */
 function twos(causes: readonly Explained[]): [Explained, Explained][] {
-  const own = causes.filter(({ column }) => column === undefined);
-  return own.flatMap((a, index) => own.slice(index + 1).map((b): [Explained, Explained] => [a, b]));
+  return causes.flatMap((a, index) => causes.slice(index + 1).map((b): [Explained, Explained] => [a, b]));
 }
 
 export function sharing(
   causes: readonly Explained[],
   owners: readonly Explained[],
-  rows: readonly KeyedPair[],
+  rows: readonly Pair[],
 ): Explained[] {
-  return causes.map((each) => (owners.includes(each) ? { ...each, rows: [...each.rows, ...rows] } : each));
+  return causes.map((each) =>
+    owners.includes(each) ? { ...each, rows: [...new Set([...each.rows, ...rows])] } : each,
+  );
 }
 
 /** Gives each of the `rest` that two causes explain together to both of them. */
-export function explainedByTwo(causes: readonly Explained[], rest: readonly KeyedPair[]): Explained[] {
+export function explainedByTwo(causes: readonly Explained[], rest: readonly Pair[]): Explained[] {
   for (const [a, b] of twos(causes)) {
     const rows = new Set(rest.filter((pair) => hitByBoth(a.fit, b.fit, pair)));
     if (rows.size > 0)
@@ -56,7 +48,7 @@ export function explainedByTwo(causes: readonly Explained[], rest: readonly Keye
 /** Drops a cause that is only two others at once, as ×-100 is, if its rows lie in the slices of both. */
 export function withoutCompounds(
   causes: readonly Explained[],
-  liesWith: (rows: readonly KeyedPair[], cause: Explained) => boolean,
+  liesWith: (rows: readonly Pair[], cause: Explained) => boolean,
 ): Explained[] {
   for (const compound of causes.toReversed()) {
     const { rows } = compound;
@@ -78,12 +70,19 @@ export function afterChange(earlier: Fit, pattern: Pattern, pairs: readonly Pair
   return pattern.fits(pairs.map(left), column).map((fit) => ({ ...fit, explains: (pair) => fit.explains(left(pair)) }));
 }
 
+const WHOLLY = 2;
 /** How much of a value each kind wipes out, and with it the traces of an earlier fault. */
-const WIPES: Readonly<Record<string, number>> = { became_null: 2, truncated: 1, truncated_to_day: 1, rounded: 1 };
+const WIPES: Readonly<Record<string, number>> = {
+  became_null: WHOLLY,
+  became_constant: WHOLLY,
+  truncated: 1,
+  truncated_to_day: 1,
+  rounded: 1,
+};
 
 /** The rows that may have this cause too, under one that wipes out more or under none that is known. */
-export function hiddenFrom(cause: Explained, causes: readonly Explained[], pairs: readonly KeyedPair[]): KeyedPair[] {
+export function hiddenFrom(cause: Explained, causes: readonly Explained[], pairs: readonly Pair[]): Pair[] {
   const wipes = ({ kind }: Explained) => WIPES[kind] ?? 0;
   const over = causes.filter((each) => wipes(each) > wipes(cause)).flatMap(({ rows }) => rows);
-  return unexplainedBy([cause], [...over, ...(cause.kind === 'became_null' ? [] : unexplainedBy(causes, pairs))]);
+  return unexplainedBy([cause], [...over, ...(wipes(cause) === WHOLLY ? [] : unexplainedBy(causes, pairs))]);
 }

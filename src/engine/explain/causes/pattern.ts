@@ -3,9 +3,8 @@ import type { Rule } from '../../../model/rule.ts';
 import type { Both, Side } from '../../../model/sides.ts';
 import type { Raw } from '../../../model/values.ts';
 
-/** The two values of a differing row, as shown. `raw` is as the engines sent them. */
-export type Pair = Both<Raw> & { readonly raw?: Both<Raw> };
-export type KeyedPair = Pair & { readonly hash: string };
+/** The two values of a differing row, as shown. `raw` is as the engines sent them, and `hash` is its key's. */
+export type Pair = Both<Raw> & { readonly raw?: Both<Raw>; readonly hash: string };
 
 /** What is known of the column besides its differing values. */
 export type ColumnContext = {
@@ -67,7 +66,7 @@ export function commonest<T>(values: readonly T[]): { value: T; contested: boole
   return first ? [{ value: first[0], contested: first[1] < DOMINANCE * (second?.[1] ?? 0) }] : [];
 }
 
-/** A fit for each direction: the new side made from the old value, and the reverse. */
+/** A fit for each direction: the new side made from the old value, and the reverse, in that order. */
 export function eitherWay(derives: (from: string, to: string) => boolean, match: (side: Side) => Match): Fit[] {
   return [
     { explains: bothPresent(derives), match: match('new') },
@@ -79,11 +78,11 @@ export function eitherWay(derives: (from: string, to: string) => boolean, match:
 export type Explained = {
   readonly kind: string;
   readonly fit: Fit;
-  readonly rows: readonly KeyedPair[];
+  readonly rows: readonly Pair[];
   readonly column?: string;
 };
 
-export function unexplainedBy(causes: readonly Explained[], pairs: readonly KeyedPair[]): KeyedPair[] {
+export function unexplainedBy(causes: readonly Explained[], pairs: readonly Pair[]): Pair[] {
   const explained = new Set(causes.flatMap(({ rows }) => rows));
   return pairs.filter((pair) => !explained.has(pair));
 }

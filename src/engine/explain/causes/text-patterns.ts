@@ -1,6 +1,8 @@
 import { inForms } from '../../../model/text-forms.ts';
 import { bothPresent, commonest, type Fit, type Pair, type Pattern } from './pattern.ts';
 
+const MANY_STARTS = 10;
+
 const withoutSpace = (text: string) => text.replace(/[\s\u200b]+/g, '');
 const sameButCase = (a: string, b: string) => inForms(a, ['caseless']) === inForms(b, ['caseless']);
 const sameButSpace = (a: string, b: string) => withoutSpace(a) === withoutSpace(b);
@@ -58,14 +60,15 @@ export const textPatterns: readonly Pattern[] = [
     kind: 'truncated',
     appliesTo: ['text'],
     leastRows: 3,
-    fits: (pairs) =>
-      commonest(
-        pairs.flatMap((pair) => (pair.new && pair.old?.startsWith(pair.new) ? [[...pair.new].length] : [])),
-      ).map(({ value: length, contested }) => ({
-        contested,
-        striking: true,
+    fits(pairs) {
+      const starts = pairs.flatMap((pair) => (pair.new && pair.old?.startsWith(pair.new) ? pair.new : []));
+      return commonest(starts.map((start) => [...start].length)).map(({ value: length, contested }) => ({
         explains: bothPresent((old, next) => old.startsWith(next) && [...next].length === length),
         match: { pattern: 'truncated_text', parameters: { length } },
-      })),
+        contested,
+        // Among a few codes, one may well be the start of another.
+        striking: new Set(starts).size >= MANY_STARTS,
+      }));
+    },
   },
 ];

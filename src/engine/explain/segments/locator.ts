@@ -62,8 +62,9 @@ export class Locator {
     return held > APART.held * rows.own.length && held >= APART.filled * meeting(rows.base, found ?? []).length;
   }
 
-  /** Whether most of these keys lie in the slices. With no slice, a fault may be anywhere. */
-  lieIn(hashes: readonly string[], slices: readonly Found[]): boolean {
+  /** Whether most of these keys lie in the slices of some `others`. With no slice, those may be anywhere. */
+  lieIn(hashes: readonly string[], others: readonly string[]): boolean {
+    const slices = this.slices(others, { hidden: hashes });
     const rows = this.#rows(hashes);
     return slices.length === 0 || 2 * new Set(slices.flatMap((found) => meeting(rows, found))).size > rows.length;
   }
@@ -78,8 +79,9 @@ export class Locator {
 
   /** A fault that changes only values cannot show where there is none, so those rows say nothing of its slice. */
   #couldDiffer(own: readonly number[]): readonly number[] {
-    const { side, subject } = this.#subject;
-    const base = this.#sample.baseline(side);
+    const { side, subject, hashes, total } = this.#subject;
+    // Beyond the last key that is listed, it is not known which rows differ.
+    const base = this.#sample.baseline(side, hashes.length < total ? hashes.at(-1) : undefined);
     const name = 'column' in subject ? subject.column : undefined;
     const codes = this.#sample.coded(side).find(({ column }) => column.name === name)?.codes;
     return codes && own.every((row) => codes[row]) ? base.filter((row) => codes[row]) : base;

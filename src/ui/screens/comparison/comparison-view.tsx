@@ -2,7 +2,7 @@ import { type PropsWithChildren, useMemo } from 'react';
 import type { ColumnResult, TableResult } from '../../../model/result.ts';
 import { atFault } from '../../../model/verdicts.ts';
 import { differingRows, gapText } from '../../../present/display/column-findings.ts';
-import { columnLead } from '../../../present/display/headline.ts';
+import { causesInBrief, columnLead } from '../../../present/display/headline.ts';
 import type { Fields } from '../../components/fields.ts';
 import { Area } from '../../components/layout/area.tsx';
 import { Pane, usePaneRoom } from '../../components/layout/pane.tsx';
@@ -69,18 +69,12 @@ function fieldsFor(nameWidth: number, running: boolean): Fields<ColumnEntry> {
   ];
 }
 
-function Brief({
-  column: {
-    name,
-    explanation,
-    causes: [cause],
-  },
-}: {
-  readonly column: ColumnResult;
-}) {
+function Brief({ column }: { readonly column: ColumnResult }) {
+  const [cause, second] = column.causes;
+  const why = second ? causesInBrief(column) : cause && `${cause.evidence} ${cause.advice}`;
   return (
     <Paragraph lines={2} tone={cause ? undefined : 'dim'}>
-      {cause ? `${cause.evidence} ${cause.advice}` : `${name}: ${explanation}`}
+      {why ?? `${column.name}: ${column.explanation}`}
     </Paragraph>
   );
 }
