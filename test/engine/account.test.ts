@@ -263,6 +263,12 @@ describe('links between columns', () => {
     expect(links(await linked(...changes))).toEqual(expected);
   });
 
+  test('two copies of a value that are each wrong in rows of their own do not follow each other', async () => {
+    const copies = (a: string, b: string) => `SELECT id, channel, cabin, ${a} AS a, ${b} AS b FROM (${TRIPS})`;
+    const next = copies(only("channel = 'agent'", 'fare + 5'), only("cabin = 'business'", 'fare + 5'));
+    expect(links(await compareSelects(copies('fare', 'fare'), next, pinned('id')))).toEqual({});
+  });
+
   test('a column follows each of two wrong inputs, in its slice', async () => {
     const next = replacing(
       `${only('qty < 0', 'fare * 2')} AS fare`,

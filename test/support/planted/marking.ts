@@ -22,8 +22,8 @@ function conditionSql({ column, value, from, before, bounds }: Condition): strin
   );
 }
 
-const isCause = (cause: Cause, { kind, says = '', other }: Planted) =>
-  cause.kind === kind && cause.brief.includes(says) && cause.column === other;
+const isCause = (cause: Cause, { kind, says, other }: Planted) =>
+  cause.kind === kind && cause.brief === (says ?? cause.brief) && cause.column === other;
 
 export async function marksOf({ old, planted }: PlantedTable, result: TableResult): Promise<Marks> {
   const marks: Marks = { wrong: [], missed: [] };

@@ -5,7 +5,7 @@ import { type Random, randomFrom } from '../property/random.ts';
 /** `columns` is empty for a fault that is everywhere, or in rows picked at random. */
 export type Where = { sql: string; columns: string[]; size: number };
 
-/** `says` is a part of the cause's brief. `other` is the column of a swap or a follower. */
+/** `says` is the cause's brief, where it holds a constant. `other` is the column of a swap or a follower. */
 export type Planted = { column: string; kind: string; says?: string; other?: string; where: Where };
 
 export type PlantedTable = { old: string; new: string; planted: Planted[] };
@@ -111,7 +111,11 @@ function faultsOf(random: Random): Partial<Record<Role, Fault[][]>> {
     says: `×${by}`,
     change: (value) => `round(${value} * ${by}, 2)`,
   });
-  const plus = (by: number) => ({ kind: 'constant_offset', says: `${by}`, change: (value) => `${value} + ${by}` });
+  const plus = (by: number) => ({
+    kind: 'constant_offset',
+    says: by > 0 ? `+${by}` : `${by}`,
+    change: (value) => `${value} + ${by}`,
+  });
   return {
     money: [
       [times(factor), { kind: 'sign_flip', change: (value) => `-(${value})` }],
@@ -135,7 +139,7 @@ function faultsOf(random: Random): Partial<Record<Role, Fault[][]>> {
       [{ kind: 'truncated', change: (value) => `left(${value}, 9)` }, lost],
     ],
     gaps: [[{ kind: 'null_to_default', change: (value) => `coalesce(${value}, 0)` }]],
-    weekday: [[{ kind: 'constant_offset', says: 'weekdays', change: (value) => `${value} % 7 + 1` }]],
+    weekday: [[{ kind: 'constant_offset', says: 'weekdays renumbered', change: (value) => `${value} % 7 + 1` }]],
     rate: [[plus(0.025), { ...times(2), change: (value) => `${value} * 2` }]],
     left: [[{ kind: 'swapped_with', change: (value) => value }]],
   };

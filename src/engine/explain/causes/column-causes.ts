@@ -97,15 +97,17 @@ export function allCauses(
     const rest = unexplainedBy(causes, pairs);
     if (rest.length === 0 || causes.length >= MOST_CAUSES) return causes;
 
-    const isReal = ({ fit, rows }: Candidate) => {
+    const isEvident = ({ fit, rows }: Candidate) => {
       // Noise that is mostly +1 goes on with +2 and +3.
       const isRepeat = causes.some((each) => each.fit.match.pattern === fit.match.pattern);
       const alone = !fit.contested && (!isRepeat || rows.length >= NEARLY_ALL * rest.length);
       const evident =
         beyondChance(rows.length, rest.length, rest.length) || (fit.striking && rows.length >= LEAST_STRIKING);
-      return (alone && evident) || standApart(rows, rest);
+      return alone && evident;
     };
-    const next = candidates(patterns, rest, (pattern) => pattern.fits(rest, column)).find(isReal);
+    const next = candidates(patterns, rest, (pattern) => pattern.fits(rest, column)).find(
+      (each) => isEvident(each) || standApart(each.rows, rest),
+    );
     if (next) {
       causes.push(next);
       continue;
@@ -114,7 +116,7 @@ export function allCauses(
     const [nested] = causes.flatMap((wider) => {
       const inner = candidates(patterns, rest, (pattern) => afterChange(wider.fit, pattern, rest, column));
       return inner
-        .filter((each) => each.rows.length >= LEAST_STRIKING && isReal(each))
+        .filter((each) => each.rows.length >= LEAST_STRIKING && isEvident(each))
         .map((each) => ({ wider, inner: each }));
     });
     if (!nested) return causes;

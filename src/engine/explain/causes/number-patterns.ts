@@ -103,7 +103,7 @@ function commonConstant(pairs: readonly Pair[], law: Law) {
     const pair = { old: Number(old), next: Number(next) };
     return Math.abs(law.constant(pair) - value) <= error(pair) + margin;
   });
-  return { value, explains, members, dominant: members.length >= DOMINANCE * rival.length };
+  return { value, explains, members, places, dominant: members.length >= DOMINANCE * rival.length };
 }
 
 const OFFSET: Law = { constant: ({ old, next }) => next - old, error: (_, slack) => 2 * slack, rounds: false };
@@ -193,14 +193,18 @@ export const numberPatterns: readonly Pattern[] = [
       const rounded = commonConstant(pairs, FACTOR);
       const found = rounded ?? commonConstant(pairs, EXACT_FACTOR);
       if (!found?.value || found.value === 1 || sizesOf(found.members).size < (rounded ? 2 : 3)) return [];
-      const { value: factor, dominant, explains, members } = found;
+      const { value: factor, dominant, explains, members, places } = found;
       return [
         {
           explains,
           match: { pattern: 'constant_factor', parameters: { factor } },
           contested: !dominant && sizesOf(members).size < MANY_SIZES,
           striking: dominant,
-          change: changing((value, direction) => value * factor ** direction),
+          change: changing((value, direction) =>
+            direction > 0
+              ? new Decimal(value).times(factor).toDecimalPlaces(places, Decimal.ROUND_HALF_UP).toNumber()
+              : value / factor,
+          ),
         },
       ];
     },

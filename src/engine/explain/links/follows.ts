@@ -2,12 +2,13 @@
 import type { Column } from '../../../queries/scan.ts';
 import type { Pair } from '../causes/pattern.ts';
 import { columnSubject, type SegmentSample } from '../segment-sample.ts';
-import { type Differing, type Link, linkBy, type SharedRow } from './differing.ts';
+import { type Differing, knownTo, type Link, linkBy, type SharedRow, sharedRows } from './differing.ts';
 import { formulaFor, type Operand, type Relation } from './formula.ts';
 import { lookupFor } from './lookup.ts';
 
 const LEAST_ROWS = 5;
 const MOSTLY = 0.9;
+const NESTED = 0.75;
 
 /** A NULL counts as 0. */
 function operandsIn(sample: SegmentSample): [Column, Operand][] {
@@ -20,6 +21,13 @@ function operandsIn(sample: SegmentSample): [Column, Operand][] {
 /** 1 if one pattern of the column's own explains these rows. */
 function hasOwnCause({ plain }: Differing, pairs: readonly Pair[]): number {
   return Number(plain.some(({ fit }) => pairs.filter(fit.explains).length >= MOSTLY * pairs.length));
+}
+
+/** The rows of one lie mostly among the other's, as those of two separate faults do not. */
+function areNested(a: Differing, b: Differing): boolean {
+  const [fewer, more] = a.evidence.finding.count < b.evidence.finding.count ? [a, b] : [b, a];
+  const known = knownTo(more, fewer.pairs);
+  return sharedRows(known, more).length >= NESTED * known.length;
 }
 
 /** A test of two of `all` the columns that differ, on some rows that they share. */
@@ -36,7 +44,7 @@ export function followingIn(all: readonly Differing[], sample: SegmentSample) {
   }
 
   return (own: Differing, other: Differing, rows: readonly SharedRow[]): Link | undefined => {
-    const forward = rows.length >= LEAST_ROWS && relation(own, other, rows);
+    const forward = rows.length >= LEAST_ROWS && areNested(own, other) && relation(own, other, rows);
     if (!forward) return undefined;
     const turned = rows.map((row) => ({ own: row.other, other: row.own }));
     const backward = relation(other, own, turned);
