@@ -34,7 +34,7 @@ export function markersIn(...found: unknown[]) {
 }
 
 export const CAUSES =
-  `after_last_load became_null constant_factor constant_offset join_fan_out letter_case null_to_default
+  `after_last_load became_constant became_null constant_factor constant_offset join_fan_out letter_case null_to_default
   rounded same_rows sign_flip snapshot_hard_deletes time_shift truncated truncated_to_day whitespace`.split(/\s+/);
 
 /** A third of the rows, all in one office, are wrong on the new side. It also has later rows, and repeats. */

@@ -9,17 +9,11 @@ import { type Column, fromClause } from '../../queries/scan.ts';
 import { balanced } from '../../queries/sql.ts';
 import { largestStatement, rowsStatement } from '../../queries/statements/rows.ts';
 import type { Account } from '../explain/account.ts';
-import { slicingOf } from '../explain/explain.ts';
-import {
-  columnSubject,
-  keySubjects,
-  readSegmentSample,
-  type Slicing,
-  type SubjectKeys,
-} from '../explain/segment-sample.ts';
+import { type Slicing, slicingOf } from '../explain/features.ts';
+import { columnSubject, keySubjects, readSegmentSample, type SubjectKeys } from '../explain/segment-sample.ts';
 import { Locator } from '../explain/segments/locator.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
-import { comparedColumns, type Plan } from '../plan/plan.ts';
+import { columnIfAny, comparedColumns, type Plan } from '../plan/plan.ts';
 import { fetchRows, type KeyRows, shownKey, valuesAt, withKey } from '../rows/fetch-rows.ts';
 import { type Difference, listsAll } from '../rows/finding.ts';
 import { lowestFirst } from '../rows/hashes.ts';
@@ -190,7 +184,8 @@ export class Drill {
   }
 
   #slicing(): Slicing {
-    return slicingOf([...this.#findings.evidence.values()], this.#plan, this.#spec, this.#keys);
+    const dateColumn = columnIfAny(this.#plan, this.#spec.dateColumn);
+    return slicingOf([...this.#findings.evidence.values()], dateColumn, this.#keys.table.key.columns);
   }
 
   #account(name: string): Account | undefined {

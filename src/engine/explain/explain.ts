@@ -13,10 +13,9 @@ import type { QuerySession } from '../runner.ts';
 import type { Evidence } from '../verdict/verdict.ts';
 import { type Account, accountsOf, plainFacts } from './account.ts';
 import { tableCauses } from './causes/table-causes.ts';
-import { dimensionsOf } from './dimensions.ts';
-import { featuresOf } from './features.ts';
+import { slicingOf } from './features.ts';
 import { type Differing, differingOf } from './links/differing.ts';
-import { columnSubject, keySubjects, readSegmentSample, type SegmentSample, type Slicing } from './segment-sample.ts';
+import { columnSubject, keySubjects, readSegmentSample, type SegmentSample } from './segment-sample.ts';
 import { Locator } from './segments/locator.ts';
 
 export type ByColumn<Fact> = readonly (readonly [Column, readonly Fact[]])[];
@@ -38,11 +37,6 @@ export function causesOf(differing: readonly Differing[], engines: KnownEngines)
   return differing.map((each) => [each.column, plainFacts(each, engines)]);
 }
 
-export function slicingOf(evidence: readonly Evidence[], plan: Plan, spec: TableSpec, { table }: KeyCounts): Slicing {
-  const dimensions = evidence.length ? dimensionsOf(evidence, columnIfAny(plan, spec.dateColumn)) : [];
-  return { dimensions, features: featuresOf(evidence, dimensions, table.key.columns) };
-}
-
 /** `evidence` is empty when only the keys are wanted. */
 export async function explain(
   session: QuerySession,
@@ -53,7 +47,7 @@ export async function explain(
   differing: readonly Differing[],
 ): Promise<Explanation> {
   const validTo = columnIfAny(plan, IS_CURRENT) ?? columnIfAny(plan, spec.snapshot?.validTo ?? 'dbt_valid_to');
-  const slicing = slicingOf(evidence, plan, spec, keys);
+  const slicing = slicingOf(evidence, columnIfAny(plan, spec.dateColumn), keys.table.key.columns);
   const ofKeys = keySubjects(keys);
   const ofColumns = differing
     .filter(({ column }) => slicing.features.some((each) => each.column !== column))

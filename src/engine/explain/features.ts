@@ -5,7 +5,7 @@ import { asFlag } from '../../queries/conditions.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { Dimension } from '../../queries/statements/slices.ts';
 import type { Evidence } from '../verdict/verdict.ts';
-import { isCategory, type Label, labelOf } from './dimensions.ts';
+import { dimensionsOf, isCategory, type Label, labelOf } from './dimensions.ts';
 
 export type Feature = {
   readonly column: Column;
@@ -36,12 +36,16 @@ function kindOf(evidence: Evidence, key: readonly Column[]): Feature['kind'] | u
   return SIDES.some((side) => Number(profiles[side].present) < profiles[side].rows) ? 'presence' : undefined;
 }
 
-/** The `dimensions` come first. Of two conditions that fit equally well, the earlier feature's is named. */
-export function featuresOf(
+/** What is read of each row, besides its key. */
+export type Slicing = { readonly dimensions: readonly Dimension[]; readonly features: readonly Feature[] };
+
+/** The dimensions are the first features. Of two conditions that fit equally well, the earlier feature's is named. */
+export function slicingOf(
   evidence: readonly Evidence[],
-  dimensions: readonly Dimension[],
+  dateColumn: Column | undefined,
   key: readonly Column[],
-): Feature[] {
+): Slicing {
+  const dimensions = evidence.length ? dimensionsOf(evidence, dateColumn) : [];
   const kinds = new Map(evidence.map((each) => [each.column, kindOf(each, key)]));
   const charted = dimensions.map(({ column, byDay }): Feature => {
     return { column, read: column, kind: byDay ? 'day' : kinds.get(column) === 'number' ? 'number' : 'label' };
@@ -51,7 +55,7 @@ export function featuresOf(
     if (kind !== 'presence') return [{ column, kind, read: column }];
     return [{ column, kind, read: asFlag(both((side) => `(${column.sql[side]}) IS NOT NULL`)) }];
   });
-  return [...charted, ...others].slice(0, MOST_FEATURES);
+  return { dimensions, features: [...charted, ...others].slice(0, MOST_FEATURES) };
 }
 
 /** Only what has an order is given as a number. */

@@ -13,7 +13,7 @@ import { groupByKey, type KeyRows, type RowValues, withKey } from '../rows/fetch
 import { byHash, listableKeys, placeOf } from '../rows/hashes.ts';
 import type { QuerySession } from '../runner.ts';
 import type { Evidence } from '../verdict/verdict.ts';
-import { type Coded, coded, type Feature } from './features.ts';
+import { type Coded, coded, type Feature, type Slicing } from './features.ts';
 
 /** The keys of one subject, lowest hash first, and the side on which to look at them. */
 export type SubjectKeys = {
@@ -64,9 +64,6 @@ export function columnSubject({ column, finding }: Evidence): SubjectKeys {
     culprit: repeats ? { column, values: differences.map(({ old }) => old) } : undefined,
   };
 }
-
-/** What is read of each row, besides its key. */
-export type Slicing = { readonly dimensions: readonly Dimension[]; readonly features: readonly Feature[] };
 
 /** One side's rows in a line, so that each has a number. */
 type Numbered = {

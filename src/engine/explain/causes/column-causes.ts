@@ -4,7 +4,7 @@ import { formPatterns } from './form-patterns.ts';
 import { loadTimePattern } from './load-time.ts';
 import { nullPatterns } from './null-patterns.ts';
 import { numberPatterns } from './number-patterns.ts';
-import { afterChange, explainedByTwo, sharing } from './overlap.ts';
+import { afterChange, explainedByTwo, isEcho, sharing } from './overlap.ts';
 import { type ColumnContext, type Explained, type Fit, type Pair, type Pattern, unexplainedBy } from './pattern.ts';
 import { relabelPatterns } from './relabel-patterns.ts';
 import { textPatterns } from './text-patterns.ts';
@@ -91,7 +91,7 @@ export function allCauses(
 ): Explained[] {
   // These are judged on a column as a whole.
   const patterns = patternsFor(column).filter((each) => !each.lastResort && each !== loadTimePattern);
-  let causes = [...known];
+  let causes = known.filter((each) => !isEcho(each, known));
   for (;;) {
     causes = explainedByTwo(causes, unexplainedBy(causes, pairs));
     const rest = unexplainedBy(causes, pairs);
@@ -106,7 +106,7 @@ export function allCauses(
       return alone && evident;
     };
     const next = candidates(patterns, rest, (pattern) => pattern.fits(rest, column)).find(
-      (each) => isEvident(each) || standApart(each.rows, rest),
+      (each) => !isEcho(each, causes) && (isEvident(each) || standApart(each.rows, rest)),
     );
     if (next) {
       causes.push(next);

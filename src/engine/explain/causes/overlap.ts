@@ -63,6 +63,15 @@ export function withoutCompounds(
   return [...causes];
 }
 
+/** Beside a flipped sign, a factor of -1 is that same fault with some rounding on top. */
+export function isEcho({ fit: { match } }: Explained, causes: readonly Explained[]): boolean {
+  return (
+    match.pattern === 'constant_factor' &&
+    match.parameters?.factor === -1 &&
+    causes.some(({ kind }) => kind === 'sign_flip')
+  );
+}
+
 /** The pattern's fits to what `earlier` leaves of the pairs. */
 export function afterChange(earlier: Fit, pattern: Pattern, pairs: readonly Pair[], column: ColumnContext): Fit[] {
   if (!earlier.change) return [];
@@ -83,6 +92,8 @@ const WIPES: Readonly<Record<string, number>> = {
 /** The rows that may have this cause too, under one that wipes out more or under none that is known. */
 export function hiddenFrom(cause: Explained, causes: readonly Explained[], pairs: readonly Pair[]): Pair[] {
   const wipes = ({ kind }: Explained) => WIPES[kind] ?? 0;
-  const over = causes.filter((each) => wipes(each) > wipes(cause)).flatMap(({ rows }) => rows);
+  // A factor of 100 leaves no cents to be rounded away.
+  const forestalls = (each: Explained) => each.kind === 'constant_factor' && wipes(cause) === 1;
+  const over = causes.filter((each) => wipes(each) > wipes(cause) || forestalls(each)).flatMap(({ rows }) => rows);
   return unexplainedBy([cause], [...over, ...(wipes(cause) === WHOLLY ? [] : unexplainedBy(causes, pairs))]);
 }

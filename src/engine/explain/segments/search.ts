@@ -85,7 +85,7 @@ function inOrder({ features, rows }: Search, conditions: readonly Condition[]): 
     .sort((a, b) => isRange(a) - isRange(b) || features.indexOf(a.feature) - features.indexOf(b.feature));
 }
 
-export const isOnset = (found: Found) => found.some(({ place }) => place.kind === 'days' && place.open === 'end');
+const isOnset = (found: Found) => found.some(({ place }) => place.kind === 'days' && place.open === 'end');
 
 /** The best slice that `counts`, and after it any value of another column that picks just the same rows. */
 function bestSlices(search: Search, counts: (found: Found) => boolean): Found[] {
