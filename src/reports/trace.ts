@@ -30,7 +30,7 @@ function rootSummary(root: TraceRoot) {
   const { table, file, result, explains, downstream, hazards, inside } = root;
   const columns = result.columns
     .filter((column) => root.columns.includes(column.name) || (root.inRows && followsKeys(column)))
-    .sort(worstFirst(rowsAtStake(result)))
+    .sort(worstFirst(rowsAtStake(result), result.columns))
     .map(({ name, verdict, differing_rows, causes }) => ({ name, verdict, differing_rows, causes }));
   const unchecked = root.unverified.map((step) => step.table);
   const step = inside?.step && stepSummary(inside.step);

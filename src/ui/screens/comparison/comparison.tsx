@@ -112,11 +112,11 @@ export function ComparisonScreen({ session, open, crumb, column: initial, place,
           )
       : undefined;
 
-  const sliceScreen = (slice: Slice, label: string, subject: Subject) => {
+  const sliceScreen = (slices: readonly Slice[], label: string, subject: Subject) => {
     if (!session || !comparison || !result.key) return undefined;
     const wider = comparison.spec;
     const key = wider.key ?? { columns: result.key.columns, source: 'pinned' };
-    const spec: TableSpec = { ...wider, key, slices: [...(wider.slices ?? []), slice] };
+    const spec: TableSpec = { ...wider, key, slices: [...(wider.slices ?? []), ...slices] };
     const about = 'column' in subject ? subject.column : undefined;
     const openSlice = () => (tried ? session.trial(spec) : session.attempt(spec));
     return <ComparisonScreen session={session} open={openSlice} crumb={label} column={about} />;
