@@ -47,7 +47,10 @@ export async function readManifest(path: string): Promise<Manifest> {
 
 async function readJson(path: string): Promise<unknown> {
   const refuse = (cause: NodeJS.ErrnoException): never => {
-    const why = cause.code === 'ENOENT' ? 'there is no such file. `dbt compile` writes one in target/' : cause.message;
+    const why =
+      cause.code === 'ENOENT'
+        ? 'there is no such file. `dbt compile` or `dbt parse` writes one in target/'
+        : cause.message;
     throw new Problem('input', `Cannot read the dbt manifest ${path}: ${why}.`, { cause });
   };
   const file = await stat(path).catch(refuse);

@@ -1,7 +1,7 @@
 // Between a project's tables and its dbt nodes.
 import pLimit from 'p-limit';
 import { didYouMean } from '../config/nearest.ts';
-import { type DbtNode, type Manifest, readManifest } from '../dbt/manifest.ts';
+import type { DbtNode, Manifest } from '../dbt/manifest.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import { clip, plural } from '../model/format.ts';
 import { type Both, onBoth, type Side } from '../model/sides.ts';
@@ -19,16 +19,6 @@ export function noManifest(what: string, configPath: string): Problem {
 export function requireDbt({ dbt, configPath }: Project, what: string): DbtProject {
   if (!dbt) throw noManifest(what, configPath);
   return dbt;
-}
-
-export async function readOldManifest(project: Project): Promise<Manifest | undefined> {
-  const path = project.oldManifestPath();
-  if (path === undefined) return undefined;
-  if (path !== project.manifestPath) return readManifest(path);
-  throw new Problem(
-    'input',
-    `dbt.old_manifest and dbt.manifest are both ${path}. The first must be the old project's.`,
-  );
 }
 
 /** By its name in the config or its dbt name. Throws a `Problem` if dbt knows neither. */

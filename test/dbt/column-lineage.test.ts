@@ -47,6 +47,10 @@ const QUERIES = {
   ],
   'column lists': ['with a(p, q) as (select qty, price from o) select z as x from a as t(y, z)', 'o.price'],
   'an alias of the same SELECT': ['select qty * 2 as twice, twice + day as x from o', 'o.day o.qty'],
+  'the same over a subquery with no name': [
+    'select qty * 2 as twice, twice + day as x from (select * from o)',
+    'o.day o.qty',
+  ],
   'a left join that it takes nothing from': [
     'select o.id, price as x, credit from o left join c on c.c_id = o.c_id',
     'o.price',

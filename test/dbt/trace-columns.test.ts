@@ -234,6 +234,14 @@ it('blames a parent that seems too small if the SQL is the same on both sides', 
   expect(await rootOf(tableLevel)).toEqual(['t', 't']);
 });
 
+it('takes for likely the hazard that the values fit', async () => {
+  const sql = `select id,\n  datediff('day', date '2026-01-01', date '2026-02-01') as span,\n  isodow(date '2026-01-01' + cast(day as int)) as n\nfrom ${ref('rides')}`;
+  const t = ported(sql, 'isodow(', '1 + dayofweek(');
+  const [{ hazards }] = (await (await migrated({ rides: RIDES, t }, tableLevel)).trace('t')).roots;
+  expect(hazards.map(({ id }) => id)).toContain('days_between');
+  expect(hazards.filter(({ likely }) => likely).map(({ id }) => id)).toEqual(['day_of_week']);
+});
+
 it('says which diverging parents it cleared, and why', async () => {
   const t = ported(joined('r.id, amount * 0.2 + tier as tax'), '0.2', '0.25');
   const { cli } = await migrated({ customers: fewCredits, rides: offByACent, t }, tableLevel);

@@ -2,6 +2,7 @@
 import { distance } from 'fastest-levenshtein';
 import type { Cause } from '../../model/result.ts';
 import { type Both, otherSide, type Side } from '../../model/sides.ts';
+import { cornersFitting } from '../../queries/corners/catalogue.ts';
 import type { Corner } from '../../queries/corners/corner.ts';
 import { type Suspect, spelled } from './suspects.ts';
 
@@ -27,9 +28,9 @@ function oldVersionOf(suspect: Suspect, { old, new: next }: Both<readonly Suspec
 
 function weighed(suspect: Suspect, old: Suspect | undefined, causes: readonly Cause[]) {
   const isChanged = old?.meaning !== suspect.meaning;
-  const fitting =
-    [...suspect.corners, ...(old?.corners ?? [])].find(({ id }) => causes.some(({ corner }) => corner === id)) ??
-    suspect.corners.find((corner) => causes.some(({ kind }) => corner.causes.includes(kind)));
+  // The old SQL's corner counts only if the values name it: the port may have dealt with it.
+  const named = old?.corners.filter(({ id }) => causes.some(({ corner }) => corner === id)) ?? [];
+  const [fitting] = causes.flatMap((cause) => cornersFitting(cause, [...suspect.corners, ...named]));
   // The same text with another answer can only be a corner. In a changed one, an operator proves too little.
   const possible = suspect.corners.find(
     ({ spots }) => !isChanged || (causes.length === 0 && spots.some((spot) => 'calls' in spot)),
@@ -52,12 +53,9 @@ function weighed(suspect: Suspect, old: Suspect | undefined, causes: readonly Ca
 export function likeliest(suspects: Both<readonly Suspect[]>, causes: readonly Cause[]): Accusation[] {
   const own = suspects.new.find(({ copy }) => !copy);
   const present = suspects.new.map((suspect) => weighed(suspect, oldVersionOf(suspect, suspects), causes));
+  const lacksColumn = !suspects.new.some(({ direct }) => direct);
   const dropped = suspects.old
-    .filter(
-      (old) =>
-        (!old.copy || (old.direct && isColumn(old) && suspects.new.every((each) => !each.direct))) &&
-        lacks(suspects.new, old),
-    )
+    .filter((old) => (!old.copy || (old.direct && lacksColumn)) && lacks(suspects.new, old))
     .map((old) => ({ old, new: present.find((each) => each.old === old)?.new, weight: WEIGHTS.dropped }));
   const score = ({ old, new: next, weight }: Accusation & { weight: number }) =>
     weight + ((next ?? old)?.direct ? WEIGHTS.direct : 0) + (next && next === own && isColumn(next) ? WEIGHTS.own : 0);

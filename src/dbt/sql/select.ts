@@ -193,7 +193,7 @@ export class SelectRelation implements Relation {
     }
     const { table, name } = reference;
     const owners = this.#owners(reference);
-    const qualified = owners.some(({ alias }) => alias === table);
+    const qualified = table !== undefined && owners.some(({ alias }) => alias === table);
     // What is not a table before a dot is a column with fields.
     const column = qualified ? name : (table ?? name);
     const flows = owners.map((source) => this.#from(source, column, path));

@@ -41,7 +41,9 @@ function largestGapOf({ column }: Finding): { amount: number; part: number } | u
 function isConcentrated(cause: Finding, { column, result }: Finding): boolean {
   const lookup = cause.result.key?.columns.map((name) => name.toLowerCase()) ?? [];
   const slices = column?.segments ?? Object.values(result.key?.findings ?? {}).flatMap((each) => each.segments);
-  return slices.some((slice) => slice.share >= CONCENTRATED && lookup.includes(slice.column.toLowerCase()));
+  return slices.some(
+    (slice) => slice.share >= CONCENTRATED && !slice.bounds && lookup.includes(slice.column.toLowerCase()),
+  );
 }
 
 /** A row bears on its whole group, but moves the group by no more than its own share of it. */

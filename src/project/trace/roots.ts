@@ -5,11 +5,10 @@ import { withDescendants } from '../../model/lineage.ts';
 import type { TableResult } from '../../model/result.ts';
 import { tableGraph } from '../../model/sql-graph.ts';
 import { provenDifferent } from '../../model/verdicts.ts';
-import { readOldManifest } from '../dbt-tables.ts';
 import type { Project } from '../project.ts';
 
 async function sqlOf(project: Project, manifest: Manifest): Promise<SqlEvidence> {
-  const { readSql } = await import('./read-sql.ts');
+  const [{ readSql }, { readOldManifest }] = await Promise.all([import('./read-sql.ts'), import('./old-manifest.ts')]);
   // A gate does not fail for want of the old project, which a nightly job may not have.
   return readSql(manifest, await readOldManifest(project).catch(() => undefined));
 }

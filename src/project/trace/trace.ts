@@ -12,9 +12,10 @@ import type { LineageNode } from '../../model/lineage.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import type { Bisection, Trace, TraceRoot } from '../../model/trace.ts';
 import type { KnownEngines } from '../../queries/corners/advice.ts';
-import { cornersCausing } from '../../queries/corners/catalogue.ts';
-import { dbtNodeNamed, presenceIn, readOldManifest, requireDbt, tableNamer } from '../dbt-tables.ts';
+import { cornersFitting } from '../../queries/corners/catalogue.ts';
+import { dbtNodeNamed, presenceIn, requireDbt, tableNamer } from '../dbt-tables.ts';
 import type { Project, ProjectTable } from '../project.ts';
+import { readOldManifest } from './old-manifest.ts';
 import type { ReadSql } from './read-sql.ts';
 
 export type TraceTableOptions = {
@@ -88,8 +89,8 @@ async function withHazards(root: TraceRoot, manifest: Manifest, engines: KnownEn
   const suspects = [root, ...root.unverified].flatMap(({ id }) => manifest.nodes.get(id) ?? []);
   const columns = root.result.columns.filter(({ name }) => root.columns.includes(name));
   const causes = [root.result, ...columns].flatMap((each) => each.causes);
-  const likely = new Set(causes.flatMap(({ kind }) => cornersCausing(kind)).map(({ id }) => id));
   const found = findHazards(manifest, suspects, engines);
+  const likely = new Set(causes.flatMap((cause) => cornersFitting(cause, found)).map(({ id }) => id));
   const hazards = found.map((hazard) => ({ ...hazard, likely: likely.has(hazard.id) }));
   return { ...root, hazards: hazards.sort((a, b) => Number(b.likely) - Number(a.likely)) };
 }
