@@ -17,6 +17,7 @@ export type References = {
   readonly names?: Span;
   /** The `Extent` of its widest window. */
   readonly window: number;
+  readonly aggregates: boolean;
   /** It calls a function that the parser does not know, which may be an aggregate. */
   readonly callsUnknown: boolean;
 };
@@ -48,7 +49,7 @@ export function referencesIn(tree: object): References {
   const list: Reference[] = [];
   const spans: Span[] = [];
   let window: number = Extent.row;
-  let callsUnknown = false;
+  let [aggregates, callsUnknown] = [false, false];
 
   function visit(parent: object, path: Path): void {
     for (const [kind, node] of Object.entries(parent) as [string, unknown][]) {
@@ -58,6 +59,8 @@ export function referencesIn(tree: object): References {
         continue;
       }
       if (kind === 'window_function') window = Math.max(window, extentOf(node as Node<'window_function'>));
+      // Only an aggregate takes a FILTER. The parser's own test for one doubles the time that a model takes.
+      aggregates ||= 'filter' in node || kind === 'within_group';
       callsUnknown ||= kind === 'function';
       if (kind === 'span') spans.push(node as Span);
       if (kind === 'column' || kind === 'star') {
@@ -76,6 +79,7 @@ export function referencesIn(tree: object): References {
     list,
     names: first && last && { start: first.start, end: last.end },
     window,
+    aggregates,
     callsUnknown,
   };
 }

@@ -1,5 +1,4 @@
 // What the columns and the rows of one SELECT are made from.
-import { ast } from '@polyglot-sql/sdk/manual';
 import { ANY, along, DIRECT, Extent, type Part, type Path, pathId, ROWS } from '../../model/sql-graph.ts';
 import { gives, namesOf, type Output, outputsOf } from './outputs.ts';
 import type { Expression, Node } from './parser.ts';
@@ -86,9 +85,9 @@ export class SelectRelation implements Relation {
     if ('source' in output) return this.#from(output.source, part, path);
     const { expression } = output;
     if (isCopy(expression)) return this.#read(expression, path);
-    const { window, callsUnknown } = referencesIn(expression);
+    const { window, aggregates, callsUnknown } = referencesIn(expression);
     const { group_by, windows } = this.#select;
-    if (!window && !(callsUnknown && group_by) && !ast.hasAggregates(expression)) return this.#read(expression, path);
+    if (!window && !aggregates && !(callsUnknown && group_by)) return this.#read(expression, path);
     // A subquery's filter on the query around it does what GROUP BY would.
     const extent = group_by || (this.#scope.outer && this.#filters.length > 0) ? Extent.group : Extent.all;
     const gathered = along(path, { spread: window, gathered: window && !group_by ? Extent.row : extent });
@@ -164,7 +163,7 @@ export class SelectRelation implements Relation {
     const { expression } = output;
     // A generator makes a row of each element.
     if ('alias' in expression && /explode|unnest/.test(Object.keys(expression.alias.this)[0] ?? '')) return true;
-    return Boolean(group_by?.all) && !ast.hasAggregates(expression);
+    return Boolean(group_by?.all) && !referencesIn(expression).aggregates;
   }
 
   /** What an expression reads, and the expression itself as a passage. */
