@@ -59,8 +59,8 @@ export function referencesIn(tree: object): References {
         continue;
       }
       if (kind === 'window_function') window = Math.max(window, extentOf(node as Node<'window_function'>));
-      // Only an aggregate takes a FILTER. The parser's own test for one doubles the time that a model takes.
-      aggregates ||= 'filter' in node || kind === 'within_group';
+      // Only an aggregate takes a FILTER. The parser's own test sends the tree back through WebAssembly, which is slow.
+      aggregates ||= Object.hasOwn(node, 'filter') || kind === 'within_group';
       callsUnknown ||= kind === 'function';
       if (kind === 'span') spans.push(node as Span);
       if (kind === 'column' || kind === 'star') {
