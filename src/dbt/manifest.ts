@@ -20,6 +20,8 @@ export type DbtNode = LineageNode & {
 
 export type Manifest = {
   readonly path: string;
+  /** The file's, when it was read. */
+  readonly modifiedAt: number;
   readonly projectName?: string;
   /** dbt's name for the warehouse that the manifest was made for: `athena`, `databricks`. */
   readonly adapter?: string;
@@ -38,14 +40,21 @@ export function builtTables(manifest: Manifest): DbtNode[] {
 }
 
 export async function readManifest(path: string): Promise<Manifest> {
-  const parsed = manifestSchema.safeParse(await readJson(path));
-  if (parsed.success) return manifestOf(parsed.data, path);
+  const { json, modifiedAt } = await readJson(path);
+  const parsed = manifestSchema.safeParse(json);
+  if (parsed.success) return { ...manifestOf(parsed.data, path), modifiedAt };
   const [issue] = parsed.error.issues;
   const detail = `${issue?.path.join('.') || 'top level'}: ${issue?.message}`;
   throw new Problem('input', `${path} is not a dbt manifest (${detail}). Use target/manifest.json.`);
 }
 
-async function readJson(path: string): Promise<unknown> {
+/** As it is on disk now: dbt may have compiled again while the explorer was open. */
+export async function currentManifest(known: Manifest): Promise<Manifest> {
+  const file = await stat(known.path).catch(() => undefined);
+  return file?.mtimeMs === known.modifiedAt ? known : readManifest(known.path);
+}
+
+async function readJson(path: string): Promise<{ json: unknown; modifiedAt: number }> {
   const refuse = (cause: NodeJS.ErrnoException): never => {
     const why =
       cause.code === 'ENOENT'
@@ -61,7 +70,7 @@ async function readJson(path: string): Promise<unknown> {
   }
   const bytes = await readFile(path).catch(refuse);
   try {
-    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes));
+    return { json: JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(bytes)), modifiedAt: file.mtimeMs };
   } catch (cause) {
     throw new Problem('input', `The dbt manifest ${path} is not JSON in UTF-8: ${messageOf(cause)}`, { cause });
   }
@@ -69,7 +78,7 @@ async function readJson(path: string): Promise<unknown> {
 
 const KINDS = ['model', 'seed', 'snapshot', 'source'] as const;
 
-function manifestOf(raw: RawManifest, path: string): Manifest {
+function manifestOf(raw: RawManifest, path: string): Omit<Manifest, 'modifiedAt'> {
   const enabled = Object.entries({ ...raw.nodes, ...raw.sources }).filter(([, node]) => node.config?.enabled !== false);
   const tests = testsByNode(enabled.map(([, node]) => node));
   const ids = new Set(enabled.filter(([, node]) => kindOf(node)).map(([id]) => id));

@@ -165,7 +165,7 @@ const table = z.object({
     .object({ kind: z.enum(['new', 'fixed', 'better', 'worse', 'same']), text: z.string() })
     .optional()
     .describe('Against the previous saved run.'),
-  root: z.string().optional().describe('The first diverging table upstream of this one.'),
+  root: z.string().optional().describe('The table where its difference starts.'),
   cost: sideCost.extend({ usd: z.number(), old: sideCost, new: sideCost }),
   seconds: z.number(),
 });

@@ -25,7 +25,7 @@ export function requireDbt({ dbt, configPath }: Project, what: string): DbtProje
 export function dbtNodeNamed(project: Project, manifest: Manifest, name: string): DbtNode {
   const nodes = [...manifest.nodes.values()];
   const found =
-    project.dbt?.nodeFor(project.table(name).spec) ??
+    manifest.nodes.get(project.dbt?.nodeFor(project.table(name).spec)?.id ?? '') ??
     nodes.findLast((node) => node.id === name || node.name.toLowerCase() === name.toLowerCase());
   if (found) return found;
   const tables = nodes.map(({ table }) => table);

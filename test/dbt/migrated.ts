@@ -82,6 +82,8 @@ export async function migrated(models, { keys = {}, macros = {}, built = {}, dbt
     return work(project, new AbortController().signal).finally(() => project.close());
   }
   return {
+    cwd,
+    onProject,
     trace: (table: string, column?: string) =>
       onProject((project, signal) => traceTable(project, table, { signal, column })),
     /** What `run` and the board both call. */

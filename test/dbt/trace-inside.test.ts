@@ -1,4 +1,7 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { traceTable } from '../../src/project/trace/trace.ts';
 import { randomFrom } from '../support/property/random.ts';
 import { EPHEMERAL, lineOf, migrated, ported, ref } from './migrated.ts';
 
@@ -283,15 +286,24 @@ describe('names no step', () => {
   });
 });
 
-it('shows no value of a masked table', async () => {
+it.each(['t', 'orders'])('shows no value of a cut when %s is masked', async (masked) => {
   const orders = ORDERS.replace('100 + range', '7654000 + range');
   const t = ported(MODEL.replace('5000', '1e9'), '+ 30', '+ 31');
-  const { cli } = await migrated({ orders, t }, { defaults: { mask: true } });
-  for (const format of ['md', 'json']) {
-    const { stdout } = await cli('trace', 't', '--format', format);
-    expect(stdout).toContain('gross + 31 as charged');
-    expect(stdout).not.toMatch(/7654|15308/);
-  }
+  const { cli } = await migrated({ orders, t }, { tables: { [masked]: { mask: true } } });
+  const { step } = JSON.parse((await cli('trace', 't', '--format', 'json')).stdout).trace.roots[0];
+  expect(step).toMatchObject({ new: { code: 'gross + 31 as charged' }, examples: [] });
+  const { stdout } = await cli('trace', 't');
+  expect(stdout.split('#### What differs')[0]).not.toMatch(/7654|15308/);
+});
+
+it('follows the manifest as it is now, in a project that stays open', async () => {
+  const { cwd, onProject } = await migrated({ orders: ORDERS, t: ported(MODEL, '+ 30', '+ 31') });
+  const path = join(cwd, 'new/target/manifest.json');
+  const { roots } = await onProject((project, signal) => {
+    writeFileSync(path, readFileSync(path, 'utf8').replaceAll('+ 31', '+ 30'));
+    return traceTable(project, 't', { signal });
+  });
+  expect(roots[0].inside.stopped).toContain('out of date');
 });
 
 const SEED = Number(process.env.TRACE_SEED ?? 1);

@@ -3,12 +3,12 @@
 import { withUsableDates } from '../../comparison/batch.ts';
 import { createComparison } from '../../comparison/comparison.ts';
 import { judge } from '../../comparison/gate.ts';
-import type { Manifest } from '../../dbt/manifest.ts';
+import { currentManifest, type Manifest } from '../../dbt/manifest.ts';
 import { builtBy } from '../../engine/built-by.ts';
 import type { Finding } from '../../engine/trace/findings.ts';
 import { traceLineage } from '../../engine/trace/trace.ts';
 import type { ComparisonEvent } from '../../model/events.ts';
-import type { LineageNode } from '../../model/lineage.ts';
+import { type LineageNode, withAncestors } from '../../model/lineage.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import type { Bisection, Trace, TraceRoot } from '../../model/trace.ts';
 import type { KnownEngines } from '../../queries/corners/advice.ts';
@@ -33,11 +33,12 @@ export type TraceTableOptions = {
 /** Traces a table, given by its name in the config or its dbt name. Rejects with a `Problem` if dbt knows neither. */
 export async function traceTable(project: Project, name: string, options: TraceTableOptions): Promise<Trace> {
   const { signal, onChange, onEvent, forTarget, column } = options;
-  const { manifest } = requireDbt(project, 'A trace');
+  const manifest = await currentManifest(requireDbt(project, 'A trace').manifest);
   const target = dbtNodeNamed(project, manifest, name);
   // A wrong path is reported before anything is scanned.
   const oldManifest = await readOldManifest(project);
   const nameOf = tableNamer(project);
+  const lineage = new Map([...manifest.nodes].map(([id, node]) => [id, { ...node, table: nameOf(node) }]));
   const presence = presenceIn(project, signal);
   let reading: Promise<ReadSql> | undefined;
   const readSql = () => (reading ??= import('./read-sql.ts').then((module) => module.readSql(manifest, oldManifest)));
@@ -47,7 +48,7 @@ export async function traceTable(project: Project, name: string, options: TraceT
   }
 
   const { trace, findings } = await traceLineage({
-    lineage: new Map([...manifest.nodes].map(([id, node]) => [id, { ...node, table: nameOf(node) }])),
+    lineage,
     target: target.id,
     column,
     readSql,
@@ -78,7 +79,9 @@ export async function traceTable(project: Project, name: string, options: TraceT
       roots[at] = { ...root, inside };
       onChange?.(soFar());
     };
-    const search = { project, sql, trace, spec: tableOf(root).spec, signal, onEvent };
+    // A cut can hold a masked table's columns, though the root does not.
+    const mask = [...withAncestors(lineage, [root.id])].some((id) => tableOf(lineage.get(id) as LineageNode).spec.mask);
+    const search = { project, sql, trace, spec: { ...tableOf(root).spec, mask }, signal, onEvent };
     show(await searchInside({ ...search, onChange: show }, findings.get(root.id) as Finding));
   }
   return soFar();
