@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import pLimit from 'p-limit';
 import { isProblem } from '../../model/errors.ts';
 import { duckdb } from '../../queries/dialects/duckdb/dialect.ts';
-import { type Node, SqlFault, statementsIn } from '../../queries/written/structure.ts';
+import { endOfNode, type Node, SqlFault, statementsIn } from '../../queries/written/structure.ts';
 import { endOf, isCode, keyword, nameIn, replaced, tokenize } from '../../queries/written/tokens.ts';
 import { badFile, onDisk } from '../local/paths.ts';
 import type { Run } from '../local/session.ts';
@@ -19,7 +19,7 @@ function macroOf(nodes: readonly Node[], text: string): Macro {
   const head = nodes.slice(0, at - 1).map((node) => `${keyword(node)} `);
   if (!name || !parameters || !last || !HEAD.test(head.join('')))
     throw new SqlFault('has a statement that is not CREATE MACRO name(…) AS …', nodes[0]);
-  return { name, definition: text.slice(parameters.offset, endOf(last.close ?? last)), line: parameters.line };
+  return { name, definition: text.slice(parameters.offset, endOfNode(last)), line: parameters.line };
 }
 
 function readMacros(path: string): Macro[] {

@@ -1,6 +1,6 @@
 // Where an expression starts and ends in the text, which the parser does not tell.
-import type { Node } from '../../queries/written/structure.ts';
-import { endOf, keyword } from '../../queries/written/tokens.ts';
+import { endOfNode, type Node } from '../../queries/written/structure.ts';
+import { keyword } from '../../queries/written/tokens.ts';
 import type { Span } from './references.ts';
 
 /** An item of a list, or one of the conditions that AND joins. `clause` is the keyword that it belongs to. */
@@ -12,7 +12,7 @@ const SHAPES = new Set(['join', 'distinct', 'union', 'intersect', 'except', 'lim
 const CLAUSES = new Set([...CONDITIONS, ...SHAPES, 'select', 'from']);
 const BEFORE_JOIN = new Set(['left', 'right', 'full', 'inner', 'outer', 'cross', 'natural', 'semi', 'anti']);
 
-const spanOf = (node: Node): Span => ({ start: node.offset, end: endOf(node.close ?? node) });
+const spanOf = (node: Node): Span => ({ start: node.offset, end: endOfNode(node) });
 
 function clauseStartedAt(nodes: readonly Node[], at: number): string | undefined {
   const [before = '', word = '', after = ''] = [-1, 0, 1].map((step) => keyword(nodes[at + step]));

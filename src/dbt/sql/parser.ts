@@ -1,7 +1,7 @@
 // The SQL parser is 23 MB of WebAssembly, so nothing imports this folder until a lineage has to be followed.
 import { readFile } from 'node:fs/promises';
 import { createRequire } from 'node:module';
-import { type ast, type Dialect, getDialects, init, parse } from '@polyglot-sql/sdk/manual';
+import { type ast, type Dialect, getDialects, init, isInitialized, parse } from '@polyglot-sql/sdk/manual';
 
 export type Expression = ast.Expression;
 
@@ -9,6 +9,7 @@ export type Expression = ast.Expression;
 export type Node<Kind extends string> = Extract<Expression, Record<Kind, unknown>>[Kind];
 
 export async function loadParser(): Promise<void> {
+  if (isInitialized()) return;
   const bytes = await readFile(createRequire(import.meta.url).resolve('#sql-parser'));
   // It is declared to take a URL, which it would fetch. Its other entry point patches the global `fetch` to that end.
   await init({ wasmUrl: bytes as unknown as URL });

@@ -16,12 +16,10 @@ export type Staged = {
 
 /** The same node in the other side's project, whose name may be another. */
 export function counterpartOf(node: DbtNode, { nodes }: Manifest): DbtNode | undefined {
+  const same = nodes.get(node.id);
+  if (same) return same;
   const alike = [...nodes.values()].filter(({ kind }) => (kind === 'source') === (node.kind === 'source'));
-  return (
-    nodes.get(node.id) ??
-    alike.find(({ name }) => sameName(name, node.name)) ??
-    alike.find(({ alias }) => sameName(alias, node.alias))
-  );
+  return alike.find(({ name }) => sameName(name, node.name)) ?? alike.find(({ alias }) => sameName(alias, node.alias));
 }
 
 /** What a model is built from, back to the tables that both sides have, in the order in which it is built. */

@@ -1,6 +1,6 @@
 // Cuts a model's SQL into steps by its brackets alone, so that a step the parser cannot read costs only that step.
 import { ANY, type Part, UNKNOWN_PATH } from '../../model/sql-graph.ts';
-import { type Node, splitWith, statementsIn } from '../../queries/written/structure.ts';
+import { endOfNode, type Node, splitWith, statementsIn } from '../../queries/written/structure.ts';
 import { tablesRead } from '../../queries/written/tables-read.ts';
 import { endOf, keyword, nameIn, type Syntax } from '../../queries/written/tokens.ts';
 import { parseQuery } from './parser.ts';
@@ -23,7 +23,7 @@ export type Step = {
 
 export type Language = { readonly syntax: Syntax; readonly grammar: string };
 
-const endOfLast = (nodes: readonly Node[]) => nodes.slice(-1).map((last) => endOf(last.close ?? last))[0] ?? 0;
+const endOfLast = (nodes: readonly Node[]) => nodes.slice(-1).map(endOfNode)[0] ?? 0;
 
 /** Each part depends on the whole of every table that the step names, and passes wherever its name stands. */
 function unreadRelation(text: string, nodes: readonly Node[], tables: Tables, syntax: Syntax): Relation {

@@ -1,4 +1,5 @@
 // A stage's differences, each as a part of it that the SQL can be asked about.
+import { sameName } from '../../model/names.ts';
 import type { ColumnResult, TableResult } from '../../model/result.ts';
 import type { Side } from '../../model/sides.ts';
 import { ANY, type Part, ROWS } from '../../model/sql-graph.ts';
@@ -57,7 +58,7 @@ export function findingsOf(stage: string, result: TableResult): Finding[] {
       part: column ? partOf(result, column.name) : ROWS,
       column,
       rows,
-      waived: applied.some((waiver) => waiver.column?.toLowerCase() === column?.name.toLowerCase()),
+      waived: applied.some((waiver) => sameName(waiver.column, column?.name)),
     }));
   return findings.length > 0 ? findings : [{ stage, result, part: ANY, rows: Infinity, waived: false }];
 }

@@ -9,7 +9,7 @@ import { findings } from './table-findings.ts';
 const MOST_NAMES = 10;
 const MOST_CHANGES = 5;
 
-export const CLEARED: Record<NonNullable<TraceStep['cleared']>, string> = {
+const CLEARED: Record<NonNullable<TraceStep['cleared']>, string> = {
   unrelated: 'nothing that is traced depends on what differs',
   too_small: 'it differs too little to account for what is traced',
   waived: 'its difference is waived',

@@ -2,7 +2,7 @@
 import type { ProjectSql } from '../../dbt/sql/project-sql.ts';
 import type { Staged } from '../../dbt/sql/shared-steps.ts';
 import type { TableResult } from '../../model/result.ts';
-import { type Both, both, SIDES, type Side } from '../../model/sides.ts';
+import { type Both, both, SIDES } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import { ROWS, upstreamOf } from '../../model/sql-graph.ts';
 
@@ -37,8 +37,7 @@ function storedName({ node }: Staged, { sql }: ModelSide): string {
 export function cutSpec(table: TableSpec, root: string, pair: Both<Staged>, sides: Both<ModelSide>): TableSpec {
   const query = both((side) => pair[side].step?.cut());
   if (pair.new.step?.names.length === 0) return { ...table, query, queryAsWritten: undefined, queryLines: undefined };
-  const onSide = (side: Side, column: string) => hasColumn(sides[side], pair[side], column);
-  const has = (column: string) => SIDES.every((side) => onSide(side, column));
+  const has = (column: string) => SIDES.every((side) => hasColumn(sides[side], pair[side], column));
   const feeds = upstreamOf(sides.new.sql, root, [ROWS], (use) => !sides.new.resultOf(use.stage));
   const isSummed = feeds.some(({ stage, part, path }) => stage === pair.new.stage && part === ROWS && path.gathered);
   const key = !isSummed && table.key?.columns.every(has) ? table.key : undefined;

@@ -1,6 +1,6 @@
 // Lets through one statement that only reads, in a form that cannot break out of the brackets put round it.
-import { type Node, SqlFault, splitWith, startsQuery, statementsIn } from './structure.ts';
-import { endOf, keyword, type Syntax } from './tokens.ts';
+import { endOfNode, type Node, SqlFault, splitWith, startsQuery, statementsIn } from './structure.ts';
+import { keyword, type Syntax } from './tokens.ts';
 
 /** Only for the message. What is let through is decided by how a query starts. */
 const STATEMENT_WORDS = new Set(
@@ -44,5 +44,5 @@ export function readOnlyQuery(sql: string, syntax: Syntax): string {
   requireQuery(nodes, undefined);
   if (second) throw new SqlFault('has a second statement', second[0]);
   refuseWrites(nodes);
-  return sql.slice(first.offset, endOf(last.close ?? last));
+  return sql.slice(first.offset, endOfNode(last));
 }

@@ -88,3 +88,6 @@ export function splitWith(nodes: readonly Node[]): { ctes: Cte[]; recursive: boo
   } while (skip(','));
   return { ctes, recursive, rest: nodes.slice(at) };
 }
+
+/** Of brackets, the end of the closing one. */
+export const endOfNode = (node: Node): number => endOf(node.close ?? node);

@@ -107,12 +107,16 @@ export class ProjectSession {
   }
 
   newAttempt(spec: TableSpec): Attempt {
-    return this.#start(spec, false);
-  }
-
-  /** A comparison of SQL that is being tried. Nothing of it is remembered. */
-  trial(spec: TableSpec): Attempt {
-    return this.#start(spec, true);
+    const { project } = this;
+    const run = queuedRun(spec.name);
+    const comparison = createComparison(project.drivers, spec, (event) => this.observe(event, run));
+    run.setState({ comparison, startedAt: performance.now() });
+    const job: Job = async (signal) => {
+      const found = await comparison.run(signal);
+      // A result under a config that has since changed says nothing about the table now.
+      if (!signal.aborted && project === this.project) this.#finish(run, spec, found);
+    };
+    return { run, job };
   }
 
   observe(event: ComparisonEvent, run?: RunStore): void {
@@ -218,24 +222,12 @@ export class ProjectSession {
     this.results.changed();
   }
 
-  #start(spec: TableSpec, tried: boolean): Attempt {
-    const { project } = this;
-    const run = queuedRun(spec.name);
-    const comparison = createComparison(project.drivers, spec, (event) => this.observe(event, run));
-    run.setState({ comparison, tried, startedAt: performance.now() });
-    const job: Job = async (signal) => {
-      const found = await comparison.run(signal);
-      // A result under a config that has since changed says nothing about the table now.
-      if (!signal.aborted && project === this.project) this.#finish(run, spec, found);
-    };
-    return { run, job };
-  }
-
   #finish(run: RunStore, spec: TableSpec, found: TableResult): void {
     const whole = !spec.slices?.length;
     const result = whole ? this.judged(found) : found;
     run.setState({ result, progress: undefined });
-    const { tried } = run.getState();
+    // SQL that is being tried says nothing about the table, so nothing of it is remembered.
+    const { tried } = spec;
     if (whole && !tried) {
       this.results.remember(result);
       this.learn(result);

@@ -15,8 +15,6 @@ export type TableRun = {
   readonly startedAt?: number;
   /** Absent where there is no connection to ask more of. */
   readonly comparison?: Comparison;
-  /** A model's SQL stands in for its table, so the result says nothing about the table. */
-  readonly tried?: boolean;
 };
 
 export type RunStore = StoreApi<TableRun>;

@@ -60,7 +60,8 @@ export function ComparisonScreen({ session, open, crumb, column: initial, place,
   const { trail, back } = useLevel();
   const child = useChild();
   const { run, sliced, keyOrigin, compare } = useComparison(session, open);
-  const { result, progress, comparison, tried } = run;
+  const { result, progress, comparison } = run;
+  const tried = comparison?.spec.tried;
   // Pins, waivers and suggestions are about a whole table, as it is stored.
   const ofTable = !sliced && !tried;
   const order = useColumnOrder(run);
@@ -118,8 +119,7 @@ export function ComparisonScreen({ session, open, crumb, column: initial, place,
     const key = wider.key ?? { columns: result.key.columns, source: 'pinned' };
     const spec: TableSpec = { ...wider, key, slices: [...(wider.slices ?? []), ...slices] };
     const about = 'column' in subject ? subject.column : undefined;
-    const openSlice = () => (tried ? session.trial(spec) : session.attempt(spec));
-    return <ComparisonScreen session={session} open={openSlice} crumb={label} column={about} />;
+    return <ComparisonScreen session={session} open={() => session.attempt(spec)} crumb={label} column={about} />;
   };
 
   const unmatched = findingsOf(result.key).length > 0;

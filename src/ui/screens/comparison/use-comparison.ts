@@ -11,7 +11,7 @@ const isSlice = ({ comparison }: TableRun) => Boolean(comparison?.spec.slices?.l
 /** What a rerun would compare: the table as the config has it by then, or the same slice or SQL. */
 function specOf(session: ProjectSession, run: TableRun): TableSpec {
   const used = run.comparison?.spec;
-  if (used && (isSlice(run) || run.tried)) return used;
+  if (used && (isSlice(run) || used.tried)) return used;
   const { spec } = session.table(run.result.name);
   return used?.exact ? { ...spec, exact: true } : spec;
 }
@@ -40,9 +40,7 @@ export function useComparison(session: ProjectSession | undefined, open: () => A
     keyOrigin: keyOriginOf(session, run),
     /** Compares again, and cancels what was under way. */
     compare(change?: Partial<TableSpec>) {
-      if (!session) return;
-      const spec = { ...specOf(session, run), ...change };
-      setAttempt(run.tried ? session.trial(spec) : session.newAttempt(spec));
+      if (session) setAttempt(session.newAttempt({ ...specOf(session, run), ...change }));
     },
   };
 }

@@ -23,7 +23,9 @@ function TryScreen({ session, table }: Props) {
     place: { title: [title, 'Compiled SQL, not the built table'].filter(Boolean).join(' · '), sides },
   };
   if (spec)
-    return <ComparisonScreen {...heading} session={session} open={() => session.trial(spec)} onRerun={task.restart} />;
+    return (
+      <ComparisonScreen {...heading} session={session} open={() => session.newAttempt(spec)} onRerun={task.restart} />
+    );
   return (
     <Screen {...heading} actions={task.actions}>
       <TaskPane task={task} doing="Reading the manifest" />
