@@ -90,3 +90,19 @@ it('reports each change, and starts nothing once aborted', async () => {
   );
   expect(seen).toEqual(['not_compared,not_compared', 'not_compared,comparing', 'not_compared,diverges']);
 });
+
+it.each([
+  ['in every shared row', { estimated: false }, 5, 'agrees'],
+  ['only in a sample of them', { estimated: true }, 5, 'error'],
+  ['with no shared row', { estimated: false }, 0, 'error'],
+])('takes one column that agrees %s, beside lost rows, for what that proves', async (_, fields, matched, state) => {
+  const column = { name: 'note', verdict: 'equal', differing_rows: 0, causes: [], explanation: 'why', ...fields };
+  const key = { columns: ['id'], matched, only_old: 1, only_new: 0, duplicates_old: 0, duplicates_new: 0 };
+  const compare = async () => ({
+    ...OUTCOMES.fail('t'),
+    rows: { old: matched + 1, new: matched },
+    key,
+    columns: [column],
+  });
+  expect((await walk({ t: ['fail'] }, 't', { column: 'note', compare })).target.state).toBe(state);
+});

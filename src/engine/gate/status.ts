@@ -6,7 +6,7 @@ import { hasNoRows, sharesNoKey, wasCompared } from '../../model/verdicts.ts';
 import { allWaived, assessWaivers } from './waivers.ts';
 
 /** Beside a difference in keys, the engine lets a column agree on a sample of the shared rows. A waiver must not. */
-function isUnchecked({ verdict, estimated, differing_rows }: ColumnResult): boolean {
+export function isUnchecked({ verdict, estimated, differing_rows }: ColumnResult): boolean {
   return verdict === 'not_compared' || (estimated && differing_rows === 0);
 }
 

@@ -6,7 +6,8 @@ import { sameName } from '../../model/names.ts';
 import type { TableResult } from '../../model/result.ts';
 import { ANY, tableGraph } from '../../model/sql-graph.ts';
 import type { Trace, TraceStep } from '../../model/trace.ts';
-import { unfinishedResult } from '../../model/verdicts.ts';
+import { sharesNoKey, unfinishedResult } from '../../model/verdicts.ts';
+import { isUnchecked } from '../gate/status.ts';
 import { Blame, type SqlEvidence } from './blame.ts';
 import { type Finding, isConclusive, stateOf, tracedFindings } from './findings.ts';
 import { rootsOf, whyCleared } from './roots.ts';
@@ -105,7 +106,7 @@ function startOf(step: TraceStep, name?: string): { traced: Finding[]; verdict?:
   }
   const traced = column ? tracedFindings(stage, result, column) : [];
   if (traced.length > 0) return { traced };
-  const isKnown = column && column.verdict !== 'not_compared';
+  const isKnown = column && !isUnchecked(column) && !sharesNoKey(result);
   return {
     traced,
     verdict: isKnown ? { state: 'agrees' } : { state: 'error', reason: result.error ?? column?.explanation },
