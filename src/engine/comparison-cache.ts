@@ -1,10 +1,16 @@
-import { type Both, both } from '../model/sides.ts';
+import { type Both, both, SIDES } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
-import type { Column } from '../queries/scan.ts';
+import type { Column, KeyedTable } from '../queries/scan.ts';
 import type { Driver } from './driver.ts';
 import type { Guess } from './keys/guess/guess.ts';
 import { countKeys, type KeyCounts } from './keys/key-counts.ts';
-import { type KeySummaries, summariseKeys } from './keys/key-summary.ts';
+import {
+  type KeySummaries,
+  keyVariants,
+  type SummarisedTable,
+  summariseKeys,
+  summariseTable,
+} from './keys/key-summary.ts';
 import { comparedColumns, findColumn, findEntry, makePlan, type Plan } from './plan/plan.ts';
 import { nothingLeftForKey, relabelledKey } from './plan/relabelled.ts';
 import type { QuerySession } from './runner.ts';
@@ -38,6 +44,7 @@ export class ComparisonCache {
   readonly #givenPlan: Plan | undefined;
   readonly #plan = remembered<Plan>();
   readonly #guess = remembered<Guess>();
+  readonly #tables = remembered<SummarisedTable>();
   readonly #summaries = remembered<KeySummaries>();
   readonly #counts = remembered<KeyCounts>();
 
@@ -84,10 +91,46 @@ export class ComparisonCache {
     columns: readonly Column[],
     onRows?: (rows: Both<number>) => void,
   ): Promise<KeySummaries> {
-    return this.#summaries(nameOf(columns), async () => {
-      const { table } = await this.plan(session);
-      return summariseKeys(session, { ...table, sample: this.spec.sample }, columns, onRows);
-    });
+    return this.#summaries(nameOf(columns), async () =>
+      summariseKeys(
+        session,
+        await this.#variants(session, columns),
+        (table) => this.#summarise(session, table),
+        onRows,
+      ),
+    );
+  }
+
+  async #variants(session: QuerySession, columns: readonly Column[]): Promise<KeyedTable[]> {
+    return keyVariants({ ...(await this.plan(session)).table, sample: this.spec.sample }, columns);
+  }
+
+  #summarise(session: QuerySession, table: KeyedTable): Promise<SummarisedTable> {
+    const { columns, quantization } = table.key;
+    return this.#tables(nameOf(columns) + JSON.stringify(quantization), () => summariseTable(session, table));
+  }
+
+  /** The counts for a run, which hold the rows too if the table is small. Those are not remembered. */
+  async countsWithRows(
+    session: QuerySession,
+    columns: readonly Column[],
+    onRows: (rows: Both<number>) => void,
+  ): Promise<KeyCounts> {
+    const plan = await this.plan(session);
+    // One read would not show that a query gives other rows the next time.
+    const byChance = SIDES.some((side) => plan.unsteady[side]?.some(({ by }) => by === 'chance'));
+    if (!session.limits.ways.includes('held') || byChance) return this.counts(session, columns, onRows);
+    const tables = await this.#variants(session, columns);
+    const counted = async () => {
+      const { summary } = await this.#summarise(session, tables[0] as KeyedTable);
+      return both((side) => summary[side].rows);
+    };
+    const rows = this.spec.key?.columns.length ? await counted() : (await this.guess(session)).rows;
+    const compared = comparedColumns(plan);
+    const { fitsInHand, holdRows } = await import('./held/hold.ts');
+    const summarise = fitsInHand(rows, compared.length, session.limits) && (await holdRows(session, tables, compared));
+    if (!summarise) return this.counts(session, columns, onRows);
+    return countKeys(session, await summariseKeys(session, tables, summarise, onRows), compared, true);
   }
 
   counts(session: QuerySession, columns: readonly Column[], onRows?: (rows: Both<number>) => void): Promise<KeyCounts> {

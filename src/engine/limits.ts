@@ -1,7 +1,7 @@
 /** Up to this many differing rows are counted exactly on a table of any size. */
 export const ALWAYS_EXACT = 1000;
 
-export type WayName = 'checksum' | 'join' | 'stream';
+export type WayName = 'held' | 'checksum' | 'join' | 'stream';
 
 /** How much is read at a time, and when a way hands over to the next. Only tests pass their own. */
 export type Limits = {
@@ -34,6 +34,13 @@ export type Limits = {
   readonly batchColumns: number;
   /** Tables up to this many cells get exact medians and distinct counts. Larger ones, a sample of a quarter as many. */
   readonly exactCells: number;
+  /** Tail values that a batch of the main pass may bring back. Longer tails are left to the engine. */
+  readonly tailValues: number;
+  /** The most that is `held`: read whole, once, so that nothing more need be asked. */
+  readonly heldRows: number;
+  readonly heldCells: number;
+  /** Up to this many cells of a sample are read as they are, with no sketch to pick out those that differ. */
+  readonly sampleCells: number;
   /** The fewest rows behind an approximate median. */
   readonly medianRows: number;
   /** Rows that key guessing reads from each side before it checks its candidates on all of them. */
@@ -56,17 +63,23 @@ const LOCAL: Limits = {
   pairedValues: 8_000_000,
   batchColumns: 24,
   exactCells: 400_000,
+  tailValues: Infinity,
+  heldRows: 10_000,
+  heldCells: 1_000_000,
+  sampleCells: 60_000,
   medianRows: 1000,
   guessRows: 10_000,
 };
 
 const REMOTE: Limits = {
   ...LOCAL,
+  ways: ['held', ...LOCAL.ways],
   fewKeys: 1500,
   mostListedKeys: 12_000,
   fetchRows: 30_000,
   batchColumns: 80,
-  guessRows: 5000,
+  tailValues: 600_000,
+  sampleCells: 300_000,
 };
 
 export function limitsFor(remote: boolean): Limits {

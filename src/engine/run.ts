@@ -3,7 +3,7 @@ import type { TableFacts } from '../model/facts.ts';
 import type { Column } from '../queries/scan.ts';
 import type { ComparisonCache } from './comparison-cache.ts';
 import type { Explanation } from './explain/explain.ts';
-import type { KeyCounts } from './keys/key-counts.ts';
+import { type KeyCounts, withoutRows } from './keys/key-counts.ts';
 import type { Plan } from './plan/plan.ts';
 import type { ResultBuilder } from './result-builder.ts';
 import type { QuerySession, Runner } from './runner.ts';
@@ -61,7 +61,8 @@ function record(step: Step, { builder, findings }: Run): void {
       builder.planned(step.plan);
       break;
     case 'keys':
-      findings.keys = step.keys;
+      // The explorer keeps many comparisons, and has no room for their rows.
+      findings.keys = withoutRows(step.keys);
       builder.countedKeys(step.keys, step.origin);
       break;
     case 'measured':

@@ -145,6 +145,12 @@ export function isNested(rule: Rule): boolean {
   return rule.kind === 'array' || rule.kind === 'map' || rule.kind === 'struct';
 }
 
+/** Of an array whose order counts and that holds numbers on both sides: their rule. */
+export function numberElement(rule: Rule): NumberRule | undefined {
+  if (rule.kind !== 'array' || rule.unordered || rule.written) return undefined;
+  return rule.element.kind === 'number' && !rule.element.written ? rule.element : undefined;
+}
+
 /** One side holds the nested value as text. */
 export const isNestedText = (rule: Rule): boolean => isNested(rule) && rule.written !== undefined;
 

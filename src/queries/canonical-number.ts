@@ -4,6 +4,7 @@ import { hasFloat, MONEY, type NumberRule } from '../model/rule.ts';
 import type { Canonical } from './hashing.ts';
 import {
   exactTypes,
+  FINEST,
   fitsBigint,
   keepsValuesApart,
   narrowsToSingle,
@@ -27,7 +28,10 @@ export function canonicalNumber(on: OnSide, rule: NumberRule, stored: string, qu
   if (rule.whole || (!hasFloat(rule) && quantization.cells === 'finest')) return [exactNumber(on, rule, stored)];
   if (fitsBigint(rule) && quantization.cells === 'finest' && keepsValuesApart(rule, on.side)) {
     const scale = rule.places ?? 0;
-    return [{ as: 'decimal', sql: on.bind(`CAST(${stored} AS DECIMAL(18, ${scale}))`), precision: 18, scale }];
+    const isSo = exactTypes(rule).every((type) => type.precision === 18 && type.scale === scale);
+    return [
+      { as: 'decimal', sql: isSo ? stored : on.bind(`CAST(${stored} AS DECIMAL(18, ${scale}))`), precision: 18, scale },
+    ];
   }
   const value = on.bind(on.dialect.asDouble(stored));
   const cell = roundedValue(on, rule, value, quantization);
@@ -47,7 +51,10 @@ export function numberRoundedAway(on: OnSide, rule: NumberRule, stored: string):
   if (rule.places === undefined)
     return flag(`abs(${value}) < 1e250 AND ${roundToBits(value, SINGLE_BITS, on.bind)} <> ${value}`);
   const unit = double(10 ** rule.places);
-  return `abs(${on.bind(on.dialect.round(`${value} * ${unit}`))} / ${unit} - ${value})`;
+  const units = fitsBigint(rule)
+    ? roundedValue(on, rule, value, FINEST).sql
+    : on.bind(on.dialect.round(`${value} * ${unit}`));
+  return `abs(${units} / ${unit} - ${value})`;
 }
 
 function exactNumber({ dialect, bind }: OnSide, rule: NumberRule, value: string): Canonical {
@@ -115,7 +122,7 @@ function roundedValue(on: OnSide, rule: NumberRule, value: string, quantization:
     const otherwise = `WHEN ${value} IS NOT NULL THEN 9000000000000000000 END`;
     const whole =
       snapped === units
-        ? `coalesce(${dialect.tryBigint(units)}, CASE ${otherwise})`
+        ? `coalesce(${dialect.nearestBigint(`${narrowed} * ${double(perUnit)}`)}, CASE ${otherwise})`
         : `CASE WHEN abs(${units}) <= 1e18 THEN ${asBigint(`floor(${snapped} * 4)`)} ${otherwise}`;
     return { as: 'bigint', sql: bind(whole) };
   }

@@ -1,7 +1,7 @@
 // A value rounded into its cell, as SQL: the form in which it enters a hash.
 
 import { INFINITE_TICKS, ticksPerDay } from '../model/column-type.ts';
-import { dropsDigits, isNested, mayBeInMillis, type Rule, type TimeRule } from '../model/rule.ts';
+import { dropsDigits, isNested, mayBeInMillis, numberElement, type Rule, type TimeRule } from '../model/rule.ts';
 import { otherSide, SIDES } from '../model/sides.ts';
 import { AS_WRITTEN } from '../model/written.ts';
 import { canonicalNumber, numberRoundedAway } from './canonical-number.ts';
@@ -18,10 +18,20 @@ type Context = OnSide & { readonly hashing: Hashing };
 
 /** Two values agree if all their parts are equal. */
 export function canonical(on: Context, rule: Rule, stored: string, quantization: Quantization): Canonical[] {
+  const word = listWord(on, rule, stored, quantization);
+  if (word) return [{ as: 'bigint', sql: word }];
   if (!rule.written || rule.kind === 'text') return partsOf(on, rule, stored, quantization);
   if (isNested(rule)) return [{ as: 'text', sql: on.bind(jsonProof(on, rule, stored)) }];
   const { parts, unread } = readParts(on, rule, stored, quantization);
   return [...parts, { as: 'bigint', sql: on.bind(on.hashing.textWord(unread)) }];
+}
+
+/** An array of numbers as one integer, if the hashing can make one without printing them. */
+export function listWord(on: Context, rule: Rule, stored: string, quantization: Quantization): string | undefined {
+  const element = numberElement(rule);
+  if (!element || !on.hashing.listWord) return undefined;
+  const parts = canonicalNumber({ ...on, bind: inline }, element, 'item', quantization);
+  return on.bind(on.hashing.listWord(stored, 'item', parts));
 }
 
 /** What a written cell reads as, and its text if it does not: that keeps it apart from NULL, and from other such cells. */

@@ -1,6 +1,7 @@
 import type { ColumnType, ExactType, NumberType, TimeType } from '../model/column-type.ts';
 import type { OwnCorners } from './corners/corner.ts';
 import type { Hashing } from './hashing.ts';
+import type { Bind } from './select.ts';
 import type { Syntax } from './written/tokens.ts';
 
 /** What differs between engines. Arguments and results are SQL text. */
@@ -63,6 +64,8 @@ export interface Dialect {
   divide(a: string, b: string): string;
   /** DOUBLE to a whole DOUBLE, breaking ties as the engine's cast to DECIMAL does. */
   round(double: string): string;
+  /** The same as a BIGINT. NULL if that has over 18 digits, or at the latest if none holds it. */
+  nearestBigint(double: string): string;
   isFinite(double: string): string;
   isWhole(double: string): string;
   /** An exact DOUBLE. */
@@ -72,8 +75,8 @@ export interface Dialect {
   /** A BIGINT count since 1970 UTC: days for a date, else units of the type's last digit. An infinity is ±`INFINITE_TICKS`. */
   ticks(time: string, type: TimeType): string;
 
-  /** An aggregate that does not overflow at 64 bits. */
-  exactSum(value: string, type: ExactType): string;
+  /** An aggregate that does not overflow at 64 bits. As text it may have an exponent. */
+  exactSum(value: string, type: ExactType, bind: Bind): string;
   approxDistinct(value: string): string;
   /** Aggregates the non-null values where `condition` holds into an array. */
   collect(value: string, condition?: string): string;
@@ -94,6 +97,8 @@ export interface Dialect {
     sort(array: string): string;
     reverse(array: string): string;
     map(array: string, variable: string, body: string): string;
+    /** The largest `body` of two arrays' elements at one place. NULL if they are empty. */
+    largestOfPairs(a: string, b: string, body: (a: string, b: string) => string): string;
     join(texts: string, separator: string): string;
     /** Numbers as text that `unpacked` reads. */
     numbersText(numbers: string): string;
@@ -104,17 +109,19 @@ export interface Dialect {
   /** The key and the value of an element of `mapEntries`. */
   mapEntry(entry: string): readonly [string, string];
 
+  /** A clause after FROM that gives `names`: the level, from 1, and each stack's value on it or NULL. */
+  unstack(stacks: readonly (readonly string[])[], names: readonly string[]): string;
   /**
    * For an engine that compiles each expression to code, where a statement over many columns takes minutes: columns of
    * one type are stacked and share their expressions.
    */
   readonly stacking?: {
-    /** How many stacks to aim for. */
+    /** Up to this many columns are quicker side by side. */
+    readonly mostUnstacked: number;
+    /** How many stacks to aim for, if the columns are all of one type. */
     readonly width: number;
     /** The tallest stack that it compiles. */
     readonly maxLevels: number;
-    /** A clause after FROM that gives `names`: the level, from 1, and each stack's value on it or NULL. */
-    unstack(stacks: readonly (readonly string[])[], names: readonly string[]): string;
   };
 
   /** The same value, for an engine that would otherwise paste all of its SQL into each filter that names it. */

@@ -23,6 +23,10 @@ export interface Hashing {
   asText(value: Canonical, bind: Bind): string;
   /** An integer that tells texts apart; NULL for NULL. */
   textWord(text: string): string;
+  /** An integer that tells arrays apart, NULL for NULL. `parts` are those of the element that `variable` names. */
+  listWord?(array: string, variable: string, parts: readonly Canonical[]): string;
+  /** Binds what all of a row's digests share, so that stacking its columns does not repeat that work. */
+  bindWeights?(key: KeyHash, bind: Bind): void;
   /** A cheaper aggregate than the sum of digests, for rows whose keys are unique. */
   checksumOfUnique(key: KeyHash, parts: readonly Canonical[], kept: string | undefined, bind: Bind): string;
 }

@@ -57,11 +57,13 @@ export function portableHashing(dialect: Dialect, other: Dialect): Hashing {
   }
 
   /** The weights come from the key, so that no two rows share them. */
-  const keyBound = ({ high, low }: KeyHash, parts: readonly Canonical[], bind: Bind) =>
+  const weightOf = ({ high, low }: KeyHash, index: number, bind: Bind) =>
+    [high, low][index] ?? bind(scramble(dialect, high, low, FIRST_WEIGHT + index));
+  const keyBound = (key: KeyHash, parts: readonly Canonical[], bind: Bind) =>
     weightedSum(
       dialect,
       parts.map((part) => word(part, bind)),
-      (index) => [high, low][index] ?? bind(scramble(dialect, high, low, FIRST_WEIGHT + index)),
+      (index) => weightOf(key, index, bind),
     );
 
   return {
@@ -82,6 +84,9 @@ export function portableHashing(dialect: Dialect, other: Dialect): Hashing {
         ),
         hashOf: dialect.leadingBits,
       };
+    },
+    bindWeights(key, bind) {
+      for (const index of [2, 3]) weightOf(key, index, bind);
     },
     digest: (key, parts, bind) => finish(dialect, bind(dialect.xor(keyBound(key, parts, bind), key.low)), bind),
     checksumOfUnique: (key, parts, kept, bind) => `sum(${keyBound(key, parts, bind)}${kept ? ` * ${kept}` : ''})`,

@@ -36,20 +36,19 @@ export function withCutVariant(rules: readonly Rule[], quantization: Quantizatio
 
 const TOLERANT: Quantization = { cells: 'tolerance', cut: false };
 
+const isFloat = (rule: Rule): rule is NumberRule => rule.kind === 'number' && hasFloat(rule);
+
 /**
- * Finest first. Two engines seldom agree on a float's last bits, so floats get a second
- * checksum at the tolerance. One stored as a DECIMAL nearly always matches on the finest, and gets the second only
- * where another scan would cost money.
+ * Finest first. Two engines seldom agree on a float's last bits, so floats get a second checksum at the tolerance,
+ * but for one stored as a DECIMAL, which nearly always matches on the finest.
  */
-export function mainPassQuantizations(rule: Rule, remote: boolean): Quantization[] {
-  const tolerant = rule.kind === 'number' && hasFloat(rule) && (remote || !fitsBigint(rule));
-  return tolerant ? [FINEST, TOLERANT] : withCutVariant([rule], FINEST);
+export function mainPassQuantizations(rule: Rule): Quantization[] {
+  return isFloat(rule) && !fitsBigint(rule) ? [FINEST, TOLERANT] : withCutVariant([rule], FINEST);
 }
 
-/** How to search for the rows behind checksums that differ: the coarsest that were tried. */
+/** How to search for the rows behind checksums that differ. Where each further scan costs money, as coarsely as is safe. */
 export function searchQuantizations(rule: Rule, remote: boolean): Quantization[] {
-  const quantizations = mainPassQuantizations(rule, remote);
-  return quantizations.includes(TOLERANT) ? [TOLERANT] : quantizations;
+  return isFloat(rule) && (remote || !fitsBigint(rule)) ? [TOLERANT] : mainPassQuantizations(rule);
 }
 
 export function exactTypes(rule: NumberRule): ExactType[] {

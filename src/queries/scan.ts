@@ -1,12 +1,12 @@
 import type { ColumnType } from '../model/column-type.ts';
 import type { Rule } from '../model/rule.ts';
 import { type Both, otherSide, type Side } from '../model/sides.ts';
-import { canonical, roundedAway } from './canonical.ts';
+import { canonical, listWord, roundedAway } from './canonical.ts';
 import type { Dialect } from './dialect.ts';
 import { type Canonical, HALF_RANGE, type Hashing, type KeyHash } from './hashing.ts';
 import { combineDigests } from './mixing.ts';
 import { portableHashing } from './portable-hashing.ts';
-import type { Quantization } from './quantization.ts';
+import { FINEST, type Quantization } from './quantization.ts';
 import { type Bind, LayeredSelect } from './select.ts';
 import { isIn } from './sql.ts';
 import { plainValue } from './values.ts';
@@ -73,12 +73,19 @@ export class Scan {
    */
   unstack(stacks: readonly (readonly Column[])[]): string {
     const reads = stacks.map((stack) => stack.map((column) => this.stored(column)));
-    const [level = '', ...values] = this.#select.multiply(
-      1 + stacks.length,
-      (names) => this.dialect.stacking?.unstack(reads, names) ?? '',
-    );
+    const [level = '', ...values] = this.spread(reads);
     for (const [index, [first]] of stacks.entries()) this.#stacked.set(first as Column, values[index] as string);
     return level;
+  }
+
+  /** Turns each row into one row for each place in these lists. Returns the place, counted from 1, and each list's value. */
+  spread(stacks: readonly (readonly string[])[]): string[] {
+    return this.#select.multiply(1 + stacks.length, (names) => this.dialect.unstack(stacks, names));
+  }
+
+  /** An integer that tells the column's arrays apart, where that is far cheaper than their text. */
+  listWord(column: Column): string | undefined {
+    return listWord(this, column.rule, this.stored(column), FINEST);
   }
 
   value(column: Column): string {

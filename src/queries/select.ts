@@ -47,7 +47,9 @@ export class LayeredSelect {
   /** Adds a clause after FROM that multiplies the rows and brings `count` values, above everything bound so far. */
   multiply(count: number, clause: (names: readonly string[]) => string): string[] {
     const depth = this.#layers.length;
-    const names = Array.from({ length: count }, (_, index) => this.#name(`joined ${index}`, depth + 1, () => {}));
+    const names = Array.from({ length: count }, (_, index) =>
+      this.#name(`joined ${depth} ${index}`, depth + 1, () => {}),
+    );
     this.#layer(depth).join = clause(names);
     this.#lowestOpenLayer = depth + 1;
     return names;

@@ -135,7 +135,7 @@ test.each(seeds)('changed types %i: each way finds the planted rows and no other
     ? localSides(select('text'), select('typed'))
     : localSides(select('typed'), select('text')));
 
-  for (const way of ['checksum', 'join', 'stream'] as const) {
+  for (const way of ['checksum', 'join', 'stream', 'held'] as const) {
     const drivers = way === 'join' || random.chance(0.5) ? sides : { ...sides, new: portable(sides.new) };
     const limits = { ...limitsFor(drivers.new.remote), ways: [way], bucketRows: 8 };
     const failed: string[] = [];

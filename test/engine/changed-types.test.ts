@@ -22,7 +22,7 @@ const TYPED = `SELECT md5(i::VARCHAR)::UUID AS uid, i % 5 AS n, (i % 9 / 4)::DEC
   TIMESTAMP '2026-01-01' + to_microseconds(i % 11 * 1010101) AS seen FROM range(3000) r(i)`;
 const AS_TEXT = `SELECT COLUMNS(*)::VARCHAR FROM (SELECT * REPLACE (upper(uid::VARCHAR) AS uid) FROM (${TYPED}))`;
 
-test.each(['native', 'portable'] as const)(
+test.each(['native', 'portable', 'held'] as const)(
   'clean text is settled by %s checksums, under a guessed key',
   async (hashes) => {
     const nested = "{'a': [n, NULL], 'm': MAP {'k\"': day}}";

@@ -31,7 +31,7 @@ const STARVED = {
 };
 
 /** Each way by itself. What checksums leave open goes to the stream, as it does across two engines. */
-const WAYS = ['checksum', 'join', 'stream'] as const;
+const WAYS = ['checksum', 'join', 'stream', 'held'] as const;
 
 // Starting DuckDB costs more than a pair does, so one writer serves them all and this driver keeps the reader open.
 const folder = tempDir();
@@ -55,6 +55,7 @@ test.each(seeds)('random pair %i is judged by each way as the oracle judges it',
       ...limitsFor(drivers.new.remote),
       ...(starved && STARVED),
       ...(estimates && { exactRows: 0 }),
+      ...(starved && seed % 2 === 0 && { tailValues: 0, medianRows: 5, sampleCells: 0 }),
       ways: [way],
       bucketRows: 16,
     };

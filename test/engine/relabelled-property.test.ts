@@ -7,7 +7,7 @@ import { createComparison } from '../../src/comparison/comparison.ts';
 import { limitsFor } from '../../src/engine/limits.ts';
 import { both, SIDES } from '../../src/model/sides.ts';
 import { singleQuoted } from '../../src/queries/sql.ts';
-import { columnOf, exportOf, never, openFile, pinned, portable } from '../support/compare.ts';
+import { columnOf, exportOf, IN_SQL, never, openFile, pinned, portable } from '../support/compare.ts';
 import { tempDir } from '../support/duck.ts';
 import { groupsOf, isOneToOne, type Label, offMapping } from '../support/property/mapping-oracle.ts';
 import { type Random, randomFrom } from '../support/property/random.ts';
@@ -97,7 +97,7 @@ test.each(seeds)('random relabelled pair %i is judged as the oracle judges it', 
     const drivers = { old: driver, new: sameEngine ? driver : portable(driver) };
     const limits = {
       ...limitsFor(!sameEngine),
-      ...(starved && STARVED),
+      ...(starved && { ...STARVED, ...IN_SQL }),
       ...(starved && !repeats && { pairedValues: 130 }),
     };
     const comparison = createComparison(

@@ -7,7 +7,7 @@ import { RULE_SIDES } from '../support/rule-cases.ts';
 const { old, agreeing, faulty, columns } = RULE_SIDES;
 const names = Object.keys(columns);
 
-describe.each(['checksum', 'join', 'stream'] as const)('by %s', (way) => {
+describe.each(['checksum', 'join', 'stream', 'held'] as const)('by %s', (way) => {
   const options = {
     ...pinned('k'),
     limits: { ways: [way], bucketRows: 16 },

@@ -55,13 +55,22 @@ export function portable(driver: Driver): Driver {
 
 export const pinned = (...columns: string[]) => ({ key: { columns, source: 'pinned' as const } });
 
-type Options = Partial<TableSpec> & { limits?: Partial<Limits>; listener?: Listener; hashes?: 'native' | 'portable' };
+/** As on a table too large to hold, so that the engines do the work. */
+export const IN_SQL = { ways: limitsFor(false).ways };
+
+/** `held`: the portable hashes, and a small table is read whole, as it is from a warehouse. */
+type Hashes = 'native' | 'portable' | 'held';
+type Options = Partial<TableSpec> & { limits?: Partial<Limits>; listener?: Listener; hashes?: Hashes };
 
 export async function localComparison(old: string, next: string, options: Options = {}) {
-  const { limits, listener, hashes, ...spec } = options;
+  const { limits, listener, hashes = 'native', ...spec } = options;
   const sides = await localSides(old, next);
-  const drivers = hashes === 'portable' ? { ...sides, new: portable(sides.new) } : sides;
-  return createComparison(drivers, { name: 't', ...spec }, listener, { ...limitsFor(drivers.new.remote), ...limits });
+  const drivers = hashes === 'native' ? sides : { ...sides, new: portable(sides.new) };
+  return createComparison(drivers, { name: 't', ...spec }, listener, {
+    ...limitsFor(drivers.new.remote),
+    ...(hashes !== 'held' && IN_SQL),
+    ...limits,
+  });
 }
 
 export async function compareSelects(old: string, next: string, options: Options = {}) {

@@ -9,7 +9,7 @@ import { rowsStatement } from '../../queries/statements/rows.ts';
 import type { Dimension } from '../../queries/statements/slices.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import { mostRows } from '../keys/key-summary.ts';
-import { groupByKey, type KeyRows, type RowValues, withKey } from '../rows/fetch-rows.ts';
+import { type Fetched, groupByKey, type KeyRows, type RowValues, withKey } from '../rows/fetch-rows.ts';
 import { byHash, listableKeys, placeOf } from '../rows/hashes.ts';
 import type { QuerySession } from '../runner.ts';
 import type { Evidence } from '../verdict/verdict.ts';
@@ -144,9 +144,29 @@ function columnsToRead(table: KeyedTable, needed: readonly Column[], features: r
   return columnsToRead(table, needed, features.slice(0, Math.floor(0.75 * features.length)));
 }
 
+/** What `rowsStatement` would give, if the rows are held with all of these columns. */
+function fromHeld(
+  held: Fetched,
+  side: Side,
+  columns: readonly Column[],
+  { features }: Slicing,
+  wanted: (hash: string) => boolean,
+) {
+  const sources = columns.map((column) => features.find(({ read }) => read === column)?.column ?? column);
+  const places = sources.map((column) => held.columns.indexOf(column));
+  if (places.includes(-1)) return undefined;
+  const valuesOf = (row: RowValues) =>
+    places.map((place, at) =>
+      sources[at] === columns[at] ? (row[place] ?? null) : String(Number(row[place] !== null)),
+    );
+  return [...held.rows].flatMap(([hash, rows]) =>
+    wanted(hash) ? rows[side].map((row) => ({ hash, values: valuesOf(row) })) : [],
+  );
+}
+
 export async function readSegmentSample(
   session: QuerySession,
-  { table, summary }: KeyCounts,
+  { table, summary, held }: KeyCounts,
   subjects: readonly SubjectKeys[],
   slicing: Slicing,
   extra: readonly Column[],
@@ -167,7 +187,10 @@ export async function readSegmentSample(
       if (hashes.length === 0) return;
       const share = own.some((subject) => sliceable.includes(subject)) ? baselineShare : 0;
       const limit = Math.min(limits.fetchRows, Math.ceil((ROWS_OVER_KEYS * MOST_CELLS) / columns.length));
-      const answer = await session.ask(side, rowsStatement(table, side, columns, { hashes, share, limit }));
+      const listed = new Set(hashes);
+      const answer =
+        (held && fromHeld(held, side, columns, slicing, (hash) => listed.has(hash) || placeOf(hash) < share)) ??
+        (await session.ask(side, rowsStatement(table, side, columns, { hashes, share, limit })));
       groupByKey({ ...both(() => []), [side]: answer }, rows);
     }),
   );

@@ -1,6 +1,6 @@
 import { changedMeanwhile } from '../../model/halt.ts';
 import { both, SIDES } from '../../model/sides.ts';
-import { keyHashesSelect, unequalKeysStatement } from '../../queries/statements/join.ts';
+import { keyCopiesSelect, unequalKeysStatement } from '../../queries/statements/key-join.ts';
 import { unlessJoinRefused } from '../joining.ts';
 import { listableKeys, MOST_IN_AN_ANSWER } from '../rows/hashes.ts';
 import type { QuerySession } from '../runner.ts';
@@ -19,8 +19,8 @@ export async function matchByJoin(session: QuerySession, sides: KeyedSides): Pro
   const most = Math.min(listableKeys(dialect, limits), MOST_IN_AN_ANSWER, Math.ceil(LISTED_SHARE * rows));
   const found = await unlessJoinRefused(() =>
     session.askJoined(
-      both((side) => keyHashesSelect(table, side)),
-      (relations) => unequalKeysStatement(dialect, relations, Math.max(most, limits.sampleKeys)),
+      both((side) => keyCopiesSelect(table, side, sides.duplicates[side].surplus > 0)),
+      (relations) => unequalKeysStatement(table, relations, { most, sample: limits.sampleKeys }),
     ),
   );
   if (!found) return undefined;
@@ -31,6 +31,6 @@ export async function matchByJoin(session: QuerySession, sides: KeyedSides): Pro
     only: both((side) => found[side].count),
     onlyHashes: both((side) => BigInt64Array.from(found[side].hashes, BigInt).sort()),
     estimated: false,
-    uneven: found.uneven.count > 0,
+    uneven: found.uneven > 0,
   };
 }

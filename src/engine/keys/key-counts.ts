@@ -4,6 +4,7 @@ import type { Column } from '../../queries/scan.ts';
 import type { Duplicates } from '../../queries/statements/keys.ts';
 import { estimateDifferences } from '../rows/checksum/estimate.ts';
 import type { QuerySession } from '../runner.ts';
+import { matchHeldRows } from './by-held-rows.ts';
 import { matchByJoin } from './by-join.ts';
 import { matchBySketch } from './by-sketch.ts';
 import {
@@ -60,6 +61,11 @@ export async function countKeys(
 }
 
 async function matchKeys(session: QuerySession, { variants }: KeySummaries, first: KeyedSides, exact: boolean) {
+  const [closest] = variants
+    .flatMap((variant) => (variant.held ? { ...variant, ...matchHeldRows(variant.held) } : []))
+    .sort((a, b) => a.only.old + a.only.new - b.only.old - b.only.new);
+  if (closest) return { ...first, ...closest, duplicates: await onBoth((side) => findRepeats(session, closest, side)) };
+
   const joins = session.joins && session.limits.ways.includes('join');
   const rows = SIDES.map((side) => first.summary[side].rows);
   const small = isSmall(first, session.limits);
@@ -86,4 +92,10 @@ async function matchKeys(session: QuerySession, { variants }: KeySummaries, firs
   const worthAJoin = joins && !joinAtOnce && estimate.keys.expected > many;
   const match = worthAJoin && (await matchByJoin(session, sides));
   return { ...sides, ...(match || (await matchBySketch(session, sides, estimate, exact || small))) };
+}
+
+export function withoutRows({ held, near, ...counts }: KeyCounts): KeyCounts {
+  if (!near) return counts;
+  const { matched, only, onlyHashes, estimated, uneven } = near.byHash;
+  return { ...counts, near: { ...near, byHash: { matched, only, onlyHashes, estimated, uneven } } };
 }

@@ -13,9 +13,17 @@ import {
   keySummaryStatement,
 } from '../../queries/statements/keys.ts';
 import type { Limits } from '../limits.ts';
+import type { Fetched } from '../rows/fetch-rows.ts';
 import type { QuerySession } from '../runner.ts';
 
-export type SummarisedTable = { readonly table: KeyedTable; readonly summary: Both<KeySummary> };
+export type SummarisedTable = {
+  readonly table: KeyedTable;
+  readonly summary: Both<KeySummary>;
+  /** Of the sides that were searched along with the summary. */
+  readonly repeats?: Partial<Both<Duplicates>>;
+  /** All rows of a small table, lowest hash first. What can be answered from them is not asked. */
+  readonly held?: Fetched;
+};
 
 export type KeySummaries = {
   /** A variant for each way in which the coarser side may have shortened a timestamp in the key. */
@@ -56,7 +64,8 @@ export function leadingSide({ dialects }: Table): Side {
   return dialects.old.maxExtremes > 0 || dialects.new.maxExtremes === 0 ? 'old' : 'new';
 }
 
-export async function findRepeats(session: QuerySession, { table, summary }: SummarisedTable, side: Side) {
+export async function findRepeats(session: QuerySession, { table, summary, repeats }: SummarisedTable, side: Side) {
+  if (repeats?.[side]) return repeats[side];
   const { rows } = summary[side];
   const quick = denseKeysStatement(table, side, summary[side]);
   const explain = (error: unknown) => {
@@ -67,13 +76,8 @@ export async function findRepeats(session: QuerySession, { table, summary }: Sum
   return session.ask(side, duplicatesStatement(table, side, session.limits.repeatedKeys));
 }
 
-/** When both sides hold the same keys, only one of them is searched for repeats. */
-export async function summariseKeys(
-  session: QuerySession,
-  unkeyed: Table & Pick<KeyedTable, 'sample'>,
-  columns: readonly Column[],
-  onRows?: (rows: Both<number>) => void,
-): Promise<KeySummaries> {
+/** The table under each way in which its key may have been shortened, the likeliest first. */
+export function keyVariants(unkeyed: Table & Pick<KeyedTable, 'sample'>, columns: readonly Column[]): KeyedTable[] {
   const rules = columns.map(({ rule }) => rule);
   // A DOUBLE may have been through a FLOAT on its way. That is believed if one side holds nothing but FLOATs, and
   // the other's keys round to just those.
@@ -81,13 +85,35 @@ export async function summariseKeys(
     (rule) => rule.kind === 'number' && rule.typeNoise > 0 && rule.tolerance > 0 && !rule.asWritten,
   );
   const single: Quantization[] = floats ? [{ ...FINEST, cells: 'single' }] : [];
+  return [...withCutVariant(rules, FINEST), ...single].map((quantization) => ({
+    ...unkeyed,
+    key: { columns, quantization },
+  }));
+}
 
+/** One side must be searched for repeats in any case. On a warehouse, doing so at once saves a round trip. */
+export async function summariseTable(session: QuerySession, table: KeyedTable): Promise<SummarisedTable> {
+  const side = leadingSide(table);
+  const [summary, repeats] = await Promise.all([
+    session.askBoth((each) => keySummaryStatement(table, each)),
+    session.remote ? session.ask(side, duplicatesStatement(table, side, session.limits.repeatedKeys)) : undefined,
+  ]);
+  return { table, summary, repeats: { [side]: repeats } };
+}
+
+/** `tables` are the key's variants. When both sides hold the same keys, only one of them is searched for repeats. */
+export async function summariseKeys(
+  session: QuerySession,
+  tables: readonly KeyedTable[],
+  summarise: (table: KeyedTable) => SummarisedTable | Promise<SummarisedTable>,
+  onRows?: (rows: Both<number>) => void,
+): Promise<KeySummaries> {
   const variants: SummarisedTable[] = [];
-  for (const quantization of [...withCutVariant(rules, FINEST), ...single]) {
+  for (const table of tables) {
+    const { quantization } = table.key;
     const known = variants[0]?.summary;
     if (quantization.cells === 'single' && known?.old.rows !== known?.new.rows) break;
-    const table = { ...unkeyed, key: { columns, quantization } };
-    const variant = { table, summary: await session.askBoth((side) => keySummaryStatement(table, side)) };
+    const variant = await summarise(table);
     onRows?.(both((side) => variant.summary[side].rows));
     const unrounded = !known || SIDES.some((side) => sameKeys({ old: known[side], new: variant.summary[side] }));
     if (sameKeys(variant.summary) && (quantization.cells === 'finest' || unrounded)) {

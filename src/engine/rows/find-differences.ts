@@ -1,7 +1,7 @@
 // The step that finds which shared rows differ in each column.
 import type { Column } from '../../queries/scan.ts';
 import { provenByKey } from '../keys/key-summary.ts';
-import type { MeasuredColumn } from '../statistics/measure.ts';
+import type { CheckedColumn } from '../statistics/measure.ts';
 import { type Difference, type Finding, listsAll, mergeFindings, NOTHING_FOUND } from './finding.ts';
 import { keySetOf } from './hashes.ts';
 import { listOffMapping } from './relabelled/relabelled.ts';
@@ -16,13 +16,10 @@ export type { ColumnFinding, SearchSettings };
 export type FirstFindings = { readonly settled: readonly ColumnFinding[]; readonly open: readonly ColumnFinding[] };
 
 /** Relabelled columns have a search of their own. */
-export const isPlain = ({ column }: MeasuredColumn): boolean => !column.relabelled;
+export const isPlain = ({ column }: CheckedColumn): boolean => !column.relabelled;
 
 /** What the main pass has shown, and the keys that no way sees: a few uneven ones, and those that only nearly match. */
-export async function firstFindings(
-  settings: SearchSettings,
-  batch: readonly MeasuredColumn[],
-): Promise<FirstFindings> {
+export async function firstFindings(settings: SearchSettings, batch: readonly CheckedColumn[]): Promise<FirstFindings> {
   const search = searchAmong(settings, batch);
   const { keys, shared } = search;
   const tallies = batch.map(({ column }) => new Tally(search, { columns: [column] }));
@@ -36,8 +33,8 @@ export async function firstFindings(
     const rounded = finding.rounded || measured.checksums.rounded;
     return { ...measured, finding: { ...finding, rounded, ...(noneInSample && { estimated: true }) } };
   });
-  const isSettled = ({ column, checksums }: MeasuredColumn) =>
-    noneShared || provenByKey(keys.table, column) || checksums.matching !== undefined;
+  const isSettled = ({ column, checksums }: CheckedColumn) =>
+    noneShared || (!keys.held && provenByKey(keys.table, column)) || checksums.matching !== undefined;
   return { settled: found.filter(isSettled), open: found.filter((each) => !isSettled(each)) };
 }
 

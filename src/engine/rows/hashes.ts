@@ -13,6 +13,13 @@ export function lowestFirst(hashes: Iterable<string>): string[] {
 export const ALL_KEYS: KeySet = { dropBits: HASH_BITS, ids: ['0'] };
 export const keySetOf = (hashes: Iterable<string>): KeySet => ({ dropBits: 0, ids: lowestFirst(hashes) });
 
+/** The lowest hashes, in a `share` of the range that is a little over the one asked for. */
+export function lowestKeys(least: number): KeySet & { readonly share: number } {
+  const bits = Math.floor(2 - Math.log2(least));
+  const ids = Array.from({ length: Math.ceil(least * 2 ** bits) }, (_, id) => String(id));
+  return { dropBits: HASH_BITS - bits, ids, share: ids.length / 2 ** bits };
+}
+
 /** Where a hash lies in the range, from 0 to 1, to the precision with which statements cut the range. */
 export function placeOf(hash: string): number {
   return Number(BigInt(hash) >> 30n) / 2 ** 30;

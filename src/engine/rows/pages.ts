@@ -12,7 +12,7 @@ import { mostRows } from '../keys/key-summary.ts';
 import type { QuerySession } from '../runner.ts';
 import { listableKeys, lowestFirst } from './hashes.ts';
 
-export type Source = Pick<KeyCounts, 'table' | 'summary' | 'duplicates'>;
+export type Source = Pick<KeyCounts, 'table' | 'summary' | 'duplicates' | 'held'>;
 
 type PlannedPage = {
   readonly range: HashRange;
@@ -84,7 +84,8 @@ export function planPages(
     const middle = range.from + ((range.to - range.from) * (parts / 2n)) / parts;
     return [...pagesIn({ ...range, to: middle }, ids), ...pagesIn({ ...range, from: middle }, ids)];
   }
-  return pagesIn(ALL_HASHES, keys.ids);
+  // A sample is the lowest hashes, and a bound spares the other rows a search of the list.
+  return pagesIn({ ...ALL_HASHES, to: (BigInt(keys.ids.at(-1) ?? 0) + 1n) << shift }, keys.ids);
 }
 
 /** The copies of each key that has more than `least` on a side. */

@@ -4,8 +4,8 @@ import { type Both, both, SIDES } from '../../model/sides.ts';
 import type { Column } from '../../queries/scan.ts';
 import { type KeySet, unpackValues, valuePageStatement } from '../../queries/statements/value-pages.ts';
 import type { QuerySession } from '../runner.ts';
-import { type KeyRows, type RowValues, withKey } from './fetch-rows.ts';
-import { ALL_KEYS } from './hashes.ts';
+import { type Fetched, type KeyRows, type RowValues, withKey } from './fetch-rows.ts';
+import { ALL_KEYS, placeOf } from './hashes.ts';
 import { bytesPerRow, manyCopies, mostOf, planPages, type Source, widthOf } from './pages.ts';
 
 export type RowsPart = {
@@ -55,6 +55,24 @@ export function unpackGroup(cells: Both<readonly string[]>, width: number, wante
   return rows;
 }
 
+const HELD_KEYS_A_PART = 200;
+
+function* heldParts(held: Fetched, { dropBits, ids }: KeySet, columns: readonly Column[]): Iterable<RowsPart> {
+  const places = columns.map((column) => held.columns.indexOf(column));
+  const wanted = new Set(ids);
+  const keys = [...held.rows].filter(([hash]) => wanted.has(`${BigInt(hash) >> BigInt(dropBits)}`));
+  for (let start = 0; start < keys.length; start += HELD_KEYS_A_PART) {
+    const part = keys.slice(start, start + HELD_KEYS_A_PART);
+    const picked = (rows: KeyRows) => both((side) => rows[side].map((row) => places.map((at) => row[at] ?? null)));
+    const next = keys[start + HELD_KEYS_A_PART];
+    yield {
+      rows: new Map(part.map(([hash, rows]) => [hash, picked(rows)])),
+      columns,
+      done: next ? placeOf(next[0]) : 1,
+    };
+  }
+}
+
 /** The parts come in the order of their hashes. */
 export async function* readRows(
   session: QuerySession,
@@ -66,6 +84,13 @@ export async function* readRows(
   if (keys.ids.length === 0) return;
   const { table, duplicates } = source;
   const columns = withKey(table, others);
+  if (source.held && hashed.length === 0) {
+    for (const part of heldParts(source.held, keys, columns)) {
+      yield part;
+      await session.pause();
+    }
+    return;
+  }
   const mostCopies = mostOf((side) => duplicates[side].mostCopies);
   const bytes = partOfTable?.rowBytes ?? (await bytesPerRow(session, source, columns, keys));
   const pageRows = Math.max(4, Math.floor(session.limits.pageBytes / bytes));

@@ -3,7 +3,7 @@ import type { Activity } from '../../model/events.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { QuerySession } from '../runner.ts';
-import type { MeasuredColumn } from '../statistics/measure.ts';
+import type { CheckedColumn } from '../statistics/measure.ts';
 import type { KeyRows } from './fetch-rows.ts';
 import type { Difference, Finding } from './finding.ts';
 import type { Judgement } from './multisets.ts';
@@ -16,7 +16,7 @@ export type RowSearch = {
   readonly shared: SharedRows;
   /** No count may be an estimate. */
   readonly exact: boolean;
-  readonly measured: ReadonlyMap<Column, MeasuredColumn>;
+  readonly measured: ReadonlyMap<Column, CheckedColumn>;
   /** `done` is the share of that step. */
   onProgress(step: Activity, done: number): void;
   /** If set, every difference is read and handed over, once. It takes `exact`. */
@@ -25,19 +25,19 @@ export type RowSearch = {
 
 export type SearchSettings = Omit<RowSearch, 'measured'>;
 
-export type ColumnFinding = MeasuredColumn & {
+export type ColumnFinding = CheckedColumn & {
   readonly finding: Finding;
   /** Of a relabelled column whose rows had to be read. */
   readonly mapping?: Mapping;
 };
 
-export const searchAmong = (settings: SearchSettings, columns: readonly MeasuredColumn[]): RowSearch => ({
+export const searchAmong = (settings: SearchSettings, columns: readonly CheckedColumn[]): RowSearch => ({
   ...settings,
   measured: new Map(columns.map((each) => [each.column, each])),
 });
 
 /** One order however the columns were settled, so that the same trades always get the same blame. */
-export const byName = (a: MeasuredColumn, b: MeasuredColumn): number => (a.column.name < b.column.name ? -1 : 1);
+export const byName = (a: CheckedColumn, b: CheckedColumn): number => (a.column.name < b.column.name ? -1 : 1);
 
 /** One column by itself, or several whose values must also stay together in the rows of a repeated key. */
 export type Target = {

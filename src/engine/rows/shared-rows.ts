@@ -62,12 +62,12 @@ export function sharedRows(keys: KeyCounts, limits: Limits): SharedRows {
   };
 }
 
-/** The keys that repeat on either side, or all keys if they are too many to list. */
+/** The keys that repeat on either side, or all keys if they are too many to list or at hand anyway. */
 export async function repeatedKeys(
   session: QuerySession,
-  { table, duplicates }: Pick<KeyCounts, 'table' | 'duplicates'>,
+  { table, duplicates, held }: Pick<KeyCounts, 'table' | 'duplicates' | 'held'>,
 ): Promise<KeySet> {
-  if (SIDES.some((side) => duplicates[side].keys > MOST_IN_AN_ANSWER)) return ALL_KEYS;
+  if (held || SIDES.some((side) => duplicates[side].keys > MOST_IN_AN_ANSWER)) return ALL_KEYS;
   const lists = await Promise.all(
     SIDES.map((side) => {
       const { keys, hashes } = duplicates[side];

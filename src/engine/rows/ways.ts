@@ -6,13 +6,15 @@ import { byJoin } from './join/join.ts';
 import type { RowSearch, Settled, Target, Way } from './search.ts';
 import { byStream } from './stream/stream.ts';
 
-const WAYS: Record<WayName, Way> = { checksum: byChecksums, join: byJoin, stream: byStream };
+/** Held rows are streamed from memory. */
+const WAYS: Record<WayName, Way> = { held: byStream, checksum: byChecksums, join: byJoin, stream: byStream };
 
 const allows = ({ limits, joins }: QuerySession, way: WayName) =>
   limits.ways.includes(way) && (way !== 'join' || joins);
 
 /** Cheapest first. Checksums take three scans to find a row, which a join beats unless it is large and little differs. */
 function waysFor({ session, keys, shared }: RowSearch): WayName[] {
+  if (keys.held) return ['held'];
   const joinAtOnce = allows(session, 'join') && (isSmall(keys, session.limits) || shared.unlisted > 0);
   const order: WayName[] = joinAtOnce ? ['join', 'checksum', 'stream'] : ['checksum', 'join', 'stream'];
   // The stream settles whatever is left, so no column is ever dropped.

@@ -1,18 +1,20 @@
 // The main pass: each column's statistics and checksums, a batch of columns at a time.
 import type { Problem } from '../../model/errors.ts';
-import { type Both, SIDES, type Side } from '../../model/sides.ts';
+import { groupBy } from '../../model/group-by.ts';
+import { type Both, both, onBoth, SIDES, type Side } from '../../model/sides.ts';
 import type { Quantization } from '../../queries/quantization.ts';
 import type { Column } from '../../queries/scan.ts';
 import { mostRows } from '../keys/key-summary.ts';
 import type { QuerySession } from '../runner.ts';
-import { type Pass, type SideProfile, trimmedCount } from './profile.ts';
-import { checkedQuantizations, profileBoth } from './reuse.ts';
-import { floorOf, type Totals, totalsOf } from './totals.ts';
+import { completeProfiles, type FirstLook } from './complete.ts';
+import { rankedBounds, sampledTrims } from './long-tails.ts';
+import { hasLongTails, type Pass, profileSide, type SideProfile, trimmedCount } from './profile.ts';
+import { checkedQuantizations, checksAllRows, derivedSide } from './reuse.ts';
+import { floorOf, sampledTotals, type Totals, totalsOf } from './totals.ts';
 
-export type MeasuredColumn = {
+/** What the search for differing rows needs to know of a column. It comes a round trip or two before the rest. */
+export type CheckedColumn = {
   readonly column: Column;
-  readonly profiles: Both<SideProfile>;
-  readonly totals?: Totals;
   /** The absolute difference that is forgiven near zero. */
   readonly floor: number;
   /** For the row search alone. There are none if the rows do not pair up one to one. */
@@ -26,54 +28,112 @@ export type MeasuredColumn = {
   };
 };
 
+export type MeasuredColumn = CheckedColumn & { readonly profiles: Both<SideProfile>; readonly totals?: Totals };
+
 /** A column that a side could not read. */
 export type RefusedColumn = { readonly column: Column; readonly side: Side; readonly problem: Problem };
 export type MeasuredBatch = { readonly measured: MeasuredColumn[]; readonly refused: RefusedColumn[] };
 
+/** `last`: no more columns will be checked. */
+export type MainPassEvent =
+  | { readonly kind: 'checked'; readonly checked: readonly CheckedColumn[]; readonly last: boolean }
+  | ({ readonly kind: 'measured' } & MeasuredBatch);
+
 const SMALL_TABLE_CELLS = 3_000_000;
 /** Tail values that one statement may bring back. */
 const MOST_EXTREMES = 1_000_000;
+const REMOTE_BATCHES = 4;
 
-/** Even batches; on a large local table that someone is watching, a small one goes first. */
+/** Even batches; on a large table that someone is watching, a small one goes first. */
 function batchSizes(pass: Pass, watched: boolean): number[] {
   const { columnCount, limits, keys, trim, remote } = pass;
   const rows = mostRows(keys);
-  const opening = watched && !remote && rows * columnCount > SMALL_TABLE_CELLS && columnCount > 4 ? 2 : 0;
-  const most = Math.max(1, Math.min(limits.batchColumns, MOST_EXTREMES / (2 * trimmedCount(trim, rows) + 1)));
-  const batches = Math.ceil((columnCount - opening) / most);
+  const many = columnCount > (remote ? limits.batchColumns / 2 : 4);
+  const opening = watched && many && rows * columnCount > SMALL_TABLE_CELLS ? 2 : 0;
+  const roomForTails = hasLongTails(pass) ? Infinity : MOST_EXTREMES / (2 * trimmedCount(trim, rows) + 1);
+  const batches = Math.ceil((columnCount - opening) / Math.max(1, Math.min(limits.batchColumns, roomForTails)));
   const even = Array.from({ length: batches }, () => Math.ceil((columnCount - opening) / batches));
   return opening ? [opening, ...even] : even;
 }
 
-function checksumsOf(pass: Pass, column: Column, profiles: Both<SideProfile>): MeasuredColumn['checksums'] {
+function checkedColumn(pass: Pass, column: Column, profiles: Both<SideProfile>): CheckedColumn {
   const checked = checkedQuantizations(pass, column);
   const matching = checked.find((_, index) => profiles.old[`checksum${index}`] === profiles.new[`checksum${index}`]);
   const roundedAway = SIDES.some((side) => Number(profiles[side].hidden ?? 0) !== 0);
   const rounded = roundedAway || (checked.length > 0 && (matching?.cells !== 'finest' || matching.millis === true));
-  return { matching, differ: checked.length > 0 && !matching, rounded };
+  const checksums = { matching, differ: checked.length > 0 && !matching, rounded };
+  return { column, floor: floorOf(column, profiles), checksums };
 }
 
-async function measureBatch(session: QuerySession, pass: Pass, batch: readonly Column[]): Promise<MeasuredBatch> {
-  const answers = await profileBoth(session, pass, batch);
-  const refused: RefusedColumn[] = [];
-  const usable = batch.flatMap((column, index) => {
-    const answer = answers[index] as (typeof answers)[number];
+/** The columns that both sides could read. The others join `refused`. */
+function readable(
+  columns: readonly Column[],
+  answers: readonly Both<SideProfile | Problem>[],
+  refused: RefusedColumn[],
+) {
+  return answers.flatMap((answer, index) => {
+    const column = columns[index] as Column;
     const side = SIDES.find((each) => answer[each] instanceof Error);
     if (side) refused.push({ column, side, problem: answer[side] as Problem });
     return side ? [] : [{ column, profiles: answer as Both<SideProfile> }];
   });
-  const numbers = usable.flatMap((each) =>
+}
+
+async function completeBatch(session: QuerySession, pass: Pass, looks: readonly FirstLook[], refused: RefusedColumn[]) {
+  const long = hasLongTails(pass);
+  const [answers, trims] = await Promise.all([
+    completeProfiles(session, pass, looks),
+    sampledTrims(session, pass, long ? looks : []),
+  ]);
+  const complete = readable(
+    looks.map(({ column }) => column),
+    answers,
+    refused,
+  );
+  const numbers = complete.flatMap((each) =>
     each.column.rule.kind === 'number' ? [{ ...each, rule: each.column.rule }] : [],
   );
-  const totals = await totalsOf(session, pass.keys.table, numbers, pass.trim);
-  const measured = usable.map(({ column, profiles }) => ({
-    column,
-    profiles,
-    totals: totals[numbers.findIndex((each) => each.column === column)],
-    floor: floorOf(column, profiles),
-    checksums: checksumsOf(pass, column, profiles),
-  }));
+  const exact = numbers.filter(({ column }) => !trims.has(column));
+  const totals = await totalsOf(session, pass, exact, long ? await rankedBounds(session, pass, exact) : undefined);
+  const measured = complete.map(({ column, profiles }): MeasuredColumn => {
+    const [number, trim] = [numbers.find((each) => each.column === column), trims.get(column)];
+    const own = number && (trim ? sampledTotals(number, trim) : totals[exact.indexOf(number)]);
+    return { ...checkedColumn(pass, column, profiles), profiles, totals: own };
+  });
   return { measured, refused };
+}
+
+/** Takes the checksums, and the statistics that cannot wait. The `rest` is under way when it returns. */
+async function checkBatch(session: QuerySession, pass: Pass, batch: readonly Column[]) {
+  const first = await onBoth((side) => {
+    const columns = batch.map((column) => ({
+      column,
+      quantizations: checkedQuantizations(pass, column),
+      statistics: derivedSide(pass, column) !== side,
+      assumeFinite: true,
+    }));
+    return profileSide(session, pass, side, columns);
+  });
+  const refused: RefusedColumn[] = [];
+  const answers = batch.map((_, index) => both((side) => first[side][index] as SideProfile | Problem));
+  const looks = readable(batch, answers, refused).map((each) => {
+    const checked = checkedColumn(pass, each.column, each.profiles);
+    return { ...each, checked, agrees: checksAllRows(pass) && !checked.checksums.differ };
+  });
+  const rest = completeBatch(session, pass, looks, refused);
+  // Its failure is met where it is awaited, which may be later.
+  rest.catch(() => {});
+  // The floor near zero comes from the old side's statistics.
+  const lacksFloor = looks.some(
+    ({ column }) => column.rule.kind === 'number' && !column.rule.whole && derivedSide(pass, column) === 'old',
+  );
+  return { checked: lacksFloor ? (await rest).measured : looks.map(({ checked }) => checked), rest };
+}
+
+/** Columns of one type go together, since a dialect that stacks them then has fewer stacks to fill. */
+function inBatchOrder(columns: readonly Column[], { keys }: Pass): Column[] {
+  if (!SIDES.some((side) => keys.table.dialects[side].stacking)) return [...columns];
+  return groupBy(columns, ({ rule }) => JSON.stringify(rule)).flat();
 }
 
 /** `priority` names the column that the user is looking at, if anyone is watching. */
@@ -82,25 +142,33 @@ export async function* measureColumns(
   pass: Pass,
   columns: readonly Column[],
   priority: () => string | undefined,
-): AsyncIterable<MeasuredBatch> {
-  const waiting = [...columns];
+): AsyncIterable<MainPassEvent> {
+  const waiting = inBatchOrder(columns, pass);
   const watched = priority() !== undefined;
   const sizes = batchSizes(pass, watched);
-  const running = new Map<number, Promise<[number, MeasuredBatch]>>();
-  // Two at a time, so that the engines work while answers are being read. A watcher's first batch has them to itself.
-  for (let most = watched && !session.remote ? 1 : 2; waiting.length || running.size; most = 2) {
-    while (waiting.length && running.size < most) {
+  const running = new Set<Promise<MainPassEvent>>();
+  let checking = 0;
+  function start(work: Promise<MainPassEvent>): void {
+    work.catch(() => {});
+    running.add(work);
+  }
+
+  // Two at a time, so that the engines work while answers are being read, and a watcher's first batch has them to itself.
+  // On a warehouse, a batch that waited would cost a round trip.
+  const usual = session.remote ? REMOTE_BATCHES : 2;
+  for (let most = watched && !session.remote ? 1 : usual; waiting.length || running.size; most = usual) {
+    for (; waiting.length && checking < most; checking++) {
       const wanted = waiting.findIndex(({ name }) => name === priority());
       if (wanted > 0) waiting.unshift(...waiting.splice(wanted, 1));
-      const id = waiting.length;
-      const batch = measureBatch(session, pass, waiting.splice(0, sizes.shift()));
-      running.set(
-        id,
-        batch.then((done) => [id, done]),
+      start(
+        checkBatch(session, pass, waiting.splice(0, sizes.shift())).then(({ checked, rest }) => {
+          start(rest.then((batch) => ({ kind: 'measured', ...batch })));
+          return { kind: 'checked', checked, last: false };
+        }),
       );
     }
-    const [id, batch] = await Promise.race(running.values());
-    running.delete(id);
-    yield batch;
+    const [done, event] = await Promise.race([...running].map(async (work) => [work, await work] as const));
+    running.delete(done);
+    yield event.kind === 'checked' ? { ...event, last: --checking === 0 && waiting.length === 0 } : event;
   }
 }

@@ -5,13 +5,15 @@ import { Decimal } from '../../model/decimal.ts';
 import { isProblem, type Problem } from '../../model/errors.ts';
 import { changedMeanwhile } from '../../model/halt.ts';
 import type { Side } from '../../model/sides.ts';
+import type { Column } from '../../queries/scan.ts';
 import {
+  type Fences,
   type Profile,
   type ProfiledColumn,
   type ProfileRequest,
   profileStatement,
 } from '../../queries/statements/profile.ts';
-import { type Bounded, tailsStatement } from '../../queries/statements/tails.ts';
+import { heldProfile } from '../held/figures.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import { mostRows } from '../keys/key-summary.ts';
 import type { Limits } from '../limits.ts';
@@ -26,11 +28,13 @@ export type SideProfile = Omit<Profile, 'sample'> & {
   readonly sampled: boolean;
   readonly roughSums: boolean;
   /** Values from the sample, beyond which the tails all but surely lie. */
-  readonly fences?: Pick<Bounded, 'low' | 'high'>;
+  readonly fences?: Fences;
+  /** Where the sample puts the trim bounds. */
+  readonly sampledBounds?: Fences;
 };
 
 export type Pass = {
-  readonly keys: Pick<KeyCounts, 'table' | 'summary' | 'duplicates'>;
+  readonly keys: Pick<KeyCounts, 'table' | 'summary' | 'duplicates' | 'held'>;
   readonly shared: Pick<SharedRows, 'layout' | 'paired'>;
   readonly trim: number;
   readonly columnCount: number;
@@ -46,36 +50,57 @@ export function trimmedCount(trim: number, values: number): number {
   return new Decimal(trim).times(values).ceil().toNumber();
 }
 
-function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn[]): ProfileRequest {
-  const { keys, shared, trim, limits, columnCount } = pass;
+function sampleOf({ keys, trim, limits, columnCount }: Pass) {
   const rows = mostRows(keys);
-  const sampleRows = Math.max(limits.medianRows, limits.exactCells / 4 / columnCount);
-  const share = rows * columnCount <= limits.exactCells ? 1 : Math.min(1, sampleRows / rows);
-  const extremes = Math.max(SHOWN_EXTREMES, trimmedCount(trim, keys.summary[side].rows) + 1);
+  const tooLong = 2 * trimmedCount(trim, rows) * Math.min(columnCount, limits.batchColumns) > limits.tailValues;
+  // A larger sample puts the fences closer to the bounds, so that the engine has less to sort.
+  const size = Math.max((tooLong ? 10 : 1) * limits.medianRows, limits.exactCells / 4 / columnCount);
+  const share = keys.held || rows * columnCount <= limits.exactCells ? 1 : Math.min(1, size / rows);
+  return { size, share, longTails: tooLong && share < 1 };
+}
+
+/** The tails are too long to bring back, so the trim bounds are found in another way. */
+export const hasLongTails = (pass: Pass): boolean => sampleOf(pass).longTails;
+
+/** How many values to bring from each end. */
+export function extremesOf(pass: Pass, side: Side): number {
+  if (hasLongTails(pass)) return pass.keys.table.dialects[side].extremes ? SHOWN_EXTREMES : 1;
+  return Math.max(SHOWN_EXTREMES, trimmedCount(pass.trim, pass.keys.summary[side].rows) + 1);
+}
+
+function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn[]): ProfileRequest {
+  const { keys, shared } = pass;
+  const { size, share } = sampleOf(pass);
   return {
     columns,
     uniqueKeys: keys.duplicates.old.surplus + keys.duplicates.new.surplus === 0,
     excluded: columns.some(({ quantizations }) => quantizations.length) ? shared.layout[side].excluded : [],
-    sample: { share, byKey: share === 1 || keys.duplicates[side].mostCopies < sampleRows / 50 },
-    extremes,
-    assumeFinite: !pass.remote && share < 1,
+    sample: { share, byKey: share === 1 || keys.duplicates[side].mostCopies < size / 50 },
+    extremes: extremesOf(pass, side),
     roughSums: false,
   };
 }
 
-function summarised(profile: Profile, { column, statistics }: ProfiledColumn, side: Side, request: ProfileRequest) {
+function summarised(
+  pass: Pass,
+  side: Side,
+  { column, statistics }: ProfiledColumn,
+  profile: Profile,
+  request: ProfileRequest,
+): SideProfile {
   const { extremes, sample, roughSums } = request;
-  const base = { ...profile, sampled: sample.share < 1, roughSums };
+  const { rows } = pass.keys.summary[side];
+  const base = { ...profile, rows, sampled: sample.share < 1, roughSums };
   if (column.rule.kind !== 'number' || !statistics) return { ...base, sample: summaryOfLabels(profile.sample()) };
   const sorted = new SortedSample(profile.sample(), column.rule.types[side]);
   if (sample.share === 1) {
     return { ...base, sample: sorted.summary, lowest: sorted.lowest(extremes), highest: sorted.highest(extremes) };
   }
+  const at = (rank: number) => ({ low: sorted.lowest(rank)[rank - 1], high: sorted.highest(rank)[rank - 1] });
   // So far into the sample that a fence misses its tail about once in a billion columns.
-  const expected = extremes * sample.share;
-  const rank = Math.ceil(expected + 6 * Math.sqrt(expected) + 7);
-  const fences = { low: sorted.lowest(rank)[rank - 1], high: sorted.highest(rank)[rank - 1] };
-  return { ...base, sample: sorted.summary, fences };
+  const expected = Math.max(extremes, trimmedCount(pass.trim, rows) + 1) * sample.share;
+  const fences = at(Math.ceil(expected + 6 * Math.sqrt(expected) + 7));
+  return { ...base, sample: sorted.summary, fences, sampledBounds: at(Math.round(pass.trim * sorted.size) || 1) };
 }
 
 /** A profile for each column, or the reason why the engine would not give one. */
@@ -85,26 +110,30 @@ export async function profileSide(
   side: Side,
   columns: readonly ProfiledColumn[],
 ): Promise<readonly (SideProfile | Problem)[]> {
-  const { table, summary } = pass.keys;
+  const { table, summary, held } = pass.keys;
+
+  async function profilesOf(request: ProfileRequest): Promise<(index: number) => Profile> {
+    if (held) return (index) => heldProfile(held, request.columns[index]?.column as Column, side);
+    const {
+      rows,
+      lowSum = summary[side].lowSum,
+      profiles,
+    } = await session.ask(side, profileStatement(table, side, request));
+    if (rows !== summary[side].rows || lowSum !== summary[side].lowSum) throw changedMeanwhile();
+    return (index) => profiles[index] as Profile;
+  }
 
   async function ask(
     part: readonly ProfiledColumn[],
     changes?: Partial<ProfileRequest>,
   ): Promise<(SideProfile | Problem)[]> {
     const request = { ...profileRequest(pass, side, part), ...changes };
-    const { rows, lowSum, profiles } = await session.ask(side, profileStatement(table, side, request));
-    if (rows !== summary[side].rows || lowSum !== summary[side].lowSum) throw changedMeanwhile();
-    const spoilt = part.filter(
-      (_, index) => request.assumeFinite && /nan|inf/i.test(profiles[index]?.absoluteSum ?? ''),
-    );
-    const again = spoilt.length ? await ask(spoilt, { ...changes, assumeFinite: false }) : [];
+    const profileAt = await profilesOf(request);
     const answers: (SideProfile | Problem)[] = [];
     for (const [index, column] of part.entries()) {
       // Sorting a whole batch's samples at once would keep a key press waiting.
       if (index % COLUMNS_A_TURN === COLUMNS_A_TURN - 1) await setImmediate();
-      answers.push(
-        again[spoilt.indexOf(column)] ?? { ...summarised(profiles[index] as Profile, column, side, request), rows },
-      );
+      answers.push(summarised(pass, side, column, profileAt(index), request));
     }
     return answers;
   }
@@ -119,20 +148,7 @@ export async function profileSide(
     }
   }
 
-  const profiles = [...(await splitting(columns, ask, alone))];
-  const { extremes } = profileRequest(pass, side, []);
-  for (const fenced of [true, false]) {
-    const lacking = columns.flatMap(({ column, statistics }, index) => {
-      const profile = profiles[index];
-      if (column.rule.kind !== 'number' || !statistics || !profile || profile instanceof Error) return [];
-      if (Math.min(profile.lowest.length, profile.highest.length) >= Math.min(extremes, finiteCount(profile)))
-        return [];
-      return [{ column, type: column.rule.types[side], index, profile, ...(fenced && profile.fences) }];
-    });
-    const tails = await splitting(lacking, (part) => session.ask(side, tailsStatement(table, side, part, extremes)));
-    for (const [at, { index, profile }] of lacking.entries()) profiles[index] = { ...profile, ...tails[at] };
-  }
-  return profiles;
+  return splitting(columns, ask, alone);
 }
 
 export function finiteCount({ finite, present }: SideProfile): number {

@@ -3,19 +3,23 @@
 
 import type { NumberType } from '../../model/column-type.ts';
 import { Decimal } from '../../model/decimal.ts';
-import type { Problem } from '../../model/errors.ts';
-import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
+import { type Both, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import { keepsValuesApart, mainPassQuantizations, type Quantization } from '../../queries/quantization.ts';
 import type { Column } from '../../queries/scan.ts';
-import type { ProfiledColumn } from '../../queries/statements/profile.ts';
 import { leadingSide, provenByKey } from '../keys/key-summary.ts';
-import type { QuerySession } from '../runner.ts';
-import { type Pass, profileSide, type SideProfile } from './profile.ts';
+import type { Pass, SideProfile } from './profile.ts';
+
+const takesChecksums = ({ shared, keys, limits }: Pass) =>
+  shared.paired && limits.ways.includes('checksum') && !keys.held;
+
+/** Checksums that match then show the sides to hold the same values. */
+export const checksAllRows = (pass: Pass): boolean =>
+  takesChecksums(pass) && SIDES.every((side) => pass.shared.layout[side].excluded.length === 0);
 
 /** The side whose statistics can wait, if there is one. */
-function derivedSide({ keys, shared, limits, remote }: Pass, column: Column): Side | undefined {
-  const allRows = shared.paired && SIDES.every((side) => shared.layout[side].excluded.length === 0);
-  if (!allRows || !limits.ways.includes('checksum')) return undefined;
+export function derivedSide(pass: Pass, column: Column): Side | undefined {
+  const { keys, remote } = pass;
+  if (!checksAllRows(pass)) return undefined;
   const leading = leadingSide(keys.table);
   // On a warehouse, only a side that would need a second pass for its tails anyway can risk one.
   const mayWait = (side: Side) => !remote || keys.table.dialects[side].maxExtremes === 0;
@@ -23,46 +27,17 @@ function derivedSide({ keys, shared, limits, remote }: Pass, column: Column): Si
 }
 
 /** Key columns need no checksum, since their hashes are what pairs the rows. */
-export function checkedQuantizations({ shared, keys, limits, remote }: Pass, column: Column): Quantization[] {
-  const wanted = shared.paired && limits.ways.includes('checksum') && !provenByKey(keys.table, column);
-  return wanted ? mainPassQuantizations(column.rule, remote) : [];
+export function checkedQuantizations(pass: Pass, column: Column): Quantization[] {
+  return takesChecksums(pass) && !provenByKey(pass.keys.table, column) ? mainPassQuantizations(column.rule) : [];
 }
 
-function firstAsk(pass: Pass, side: Side, columns: readonly Column[]): ProfiledColumn[] {
-  return columns.map((column) => ({
-    column,
-    quantizations: checkedQuantizations(pass, column),
-    statistics: derivedSide(pass, column) !== side,
-  }));
+/** Whether this side waited, and now needs no statistics of its own. */
+export function follows(pass: Pass, column: Column, side: Side, profiles: Both<SideProfile>): boolean {
+  const leader = profiles[otherSide(side)];
+  return derivedSide(pass, column) === side && profiles[side].checksum0 === leader.checksum0 && !leader.roughSums;
 }
 
-export async function profileBoth(
-  session: QuerySession,
-  pass: Pass,
-  columns: readonly Column[],
-): Promise<Both<SideProfile | Problem>[]> {
-  const first = await onBoth((side) => profileSide(session, pass, side, firstAsk(pass, side, columns)));
-  const complete = await onBoth(async (side) => {
-    const profiles = [...first[side]];
-    const unmatched = columns.flatMap((column, index) => {
-      const [own, leader] = [profiles[index], first[otherSide(side)][index]];
-      if (derivedSide(pass, column) !== side || !own || !leader || own instanceof Error || leader instanceof Error)
-        return [];
-      if (own.checksum0 !== leader.checksum0 || leader.roughSums)
-        return [{ column, quantizations: [], statistics: true, index, own }];
-      profiles[index] = reuseStatistics(column, side, own, leader);
-      return [];
-    });
-    for (const [at, profile] of (await profileSide(session, pass, side, unmatched)).entries()) {
-      const { index, own } = unmatched[at] as (typeof unmatched)[number];
-      profiles[index] = profile instanceof Error ? profile : { ...own, ...profile };
-    }
-    return profiles;
-  });
-  return columns.map((_, index) => both((side) => complete[side][index] as SideProfile | Problem));
-}
-
-function reuseStatistics({ rule }: Column, side: Side, own: SideProfile, leader: SideProfile): SideProfile {
+export function reuseStatistics({ rule }: Column, side: Side, own: SideProfile, leader: SideProfile): SideProfile {
   const checksums = Object.entries(own).filter(([name]) => name.startsWith('checksum'));
   const profile = { ...leader, ...Object.fromEntries(checksums), hidden: own.hidden };
   if (rule.kind !== 'number') return profile;

@@ -47,6 +47,10 @@ export class SortedSample {
     }
   }
 
+  get size(): number {
+    return this.#numbers.length;
+  }
+
   lowest(count: number): string[] {
     return Array.from({ length: Math.min(count, this.#numbers.length) }, (_, rank) => this.#at(rank));
   }

@@ -3,7 +3,8 @@ import type { NumberRule, Rule } from '../../model/rule.ts';
 import type { Side } from '../../model/sides.ts';
 import { show, withoutSparePlaces } from '../../model/values.ts';
 import { finiteCount, SHOWN_EXTREMES, type SideProfile } from './profile.ts';
-import { decimalOf, type Total, type Totals } from './totals.ts';
+import { decimalOf } from './sums.ts';
+import type { Total, Totals } from './totals.ts';
 
 /** Adding millions of doubles in another order moves the digits beyond these. */
 const FLOAT_SUM_DIGITS = 14;
@@ -51,7 +52,11 @@ function numberStatistics(rule: NumberRule, side: Side, profile: SideProfile, to
     quantiles: [...profile.sample.quantiles],
     lowest,
     highest,
-    approximate: [...(profile.roughSums ? ['sum', 'trimmed_sum'] : []), ...(profile.sampled ? ['median'] : [])],
+    approximate: [
+      ...(profile.roughSums ? ['sum'] : []),
+      ...(profile.roughSums || totals.sampledTrim ? ['trimmed_sum'] : []),
+      ...(profile.sampled ? ['median'] : []),
+    ],
   };
 }
 

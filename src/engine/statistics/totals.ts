@@ -3,18 +3,28 @@
 import type { NumberType } from '../../model/column-type.ts';
 import { Decimal } from '../../model/decimal.ts';
 import type { NumberRule } from '../../model/rule.ts';
-import { type Both, both, otherSide, SIDES, type Side } from '../../model/sides.ts';
+import { type Both, both, onBoth, otherSide, SIDES, type Side } from '../../model/sides.ts';
 import { parseFloating } from '../../model/values.ts';
 import { asWritten } from '../../model/written.ts';
-import type { Column, KeyedTable } from '../../queries/scan.ts';
+import type { Column } from '../../queries/scan.ts';
+import type { Fences } from '../../queries/statements/profile.ts';
 import { trimmedStatement } from '../../queries/statements/tails.ts';
+import { finiteValues } from '../held/figures.ts';
 import type { Finding } from '../rows/finding.ts';
 import { type QuerySession, splitting } from '../runner.ts';
-import { finiteCount, type SideProfile, trimmedCount } from './profile.ts';
+import { finiteCount, type Pass, type SideProfile, trimmedCount } from './profile.ts';
+import { decimalOf, sumOfValues } from './sums.ts';
 
 export type Total = { readonly sum: Decimal; readonly absolute: number };
 export type Bounds = { readonly low: Decimal; readonly high: Decimal };
-export type Totals = { readonly whole: Both<Total>; readonly trimmed: Both<Total>; readonly bounds?: Bounds };
+export type Totals = {
+  readonly whole: Both<Total>;
+  readonly trimmed: Both<Total>;
+  readonly bounds?: Bounds;
+  /** The bounds rest on a sample. Only a column that agrees has such. */
+  readonly sampledTrim?: boolean;
+};
+export type SampledTrim = { readonly bounds: Bounds; readonly total: Total };
 export type NumberProfile = {
   readonly column: Column;
   readonly rule: NumberRule;
@@ -25,45 +35,52 @@ export type NumberProfile = {
 const LARGEST_GAP = 1e300;
 const ZERO: Total = { sum: new Decimal(0), absolute: 0 };
 
-export function decimalOf(raw: string, type: NumberType): Decimal {
-  return new Decimal(type.family === 'float' || /[in]/i.test(raw) ? parseFloating(raw) : raw);
+export function sampledTotals(each: NumberProfile, { bounds, total }: SampledTrim): Totals {
+  return { whole: both((side) => wholeTotal(each, side)), trimmed: both(() => total), bounds, sampledTrim: true };
 }
 
+/** `ranked` are each side's own bounds, where the profiles do not hold the tails. */
 export async function totalsOf(
   session: QuerySession,
-  table: KeyedTable,
+  { keys: { table, held }, trim }: Pass,
   columns: readonly NumberProfile[],
-  trim: number,
+  ranked?: Both<ReadonlyMap<Column, Fences>>,
 ): Promise<Totals[]> {
   const totals = columns.map((each) => {
     const whole = both((side) => wholeTotal(each, side));
-    const bounds = widerBounds(each, trim);
+    const own = both((side) => (ranked ? ranked[side].get(each.column) : boundsInTails(each.profiles[side], trim)));
+    const bounds = widerBounds(each, own);
     return {
       whole,
       bounds,
-      trimmed: { ...both((side) => (bounds ? lessTails(each, side, whole[side], bounds) : whole[side])) },
+      trimmed: { ...both((side) => (bounds && !ranked ? lessTails(each, side, whole[side], bounds) : whole[side])) },
     };
   });
 
-  await Promise.all(
-    SIDES.map(async (side) => {
-      const dwarfed = columns.flatMap(({ column, rule, profiles }, index) => {
-        const { whole, trimmed, bounds } = totals[index] as (typeof totals)[number];
-        const type = rule.types[side];
-        const rough = profiles[side].roughSums;
-        const lost = type.family === 'float' || rough ? 1e-5 : 1e-10;
-        if (!bounds || trimmed[side].absolute >= lost * whole[side].absolute) return [];
-        const within = boundsWithin(bounds, type, profiles[side]);
-        trimmed[side] = ZERO;
-        return within ? [{ column, type, rough, trimmed, ...within }] : [];
-      });
-      const sums = await splitting(dwarfed, (part) => session.ask(side, trimmedStatement(table, side, part)));
-      for (const [index, { sum, absoluteSum }] of sums.entries()) {
-        const { trimmed, type } = dwarfed[index] as (typeof dwarfed)[number];
-        trimmed[side] = { sum: decimalOf(sum, type), absolute: absoluteSum };
-      }
-    }),
-  );
+  await onBoth(async (side) => {
+    // Taking tails that dwarf the rest from the whole would lose digits.
+    const toSum = columns.flatMap(({ column, rule, profiles }, index) => {
+      const { whole, trimmed, bounds } = totals[index] as (typeof totals)[number];
+      const type = rule.types[side];
+      const rough = profiles[side].roughSums;
+      const lost = type.family === 'float' || rough ? 1e-5 : 1e-10;
+      const keepsDigits = trimmed[side].absolute >= lost * whole[side].absolute;
+      if (!bounds || (!ranked && keepsDigits)) return [];
+      const within = boundsWithin(bounds, type, profiles[side]);
+      trimmed[side] = ZERO;
+      return within ? [{ column, type, rough, trimmed, ...within }] : [];
+    });
+    const sums = held
+      ? toSum.map(({ column, type, low, high }) => {
+          const inside = (raw: string) => decimalOf(raw, type).gte(low) && decimalOf(raw, type).lte(high);
+          return sumOfValues(finiteValues(held, column, side).filter(inside), type);
+        })
+      : await splitting(toSum, (part) => session.ask(side, trimmedStatement(table, side, part)));
+    for (const [index, { sum, absolute }] of sums.entries()) {
+      const { trimmed, type } = toSum[index] as (typeof toSum)[number];
+      trimmed[side] = { sum: decimalOf(sum, type), absolute };
+    }
+  });
   return totals;
 }
 
@@ -73,12 +90,16 @@ function wholeTotal({ rule, profiles }: NumberProfile, side: Side): Total {
 }
 
 /** A side with too few values to trim has no bounds of its own. */
-function widerBounds({ rule, profiles }: NumberProfile, trim: number): Bounds | undefined {
+function boundsInTails(profile: SideProfile, trim: number): Fences | undefined {
+  const values = finiteCount(profile);
+  const dropped = trimmedCount(trim, values);
+  return values > 2 * dropped ? { low: profile.lowest[dropped], high: profile.highest[dropped] } : undefined;
+}
+
+function widerBounds({ rule }: NumberProfile, sides: Both<Fences | undefined>): Bounds | undefined {
   const own = SIDES.flatMap((side) => {
-    const values = finiteCount(profiles[side]);
-    const dropped = trimmedCount(trim, values);
-    const at = (list: readonly string[]) => decimalOf(list[dropped] ?? '0', rule.types[side]);
-    return values > 2 * dropped ? [{ low: at(profiles[side].lowest), high: at(profiles[side].highest) }] : [];
+    const at = (raw = '0') => decimalOf(raw, rule.types[side]);
+    return sides[side] ? [{ low: at(sides[side].low), high: at(sides[side].high) }] : [];
   });
   if (own.length === 0) return undefined;
   return { low: Decimal.min(...own.map(({ low }) => low)), high: Decimal.max(...own.map(({ high }) => high)) };
@@ -92,11 +113,7 @@ function lessTails({ rule, profiles }: NumberProfile, side: Side, whole: Total, 
   const tails = outside(profiles[side].lowest, (value) => value.lt(low)).concat(
     outside(profiles[side].highest, (value) => value.gt(high)),
   );
-  const sum =
-    type.family === 'float'
-      ? tails.reduce((total, raw) => total + Number(raw), 0)
-      : `${tails.reduce((total, raw) => total + BigInt(raw.replace('.', '')), 0n)}e-${type.scale}`;
-  const absolute = tails.reduce((total, raw) => total + Math.abs(Number(raw)), 0);
+  const { sum, absolute } = sumOfValues(tails, type);
   return { sum: whole.sum.minus(sum), absolute: whole.absolute - absolute };
 }
 

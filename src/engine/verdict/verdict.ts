@@ -9,15 +9,17 @@ import type { KeyCounts } from '../keys/key-counts.ts';
 import type { Entry } from '../plan/plan.ts';
 import type { ColumnFinding } from '../rows/find-differences.ts';
 import type { LargestGap } from '../rows/largest-gap.ts';
+import type { MeasuredColumn } from '../statistics/measure.ts';
 import { statisticsOf } from '../statistics/statistics.ts';
 import { gapLessOutliers, gapOf, type Totals } from '../statistics/totals.ts';
 import { sameRows } from './keys.ts';
 
-export type Evidence = ColumnFinding & {
-  readonly largestGap?: LargestGap;
-  /** The bounds that the column's waivers put on it. */
-  readonly maxGaps: readonly number[];
-};
+export type Evidence = ColumnFinding &
+  MeasuredColumn & {
+    readonly largestGap?: LargestGap;
+    /** The bounds that the column's waivers put on it. */
+    readonly maxGaps: readonly number[];
+  };
 
 const EXAMPLES = 10;
 
@@ -95,8 +97,8 @@ function gapFields({ largestGap, maxGaps }: Evidence): Pick<ColumnFacts, 'larges
   };
 }
 
-function oldTotalsOnBoth({ whole, trimmed, bounds }: Totals): Totals {
-  return { whole: both(() => whole.old), trimmed: both(() => trimmed.old), bounds };
+function oldTotalsOnBoth(totals: Totals): Totals {
+  return { ...totals, whole: both(() => totals.whole.old), trimmed: both(() => totals.trimmed.old) };
 }
 
 /** Below 1e-12, a gap in a sum of doubles is the order of adding. What each row may be off adds up. */

@@ -1,6 +1,15 @@
 // Statements that read both sides at once, for when one engine can.
 import { allowedGaps } from '../../model/allowed-gap.ts';
-import { allowsGap, forgives, hasFloat, type NumberRule, needsReading, type TimeRule } from '../../model/rule.ts';
+import {
+  allowsGap,
+  forgives,
+  hasFloat,
+  type NumberRule,
+  needsReading,
+  numberElement,
+  type Rule,
+  type TimeRule,
+} from '../../model/rule.ts';
 import { type Both, both, type Side } from '../../model/sides.ts';
 import type { Dialect } from '../dialect.ts';
 import { FINEST, withCutVariant } from '../quantization.ts';
@@ -33,11 +42,23 @@ type Forms = {
   readonly double?: string;
   /** Beside the DOUBLE, in which text that does not read is NULL: a hash of that text. */
   readonly unread?: string;
+  /** Of an array of numbers that may be off by a gap: those, as DOUBLEs. */
+  readonly doubles?: string;
   readonly variants: readonly (readonly string[])[];
 };
 
+function floatElement(rule: Rule): NumberRule | undefined {
+  const element = numberElement(rule);
+  return element && hasFloat(element) ? element : undefined;
+}
+
 function formsOf(scan: KeyedScan, column: Column): Forms {
   const { rule } = column;
+  const element = floatElement(rule);
+  if (element) {
+    const doubles = scan.dialect.array.map(scan.stored(column), 'item', scan.dialect.asDouble('item'));
+    return { doubles: scan.bind(doubles), variants: [] };
+  }
   const quantizations = rule.kind === 'number' && hasFloat(rule) ? [] : withCutVariant([rule], FINEST);
   return {
     double: allowsGap(rule) ? scan.bind(measureOf(scan, rule, scan.stored(column))) : undefined,
@@ -54,7 +75,8 @@ function formsOf(scan: KeyedScan, column: Column): Forms {
   };
 }
 
-const namesIn = ({ double: value, unread, variants }: Forms) => [value ?? [], unread ?? [], ...variants].flat();
+const namesIn = ({ double: value, unread, doubles, variants }: Forms) =>
+  [value ?? [], unread ?? [], doubles ?? [], ...variants].flat();
 const same = (a: string, b: string) => `(${a} IS NOT DISTINCT FROM ${b})`;
 
 function gapOutcome(dialect: Dialect, rule: NumberRule | TimeRule, floor: number, a: string, b: string): string {
@@ -74,7 +96,17 @@ function gapOutcome(dialect: Dialect, rule: NumberRule | TimeRule, floor: number
   ].join(' ');
 }
 
+/** The worst outcome of their elements, which have no floor near zero. */
+function arraysOutcome(dialect: Dialect, element: NumberRule, a: string, b: string): string {
+  const { length, largestOfPairs } = dialect.array;
+  const worst = largestOfPairs(a, b, (one, other) => `CASE ${gapOutcome(dialect, element, 0, one, other)} END`);
+  const alike = `WHEN ${length(a)} = ${length(b)} THEN coalesce(${worst}, ${OUTCOME.equal})`;
+  return `CASE ${alike} WHEN ${a} IS NULL AND ${b} IS NULL THEN ${OUTCOME.equal} ELSE ${OUTCOME.different} END`;
+}
+
 function outcomeOf(dialect: Dialect, { rule }: Column, floor: number, forms: Both<Forms>): string {
+  const element = floatElement(rule);
+  if (element) return arraysOutcome(dialect, element, `o.${forms.old.doubles}`, `n.${forms.new.doubles}`);
   const equal = forms.old.variants.map((parts, variant) => {
     const tests = parts.map((part, at) => same(`o.${part}`, `n.${forms.new.variants[variant]?.[at]}`));
     return `WHEN ${tests.join(' AND ')} THEN ${OUTCOME.equal}`;
@@ -97,8 +129,10 @@ function sideOfJoin(table: KeyedTable, side: Side, request: JoinRequest, range: 
   const columns = [...new Set(request.targets.flat())].sort((a, b) => +forgives(a.rule) - +forgives(b.rule));
   const forms = new Map(columns.map((column) => [column, formsOf(scan, column)]));
   const values = [...new Set([...forms.values()].flatMap(namesIn))];
+  // Not every engine can sort arrays that hold a NULL.
+  const order = values.filter((name) => ![...forms.values()].some(({ doubles }) => doubles === name));
   const copies = [
-    `row_number() OVER (PARTITION BY ${id} ORDER BY ${values.join(', ')}) AS copy`,
+    `row_number() OVER (PARTITION BY ${id} ORDER BY ${[...order, hash].join(', ')}) AS copy`,
     `count(*) OVER (PARTITION BY ${id}) AS copies`,
   ];
   const outputs = [`${id} AS key_id`, `${hash} AS key_hash`, ...values, ...(request.keysRepeat ? copies : [])];
@@ -191,37 +225,5 @@ export function joinedKeysStatement(
         different: rows.flatMap((row) => unpacked(row[2 * index])),
         unsure: rows.flatMap((row) => unpacked(row[2 * index + 1])),
       })),
-  };
-}
-
-export function keyHashesSelect(table: KeyedTable, side: Side): string {
-  const scan = new KeyedScan(table, side);
-  return `SELECT ${scan.key.id} AS key_id, ${scan.key.hash} AS key_hash\nFROM ${scan.from()}`;
-}
-
-/** The keys that only this side has, or for `uneven` that both have but not equally often. */
-export type UnequalKeys = Record<Side | 'uneven', { readonly count: number; readonly hashes: readonly string[] }>;
-
-/** Counts each kind of key, and lists this many of its lowest hashes. */
-export function unequalKeysStatement(
-  dialect: Dialect,
-  relations: Both<string>,
-  listed: number,
-): Statement<UnequalKeys> {
-  const stacked = `SELECT key_id, key_hash, 1 AS on_old FROM ${relations.old} o UNION ALL SELECT key_id, key_hash, 0 FROM ${relations.new} n`;
-  const kind = 'min(on_old) + max(on_old)';
-  const unequal = `SELECT min(key_hash) AS h, ${kind} AS kind FROM (${stacked}) stacked GROUP BY key_id HAVING 2 * sum(on_old) <> count(*)`;
-  const ranked = `SELECT *, row_number() OVER (PARTITION BY kind ORDER BY h) AS place FROM (${unequal}) unequal`;
-  const lowest = packed(dialect, [`CASE WHEN place <= ${listed} THEN h END`]);
-  return {
-    purpose: 'join the keys',
-    sql: `${selectText(dialect, ['kind', 'count(*)', lowest])}\nFROM (${ranked}) ranked GROUP BY kind`,
-    read(rows) {
-      const of = (wanted: string) => {
-        const [, count, hashes] = rows.find(([each]) => each === wanted) ?? [];
-        return { count: Number(count ?? 0), hashes: unpacked(hashes) };
-      };
-      return { new: of('0'), uneven: of('1'), old: of('2') };
-    },
   };
 }

@@ -8,19 +8,21 @@ export type KeySummary = {
   readonly highSum: bigint;
   readonly lowSum: bigint;
   readonly nullKeys: number;
-  /** Of a key that is one integer column. */
-  readonly range?: { readonly min: bigint; readonly max: bigint };
+  /** Of each column of a key of integers and dates that has no NULL. */
+  readonly ranges?: readonly { readonly min: bigint; readonly max: bigint }[];
 };
 
-function integerKey(scan: KeyedScan, { key }: KeyedTable): string | undefined {
-  const [column, ...others] = key.columns;
-  const type =
-    column?.rule.kind === 'number' && column.rule.whole && !column.rule.written
-      ? column.rule.types[scan.side]
-      : undefined;
-  return column && others.length === 0 && type?.family === 'exact' && type.machine
-    ? asBigint(scan.stored(column))
-    : undefined;
+/** The key's columns as BIGINTs, if they all are machine integers or dates and the engine has a use for that. */
+function integerKey(scan: KeyedScan, { key }: KeyedTable): string[] {
+  const integers = key.columns.flatMap((column) => {
+    const { rule } = column;
+    if (rule.written || (rule.kind !== 'time' && rule.kind !== 'number')) return [];
+    const type = rule.types[scan.side];
+    const suits =
+      type.family === 'date' || (rule.kind === 'number' && rule.whole && type.family === 'exact' && type.machine);
+    return suits ? asBigint(scan.value(column)) : [];
+  });
+  return scan.dialect.distinctBetween && integers.length === key.columns.length ? integers : [];
 }
 
 export function keySummaryStatement(table: KeyedTable, side: Side): Statement<KeySummary> {
@@ -35,8 +37,8 @@ export function keySummaryStatement(table: KeyedTable, side: Side): Statement<Ke
     `sum(${scan.key.low})`,
     `count(CASE WHEN ${anyNull} THEN 1 END)`,
   ];
-  const integer = scan.dialect.distinctBetween && integerKey(scan, table);
-  if (integer) outputs.push(`min(${integer})`, `max(${integer})`);
+  const integers = integerKey(scan, table);
+  outputs.push(...integers.flatMap((sql) => [`min(${sql})`, `max(${sql})`]));
   return {
     purpose: 'count rows and checksum keys',
     sql: `${selectText(scan.dialect, outputs)}\nFROM ${scan.from()}`,
@@ -45,7 +47,10 @@ export function keySummaryStatement(table: KeyedTable, side: Side): Statement<Ke
       highSum: BigInt(row[1] ?? 0),
       lowSum: BigInt(row[2] ?? 0),
       nullKeys: Number(row[3]),
-      range: row[4] && row[5] ? { min: BigInt(row[4]), max: BigInt(row[5]) } : undefined,
+      ranges:
+        row[4] && row[3] === '0'
+          ? integers.map((_, at) => ({ min: BigInt(row[4 + 2 * at] ?? 0), max: BigInt(row[5 + 2 * at] ?? 0) }))
+          : undefined,
     }),
     ifAgreeing: (rows) => ({ rows, highSum: 0n, lowSum: 0n, nullKeys: 0 }),
   };
@@ -77,13 +82,18 @@ const MOST_BITS = 500_000_000n;
 export function denseKeysStatement(
   table: KeyedTable,
   side: Side,
-  { range, rows }: KeySummary,
+  { ranges, rows }: KeySummary,
 ): Statement<number> | undefined {
+  const places = ranges?.reduce((product, { min, max }) => product * (max - min + 1n), 1n);
+  if (!ranges || !places || places > MOST_BITS || places > 100n * BigInt(rows)) return undefined;
   const scan = new KeyedScan(table, side);
-  const integer = integerKey(scan, table);
-  if (!range || !integer || range.max - range.min > MOST_BITS || range.max - range.min > 100n * BigInt(rows))
-    return undefined;
-  const distinct = scan.dialect.distinctBetween?.(integer, range.min, range.max) ?? '';
+  const integers = integerKey(scan, table);
+  // Each column is a digit of one number, in a base of its own.
+  const place = ranges.reduce(
+    (higher, { min, max }, at) => `(${higher}) * ${max - min + 1n} + (${integers[at]} - ${asBigint(`'${min}'`)})`,
+    '0',
+  );
+  const distinct = scan.dialect.distinctBetween?.(place, 0n, places - 1n) ?? '';
   return {
     purpose: 'count distinct keys',
     sql: `${selectText(scan.dialect, [distinct])}\nFROM ${scan.from()}`,

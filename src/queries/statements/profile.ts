@@ -1,20 +1,28 @@
 import type { NumberType } from '../../model/column-type.ts';
-import { isNested } from '../../model/rule.ts';
-import type { Side } from '../../model/sides.ts';
+import { hasFloat, isNested, type NumberRule } from '../../model/rule.ts';
+import { otherSide, type Side } from '../../model/sides.ts';
 import type { Dialect } from '../dialect.ts';
-import type { Quantization } from '../quantization.ts';
+import { keepsValuesApart, type Quantization } from '../quantization.ts';
 import { type Column, KeyedScan, type KeyedTable, type Scan } from '../scan.ts';
-import { commaJoined, double, isIn, type Statement, selectText, unpacked, unpackedByColumn } from '../sql.ts';
+import { commaJoined, double, isIn, numberLiteral, type Statement, unpacked, unpackedByColumn } from '../sql.ts';
 import { isWritten, typedValue } from '../values.ts';
+import { type Figures as FiguresOf, Stacks } from './figures.ts';
 
-const LONGEST_TEXT = 2000;
+export const LONGEST_TEXT = 2000;
 const OF_NO_ROWS: Profile = { present: '0', lowest: [], highest: [], sample: () => [] };
+
+/** Numbers beyond which a column's tails lie. Without one, all of its values are sorted. */
+export type Fences = { readonly low?: string; readonly high?: string };
 
 export type ProfiledColumn = {
   readonly column: Column;
   /** A checksum for each. */
   readonly quantizations: readonly Quantization[];
   readonly statistics: boolean;
+  /** Where only a sample is brought, leaves out the test for NaN and infinities, which then show in the sum. */
+  readonly assumeFinite?: boolean;
+  /** Asks for the tails of a numeric column, on an engine whose `extremes` cannot give them. */
+  readonly fences?: Fences;
 };
 
 export type ProfileRequest = {
@@ -26,123 +34,130 @@ export type ProfileRequest = {
   readonly sample: { readonly share: number; readonly byKey: boolean };
   /** How many values to bring from each end, where the engine can and the sample is not the whole table. */
   readonly extremes: number;
-  /** Leaves out the test for NaN and infinities, which then show in the sum. */
-  readonly assumeFinite: boolean;
   /** Sums as DOUBLE, for a column whose exact sum overflows. */
   readonly roughSums: boolean;
 };
 
 type Figure =
-  'present' | 'min' | 'max' | 'distinct' | 'finite' | 'sum' | 'absoluteSum' | 'lowest' | 'highest' | 'hidden';
-type Figures = Partial<Record<Figure | `checksum${number}`, string>>;
+  'present' | 'min' | 'max' | 'distinct' | 'finite' | 'sum' | 'absoluteSum' | 'hidden' | `checksum${number}`;
+type Figures = FiguresOf<Figure | 'lowest' | 'highest' | 'onLow' | 'onHigh'>;
 
 /** One column's figures as the engine printed them. */
-export type Profile = Omit<Figures, 'lowest' | 'highest'> & {
+export type Profile = FiguresOf<Figure> & {
   readonly lowest: readonly string[];
   readonly highest: readonly string[];
   /** The sampled values that are not NULL. Of a text, only a hash. */
   readonly sample: () => readonly string[];
 };
 
-export type Profiles = { readonly rows: number; readonly lowSum: bigint; readonly profiles: readonly Profile[] };
+/** `lowSum` is there if the keys were read. */
+export type Profiles = { readonly rows: number; readonly lowSum?: bigint; readonly profiles: readonly Profile[] };
 
-/** Stacks of columns that take the same SQL, as low as they can be while there are about `width` of them. */
-function stacksOf(
-  columns: readonly ProfiledColumn[],
-  { width, maxLevels } = { width: Infinity, maxLevels: 1 },
-): ProfiledColumn[][] {
-  const kinds = new Map<string, ProfiledColumn[]>();
-  for (const each of columns) {
-    const kind = JSON.stringify([each.column.rule, each.quantizations, each.statistics]);
-    kinds.set(kind, [...(kinds.get(kind) ?? []), each]);
-  }
-  const atHeight = (height: number) =>
-    [...kinds.values()].flatMap((alike) =>
-      Array.from({ length: Math.ceil(alike.length / height) }, (_, index) =>
-        alike.slice(index * height, (index + 1) * height),
-      ),
-    );
-  let height = 1;
-  while (height < maxLevels && atHeight(height).length > Math.max(width, kinds.size + width / 2)) height++;
-  return atHeight(height);
-}
-
-/** The main pass: statistics and key-bound checksums for a batch of columns. */
+/** The main pass: statistics, tails and key-bound checksums for a batch of columns. */
 export function profileStatement(table: KeyedTable, side: Side, request: ProfileRequest): Statement<Profiles> {
   const scan = new KeyedScan(table, side);
   const { dialect } = scan;
-  const { columns, excluded, sample, uniqueKeys } = request;
+  const { columns, excluded, sample, uniqueKeys, extremes } = request;
   const kept = excluded.length
     ? scan.bind(`CASE WHEN ${isIn(dialect, scan.key.hash, excluded)} THEN 0 ELSE 1 END`)
     : undefined;
-  const stacks = stacksOf(columns, dialect.stacking);
-  const stacked = stacks.length < columns.length;
-  const level = stacked ? scan.unstack(stacks.map((stack) => stack.map(({ column }) => column))) : '1';
-  const firsts = stacks.map(([first]) => first as ProfiledColumn);
+  scan.hashing.bindWeights?.(scan.key, scan.bind);
+  const stacks = new Stacks(scan, columns, ({ quantizations, statistics, assumeFinite, fences }) => [
+    quantizations,
+    statistics,
+    assumeFinite,
+    fences && [!fences.low, !fences.high],
+  ]);
 
-  const perStack = firsts.map(({ column, quantizations, statistics }) => {
+  const perStack = stacks.firsts.map((first) => {
+    const { column, quantizations, statistics, fences } = first;
     const { rule } = column;
-    const figures: Figures =
-      rule.kind === 'number'
-        ? numberFigures(scan, column, rule.types[side], statistics, request)
-        : statistics
-          ? otherFigures(scan, column, sample.share)
-          : {};
-    const hidden = scan.roundedAway(column);
+    const figures: Figures = {};
+    if (rule.kind === 'number') {
+      const type = rule.types[side];
+      if (statistics || !fences) Object.assign(figures, numberFigures(scan, first, rule, request));
+      if (fences) Object.assign(figures, tailFigures(scan, stacks, first, type, extremes));
+    } else if (statistics) Object.assign(figures, otherFigures(scan, column, sample.share));
+    const hidden = (statistics || quantizations.length > 0) && scan.roundedAway(column);
     if (hidden) figures.hidden = `sum(${hidden}${kept ? ` * ${kept}` : ''})`;
     for (const [index, quantization] of quantizations.entries())
       figures[`checksum${index}`] = scan.checksum(column, quantization, uniqueKeys, kept);
-    return Object.entries(figures) as [keyof Figures, string][];
+    return figures;
   });
 
   // One aggregate for the whole sample: a filtered one for each column costs more than all the rest together.
-  const sampled = firsts.filter(({ statistics }) => statistics);
+  const sampled = stacks.firsts.filter(({ statistics }) => statistics);
   const cells = sampled.map(({ column }) => `coalesce(${dialect.text(sampleValue(scan, column))}, '')`);
   const chosen = sample.byKey ? scan.inShare(sample.share) : scan.bind(`${dialect.random} < ${double(sample.share)}`);
   const sampleRows = cells.length
     ? dialect.collectText(`CASE WHEN ${chosen} THEN ${commaJoined(dialect, cells)} END`)
     : "''";
 
-  const outputs = [level, 'count(*)', `sum(${scan.key.low})`, sampleRows, ...perStack.flat().map(([, sql]) => sql)];
+  const tailsAlone = columns.every(({ fences, statistics }) => fences && !statistics);
+  const select = stacks.select(perStack, ['count(*)', tailsAlone ? "''" : `sum(${scan.key.low})`, sampleRows]);
+  const what = columns.length === 1 ? columns[0]?.column.name : `${columns.length} columns`;
   return {
-    purpose: `profile ${columns.length === 1 ? columns[0]?.column.name : `${columns.length} columns`}`,
-    sql: `${selectText(dialect, outputs)}\nFROM ${scan.from()}${stacked ? ` GROUP BY ${level}` : ''}`,
+    purpose: tailsAlone ? 'find the tails' : `profile ${what}`,
+    sql: select.sql,
     read(rows) {
-      const profiles = new Map<ProfiledColumn | undefined, Profile>();
-      for (const [height, , , sampleText, ...row] of rows) {
-        const sampleOf = unpackedByColumn(sampleText, sampled.length);
-        for (const [index, stack] of stacks.entries()) {
-          const figures: Figures = Object.fromEntries(
-            perStack[index]?.map(([name]) => [name, row.shift() ?? undefined]) ?? [],
-          );
-          const place = sampled.indexOf(stack[0] as ProfiledColumn);
-          profiles.set(stack[Number(height) - 1], {
-            ...figures,
-            lowest: unpacked(figures.lowest),
-            highest: unpacked(figures.highest),
-            sample: () => (place === -1 ? [] : sampleOf(place)),
-          });
-        }
-      }
-      return {
-        rows: Number(rows[0]?.[1] ?? 0),
-        lowSum: BigInt(rows[0]?.[2] ?? 0),
-        profiles: columns.map((column) => profiles.get(column) ?? OF_NO_ROWS),
-      };
+      const found = select.read(rows);
+      const samples = new Map(rows.map(([, , , text]) => [text, unpackedByColumn(text, sampled.length)]));
+      const profiles = columns.map((each): Profile => {
+        const own = found.get(each);
+        if (!own) return OF_NO_ROWS;
+        const { lowest, highest, onLow, onHigh, ...figures } = own.figures;
+        const place = sampled.indexOf(own.first);
+        return {
+          ...figures,
+          lowest: tailOf(lowest, onLow, each.fences?.low, extremes),
+          highest: tailOf(highest, onHigh, each.fences?.high, extremes),
+          sample: () => (place === -1 ? [] : (samples.get(own.common[2])?.(place) ?? [])),
+        };
+      });
+      return { rows: Number(rows[0]?.[1] ?? 0), lowSum: tailsAlone ? undefined : BigInt(rows[0]?.[2] ?? 0), profiles };
     },
     ifAgreeing: (rows) => ({
       rows,
-      lowSum: 0n,
-      profiles: columns.map(() => ({
+      profiles: columns.map(({ fences }) => ({
         ...OF_NO_ROWS,
-        ...(request.extremes <= dialect.maxExtremes && zeroTails(request.extremes)),
+        ...((fences || extremes <= dialect.maxExtremes) && zeroTails(extremes)),
         present: String(rows),
       })),
     }),
   };
 }
 
-export function zeroTails(extremes: number) {
+/** Only what lies beyond a fence is sorted. Values on the fence are counted instead, since half the column may be there. */
+function tailFigures(
+  scan: Scan,
+  stacks: Stacks<ProfiledColumn>,
+  first: ProfiledColumn,
+  type: NumberType,
+  extremes: number,
+): Figures {
+  const { dialect } = scan;
+  const { array } = dialect;
+  const value = finiteValue(scan, first.column, type);
+  const end = (which: keyof Fences) => {
+    const fence =
+      first.fences?.[which] &&
+      stacks.byLevel(first, ({ fences }) => numberLiteral(dialect, fences?.[which] ?? '', type));
+    const sorted = array.sort(dialect.collect(value, fence && `${value} ${which === 'low' ? '<' : '>'} ${fence}`));
+    return [
+      array.numbersText(array.first(which === 'low' ? sorted : array.reverse(sorted), extremes)),
+      fence ? `count(CASE WHEN ${value} = ${fence} THEN 1 END)` : '0',
+    ];
+  };
+  const [[lowest, onLow], [highest, onHigh]] = [end('low'), end('high')];
+  return { lowest, onLow, highest, onHigh };
+}
+
+function tailOf(beyond: string | undefined, onFence = '0', fence = '', extremes = 0): string[] {
+  const values = unpacked(beyond);
+  return values.concat(Array(Math.min(Number(onFence), extremes - values.length)).fill(fence));
+}
+
+function zeroTails(extremes: number) {
   const zeros = Array<string>(extremes).fill('0');
   return { lowest: zeros, highest: zeros };
 }
@@ -156,55 +171,62 @@ export function finiteValue(scan: Scan, column: Column, type: NumberType): strin
   return type.family === 'float' ? scan.bind(`CASE WHEN ${scan.dialect.isFinite(value)} THEN ${value} END`) : value;
 }
 
-export function sumOf(dialect: Dialect, value: string, type: NumberType, rough: boolean): string {
-  return type.family === 'exact' && !rough ? dialect.exactSum(value, type) : `sum(${dialect.asDouble(value)})`;
+export function sumOf({ dialect, bind }: Scan, value: string, type: NumberType, rough: boolean): string {
+  return type.family === 'exact' && !rough ? dialect.exactSum(value, type, bind) : `sum(${dialect.asDouble(value)})`;
 }
 
 function sampleValue(scan: Scan, column: Column): string {
   const { rule } = column;
   if (rule.kind === 'number') return typedIn(scan, column);
+  const word = scan.listWord(column);
+  if (word) return word;
   const value = scan.value(column);
   return rule.kind === 'text' || isNested(rule) || isWritten(scan, rule) ? scan.hashing.textWord(value) : value;
 }
 
 function numberFigures(
   scan: Scan,
-  column: Column,
-  type: NumberType,
-  statistics: boolean,
-  request: ProfileRequest,
+  { column, statistics, assumeFinite }: ProfiledColumn,
+  rule: NumberRule,
+  { extremes, roughSums, sample }: ProfileRequest,
 ): Figures {
-  const { dialect } = scan;
-  const { extremes, roughSums, assumeFinite, sample } = request;
+  const { dialect, side } = scan;
+  const type = rule.types[side];
   if (!statistics) {
-    // Narrower types may have rounded, so their sum does not follow from the other side's.
-    return type.family === 'float' && !type.single
-      ? {}
-      : { sum: sumOf(dialect, finiteValue(scan, column, type), type, roughSums) };
+    // A narrower type may have rounded, and then its sum does not follow from the other side's.
+    const follows = type.family === 'float' ? !type.single : !hasFloat(rule) && keepsValuesApart(rule, otherSide(side));
+    return follows ? {} : { sum: sumOf(scan, finiteValue(scan, column, type), type, roughSums) };
   }
-  const value = assumeFinite ? typedIn(scan, column) : finiteValue(scan, column, type);
+  const value = assumeFinite && sample.share < 1 ? typedIn(scan, column) : finiteValue(scan, column, type);
   return {
     present: `count(${scan.stored(column)})`,
-    sum: sumOf(dialect, value, type, roughSums),
+    sum: sumOf(scan, value, type, roughSums),
     absoluteSum: `sum(abs(${dialect.asDouble(value)}))`,
     ...(value !== scan.value(column) && { finite: `count(${value})` }),
-    ...(sample.share < 1 &&
-      dialect.extremes &&
-      extremes <= dialect.maxExtremes && {
-        lowest: dialect.array.numbersText(dialect.extremes('min', value, extremes)),
-        highest: dialect.array.numbersText(dialect.extremes('max', value, extremes)),
-      }),
+    ...(sample.share < 1 && ends(dialect, value, extremes)),
+  };
+}
+
+/** The values at each end, if the engine can bring that many with the other figures. */
+function ends(dialect: Dialect, value: string, count: number): Figures | undefined {
+  if (count === 1) return { lowest: `min(${value})`, highest: `max(${value})` };
+  if (!dialect.extremes || count > dialect.maxExtremes) return undefined;
+  return {
+    lowest: dialect.array.numbersText(dialect.extremes('min', value, count)),
+    highest: dialect.array.numbersText(dialect.extremes('max', value, count)),
   };
 }
 
 function otherFigures(scan: Scan, column: Column, share: number): Figures {
   const { kind } = column.rule;
-  const value = scan.value(column);
-  const typed = typedIn(scan, column);
-  const clipped = (sql: string) => (kind === 'text' ? `substr(${sql}, 1, ${LONGEST_TEXT})` : sql);
+  const value = scan.listWord(column) ?? scan.value(column);
+  const end = (which: string) => {
+    const sql = `${which}(${typedIn(scan, column)})`;
+    return kind === 'text' ? `substr(${sql}, 1, ${LONGEST_TEXT})` : sql;
+  };
   return {
     present: `count(${value})`,
     ...(share < 1 && kind !== 'boolean' && { distinct: scan.dialect.approxDistinct(value) }),
-    ...(!isNested(column.rule) && { min: clipped(`min(${typed})`), max: clipped(`max(${typed})`) }),
+    ...(!isNested(column.rule) && { min: end('min'), max: end('max') }),
   };
 }

@@ -1,6 +1,6 @@
 import type { Side } from '../../model/sides.ts';
 import type { Dialect } from '../dialect.ts';
-import { type Column, KeyedScan, type KeyedTable } from '../scan.ts';
+import { type Column, highLimit, KeyedScan, type KeyedTable } from '../scan.ts';
 import { isIn, packed, type Statement, selectText, unpacked } from '../sql.ts';
 import { typedIn } from './profile.ts';
 
@@ -27,6 +27,9 @@ export function rowsStatement(
   const conditions = 'condition' in choice ? [...table.conditions[side], choice.condition] : table.conditions[side];
   const scan = new KeyedScan({ ...table, conditions: { ...table.conditions, [side]: conditions } }, side);
   if ('hashes' in choice) {
+    // A sample is the lowest hashes, and this spares the other rows a search of the list.
+    const ends = [BigInt(highLimit(choice.share ?? 0)) << 30n, ...choice.hashes.map((hash) => BigInt(hash) + 1n)];
+    scan.within({ from: 0n, to: ends.reduce((last, end) => (end > last ? end : last)) });
     const listed = isIn(scan.dialect, scan.key.hash, choice.hashes);
     scan.where(choice.share ? `(${scan.inShare(choice.share)} OR ${listed})` : listed);
   }

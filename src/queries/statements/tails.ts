@@ -1,77 +1,93 @@
+// Trimmed sums, where taking the tails from the whole will not do.
 import type { NumberType } from '../../model/column-type.ts';
 import type { Side } from '../../model/sides.ts';
 import { type Column, KeyedScan, type KeyedTable } from '../scan.ts';
-import { numberLiteral, type Statement, selectText, unpacked } from '../sql.ts';
-import { finiteValue, sumOf, zeroTails } from './profile.ts';
+import { numberLiteral, type Statement, selectText } from '../sql.ts';
+import { Stacks } from './figures.ts';
+import { type Fences, finiteValue, sumOf } from './profile.ts';
 
-/** A numeric column with two numbers that its own type on this side can hold. */
-export type Bounded = {
-  readonly column: Column;
-  readonly type: NumberType;
-  readonly low?: string;
-  readonly high?: string;
-};
+/** A numeric column with numbers that its own type on this side can hold. */
+export type Bounded = Fences & { readonly column: Column; readonly type: NumberType };
 
-export type Tails = { readonly lowest: string[]; readonly highest: string[] };
+export type TrimmedSum = { readonly sum: string; readonly absolute: number };
 
-/**
- * The extreme values, for an engine without `extremes`: it sorts only what lies beyond a fence. Values on the fence
- * are counted instead, since half the column may be there.
- */
-export function tailsStatement(
-  table: KeyedTable,
-  side: Side,
-  fenced: readonly Bounded[],
-  extremes: number,
-): Statement<Tails[]> {
-  const scan = new KeyedScan(table, side);
-  const { dialect } = scan;
-  const { array } = dialect;
-  const outputs = fenced.flatMap(({ column, type, low, high }) => {
-    const value = finiteValue(scan, column, type);
-    const end = (fence: string | undefined, beyond: '<' | '>') => {
-      const literal = fence && numberLiteral(dialect, fence, type);
-      const sorted = array.sort(dialect.collect(value, literal && `${value} ${beyond} ${literal}`));
-      return [
-        array.numbersText(array.first(beyond === '<' ? sorted : array.reverse(sorted), extremes)),
-        literal ? `count(CASE WHEN ${value} = ${literal} THEN 1 END)` : '0',
-      ];
-    };
-    return [...end(low, '<'), ...end(high, '>')];
-  });
-  return {
-    purpose: 'find the tails',
-    sql: `${selectText(dialect, outputs)}\nFROM ${scan.from()}`,
-    read([row = []]) {
-      const end = (at: number, fence = '') => {
-        const beyond = unpacked(row[at]);
-        return beyond.concat(Array(Math.min(Number(row[at + 1]), extremes - beyond.length)).fill(fence));
-      };
-      return fenced.map(({ low, high }, index) => ({ lowest: end(4 * index, low), highest: end(4 * index + 2, high) }));
-    },
-    ifAgreeing: () => fenced.map(() => zeroTails(extremes)),
-  };
-}
-
-export type TrimmedSum = { readonly sum: string; readonly absoluteSum: number };
-
-/** Sums between bounds, for when subtracting the tails from the whole would lose digits. */
 export function trimmedStatement(
   table: KeyedTable,
   side: Side,
   bounded: readonly (Required<Bounded> & { readonly rough: boolean })[],
 ): Statement<TrimmedSum[]> {
   const scan = new KeyedScan(table, side);
-  const outputs = bounded.flatMap(({ column, type, low, high, rough }) => {
-    const value = finiteValue(scan, column, type);
-    const inside = `${value} BETWEEN ${numberLiteral(scan.dialect, low, type)} AND ${numberLiteral(scan.dialect, high, type)}`;
-    const kept = scan.bind(`CASE WHEN ${inside} THEN ${value} END`);
-    return [sumOf(scan.dialect, kept, type, rough), `sum(abs(${scan.dialect.asDouble(kept)}))`];
-  });
+  const { dialect } = scan;
+  const stacks = new Stacks(scan, bounded, ({ rough }) => rough);
+  const { sql, read } = stacks.select(
+    stacks.firsts.map((first) => {
+      const { column, type, rough } = first;
+      const value = finiteValue(scan, column, type);
+      const bound = (end: keyof Fences) => stacks.byLevel(first, (each) => numberLiteral(dialect, each[end], type));
+      const kept = scan.bind(`CASE WHEN ${value} BETWEEN ${bound('low')} AND ${bound('high')} THEN ${value} END`);
+      return { sum: sumOf(scan, kept, type, rough), absoluteSum: `sum(abs(${dialect.asDouble(kept)}))` };
+    }),
+  );
   return {
     purpose: 'sum between the trim bounds',
-    sql: `${selectText(scan.dialect, outputs)}\nFROM ${scan.from()}`,
-    read: ([row = []]) =>
-      bounded.map((_, index) => ({ sum: row[2 * index] ?? '0', absoluteSum: Number(row[2 * index + 1] ?? 0) })),
+    sql,
+    read(rows) {
+      const found = read(rows);
+      return bounded.map((each) => {
+        const { sum = '0', absoluteSum = '0' } = found.get(each)?.figures ?? {};
+        return { sum, absolute: Number(absoluteSum) };
+      });
+    },
+  };
+}
+
+/** A value near a rank. Those that are one as DOUBLEs come together, with the count of all that lie further out. */
+export type RankedValue = { readonly value: string; readonly copies: number; readonly beyond: number };
+
+/**
+ * For each column, the values at `rank` from its low and its high end, counted from 1: none if the fence lies too far
+ * out. The engine sorts what is beyond the fences, so the answer is small however long the tails are.
+ */
+export function ranksStatement(
+  table: KeyedTable,
+  side: Side,
+  columns: readonly (Bounded & { readonly rank: number })[],
+): Statement<Record<keyof Fences, RankedValue[]>[]> {
+  const scan = new KeyedScan(table, side);
+  const { dialect } = scan;
+  const stacks = new Stacks(scan, columns, ({ low, high }) => [!low, !high]);
+  const tails = stacks.firsts.flatMap((first) => {
+    const { column, type } = first;
+    const value = finiteValue(scan, column, type);
+    return (['low', 'high'] as const).map((end, at) => {
+      const number = stacks.byLevel(first, (each) => String(2 * columns.indexOf(each) + at + 1));
+      if (!first[end]) return { number, digits: dialect.text(value) };
+      const fence = stacks.byLevel(first, (each) => numberLiteral(dialect, each[end] ?? '', type));
+      // Half the column may be on the fence, and printing each of those would be slow.
+      const onFence = `WHEN ${value} = ${fence} THEN ${stacks.byLevel(first, (each) => `'${each[end]}'`)}`;
+      const digits = `CASE WHEN ${value} ${end === 'low' ? '<' : '>'} ${fence} THEN ${dialect.text(value)} ${onFence} END`;
+      return { number, digits };
+    });
+  });
+  const [, tail, digits] = scan.spread([
+    tails.map(({ number }) => number),
+    tails.map((each) => scan.bind(each.digits)),
+  ]);
+  const counted = `SELECT ${tail} AS tail, ${digits} AS digits, count(*) AS copies\nFROM ${scan.from()} WHERE ${digits} IS NOT NULL GROUP BY ${tail}, ${digits}`;
+  const outward = `SELECT *, ${dialect.asDouble('digits')} * (tail % 2 * 2 - 1) AS place FROM (${counted}) counted`;
+  const sums =
+    'sum(copies) OVER (PARTITION BY tail ORDER BY place) AS reached, sum(copies) OVER (PARTITION BY tail, place) AS alike';
+  const rank = `CASE ${dialect.divide('tail + 1', '2')} ${columns.map((each, index) => `WHEN ${index + 1} THEN ${each.rank}`).join(' ')} END`;
+  const outputs = selectText(dialect, ['tail', 'digits', 'copies', 'reached - alike']);
+  return {
+    purpose: 'find the trim bounds',
+    sql: `${outputs}\nFROM (SELECT *, ${sums} FROM (${outward}) outward) ranked WHERE ${rank} BETWEEN reached - alike + 1 AND reached`,
+    read(rows) {
+      const of = (wanted: number) =>
+        rows.flatMap(([number, value, copies, beyond]) =>
+          Number(number) === wanted ? { value: value ?? '', copies: Number(copies), beyond: Number(beyond) } : [],
+        );
+      return columns.map((_, index) => ({ low: of(2 * index + 1), high: of(2 * index + 2) }));
+    },
   };
 }

@@ -3,7 +3,7 @@ import { forgives, isNested } from '../../model/rule.ts';
 import type { Side } from '../../model/sides.ts';
 import type { Raw } from '../../model/values.ts';
 import { FINEST } from '../quantization.ts';
-import { type Column, fromClause, type HashRange, KeyedScan, type KeyedTable, Scan } from '../scan.ts';
+import { type Column, fromClause, type HashRange, type Key, KeyedScan, type KeyedTable, Scan } from '../scan.ts';
 import { asBigint, balanced, commaJoined, isIn, type Statement, selectText } from '../sql.ts';
 import { quotedText } from '../values.ts';
 import { typedIn } from './profile.ts';
@@ -28,13 +28,13 @@ export type Page = {
 export const isTextual = ({ rule }: Column): boolean =>
   rule.kind === 'text' || isNested(rule) || rule.written !== undefined;
 
-function packedRow(scan: KeyedScan, columns: readonly Column[], hashed: readonly Column[] = []): string {
+function packedRow(scan: KeyedScan, columns: readonly Column[], hashed: readonly Key[] = []): string {
   const { dialect, key } = scan;
   const values = columns.map((column) => {
     const text = dialect.text(scan.value(column));
     return `coalesce(${isTextual(column) ? quotedText(dialect, text) : text}, '')`;
   });
-  if (hashed.length) values.push(dialect.text(scan.hashOf({ columns: hashed, quantization: FINEST }).hash));
+  values.push(...hashed.map((each) => dialect.text(scan.hashOf(each).hash)));
   return scan.bind(commaJoined(dialect, [dialect.text(key.hash), ...values]));
 }
 
@@ -50,7 +50,9 @@ export function valuePageStatement(
   scan.within(range);
   if (keys) scan.where(isIn(dialect, keys.dropBits ? dialect.shiftRight(key.hash, keys.dropBits) : key.hash, keys.ids));
   scan.without(excluded);
-  const cells = dialect.collectText(packedRow(scan, columns, hashed));
+  const cells = dialect.collectText(
+    packedRow(scan, columns, hashed.length ? [{ columns: hashed, quantization: FINEST }] : []),
+  );
   const group = scan.bind(dialect.divide(`${key.hash} - ${range.from}`, String(groupWidth)));
   const piece = pieces > 1 ? [scan.bind(asBigint(`floor(${dialect.random} * ${pieces})`))] : [];
   return {
@@ -62,6 +64,31 @@ export function valuePageStatement(
         groups.set(Number(number), [...(groups.get(Number(number)) ?? []), text ?? '']);
       return groups;
     },
+  };
+}
+
+/** The most characters that `wholeTableStatement` brings, and the cells in which it brings them. */
+const WHOLE_TABLE = { characters: 40_000_000, cells: 32 };
+
+/**
+ * Every row, packed in the same way, with its hash under each of `keys` after its values. If the rows are too long to
+ * hold, it gives nothing.
+ */
+export function wholeTableStatement(
+  table: KeyedTable,
+  side: Side,
+  columns: readonly Column[],
+  keys: readonly Key[],
+): Statement<string[] | undefined> {
+  const scan = new KeyedScan(table, side);
+  const { dialect } = scan;
+  const rows = `SELECT ${packedRow(scan, columns, keys)} AS packed_row\nFROM ${scan.from()}`;
+  const measured = `SELECT *, sum(length(packed_row)) OVER () AS total, row_number() OVER (ORDER BY length(packed_row)) AS place FROM (${rows}) packed_rows`;
+  const cells = dialect.collectText(`CASE WHEN total <= ${WHOLE_TABLE.characters} THEN packed_row END`);
+  return {
+    purpose: 'read the whole table',
+    sql: `${selectText(dialect, [cells])}\nFROM (${measured}) measured GROUP BY place % ${WHOLE_TABLE.cells}`,
+    read: (answer) => (answer.every(([text]) => text) ? answer.map(([text]) => text ?? '') : undefined),
   };
 }
 

@@ -22,13 +22,17 @@ function verdictsFor({ totals }: Column, rowsDiffer: boolean, truth: Truth, pair
   return [trimmed ? 'systemic' : 'values'];
 }
 
-function expectTotals(found: ColumnResult, { totals }: Column, types: string[]): void {
+function expectTotals(found: ColumnResult, { totals }: Column, types: string[], repeats: boolean): void {
   for (const [at, side] of (['old', 'new'] as const).entries()) {
     if (!totals) continue;
     for (const [shown, total] of [
       [found[side]?.sum, totals.whole],
       [found[side]?.trimmed_sum, totals.trimmed],
     ] as const) {
+      if (total === totals.trimmed && shown?.startsWith('≈')) {
+        expect(found.differing_rows === 0 || repeats, `${found.name} has bounds from a sample`).toBe(true);
+        continue;
+      }
       const error = new Decimal(shown ?? 0).minus(total.sums[at] ?? 0).abs();
       const allowed = isFloat(types[at] as string) ? total.size.times(1e-9).toNumber() : 0;
       expect(error.toNumber(), `${found.name} ${side} ${shown}`).toBeLessThanOrEqual(allowed);
@@ -49,7 +53,7 @@ export function expectAsOracle(result: TableResult, pair: Pair, { way = '', esti
   for (const [index, column] of truth.columns.entries()) {
     const own = found[index] as ColumnResult;
     const about = `${way} ${own.name}: ${own.explanation}`;
-    expectTotals(own, column, pair.kinds[index]?.types ?? []);
+    expectTotals(own, column, pair.kinds[index]?.types ?? [], truth.key.duplicates_old > 0);
     // Where rows under one key traded values, nothing tells which of the columns moved.
     const traded = truth.unlike.filter(
       (rows) => rows.old.length + rows.new.length > 2 && !column.differing.includes(rows),

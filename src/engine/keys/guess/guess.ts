@@ -1,21 +1,19 @@
 import { isProblem, Problem } from '../../../model/errors.ts';
 import type { KeyCandidateFacts, KeyRule } from '../../../model/key-rules.ts';
-import { both } from '../../../model/sides.ts';
+import { type Both, both } from '../../../model/sides.ts';
 import type { Column, Table } from '../../../queries/scan.ts';
 import { distinctStatement } from '../../../queries/statements/guess.ts';
 import type { QuerySession } from '../../runner.ts';
-import type { KeySummaries } from '../key-summary.ts';
 import { hasIdWord, LABEL_OR_DATE, likeness, MEASURE, mayBeKey, NAMED_LIKE_A_KEY, TIMESTAMP } from './names.ts';
-import { type Combination, type Trial, Trials } from './trials.ts';
+import { type Combination, type Summarise, type Trial, Trials } from './trials.ts';
 
 export type Guess = {
   readonly columns: readonly Column[];
   readonly rule: KeyRule;
+  readonly rows: Both<number>;
   /** The guess first, then the others that were tried. */
   readonly candidates: readonly KeyCandidateFacts[];
 };
-
-type Summarise = (columns: readonly Column[]) => Promise<KeySummaries>;
 
 const MOST_COLUMNS = 100;
 /** How many of the most key-like columns are combined, by the size of the combination. */
@@ -112,7 +110,6 @@ async function guessAmong(
   }
 
   const [combination, rule] = await choose();
-  const chosen = trials.columnsOf(combination);
   const unprobed = {
     combination,
     uniqueness: both(() => 0),
@@ -121,11 +118,13 @@ async function guessAmong(
     exact: false,
     repeatedHashes: both(() => []),
   };
-  const guess = trials.confirm(trials.resultOf(combination) ?? unprobed, await summarise(chosen));
+  if (trials.seenWhole) await trials.probe([combination]);
+  const guess = await trials.confirm(trials.resultOf(combination) ?? unprobed, summarise);
   const others = trials.results.filter((trial) => trial !== guess).sort((a, b) => merit(b) - merit(a));
   return {
-    columns: chosen,
+    columns: trials.columnsOf(combination),
     rule,
+    rows: trials.rows,
     candidates: [guess, ...others.slice(0, 7)].map((trial) => ({
       columns: trials.columnsOf(trial.combination).map(({ name }) => name),
       rule: trial === guess ? rule : whyNot(trials, trial),
@@ -172,7 +171,7 @@ async function search(trials: Trials, pool: () => number[], sizes: number[], wan
     const best = candidates.map((combination) => trials.resultOf(combination)).find(passes);
     // A smaller one may still be untried; the last round takes what there is.
     if (best && (best.combination.length === candidates[0]?.length || round >= ROUNDS - 1)) {
-      const confirmed = trials.confirm(best, await summarise(trials.columnsOf(best.combination)));
+      const confirmed = await trials.confirm(best, summarise);
       if (trials.reaches(confirmed, wanted)) return confirmed;
       failed.push(confirmed);
     }
@@ -200,7 +199,7 @@ async function mostDistinct(
   positions: readonly number[],
 ): Promise<number> {
   const shortlist = positions.toSorted((a, b) => trials.distinctSeen(b) - trials.distinctSeen(a)).slice(0, 6);
-  if (shortlist.length === 1) return shortlist[0] as number;
+  if (shortlist.length === 1 || trials.seenWhole) return shortlist[0] as number;
   const counts = await session.askBoth((side) => distinctStatement(table, side, trials.columnsOf(shortlist)));
   const most = shortlist.map((_, index) => Math.max(counts.old[index] ?? 0, counts.new[index] ?? 0));
   return shortlist[most.indexOf(Math.max(...most))] as number;

@@ -28,16 +28,22 @@ export class SeenRows {
     return this.#distinct[column] ?? 0;
   }
 
+  /** For each row, a text that is the same on either side when its values in these columns are. */
+  valuesIn(columns: readonly number[]): string[] {
+    const width = this.#cells.length;
+    return Array.from({ length: this.count }, (_, row) =>
+      columns.map((column) => this.#hashes[row * width + column]).join(),
+    );
+  }
+
   /** The rows that these and `other` both have, going by some columns, and for each column how many of them differ. */
   pairedWith(other: SeenRows, by: readonly number[]): { readonly rows: number; readonly differing: number[] } {
     const width = this.#cells.length;
     const cell = (rows: SeenRows, row: number, column: number) => rows.#hashes[row * width + column];
-    const keyOf = (rows: SeenRows, row: number) => by.map((column) => cell(rows, row, column)).join();
-    const rowOf = new Map(Array.from({ length: other.count }, (_, row) => [keyOf(other, row), row]));
-    const pairs = Array.from(
-      { length: this.count },
-      (_, row) => [row, rowOf.get(keyOf(this, row)) ?? -1] as const,
-    ).filter(([, twin]) => twin >= 0);
+    const rowOf = new Map(other.valuesIn(by).map((key, row) => [key, row]));
+    const pairs = this.valuesIn(by)
+      .map((key, row) => [row, rowOf.get(key) ?? -1] as const)
+      .filter(([, twin]) => twin >= 0);
     const differing = this.#cells.map(
       (_, column) => pairs.filter(([row, twin]) => cell(this, row, column) !== cell(other, twin, column)).length,
     );

@@ -21,6 +21,8 @@ export type Trial = {
   readonly repeatedHashes: Both<readonly string[]>;
 };
 
+export type Summarise = (columns: readonly Column[]) => Promise<KeySummaries>;
+
 const MOST_CELLS = 300_000;
 const LEARNED_KEYS = 40;
 const LEAST_PAIRS = 20;
@@ -63,6 +65,11 @@ export class Trials {
 
   get results(): Trial[] {
     return [...this.#results.values()];
+  }
+
+  /** The first rows were all that there are, so no trial needs a statement. */
+  get seenWhole(): boolean {
+    return SIDES.every((side) => this.#seen[side][0]?.count === this.rows[side]);
   }
 
   resultOf(combination: Combination): Trial | undefined {
@@ -115,9 +122,9 @@ export class Trials {
     const share = Math.min(1, wanted / Math.max(this.rows.old, this.rows.new));
     await splitting(combinations, async (part) => {
       const candidates = part.map((combination) => this.columnsOf(combination));
-      const lists = await this.#session.askBoth((side) =>
-        probeStatement(this.#table, side, candidates, share, 2 * wanted),
-      );
+      const lists = this.seenWhole
+        ? both((side) => part.map((combination) => this.#seen[side][0]?.valuesIn(combination).sort()))
+        : await this.#session.askBoth((side) => probeStatement(this.#table, side, candidates, share, 2 * wanted));
       for (const [index, combination] of part.entries()) {
         const hashes = both((side) => lists[side][index] ?? []);
         const values = both((side) => new Set(hashes[side]));
@@ -140,7 +147,9 @@ export class Trials {
     });
   }
 
-  confirm(trial: Trial, { variants, duplicates }: KeySummaries): Trial {
+  async confirm(trial: Trial, summarise: Summarise): Promise<Trial> {
+    if (this.seenWhole) return trial;
+    const { variants, duplicates } = await summarise(this.columnsOf(trial.combination));
     const rows = both((side) => variants[0]?.summary[side].rows ?? 0);
     const confirmed = {
       ...trial,

@@ -4,11 +4,12 @@
 import type { Problem } from '../../../model/errors.ts';
 import { changedMeanwhile } from '../../../model/halt.ts';
 import { levelRange } from '../../../queries/cells.ts';
-import { searchQuantizations } from '../../../queries/quantization.ts';
-import type { ChecksumColumns } from '../../../queries/scan.ts';
+import { mainPassQuantizations, searchQuantizations } from '../../../queries/quantization.ts';
+import type { ChecksumColumns, Column } from '../../../queries/scan.ts';
+import { mostRows } from '../../keys/key-summary.ts';
 import { ALWAYS_EXACT } from '../../limits.ts';
 import { splitting } from '../../runner.ts';
-import { keySetOf, placeOf } from '../hashes.ts';
+import { keySetOf, lowestKeys, placeOf } from '../hashes.ts';
 import { inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
 import { judgeKeys, Tally } from '../tally.ts';
 import { type Estimate, estimateDifferences } from './estimate.ts';
@@ -52,8 +53,15 @@ function leftIfTooWide(_: unknown, problem: Problem): never[] {
 }
 
 function nothingDiffers(search: RowSearch, target: Target): Settled {
-  const { measured, shared } = search;
-  const differedBefore = !target.tradesIn && target.columns.some((column) => measured.get(column)?.checksums.differ);
+  const { session, measured, shared } = search;
+  // Checksums on wider cells may well match where those of the main pass did not.
+  const searchedAlike = ({ rule }: Column) =>
+    searchQuantizations(rule, session.remote).every((each) =>
+      mainPassQuantizations(rule).some(({ cells }) => cells === each.cells),
+    );
+  const differedBefore =
+    !target.tradesIn &&
+    target.columns.some((column) => measured.get(column)?.checksums.differ && searchedAlike(column));
   if (differedBefore && !shared.estimating.old.groupByKey && !shared.estimating.new.groupByKey)
     throw changedMeanwhile();
   return new Tally(search, target).settled();
@@ -107,10 +115,30 @@ function groupsWithin(listings: readonly Listing[], mostKeys: number, mostColumn
   return groups;
 }
 
+/** Where many rows differ, a sample that holds enough of them is small, and reading it all saves the sketch. */
+async function judgeDense(search: RowSearch, listings: readonly Listing[]) {
+  const { session, keys, shared } = search;
+  const isDense = ({ share, target }: Listing) => {
+    const cells = lowestKeys(share).share * mostRows(keys) * (listings.length + keys.table.key.columns.length);
+    return share < 1 && !target.tradesIn && !shared.keysRepeat && cells <= session.limits.sampleCells;
+  };
+  const dense = listings.filter(isDense);
+  if (dense.length === 0) return [];
+  const judgedApart = new Set(shared.readOutright);
+  const tallies = dense.map(
+    ({ target, share }) => new Tally(search, target, (hash) => placeOf(hash) < share && !judgedApart.has(hash)),
+  );
+  await judgeKeys(search, tallies, lowestKeys(Math.max(...dense.map(({ share }) => share))));
+  return dense.map((listing, index) => [listing, tallies[index] as Tally] as const);
+}
+
 async function* judgeListings(search: RowSearch, listings: readonly Listing[]) {
   const { mostListedKeys, batchColumns } = search.session.limits;
+  const dense = await judgeDense(search, listings);
+  yield* dense;
+  const sparse = listings.filter((listing) => !dense.some(([each]) => each === listing));
   // Unlisted keys make each sketch large, so there are as few as can be.
-  for (const group of groupsWithin(listings, mostListedKeys, search.shared.unlisted ? Infinity : batchColumns)) {
+  for (const group of groupsWithin(sparse, mostListedKeys, search.shared.unlisted ? Infinity : batchColumns)) {
     const lists = await splitting(
       group,
       async (part) => [[{ part, hashes: await listKeys(search, part) }]],

@@ -35,7 +35,7 @@ const same = (a: Grouping | undefined, b: Grouping | undefined) => a?.pairs === 
 export async function compareGroupings(search: RowSearch, columns: readonly Column[]): Promise<Groupings> {
   const { session, keys, shared, measured } = search;
   if (keys.matched === 0 && !keys.estimated) return { proven: columns, regrouped: [] };
-  if (keys.near || shared.unlisted > 0) return { proven: [], regrouped: [] };
+  if (keys.held || keys.near || shared.unlisted > 0) return { proven: [], regrouped: [] };
 
   // SQL may keep apart two spellings that a rule makes one value. Then only values that did not change are proof.
   const unique = SIDES.every((side) => keys.duplicates[side].surplus === 0);

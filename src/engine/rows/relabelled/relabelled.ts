@@ -3,7 +3,7 @@ import { SIDES } from '../../../model/sides.ts';
 import type { Column } from '../../../queries/scan.ts';
 import type { KeySet } from '../../../queries/statements/value-pages.ts';
 import { mostRows } from '../../keys/key-summary.ts';
-import type { MeasuredColumn } from '../../statistics/measure.ts';
+import type { CheckedColumn } from '../../statistics/measure.ts';
 import { withKey } from '../fetch-rows.ts';
 import { type Finding, NOTHING_FOUND } from '../finding.ts';
 import { ALL_KEYS, keySetOf, placeOf } from '../hashes.ts';
@@ -101,11 +101,11 @@ async function judgeAgainstMappings(
 /** `plain` are the table's other columns, all settled. */
 export async function* relabelledFindings(
   settings: SearchSettings,
-  relabelled: readonly MeasuredColumn[],
+  relabelled: readonly CheckedColumn[],
   plain: readonly ColumnFinding[],
 ): AsyncIterable<ColumnFinding> {
   const search = searchAmong(settings, [...relabelled, ...plain]);
-  const measured = (column: Column) => search.measured.get(column) as MeasuredColumn;
+  const measured = (column: Column) => search.measured.get(column) as CheckedColumn;
   const columns = relabelled.toSorted(byName).map(({ column }) => column);
   search.onProgress('mapping', 0);
   const { proven, regrouped } = await compareGroupings(search, columns);

@@ -33,7 +33,7 @@ function bucketBits({ keys, session }: RowSearch): number {
 /** Codes suit a value that may be off by a gap, and need the rows of most buckets to line up. */
 export function codedColumn(search: RowSearch, { columns: [column], tradesIn }: Target): CodedColumn | undefined {
   const { shared, keys, session } = search;
-  if (tradesIn || !column || !allowsGap(column.rule)) return undefined;
+  if (keys.held || tradesIn || !column || !allowsGap(column.rule)) return undefined;
   const surplus = shared.keysRepeat && keys.uneven ? keys.duplicates.old.surplus + keys.duplicates.new.surplus : 0;
   const largeKey = SIDES.some((side) => keys.duplicates[side].mostCopies > 10 * session.limits.bucketRows);
   if (shared.unlisted + surplus > 2 ** bucketBits(search) || largeKey) return undefined;

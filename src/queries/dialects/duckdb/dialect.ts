@@ -34,6 +34,14 @@ const nativeHashing: Hashing = {
   checksumOfUnique: (key, parts, kept) =>
     `bit_xor(${keyBound(key, parts)}${kept ? ` * CAST(${kept} AS UBIGINT)` : ''})`,
   textWord: (text) => `CASE WHEN ${text} IS NOT NULL THEN hash(${hashArguments({ as: 'text', sql: text })}) END`,
+  listWord(array, variable, parts) {
+    // The length tells an empty array from one NULL.
+    const word = keyId([
+      { as: 'bigint', sql: duckdb.array.map(array, variable, hashOfParts(parts)) },
+      { as: 'bigint', sql: `len(${array})` },
+    ]);
+    return `CASE WHEN ${array} IS NOT NULL THEN ${asBigint(`${word} >> 1`)} END`;
+  },
   asText(value) {
     if (value.as === 'decimal' && value.precision <= 18) return duckdb.text(duckdb.unscaled(value.sql, value.scale));
     // Adding zero turns -0 into 0.
@@ -80,6 +88,7 @@ export const duckdb: Dialect = {
   shiftRight: (integer, bits) => `(${integer} >> ${bits})`,
   divide: (a, b) => `((${a}) // ${b})`,
   round: (value) => `round(${value})`,
+  nearestBigint: (value) => common.tryBigint(duckdb.round(value)),
   isFinite: (value) => `isfinite(${value})`,
   unscaled: (decimal, scale) => asBigint(`CAST(${decimal} AS DECIMAL(38, ${scale})) * ${10n ** BigInt(scale)}`),
   ticks(time, type) {
@@ -106,11 +115,19 @@ export const duckdb: Dialect = {
     sort: (array) => `list_sort(${array})`,
     reverse: (array) => `list_reverse(${array})`,
     map: (array, variable, body) => `list_transform(${array}, lambda ${variable}: ${body})`,
+    largestOfPairs: (a, b, body) =>
+      `list_max(list_transform(list_zip(${a}, ${b}), lambda pair: ${body('pair[1]', 'pair[2]')}))`,
     join: (texts, separator) => `array_to_string(${texts}, ${separator})`,
     numbersText: (numbers) => duckdb.text(numbers),
   },
   field: (struct, name) => `struct_extract(${struct}, ${singleQuoted(name)})`,
   mapEntry: (entry) => [duckdb.field(entry, 'key'), duckdb.field(entry, 'value')],
+
+  unstack(stacks, [level, ...values]) {
+    const lists = stacks.map((stack, index) => `unnest([${stack.join(', ')}]) AS ${values[index]}`);
+    const levels = Math.max(...stacks.map((stack) => stack.length));
+    return `CROSS JOIN LATERAL (SELECT unnest(range(1, ${levels + 1})) AS ${level}, ${lists.join(', ')}) stacked`;
+  },
 
   numbers: (commaSeparated) => `SELECT ${asBigint(`unnest(string_split('${commaSeparated}', ','))`)}`,
   // Sorting takes less than half the time and memory of grouping when nearly every id is new.

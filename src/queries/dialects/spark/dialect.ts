@@ -34,11 +34,27 @@ export const spark: Dialect = {
   divide: (a, b) => `((${a}) DIV ${b})`,
   // `round` goes through BigDecimal for every row. `rint` sends ties to even, so they are nudged outward first.
   round: (value) => `rint(${value} * 1.0000000000000002e0)`,
+  nearestBigint: (value) => common.tryBigint(spark.round(value)),
   isFinite: (value) => `abs(${value}) <= 1.7976931348623157e308`,
-  unscaled: (decimal, scale) => asBigint(`${decimal} * ${10n ** BigInt(scale)}BD`),
+  unscaled(decimal, scale) {
+    // Multiplying a DECIMAL is slow. Up to 14 digits, a DOUBLE's error is far too small to reach the next integer.
+    const units = `${common.asDouble(decimal)} * 1e${scale}`;
+    return `CASE WHEN abs(${units}) < 1e14 THEN ${asBigint(`rint(${units})`)} ELSE ${asBigint(`${decimal} * ${10n ** BigInt(scale)}BD`)} END`;
+  },
   ticks: (time, type) => (type.family === 'date' ? `unix_date(${time})` : `unix_micros(CAST(${time} AS TIMESTAMP))`),
 
-  exactSum: trino.exactSum,
+  exactSum(value, type, bind) {
+    if (type.precision <= (type.machine ? 10 : 8) || (!type.machine && type.precision > 18)) return `sum(${value})`;
+    // A sum of over 18 digits is slow, and three of 22 bits are not.
+    const digits = type.machine ? value : bind(spark.unscaled(value, type.scale));
+    const pieces = [
+      spark.lowBits(digits, 22),
+      spark.lowBits(spark.shiftRight(digits, 22), 22),
+      spark.shiftRight(digits, 44),
+    ];
+    const sums = pieces.map((piece, at) => `CAST(sum(${piece}) AS DECIMAL(20, 0)) * ${2n ** BigInt(22 * at)}BD`);
+    return `concat(${spark.text(sums.join(' + '))}, 'e-${type.scale}')`;
+  },
   approxDistinct: (value) => `approx_count_distinct(${value})`,
   collect: (value, condition) => `collect_list(${value})${condition ? ` FILTER (WHERE ${condition})` : ''}`,
   collectText: (text) => `array_join(collect_list(${text}), ',')`,
@@ -54,18 +70,16 @@ export const spark: Dialect = {
   field: (struct, name) => `${struct}.${spark.identifier(name)}`,
   mapEntry: (entry) => [`${entry}.key`, `${entry}.value`],
 
-  stacking: {
-    width: 12,
-    maxLevels: 50,
-    unstack(stacks, names) {
-      const levels = Math.max(...stacks.map((stack) => stack.length));
-      const cells = Array.from({ length: levels }, (_, level) => [
-        level + 1,
-        ...stacks.map((stack) => stack[level] ?? 'NULL'),
-      ]);
-      return `LATERAL VIEW stack(${levels}, ${cells.flat().join(', ')}) stacked AS ${names.join(', ')}`;
-    },
+  unstack(stacks, names) {
+    const levels = Math.max(...stacks.map((stack) => stack.length));
+    const cells = Array.from({ length: levels }, (_, level) => [
+      level + 1,
+      ...stacks.map((stack) => stack[level] ?? 'NULL'),
+    ]);
+    return `LATERAL VIEW stack(${levels}, ${cells.flat().join(', ')}) stacked AS ${names.join(', ')}`;
   },
+  // A row's work becomes one method, and the JVM compiles none of over 8,000 bytes.
+  stacking: { mostUnstacked: 12, width: 4, maxLevels: 50 },
 
   opaque: (value) => `explode(array(${value}))`,
 

@@ -31,6 +31,8 @@ export const trino: Dialect = {
   shiftRight: (integer, bits) => `bitwise_right_shift(${integer}, ${bits})`,
   divide: (a, b) => `((${a}) / ${b})`,
   round: (value) => `round(${value})`,
+  // The cast rounds by itself, and TRY_CAST is slow.
+  nearestBigint: (value) => `CASE WHEN abs(${value}) < 9e18 THEN ${asBigint(value)} END`,
   isFinite: (value) => `is_finite(${value})`,
   unscaled: (decimal, scale) => asBigint(`${decimal} * DECIMAL '${10n ** BigInt(scale)}'`),
   ticks(time, type) {
@@ -57,18 +59,16 @@ export const trino: Dialect = {
     sort: (array) => `array_sort(${array})`,
     reverse: (array) => `reverse(${array})`,
     map: (array, variable, body) => `transform(${array}, ${variable} -> ${body})`,
+    largestOfPairs: (a, b, body) => `array_max(zip_with(${a}, ${b}, (one, other) -> ${body('one', 'other')}))`,
     join: (texts, separator) => `array_join(${texts}, ${separator})`,
     numbersText: (numbers) => `array_join(${numbers}, ',')`,
   },
   field: (struct, name) => `${struct}.${doubleQuoted(name)}`,
   mapEntry: (entry) => [`${entry}[1]`, `${entry}[2]`],
 
-  stacking: {
-    width: 16,
-    maxLevels: 50,
-    unstack: (stacks, [level, ...values]) =>
-      `CROSS JOIN UNNEST(${stacks.map((stack) => `ARRAY[${stack.join(', ')}]`).join(', ')}) WITH ORDINALITY AS stacked (${[...values, level].join(', ')})`,
-  },
+  unstack: (stacks, [level, ...values]) =>
+    `CROSS JOIN UNNEST(${stacks.map((stack) => `ARRAY[${stack.join(', ')}]`).join(', ')}) WITH ORDINALITY AS stacked (${[...values, level].join(', ')})`,
+  stacking: { mostUnstacked: 16, width: 4, maxLevels: 50 },
 
   numbers: (commaSeparated) => `SELECT ${asBigint('n')} FROM UNNEST(split('${commaSeparated}', ',')) AS listed (n)`,
   repeated: repeatedByGrouping,

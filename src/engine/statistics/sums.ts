@@ -1,0 +1,16 @@
+import type { NumberType } from '../../model/column-type.ts';
+import { Decimal } from '../../model/decimal.ts';
+import { parseFloating } from '../../model/values.ts';
+
+export function decimalOf(raw: string, type: NumberType): Decimal {
+  return new Decimal(type.family === 'float' || /[in]/i.test(raw) ? parseFloating(raw) : raw);
+}
+
+/** Of finite values as an engine prints them. It is exact for an exact type. */
+export function sumOfValues(values: readonly string[], type: NumberType): { sum: string; absolute: number } {
+  const sum =
+    type.family === 'float'
+      ? String(values.reduce((total, raw) => total + Number(raw), 0))
+      : `${values.reduce((total, raw) => total + BigInt(raw.replace('.', '')), 0n)}e-${type.scale}`;
+  return { sum, absolute: values.reduce((total, raw) => total + Math.abs(Number(raw)), 0) };
+}
