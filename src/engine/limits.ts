@@ -66,7 +66,7 @@ const LOCAL: Limits = {
   tailValues: Infinity,
   heldRows: 10_000,
   heldCells: 1_000_000,
-  sampleCells: 60_000,
+  sampleCells: 300_000,
   medianRows: 1000,
   guessRows: 10_000,
 };
@@ -79,7 +79,6 @@ const REMOTE: Limits = {
   fetchRows: 30_000,
   batchColumns: 80,
   tailValues: 600_000,
-  sampleCells: 300_000,
 };
 
 export function limitsFor(remote: boolean): Limits {

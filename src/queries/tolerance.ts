@@ -20,6 +20,13 @@ export function allowedGapAt(stretches: readonly Stretch[], size: string): strin
   });
 }
 
+/** Far cheaper than `allowedGapAt`, and well above it. No gap is wider than this where a value is not finite. */
+export function surelyTooWide(stretches: readonly Stretch[], size: string): string {
+  const share = Math.max(FINEST_SHARE, ...stretches.map((stretch) => ('share' in stretch ? stretch.share : 0)));
+  const amount = Math.max(...stretches.map((stretch) => ('amount' in stretch ? stretch.amount : 0)));
+  return `${size} * ${double(2 * share)} + ${double(2 * amount)}`;
+}
+
 /** Two values whose steps are at most this far apart agree. */
 export const MOST_STEPS_APART = 31;
 /** One step is lost in rounding down, and one is left for the error of DOUBLEs. */

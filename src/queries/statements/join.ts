@@ -15,7 +15,7 @@ import type { Dialect } from '../dialect.ts';
 import { FINEST, withCutVariant } from '../quantization.ts';
 import { type Column, type HashRange, KeyedScan, type KeyedTable } from '../scan.ts';
 import { balanced, double, packed, type Statement, selectText, unpacked } from '../sql.ts';
-import { allowedGapAt } from '../tolerance.ts';
+import { allowedGapAt, surelyTooWide } from '../tolerance.ts';
 import { measureOf, unreadText } from '../values.ts';
 
 /** What a joined pair of values comes to. `unsure` is left for the rules in model/agreement.ts. */
@@ -82,13 +82,15 @@ const same = (a: string, b: string) => `(${a} IS NOT DISTINCT FROM ${b})`;
 function gapOutcome(dialect: Dialect, rule: NumberRule | TimeRule, floor: number, a: string, b: string): string {
   const larger = `greatest(abs(${a}), abs(${b}))`;
   const [gap, error] = [`abs(${a} - ${b})`, `${larger} * ${double(8 * Number.EPSILON)}`];
-  const allowed = allowedGapAt(allowedGaps(rule, floor), larger);
+  const stretches = allowedGaps(rule, floor);
+  const allowed = allowedGapAt(stretches, larger);
   const finite = `coalesce(${dialect.isFinite(a)} AND ${dialect.isFinite(b)}, FALSE)`;
   // An integer may have more digits than its DOUBLE shows.
   const equal = ({ typeNoise }: NumberRule) =>
     `${a} = ${b}${typeNoise > 0 ? '' : ` AND abs(${a}) < ${double(2 ** 53)}`}`;
   return [
     ...(rule.kind === 'number' && hasFloat(rule) ? [`WHEN ${equal(rule)} THEN ${OUTCOME.equal}`] : []),
+    `WHEN ${gap} > ${surelyTooWide(stretches, `(abs(${a}) + abs(${b}))`)} THEN ${OUTCOME.different}`,
     `WHEN NOT ${finite} THEN CASE WHEN ${same(a, b)} THEN ${OUTCOME.equal} ELSE ${OUTCOME.different} END`,
     `WHEN ${gap} + ${error} < ${allowed} THEN ${OUTCOME.close}`,
     `WHEN ${gap} - ${error} > ${allowed} THEN ${OUTCOME.different}`,

@@ -23,7 +23,7 @@ export const ENCODING_ADVICE = 'Name its encoding with --encoding (encoding in d
 const HEAD_BYTES = 512 * 1024;
 
 export async function bytesOf(path: string, gzip: boolean): Promise<Readable> {
-  if (!gzip) return createReadStream(path);
+  if (!gzip) return createReadStream(path, { highWaterMark: HEAD_BYTES });
   const { createGunzip } = await import('node:zlib');
   // Errors reach whoever reads the stream.
   return connect(createReadStream(path), createGunzip(), () => {});

@@ -4,7 +4,7 @@ import type { Pair } from '../causes/pattern.ts';
 import { columnSubject, type SegmentSample } from '../segment-sample.ts';
 import { type Differing, knownTo, type Link, linkBy, type SharedRow, sharedRows } from './differing.ts';
 import { formulaFor, type Operand, type Relation } from './formula.ts';
-import { lookupFor } from './lookup.ts';
+import { comparableValues, lookupFor } from './lookup.ts';
 
 const LEAST_ROWS = 5;
 const MOSTLY = 0.9;
@@ -33,6 +33,7 @@ function areNested(a: Differing, b: Differing): boolean {
 /** A test of two of `all` the columns that differ, on some rows that they share. */
 export function followingIn(all: readonly Differing[], sample: SegmentSample) {
   const operands = all.length > 1 ? operandsIn(sample) : [];
+  const valuesOf = comparableValues(sample);
   const rowsOf = new Map(all.map((each) => [each, sample.rowsOf(columnSubject(each.evidence))]));
 
   function relation(own: Differing, input: Differing, rows: readonly SharedRow[]): Relation | undefined {
@@ -40,7 +41,7 @@ export function followingIn(all: readonly Differing[], sample: SegmentSample) {
     const thirds = operands.flatMap(([column, operand]) => (columns.includes(column) ? [] : [operand]));
     const areNumbers = columns.every(({ rule }) => rule.kind === 'number');
     const formula = areNumbers ? formulaFor(rows, thirds, rowsOf.get(own) ?? new Map()) : undefined;
-    return formula ?? lookupFor(rows, own.column, input.column, sample);
+    return formula ?? lookupFor(rows, own.column, input.column, valuesOf);
   }
 
   return (own: Differing, other: Differing, rows: readonly SharedRow[]): Link | undefined => {

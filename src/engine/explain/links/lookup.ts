@@ -29,18 +29,31 @@ function steps(table: ReadonlyMap<Value, Value>): ((input: Value) => Value[]) | 
   };
 }
 
+/** Gives a column's values in the sample's old rows. Each column is read once, however many others it is tried against. */
+export function comparableValues(sample: SegmentSample): (column: Column) => readonly Value[] {
+  const known = new Map<Column, Value[]>();
+  return (column) => {
+    const values =
+      known.get(column) ??
+      sample.valuesOf(column, 'old').map((raw) => comparable(column, show(column.rule, 'old', raw)));
+    known.set(column, values);
+    return values;
+  };
+}
+
 /** The old side's rows give the table, and the new values must keep to it. */
 export function lookupFor(
   rows: readonly SharedRow[],
   column: Column,
   input: Column,
-  sample: SegmentSample,
+  valuesOf: (column: Column) => readonly Value[],
 ): Relation | undefined {
-  const [values, inputs] = [sample.valuesOf(column, 'old'), sample.valuesOf(input, 'old')];
-  const read = (each: Column, raw: Raw = null) => comparable(each, show(each.rule, 'old', raw));
+  const [values, inputs] = [valuesOf(column), valuesOf(input)];
+  // Both kinds of table give many rows one value.
+  if (values.length - new Set(values).size < LEAST_REPEATS) return undefined;
   const table = new Map<Value, Value>();
   for (let row = 0; row < Math.min(values.length, inputs.length); row++) {
-    const [from, to] = [read(input, inputs[row]), read(column, values[row])];
+    const [from = null, to = null] = [inputs[row], values[row]];
     if (table.has(from) && table.get(from) !== to) return undefined;
     table.set(from, to);
   }

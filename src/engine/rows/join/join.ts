@@ -22,11 +22,15 @@ import { judgeKeys, Tally } from '../tally.ts';
 const MANY_COPIES = 1000;
 const MEMORY_PER_HASH = 100;
 const HASHES_PER_CELL = 20_000;
+/** The counts are exact, so rows are read only to be explained. Past this many columns, each gets fewer, down to a quarter. */
+const FULLY_SAMPLED_COLUMNS = 20;
 
 export async function* byJoin(search: RowSearch, targets: readonly Target[]): AsyncIterable<Settled> {
   const { session, keys } = search;
   const alone = SIDES.some((side) => keys.duplicates[side].mostCopies > MANY_COPIES);
   const batches = inBatches(targets, alone ? 1 : session.limits.batchColumns);
+  const portion = Math.max(1 / 4, Math.min(1, FULLY_SAMPLED_COLUMNS / targets.length));
+  const sample = 1.2 * portion * session.limits.sampleKeys;
   for (const [index, batch] of batches.entries()) {
     search.onProgress('join', index / batches.length);
     const counted = await unlessJoinRefused(() =>
@@ -35,7 +39,7 @@ export async function* byJoin(search: RowSearch, targets: readonly Target[]): As
     for (const { part, outcomes } of counted ?? []) {
       const worth = outcomes.map((each) => isWorthListing(search, each));
       const kept = <Item>(items: readonly Item[]) => items.filter((_, at) => worth[at]);
-      const judge = () => judgeOutcomes(search, kept(part), kept(outcomes));
+      const judge = () => judgeOutcomes(search, kept(part), kept(outcomes), sample);
       // Another way would hand the same differences over again.
       const settled = await (search.onDifferences ? judge() : unlessJoinRefused(judge));
       yield* settled?.filter((each) => !contradictsChecksums(search, each)) ?? [];
@@ -92,12 +96,17 @@ async function judgeWanted(search: RowSearch, all: readonly { tally: Tally; want
   if (tallies.some(({ judged }, index) => judged !== expected[index])) throw changedMeanwhile();
 }
 
-/** Reads every row that SQL was unsure of, and enough of those that differ to show and to explain. */
-async function judgeOutcomes(search: RowSearch, targets: readonly Target[], outcomes: readonly Outcomes[]) {
-  const { sampleKeys, fewKeys, pageBytes } = search.session.limits;
+/** Reads every row that SQL was unsure of, and a `sample` of those that differ. */
+async function judgeOutcomes(
+  search: RowSearch,
+  targets: readonly Target[],
+  outcomes: readonly Outcomes[],
+  sample: number,
+) {
+  const { fewKeys, pageBytes } = search.session.limits;
   const plans = targets.map((target, index) => {
     const { different, unsure, close, ends } = outcomes[index] as Outcomes;
-    const share = different <= fewKeys || search.onDifferences ? 1 : Math.min(1, (1.2 * sampleKeys) / different);
+    const share = different <= fewKeys || search.onDifferences ? 1 : Math.min(1, sample / different);
     const named = different + unsure <= 2;
     const wanted = new Set(named ? ends : []);
     const tally = new Tally(search, target, (hash) => wanted.has(hash));
