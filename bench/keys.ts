@@ -53,8 +53,8 @@ const CASES: Record<string, Case> = {
   },
   '2,000 columns streaming': {
     async open(size) {
-      const shape = { ...tall(100_000), name: 'columns-2000', measures: 1996 };
-      return opened([...(await pathsOf(shape, 'agree')), '--key', 'id'], size, '✓ equal');
+      const shape = { ...tall(100_000), name: 'columns-2000', measures: 1995 };
+      return opened([...(await pathsOf(shape, 'agree')), '--key', 'doc,pos'], size, '✓ equal');
     },
     during: (screen) => !screen.includes('PASS'),
   },

@@ -1,94 +1,129 @@
-// The tall table across Trino and Spark, beside the plain method on Spark: sums, medians and trimmed sums through
-// percentile_approx, then key counts through joins.
-import assert from 'node:assert';
+// Trino against Spark, behind the gateways: beside one aggregate over every column on each, and with a delay on each statement.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openDriver } from '../src/adapters/registry.ts';
-import { openWarehouses } from '../test/warehouses/harness/warehouses.ts';
+import { compare } from '../src/index.ts';
+import { openWarehouses, type Warehouses } from '../test/warehouses/harness/warehouses.ts';
 import { setup } from '../test/warehouses/setup.ts';
-import { columnsOf, FOLDER, fileOf, tall } from './data.ts';
+import { checkAnswer, TALL, WIDE } from './compare.ts';
+import { columnsOf, FOLDER, fileOf, type Shape, tall, type Variant, wide } from './data.ts';
+import { shows } from './interfaces.ts';
 import { CLI, heading, inTurns, ratio, row, seconds, stopwatch, timed } from './measure.ts';
 
-const PLAIN_LIMIT_SECONDS = 300;
+const DELAY_MS = 3000;
+const CONFIG = join(FOLDER, 'warehouses.yml');
 
-async function plainMethod(connection, columns: string[], signal: AbortSignal): Promise<void> {
-  const spark = await openDriver(connection);
-  const ask = async (outputs: string[], from: string) => {
-    const select = outputs.map((sql, index) => `CAST(${sql} AS STRING) AS c${index}`).join(', ');
-    return (await spark.query(`SELECT ${select} FROM ${from}`, { signal })).rows[0];
-  };
-  try {
-    for (const table of ['tall_old', 'tall_new']) {
-      const quantiles = await ask(
-        columns.map((name) => `percentile_approx(${name}, array(0.0001, 0.5, 0.9999), 1000000)`),
-        table,
-      );
-      const totals = columns.flatMap((name, index) => {
-        const [low, , high] = JSON.parse(quantiles[index]);
-        return [
-          `sum(${name})`,
-          `min(${name})`,
-          `max(${name})`,
-          `sum(${name}) FILTER (WHERE ${name} BETWEEN ${low} AND ${high})`,
-        ];
-      });
-      await ask(totals, table);
-    }
-    await ask(['count(*)', 'count(o.id)', 'count(n.id)'], 'tall_old o FULL JOIN tall_new n ON o.id = n.id');
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  } finally {
-    await spark.close();
-  }
-}
-
-export async function benchWarehouses(): Promise<void> {
-  Object.assign(process.env, { AWS_EC2_METADATA_DISABLED: 'true' });
-  const shape = tall(10_000_000);
-  const files = {
-    old: await fileOf(shape, 'old'),
-    agree: await fileOf(shape, 'agree'),
-    drift: await fileOf(shape, 'drift'),
-  };
+async function withWarehouses(work: (warehouses: Warehouses) => Promise<void>): Promise<void> {
   const stop = await setup();
   const warehouses = await openWarehouses();
+  Object.assign(process.env, warehouses.variables, { AWS_EC2_METADATA_DISABLED: 'true' });
   try {
-    await warehouses.loadParquet('trino', 'tall_old', files.old);
-    await warehouses.loadParquet('spark', 'tall_old', files.old);
-    await warehouses.loadParquet('spark', 'tall_new', files.drift);
-    await warehouses.loadParquet('spark', 'tall_agree', files.agree);
-    const table = (name: string) => ({ composite_key: ['id'], names: { old: 'tall_old', new: name } });
-    const config = join(FOLDER, 'warehouses.yml');
-    const tables = { agree: table('tall_agree'), drift: table('tall_new') };
-    writeFileSync(config, JSON.stringify({ version: 1, environments: { pair: warehouses.environment }, tables }));
-    const across = (name: string) => () =>
-      timed([CLI, 'compare', '--config', config, '--table', name], {
-        env: { ...process.env, ...warehouses.variables },
-      });
-
-    // Warms up both JVMs.
-    await across('agree')();
-    const { agree, drift, local } = await inTurns(1, {
-      agree: across('agree'),
-      drift: across('drift'),
-      local: () => timed([CLI, 'compare', files.old, files.drift, '--key', 'id']),
-    });
-    assert.deepEqual([agree.code, drift.code, local.code], [0, 1, 1]);
-    const limit = AbortSignal.timeout(PLAIN_LIMIT_SECONDS * 1000);
-    const plain = await stopwatch(() => plainMethod(warehouses.connections.spark, columnsOf(shape).measures, limit));
-    const atLeast = limit.aborted ? 'over ' : '';
-
-    heading('10 million × 12', '`compare`', 'The plain method on Spark', 'Faster by');
-    const results = {
-      'Trino against Spark, agree': agree,
-      'Trino against Spark, drift': drift,
-      'Local files, drift': local,
-    };
-    for (const [title, time] of Object.entries(results)) {
-      row(title, seconds(time), atLeast + seconds(plain), atLeast + ratio(plain, time));
-    }
+    await work(warehouses);
   } finally {
     await warehouses.close();
     await stop?.();
   }
+}
+
+/** Makes it the one table of the config, under the name `t`. */
+async function load(warehouses: Warehouses, shape: Shape, variant: Variant, guess = false): Promise<void> {
+  await warehouses.loadParquet('trino', 't', await fileOf(shape, 'old'));
+  await warehouses.loadParquet('spark', 't', await fileOf(shape, variant));
+  const tables = { t: guess ? {} : { composite_key: columnsOf(shape).keys } };
+  writeFileSync(CONFIG, JSON.stringify({ version: 1, environments: { pair: warehouses.environment }, tables }));
+}
+
+/** Through the same drivers, on both engines at once. Unlike `compare`, it is spared the start of a process. */
+async function readOnce({ connections }: Warehouses, shape: Shape): Promise<void> {
+  const { keys, labels, measures } = columnsOf(shape);
+  const outputs = [...[...keys, ...labels].map((name) => `max(${name})`), ...measures.map((name) => `sum(${name})`)];
+  await Promise.all(
+    Object.values(connections).map(async (connection) => {
+      const driver = await openDriver(connection);
+      await driver.query(`SELECT ${outputs.join(', ')} FROM t`, { signal: new AbortController().signal });
+      await driver.close();
+    }),
+  );
+}
+
+export function benchWarehouses(): Promise<void> {
+  const cases = [
+    ['8 million × 11, agree', TALL, 'agree'],
+    ['8 million × 11, drift', TALL, 'drift'],
+    ['800,000 × 157, agree', WIDE, 'agree'],
+  ] as const;
+  return withWarehouses(async (warehouses) => {
+    heading('Trino against Spark', '`compare`', 'Queries', 'One aggregate on each', 'Ratio');
+    for (const [title, shape, variant] of cases) {
+      await load(warehouses, shape, variant);
+      // The first turn warms both JVMs up, and so is never the median.
+      const { across, floor } = await inTurns(3, {
+        across: () => timed([CLI, 'compare', '--config', CONFIG, '--table', 't', '--format', 'json']),
+        floor: () => stopwatch(() => readOnce(warehouses, shape)),
+      });
+      checkAnswer(across.stdout, shape, variant);
+      const { cost } = JSON.parse(across.stdout).tables[0];
+      row(title, seconds(across), `${cost.old.queries} and ${cost.new.queries}`, seconds(floor), ratio(across, floor));
+    }
+  });
+}
+
+/** The longest chain of statements of which each began after the one before it had ended. */
+async function inRounds(shape: Shape, variant: Variant) {
+  const roundOf = new Map<number, number>();
+  let rounds = 0;
+  const time = await stopwatch(async () => {
+    const table = await compare({
+      config: CONFIG,
+      table: 't',
+      onEvent(event) {
+        if (event.type !== 'query') return;
+        if (event.state === 'running') roundOf.set(event.number, rounds + 1);
+        else rounds = Math.max(rounds, roundOf.get(event.number) ?? 0);
+      },
+    });
+    checkAnswer(JSON.stringify({ tables: [table] }), shape, variant);
+  });
+  return { ...time, rounds };
+}
+
+export function benchRoundTrips(): Promise<void> {
+  const cases = [
+    ['200,000 × 11, agree', tall(200_000), 'agree'],
+    ['200,000 × 11, drift', tall(200_000), 'drift'],
+    ['200,000 × 11, one cent', tall(200_000), 'cent'],
+    ['20,000 × 157, drift', wide(20_000), 'drift'],
+    ['5,000 × 157, drift', wide(5000), 'drift'],
+    ['5,000 × 11, half the keys one-sided', tall(5000), 'half'],
+    ['5,000 × 11, drift, key guessed', tall(5000), 'drift', true],
+  ] as const;
+  return withWarehouses(async (warehouses) => {
+    async function delayed<Result>(work: () => Promise<Result>): Promise<Result> {
+      for (const { faults } of Object.values(warehouses.gateways)) faults.inject({ delay: DELAY_MS });
+      return work().finally(warehouses.reset);
+    }
+
+    heading('With 3 s added to each statement', 'Rounds', 'Time', 'With none added');
+    for (const [title, shape, variant, guess] of cases) {
+      await load(warehouses, shape, variant, guess);
+      const plain = await inRounds(shape, variant);
+      const slow = await delayed(() => inRounds(shape, variant));
+      row(title, String(slow.rounds), seconds(slow), seconds(plain));
+    }
+
+    heading('The explorer on 800,000 × 157', 'First verdict', 'The whole run', 'Ratio');
+    await load(warehouses, WIDE, 'agree');
+    const explore = () =>
+      shows(['--config', CONFIG], [['enter compare', 'enter'], /✓ equal|≈ rounding/, 'PASS'], {
+        env: warehouses.variables,
+      });
+    for (const [title, run] of [
+      ['No delay', explore],
+      ['3 s added', () => delayed(explore)],
+    ] as const) {
+      const [listed, ...times] = await run();
+      const [first, whole] = times.map((time) => ({ seconds: time.seconds - listed.seconds }));
+      row(title, seconds(first), seconds(whole), ratio(first, whole));
+    }
+  });
 }

@@ -12,13 +12,14 @@ export async function dryRun(
   session: QuerySession,
   cache: ComparisonCache,
   standIns: Partial<Both<string>> = {},
+  rows = ASSUMED_ROWS,
 ): Promise<Both<string[]>> {
   const plan = await cache.plan(session);
   const relations = both((side) => standIns[side] ?? plan.sources[side].publicRelation ?? plan.sources[side].relation);
   const statements = both((): string[] => []);
   const ask: QuerySession['ask'] = async (side, { purpose, sql, read, ifAgreeing }) => {
     statements[side].push(`-- ${purpose.replace(/\s/g, ' ')}, as for ten million rows that agree\n${sql}`);
-    return ifAgreeing ? ifAgreeing(ASSUMED_ROWS) : read([]);
+    return ifAgreeing ? ifAgreeing(rows) : read([]);
   };
   const steps = takeSteps(
     { ...session, joins: false, ask, askBoth: (statement) => onBoth((side) => ask(side, statement(side))) },

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { createComparison } from '../../src/comparison/comparison.ts';
 import { limitsFor } from '../../src/engine/limits.ts';
 import { both, onBoth } from '../../src/model/sides.ts';
-import { columnOf, never, openFile, pinned } from '../support/compare.ts';
+import { columnOf, IN_SQL, never, openFile, pinned } from '../support/compare.ts';
 import { CASES, specOf } from '../support/conformance.ts';
 import { expectAsOracle } from '../support/property/expect-as-oracle.ts';
 import { randomPair, selectOf, settingsOf } from '../support/property/tables.ts';
@@ -38,21 +38,28 @@ async function loaded(
     const drivers = await onBoth((side) =>
       pair[side] === 'duckdb' ? openFile(paths[side]) : warehouses.open(pair[side]),
     );
-    return createComparison(drivers, { name, names, ...spec }, noteFailedJoins, { ...limitsFor(true), ...limits });
+    return createComparison(drivers, { name, names, ...spec }, noteFailedJoins, {
+      ...limitsFor(true),
+      ...IN_SQL,
+      ...limits,
+    });
   };
 }
 
 test.each(CASES.map((each, index) => ({ ...each, index })))('$name, on every pair', async (each) => {
   const compare = await loaded(`case${each.index}`, each);
+  const runs = [...PAIRS, { ...PAIRS[0], ways: limitsFor(true).ways }];
   const results = await Promise.all(
-    PAIRS.map(async (pair) => (await compare(pair, specOf(each), each.limits)).run(never)),
+    runs.map(async ({ ways = IN_SQL.ways, ...pair }) =>
+      (await compare(pair, specOf(each), { ways, ...each.limits })).run(never),
+    ),
   );
   for (const [index, result] of results.entries()) {
     try {
       expect(result.error).toBeUndefined();
       each.check(result);
     } catch (error) {
-      error.message = `${PAIRS[index].old} against ${PAIRS[index].new}: ${error.message}`;
+      error.message = `${JSON.stringify(runs[index])}: ${error.message}`;
       throw error;
     }
   }
@@ -169,5 +176,7 @@ describe('on Trino and Spark', () => {
     const starved = seed % 3 === 0 && { listedKeys: 8, repeatedKeys: 4, exactCells: 0, medianRows: 100 };
     const comparison = await compare(engines, settingsOf(pair), { ...starved, ways: [way], bucketRows: 16 });
     expectAsOracle(await comparison.run(never), pair, { way });
+    const held = await compare(engines, settingsOf(pair), { ways: ['held'] });
+    expectAsOracle(await held.run(never), pair, { way: 'held' });
   });
 });

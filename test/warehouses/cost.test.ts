@@ -3,6 +3,7 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { INVOICE_TABLE } from '../../src/demo/invoice.ts';
+import { compareSelects, IN_SQL, never, noise } from '../support/compare.ts';
 import { runSql, tempDir } from '../support/duck.ts';
 import { useWarehouses } from './harness/fixture.ts';
 import { ENGINES } from './harness/warehouses.ts';
@@ -12,9 +13,9 @@ const warehouses = await useWarehouses();
 const pinned = (...columns: string[]) => ({ columns, source: 'pinned' });
 
 /** Compares, and adds up what each service did for it. Reading the schema and opening the session count too. */
-async function measure(spec, annotate) {
+async function measure(spec, annotate, limits = {}) {
   await warehouses.reset();
-  const result = await warehouses.compare(spec);
+  const result = await warehouses.compare(spec, undefined, undefined, limits);
   const [athena, databricks] = ENGINES.map((engine) => warehouses.gateways[engine].statements());
   const sum = (statements, field) => statements.reduce((total, statement) => total + statement[field], 0);
   const cost = {
@@ -22,10 +23,13 @@ async function measure(spec, annotate) {
     rows: sum([...athena, ...databricks], 'rows'),
     pages: sum(athena, 'pages'),
     bytes: sum(athena, 'bytesScanned'),
+    largestRow: Math.max(...athena.map(({ largestRow }) => largestRow)),
   };
   await annotate(`${spec.name}: ${JSON.stringify(cost)} in ${result.seconds} s`);
   return { result, ...cost };
 }
+
+const LONG_TAILS = { ...IN_SQL, tailValues: 0, medianRows: 200, exactCells: 0 };
 
 const ledger = (rows: number, wrongRow = -1) =>
   `SELECT range AS id, (hash(range) % 1000000 / 100 + if(range = ${wrongRow}, 0.01, 0))::DECIMAL(12,2) AS amount,
@@ -39,13 +43,28 @@ describe('157 columns that agree', () => {
     size = statSync(await warehouses.load(ENGINES, 'invoice', `${INVOICE_TABLE.select('old')} LIMIT 6000`)).size;
   });
 
-  test('take at most 8 queries a side and scan at most twice their size', async ({ annotate }) => {
-    const { result, queries, bytes } = await measure(spec, annotate);
-    await annotate(`invoice is ${size} bytes and ${result.rows?.old} rows`);
-    expect(result).toMatchObject({ status: 'PASS', columns: { length: 157 }, cost: { bytes_scanned: bytes } });
+  const WAYS = { 'read whole': {}, 'left in the engines': IN_SQL };
+  test.for(Object.keys(WAYS))(
+    'take at most 8 queries a side and scan at most twice their size, %s',
+    async (way, { annotate }) => {
+      const { result, queries, bytes, largestRow } = await measure(spec, annotate, WAYS[way]);
+      expect(largestRow).toBeLessThan(8_000_000);
+      await annotate(`invoice is ${size} bytes and ${result.rows?.old} rows`);
+      expect(result).toMatchObject({ status: 'PASS', columns: { length: 157 }, cost: { bytes_scanned: bytes } });
+      expect(Math.max(...queries)).toBeLessThanOrEqual(8);
+      expect(bytes).toBeGreaterThan(size / 2);
+      expect(bytes).toBeLessThanOrEqual(2 * size);
+    },
+  );
+
+  test('take no more when the tails are too long to bring back, as those of billions of rows are', async ({
+    annotate,
+  }) => {
+    const { result, queries } = await measure(spec, annotate, LONG_TAILS);
+    expect(result.status).toBe('PASS');
+    const trimmed = result.columns.flatMap(({ old }) => old?.trimmed_sum ?? []);
+    expect(trimmed.filter((sum) => sum.startsWith('≈')).length).toBeGreaterThan(50);
     expect(Math.max(...queries)).toBeLessThanOrEqual(8);
-    expect(bytes).toBeGreaterThan(size / 2);
-    expect(bytes).toBeLessThanOrEqual(2 * size);
   });
 
   test('are stopped by max_scan before they are read in full', async ({ annotate }) => {
@@ -54,6 +73,37 @@ describe('157 columns that agree', () => {
     expect(bytes).toBeLessThan(size);
     expect(await warehouses.running()).toEqual([]);
   });
+});
+
+test('long tails of columns that differ get the same exact bounds and sums as short ones', async ({ annotate }) => {
+  const kinds = {
+    cents: (salt) => `(${noise(salt)} * 2000 - 1000)::DECIMAL(12,2)`,
+    zeros: (salt) => `greatest(0, floor(${noise(salt)} * 64) - 40)`,
+    ids: (salt) => `4000000000000000000 + (${noise(salt)} * 9000)::BIGINT`,
+  };
+  const select = (rows) => {
+    const columns = Object.entries(kinds).flatMap(([name, make]) =>
+      [1, 2, 3, 4, 5, 6].map((at) => `${make(at)} AS ${name}${at}`),
+    );
+    return `SELECT i AS id, ${columns} FROM range(${rows}) r(i)`;
+  };
+  await warehouses.load(['trino'], 'tails', select(8000));
+  await warehouses.load(['spark'], 'tails', select(8100));
+  const spec = { key: pinned('id'), trim: 0.02 };
+  const { result } = await measure({ name: 'tails', ...spec }, annotate, LONG_TAILS);
+  const trims = ({ columns }) =>
+    columns.map((each) => [each.trim_bounds, each.old.trimmed_sum, each.new.trimmed_sum, each.verdict]);
+  expect(trims(result)).toEqual(trims(await compareSelects(select(8000), select(8100), spec)));
+  expect(warehouses.gateways.spark.statements().some(({ sql }) => sql.includes('AS reached'))).toBe(true);
+});
+
+test('the gateway refuses a row of over 32 MB, as Athena does', async () => {
+  const athena = await warehouses.open('trino');
+  const cells = (count) =>
+    Array.from({ length: count }, (_, at) => `rpad(CAST(n AS VARCHAR), 1000000, '${at}') AS c${at}`);
+  const ask = (count) => athena.query(`SELECT ${cells(count)} FROM UNNEST(sequence(1, 1)) t (n)`, { signal: never });
+  expect((await ask(2)).rows).toHaveLength(1);
+  await expect(ask(33)).rejects.toThrow(/over 32 MB|too large/);
 });
 
 test.for(ENGINES)(

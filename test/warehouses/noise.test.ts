@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { createComparison } from '../../src/comparison/comparison.ts';
 import { limitsFor } from '../../src/engine/limits.ts';
-import { columnOf, differingOf, exportOf, never, pinned } from '../support/compare.ts';
+import { columnOf, differingOf, exportOf, IN_SQL, never, pinned } from '../support/compare.ts';
 import { NOISY_COLUMNS, noisyTable } from '../support/noise.ts';
 import { useWarehouses } from './harness/fixture.ts';
 import { ENGINES } from './harness/warehouses.ts';
@@ -80,7 +80,7 @@ test('a key with more rows than a page holds is paired in order on both engines'
   await warehouses.load(['trino'], 'keyless', rows(0));
   await warehouses.load(['spark'], 'keyless', `SELECT kind, a, c + (a < 3)::INT * 100 AS c FROM (${rows(0.7)})`);
   const drivers = { old: await warehouses.open('trino'), new: await warehouses.open('spark') };
-  const limits = { ...limitsFor(true), pageBytes: 100_000, fetchRows: 1000 };
+  const limits = { ...limitsFor(true), ...IN_SQL, pageBytes: 100_000, fetchRows: 1000 };
   const result = await createComparison(drivers, { name: 'keyless', ...pinned('kind') }, undefined, limits).run(never);
   expect([result.error, differingOf(result)]).toEqual([undefined, { c: 1 }]);
 });

@@ -2,7 +2,6 @@
 import { ascending } from '../../model/agreement.ts';
 import { isNested } from '../../model/rule.ts';
 import type { Side } from '../../model/sides.ts';
-import { parseFloating } from '../../model/values.ts';
 import { asWritten, IN_MILLIS } from '../../model/written.ts';
 import type { Column } from '../../queries/scan.ts';
 import { LONGEST_TEXT, type Profile } from '../../queries/statements/profile.ts';
@@ -12,11 +11,15 @@ import { sumOfValues } from '../statistics/sums.ts';
 /** The values that are not NULL, and those of them that read as the column's type. */
 function valuesOf({ rows, columns }: Fetched, column: Column, side: Side) {
   const index = columns.indexOf(column);
-  const present = [...rows.values()].flatMap((ofKey) => ofKey[side].flatMap((row) => row[index] ?? []));
+  const present: string[] = [];
+  for (const ofKey of rows.values()) {
+    for (const { [index]: raw = null } of ofKey[side]) if (raw !== null) present.push(raw);
+  }
   return { present, typed: present.filter((raw) => asWritten(column.rule, side, raw) === undefined) };
 }
 
-const isFiniteText = (raw: string) => Number.isFinite(parseFloating(raw));
+/** Every engine's NaN and infinity have an n. Looking for it is far quicker than parsing. */
+const isFiniteText = (raw: string) => !/n/i.test(raw);
 
 export const finiteValues = (held: Fetched, column: Column, side: Side): string[] =>
   valuesOf(held, column, side).typed.filter(isFiniteText);

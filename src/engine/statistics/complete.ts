@@ -26,8 +26,8 @@ function* questions(pass: Pass, side: Side, look: FirstLook): Generator<Profiled
   const needsFences = rule.kind === 'number' && extremes > Math.max(1, pass.keys.table.dialects[side].maxExtremes);
   if (derivedSide(pass, column) === side) {
     // Values that agree lie alike, so the other side's fences save a round trip.
-    const borrows = needsFences && agrees && rule.types[side].family === 'float';
-    const fences = borrows ? profiles[otherSide(side)].fences : undefined;
+    const borrows = needsFences && agrees && rule.types[side].family === 'float' && !rule.asWritten;
+    const fences = borrows ? profiles[otherSide(side)].looseFences : undefined;
     profile = { ...profile, ...(yield { ...asked, statistics: true, fences }) };
   } else if (profile.sampled && /nan|inf/i.test(profile.absoluteSum ?? '')) {
     // The first look took every value to be finite.

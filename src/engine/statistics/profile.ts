@@ -29,6 +29,8 @@ export type SideProfile = Omit<Profile, 'sample'> & {
   readonly roughSums: boolean;
   /** Values from the sample, beyond which the tails all but surely lie. */
   readonly fences?: Fences;
+  /** The same for values that are these but for noise. */
+  readonly looseFences?: Fences;
   /** Where the sample puts the trim bounds. */
   readonly sampledBounds?: Fences;
 };
@@ -99,8 +101,15 @@ function summarised(
   const at = (rank: number) => ({ low: sorted.lowest(rank)[rank - 1], high: sorted.highest(rank)[rank - 1] });
   // So far into the sample that a fence misses its tail about once in a billion columns.
   const expected = Math.max(extremes, trimmedCount(pass.trim, rows) + 1) * sample.share;
-  const fences = at(Math.ceil(expected + 6 * Math.sqrt(expected) + 7));
-  return { ...base, sample: sorted.summary, fences, sampledBounds: at(Math.round(pass.trim * sorted.size) || 1) };
+  const rank = Math.ceil(expected + 6 * Math.sqrt(expected) + 7);
+  const [low, high] = [sorted.gapAfter(rank, 'low'), sorted.gapAfter(rank, 'high')];
+  return {
+    ...base,
+    sample: sorted.summary,
+    fences: at(rank),
+    looseFences: low && high ? { low, high } : undefined,
+    sampledBounds: at(Math.round(pass.trim * sorted.size) || 1),
+  };
 }
 
 /** A profile for each column, or the reason why the engine would not give one. */

@@ -13,6 +13,8 @@ export type SampleSummary = {
 };
 
 const QUANTILE_STEPS = 32;
+const MOST_BEFORE_GAP = 0.02;
+const CLEAR_GAP = 1e-4;
 
 function evenly(sorted: Float64Array, steps: number): number[] {
   const length = sorted.length ? steps + 1 : 0;
@@ -58,6 +60,19 @@ export class SortedSample {
   highest(count: number): string[] {
     const { length } = this.#numbers;
     return Array.from({ length: Math.min(count, length) }, (_, rank) => this.#at(length - 1 - rank));
+  }
+
+  /**
+   * A number in the first clear gap after the value at `rank` from an end, which noise moves no value across. There is
+   * none if too much of the sample lies before that gap. Zero has no noise, so it is its own.
+   */
+  gapAfter(rank: number, end: 'low' | 'high'): string | undefined {
+    const count = Math.max(2 * rank, Math.ceil(MOST_BEFORE_GAP * this.size));
+    const values = end === 'low' ? this.#numbers.subarray(0, count) : this.#numbers.slice(-count).reverse();
+    const outer = values[rank - 1];
+    if (!outer) return outer === undefined ? undefined : '0';
+    const inner = values.subarray(rank).find((value) => Math.abs(value / outer - 1) > CLEAR_GAP);
+    return inner === undefined ? undefined : String(outer / 2 + inner / 2);
   }
 
   get summary(): SampleSummary {

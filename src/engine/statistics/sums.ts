@@ -8,9 +8,10 @@ export function decimalOf(raw: string, type: NumberType): Decimal {
 
 /** Of finite values as an engine prints them. It is exact for an exact type. */
 export function sumOfValues(values: readonly string[], type: NumberType): { sum: string; absolute: number } {
+  const numbers = values.map(Number);
   const sum =
     type.family === 'float'
-      ? String(values.reduce((total, raw) => total + Number(raw), 0))
+      ? String(numbers.reduce((total, value) => total + value, 0))
       : `${values.reduce((total, raw) => total + BigInt(raw.replace('.', '')), 0n)}e-${type.scale}`;
-  return { sum, absolute: values.reduce((total, raw) => total + Math.abs(Number(raw)), 0) };
+  return { sum, absolute: numbers.reduce((total, value) => total + Math.abs(value), 0) };
 }

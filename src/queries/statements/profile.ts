@@ -120,7 +120,8 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
       rows,
       profiles: columns.map(({ fences }) => ({
         ...OF_NO_ROWS,
-        ...((fences || extremes <= dialect.maxExtremes) && zeroTails(extremes)),
+        ...((fences || extremes <= Math.max(1, dialect.maxExtremes)) && zeroTails(extremes)),
+        sample: () => ['0'],
         present: String(rows),
       })),
     }),

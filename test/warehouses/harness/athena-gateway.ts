@@ -19,6 +19,11 @@ const PAGE_ROWS = 1000;
 const PAGE_TABLES = 50;
 const ACTIVE_QUERY_QUOTA = 20;
 
+const ROW_BYTES = 32_000_000;
+
+const largestRow = (rows: (string | null)[][]) =>
+  rows.reduce((most, row) => Math.max(most, Buffer.byteLength(row.join(''))), 0);
+
 const isActive = ({ state }) => state === 'QUEUED' || state === 'RUNNING';
 
 function page<T>(items: T[], { NextToken = '0', MaxResults }, limit: number) {
@@ -51,7 +56,8 @@ export async function startAthenaGateway(trinoPort: number) {
       if (columns) Object.assign(execution, { state: 'RUNNING', columns: columns.map(columnInfo) }).planned();
       for (const row of data) execution.rows.push(row.map(cellText));
     }
-    end('SUCCEEDED');
+    if (largestRow(execution.rows) <= ROW_BYTES) return end('SUCCEEDED');
+    end('FAILED', { error: { ErrorCategory: 2, ErrorType: 1000, ErrorMessage: 'A row of the result is over 32 MB' } });
   }
 
   function find({ QueryExecutionId }) {
@@ -192,6 +198,7 @@ export async function startAthenaGateway(trinoPort: number) {
         bytesScanned,
         pages,
         rows: rows.length,
+        largestRow: largestRow(rows),
       })),
     /** The statements that Trino itself is still running for this gateway. */
     async running() {

@@ -1,4 +1,5 @@
 import type { ServerResponse } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 
 export type Effect =
   /** Answers with this HTTP status, and on Athena this error type, without doing the work. */
@@ -10,6 +11,8 @@ export type Effect =
   /** Athena only: gives this answer in place of the true one. */
   | { answer: object }
   // The rest apply to the call that starts a statement.
+  /** The statement waits this many milliseconds before it starts, as in a service's queue. */
+  | { delay: number }
   /** The statement fails with this message. */
   | { fail: string; errorType?: number; retryable?: boolean }
   /** Someone else cancels the statement. */
@@ -62,6 +65,7 @@ export class Faults {
 /** Does the work and sends its reply, unless the fault gets in the way. */
 export async function deliver(fault, response: ServerResponse, work: () => Promise<string | Buffer>) {
   if (fault.drop === 'request') return void response.destroy();
+  if (fault.delay) await sleep(fault.delay);
   const body = await work();
   await fault.hold;
   if (fault.drop === 'reply') response.destroy();

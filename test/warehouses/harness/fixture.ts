@@ -3,6 +3,7 @@ import { afterAll, afterEach, expect } from 'vitest';
 import { openDriver } from '../../../src/adapters/registry.ts';
 import { createComparison } from '../../../src/comparison/comparison.ts';
 import type { Driver } from '../../../src/engine/driver.ts';
+import { limitsFor } from '../../../src/engine/limits.ts';
 import type { Listener } from '../../../src/model/events.ts';
 import type { TableSpec } from '../../../src/model/spec.ts';
 import { tempDir, writeParquet } from '../../support/duck.ts';
@@ -58,10 +59,9 @@ export async function useWarehouses() {
       return driver;
     },
     /** Compares a table on Trino, as the old side, with one on Spark. */
-    async compare(spec: TableSpec, signal = new AbortController().signal, listener?: Listener) {
-      return createComparison({ old: await this.open('trino'), new: await this.open('spark') }, spec, listener).run(
-        signal,
-      );
+    async compare(spec: TableSpec, signal = new AbortController().signal, listener?: Listener, limits = {}) {
+      const drivers = { old: await this.open('trino'), new: await this.open('spark') };
+      return createComparison(drivers, spec, listener, { ...limitsFor(true), ...limits }).run(signal);
     },
     /** Makes a table on each engine from a DuckDB SELECT. */
     async load(engines: readonly Engine[], table: string, select: string, options?: LoadOptions) {
