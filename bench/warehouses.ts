@@ -33,17 +33,15 @@ async function load(warehouses: Warehouses, shape: Shape, variant: Variant, gues
   writeFileSync(CONFIG, JSON.stringify({ version: 1, environments: { pair: warehouses.environment }, tables }));
 }
 
-/** Through the same drivers, on both engines at once. Unlike `compare`, it is spared the start of a process. */
+/** Through the same drivers, on one engine and then on the other. Unlike `compare`, it is spared the start of a process. */
 async function readOnce({ connections }: Warehouses, shape: Shape): Promise<void> {
   const { keys, labels, measures } = columnsOf(shape);
   const outputs = [...[...keys, ...labels].map((name) => `max(${name})`), ...measures.map((name) => `sum(${name})`)];
-  await Promise.all(
-    Object.values(connections).map(async (connection) => {
-      const driver = await openDriver(connection);
-      await driver.query(`SELECT ${outputs.join(', ')} FROM t`, { signal: new AbortController().signal });
-      await driver.close();
-    }),
-  );
+  for (const connection of Object.values(connections)) {
+    const driver = await openDriver(connection);
+    await driver.query(`SELECT ${outputs.join(', ')} FROM t`, { signal: new AbortController().signal });
+    await driver.close();
+  }
 }
 
 export function benchWarehouses(): Promise<void> {

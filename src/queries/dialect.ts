@@ -86,6 +86,8 @@ export interface Dialect {
   concatInOrder(text: string, order: string): string;
   /** An aggregate that counts distinct integers in a known range far faster than sorting them would. */
   distinctBetween?(integer: string, min: bigint, max: bigint): string;
+  /** An aggregate that counts distinct integers from 0 to 63. */
+  distinctBelow64?(integer: string): string;
   /** An aggregate: an array of the `count` lowest or highest values, the most extreme first. */
   extremes?(end: 'min' | 'max', value: string, count: number): string;
   /** The highest `count` that `extremes` takes; 0 without it. */

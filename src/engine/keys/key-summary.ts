@@ -11,6 +11,7 @@ import {
   duplicatesStatement,
   type KeySummary,
   keySummaryStatement,
+  nearbyKeysStatement,
 } from '../../queries/statements/keys.ts';
 import type { Limits } from '../limits.ts';
 import type { Fetched } from '../rows/fetch-rows.ts';
@@ -94,11 +95,15 @@ export function keyVariants(unkeyed: Table & Pick<KeyedTable, 'sample'>, columns
 /** One side must be searched for repeats in any case. On a warehouse, doing so at once saves a round trip. */
 export async function summariseTable(session: QuerySession, table: KeyedTable): Promise<SummarisedTable> {
   const side = leadingSide(table);
-  const [summary, repeats] = await Promise.all([
+  const quick = session.remote ? nearbyKeysStatement(table, side) : undefined;
+  const [summary, distinct, listed] = await Promise.all([
     session.askBoth((each) => keySummaryStatement(table, each)),
-    session.remote ? session.ask(side, duplicatesStatement(table, side, session.limits.repeatedKeys)) : undefined,
+    quick && session.ask(side, quick),
+    session.remote && !quick
+      ? session.ask(side, duplicatesStatement(table, side, session.limits.repeatedKeys))
+      : undefined,
   ]);
-  return { table, summary, repeats: { [side]: repeats } };
+  return { table, summary, repeats: { [side]: distinct === summary[side].rows ? NO_DUPLICATES : listed } };
 }
 
 /** `tables` are the key's variants. When both sides hold the same keys, only one of them is searched for repeats. */

@@ -12,7 +12,7 @@ export type KeySummary = {
   readonly ranges?: readonly { readonly min: bigint; readonly max: bigint }[];
 };
 
-/** The key's columns as BIGINTs, if they all are machine integers or dates and the engine has a use for that. */
+/** The key's columns as BIGINTs, if they all are machine integers or dates. */
 function integerKey(scan: KeyedScan, { key }: KeyedTable): string[] {
   const integers = key.columns.flatMap((column) => {
     const { rule } = column;
@@ -22,7 +22,7 @@ function integerKey(scan: KeyedScan, { key }: KeyedTable): string[] {
       type.family === 'date' || (rule.kind === 'number' && rule.whole && type.family === 'exact' && type.machine);
     return suits ? asBigint(scan.value(column)) : [];
   });
-  return scan.dialect.distinctBetween && integers.length === key.columns.length ? integers : [];
+  return integers.length === key.columns.length ? integers : [];
 }
 
 export function keySummaryStatement(table: KeyedTable, side: Side): Statement<KeySummary> {
@@ -37,7 +37,7 @@ export function keySummaryStatement(table: KeyedTable, side: Side): Statement<Ke
     `sum(${scan.key.low})`,
     `count(CASE WHEN ${anyNull} THEN 1 END)`,
   ];
-  const integers = integerKey(scan, table);
+  const integers = scan.dialect.distinctBetween ? integerKey(scan, table) : [];
   outputs.push(...integers.flatMap((sql) => [`min(${sql})`, `max(${sql})`]));
   return {
     purpose: 'count rows and checksum keys',
@@ -85,7 +85,7 @@ export function denseKeysStatement(
   { ranges, rows }: KeySummary,
 ): Statement<number> | undefined {
   const places = ranges?.reduce((product, { min, max }) => product * (max - min + 1n), 1n);
-  if (!ranges || !places || places > MOST_BITS || places > 100n * BigInt(rows)) return undefined;
+  if (!ranges?.length || !places || places > MOST_BITS || places > 100n * BigInt(rows)) return undefined;
   const scan = new KeyedScan(table, side);
   const integers = integerKey(scan, table);
   // Each column is a digit of one number, in a base of its own.
@@ -98,6 +98,24 @@ export function denseKeysStatement(
     purpose: 'count distinct keys',
     sql: `${selectText(scan.dialect, [distinct])}\nFROM ${scan.from()}`,
     read: ([row]) => Number(row?.[0]),
+  };
+}
+
+/** The same with no ranges known. Keys that differ only in their lowest bits share a group, so there are far fewer groups. */
+export function nearbyKeysStatement(table: KeyedTable, side: Side): Statement<number> | undefined {
+  const scan = new KeyedScan(table, side);
+  const { dialect } = scan;
+  const integers = integerKey(scan, table);
+  if (!dialect.distinctBelow64 || integers.length === 0) return undefined;
+  const bits = Math.floor(6 / integers.length);
+  const place = integers.map((sql, at) => `${dialect.lowBits(sql, bits)} * ${2 ** (bits * at)}`).join(' + ');
+  const groups = integers.map((sql) => scan.bind(dialect.shiftRight(sql, bits))).join(', ');
+  const counts = `SELECT ${dialect.distinctBelow64(place)} AS n\nFROM ${scan.from()} GROUP BY ${groups}`;
+  return {
+    purpose: 'count distinct keys',
+    sql: `${selectText(dialect, ['sum(n)'])}\nFROM (${counts}) counts`,
+    read: ([row]) => Number(row?.[0] ?? 0),
+    ifAgreeing: (rows) => rows,
   };
 }
 

@@ -60,6 +60,7 @@ export const spark: Dialect = {
   collectText: (text) => `array_join(collect_list(${text}), ',')`,
   concatInOrder: (text, order) =>
     `array_join(sort_array(collect_list(named_struct('place', ${order}, 'text', ${text}))).text, '')`,
+  distinctBelow64: (integer) => `bit_count(bit_or(shiftleft(1L, CAST(${integer} AS INT))))`,
   maxExtremes: 0,
 
   array: {

@@ -50,6 +50,8 @@ export const trino: Dialect = {
   collect: (value, condition = 'TRUE') => `array_agg(${value}) FILTER (WHERE ${condition} AND ${value} IS NOT NULL)`,
   collectText: (text) => `array_join(${trino.collect(text)}, ',')`,
   concatInOrder: (text, order) => `array_join(array_agg(${text} ORDER BY ${order}), '')`,
+  distinctBelow64: (integer) =>
+    `bit_count(bitwise_or_agg(bitwise_left_shift(${asBigint('1')}, CAST(${integer} AS INTEGER))), 64)`,
   extremes: (end, value, count) => `${end}(${value}, ${count})`,
   maxExtremes: 10_000,
 
