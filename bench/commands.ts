@@ -4,7 +4,6 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { DuckDBInstance } from '@duckdb/node-api';
 import { SIDES, type Side } from '../src/model/sides.ts';
-import { manifestJson, model } from '../test/dbt/manifests.ts';
 import { FOLDER } from './data.ts';
 import { CLI, heading, inTurns, ratio, row, seconds, timed } from './measure.ts';
 
@@ -24,6 +23,18 @@ const revenue = (side: Side) => `with gross as (
 )
 select id, region, sold_on, gross, tax, net, ${side === 'old' ? '[9, quantity % 5]' : '[quantity % 5, 9]'} as tags from netted`;
 
+const nodeOf = (name: string, sql: string) => ({
+  unique_id: `model.shop.${name}`,
+  resource_type: 'model',
+  name,
+  schema: 'main',
+  original_file_path: `models/${name}.sql`,
+  raw_code: sql,
+  compiled_code: sql,
+  depends_on: { nodes: name === 'revenue' ? ['model.shop.orders'] : [] },
+  config: { materialized: 'table', unique_key: 'id' },
+});
+
 /** Two DuckDB databases and their dbt manifests. Written once and kept. */
 async function projectOf(rows: number): Promise<string> {
   const folder = join(FOLDER, `dbt-${rows}`);
@@ -34,15 +45,9 @@ async function projectOf(rows: number): Promise<string> {
   if (existsSync(join(folder, 'driftscope.yml'))) return folder;
   for (const side of SIDES) {
     const models = Object.entries({ orders: orders(rows), revenue: revenue(side) });
-    const nodes = models.map(([name, sql]) =>
-      model(name, name === 'revenue' ? ['orders'] : [], {
-        schema: 'main',
-        raw_code: sql,
-        compiled_code: sql,
-        config: { materialized: 'table', unique_key: 'id' },
-      }),
-    );
-    write(`${side}/manifest.json`, manifestJson(nodes, { adapter: 'duckdb' }));
+    const nodes = Object.fromEntries(models.map(([name, sql]) => [`model.shop.${name}`, nodeOf(name, sql)]));
+    const metadata = { dbt_schema_version: 'https://schemas.getdbt.com/dbt/manifest/v12.json', adapter_type: 'duckdb' };
+    write(`${side}/manifest.json`, JSON.stringify({ metadata, nodes, sources: {} }));
     const instance = await DuckDBInstance.create(join(folder, `${side}.duckdb`));
     const connection = await instance.connect();
     await connection.run(

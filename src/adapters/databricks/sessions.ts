@@ -13,6 +13,7 @@ class Session {
   retired = false;
   readonly #client: Client;
   readonly #closing = new AbortController();
+  readonly #created: Promise<OpenSession>;
   readonly #opened: Promise<OpenSession>;
   #vendor: VendorSession | undefined;
   #ready = false;
@@ -20,24 +21,29 @@ class Session {
 
   constructor(client: Client) {
     this.#client = client;
+    this.#created = this.#create();
     this.#opened = this.#open();
+  }
+
+  async #create(): Promise<OpenSession> {
+    this.#vendor = await this.#client.openSession();
+    const retire = () => {
+      this.retired = true;
+    };
+    return { client: this.#client, vendor: this.#vendor, retire };
   }
 
   async #open(): Promise<OpenSession> {
     const { signal } = this.#closing;
-    const retire = () => {
-      this.retired = true;
-    };
     try {
-      this.#vendor = await this.#client.openSession();
-      const session = { client: this.#client, vendor: this.#vendor, retire };
+      const session = await this.#created;
       // A cold warehouse opens sessions before it can run anything, and a session parameter can be ignored
       // without a word. This statement settles both.
       await runStatement(session, "SET TIME ZONE 'UTC'", { signal });
       this.#ready = true;
       return session;
     } catch (error) {
-      retire();
+      this.retired = true;
       if (signal.aborted) await this.close();
       if (!isProblem(error, 'query', 'too_wide')) throw error;
       throw new Problem(
@@ -49,8 +55,15 @@ class Session {
 
   async run(sql: string, context: QueryContext): Promise<QueryResult> {
     this.#users++;
+    // A table's schema is the same in any time zone, so asking for it need not wait. Closing the session would end it.
+    const early =
+      !this.#ready && sql.startsWith('DESCRIBE TABLE')
+        ? this.#created.then((session) => runStatement(session, sql, { signal: context.signal }))
+        : undefined;
+    early?.catch(() => {});
     try {
-      return await runStatement(await waitFor(this.#opened, 'starting', context), sql, context);
+      const session = await waitFor(this.#opened, 'starting', context);
+      return await (early ?? runStatement(session, sql, context));
     } catch (error) {
       if (!(error instanceof SessionLost)) throw error;
       this.retired = true;
