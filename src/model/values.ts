@@ -15,7 +15,7 @@ export function parseFloating(raw: string): number {
 }
 
 export function parseNested(raw: string): Nested {
-  return JSON.parse(raw.replace(/\p{Cc}/gu, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`));
+  return JSON.parse(raw.replace(/[^ -\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`));
 }
 
 export function floorDivide(a: bigint, b: bigint): bigint {

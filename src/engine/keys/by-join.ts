@@ -10,8 +10,8 @@ import { distinctKeys, mostRows } from './key-summary.ts';
 /** Up to this share of the rows, one-sided keys are listed, so that checksums can leave them out. */
 const LISTED_SHARE = 0.1;
 
-/** Exact however many keys are one-sided. Gives nothing if the engine refuses the join. */
-export async function matchByJoin(session: QuerySession, sides: KeyedSides): Promise<KeyMatch | undefined> {
+/** Exact however many keys are one-sided. Gives nothing if the engine refuses the join. `least` are known to be one-sided. */
+export async function matchByJoin(session: QuerySession, sides: KeyedSides, least = 0): Promise<KeyMatch | undefined> {
   const { table } = sides;
   const { limits } = session;
   const dialect = table.dialects.old;
@@ -20,7 +20,8 @@ export async function matchByJoin(session: QuerySession, sides: KeyedSides): Pro
   const found = await unlessJoinRefused(() =>
     session.askJoined(
       both((side) => keyCopiesSelect(table, side, sides.duplicates[side].surplus > 0)),
-      (relations) => unequalKeysStatement(table, relations, { most, sample: limits.sampleKeys }),
+      (relations) =>
+        unequalKeysStatement(table, relations, { most: least > 2 * most ? 0 : most, sample: limits.sampleKeys }),
     ),
   );
   if (!found) return undefined;

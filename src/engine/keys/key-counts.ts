@@ -90,7 +90,7 @@ async function matchKeys(session: QuerySession, { variants }: KeySummaries, firs
     variant.table === first.table ? first.duplicates : await onBoth((side) => findRepeats(session, variant, side));
   const sides = { ...first, ...variant, duplicates };
   const worthAJoin = joins && !joinAtOnce && estimate.keys.expected > many;
-  const match = worthAJoin && (await matchByJoin(session, sides));
+  const match = worthAJoin && (await matchByJoin(session, sides, estimate.keys.least));
   return { ...sides, ...(match || (await matchBySketch(session, sides, estimate, exact || small))) };
 }
 

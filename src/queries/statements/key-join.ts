@@ -28,7 +28,9 @@ export function unequalKeysStatement(
   const unequal = `SELECT ${key.hashOf('coalesce(o.key_id, n.key_id)')} AS h, ${kind} AS kind FROM ${pairs} WHERE o.copies IS DISTINCT FROM n.copies`;
   const all = dialect.collect('h');
   const lowest = dialect.extremes?.('min', 'h', sample) ?? array.first(array.sort(all), sample);
-  const hashes = array.numbersText(`CASE WHEN count(*) <= ${most} THEN ${all} ELSE ${lowest} END`);
+  const hashes = array.numbersText(
+    most > sample ? `CASE WHEN count(*) <= ${most} THEN ${all} ELSE ${lowest} END` : lowest,
+  );
   return {
     purpose: 'join the keys',
     sql: `${selectText(dialect, ['kind', 'count(*)', hashes])}\nFROM (${unequal}) unequal GROUP BY kind`,

@@ -6,10 +6,10 @@ import { changedMeanwhile } from '../../../model/halt.ts';
 import { levelRange } from '../../../queries/cells.ts';
 import { mainPassQuantizations, searchQuantizations } from '../../../queries/quantization.ts';
 import type { ChecksumColumns, Column } from '../../../queries/scan.ts';
-import { mostRows } from '../../keys/key-summary.ts';
 import { ALWAYS_EXACT } from '../../limits.ts';
 import { splitting } from '../../runner.ts';
-import { keySetOf, lowestKeys, placeOf } from '../hashes.ts';
+import { judgeDenseSamples } from '../dense-sample.ts';
+import { keySetOf, placeOf } from '../hashes.ts';
 import { inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
 import { judgeKeys, Tally } from '../tally.ts';
 import { type Estimate, estimateDifferences } from './estimate.ts';
@@ -115,28 +115,15 @@ function groupsWithin(listings: readonly Listing[], mostKeys: number, mostColumn
   return groups;
 }
 
-/** Where many rows differ, a sample that holds enough of them is small, and reading it all saves the sketch. */
-async function judgeDense(search: RowSearch, listings: readonly Listing[]) {
-  const { session, keys, shared } = search;
-  const isDense = ({ share, target }: Listing) => {
-    const cells = lowestKeys(share).share * mostRows(keys) * (listings.length + keys.table.key.columns.length);
-    return share < 1 && !target.tradesIn && !shared.keysRepeat && cells <= session.limits.sampleCells;
-  };
-  const dense = listings.filter(isDense);
-  if (dense.length === 0) return [];
-  const judgedApart = new Set(shared.readOutright);
-  const tallies = dense.map(
-    ({ target, share }) => new Tally(search, target, (hash) => placeOf(hash) < share && !judgedApart.has(hash)),
-  );
-  await judgeKeys(search, tallies, lowestKeys(Math.max(...dense.map(({ share }) => share))));
-  return dense.map((listing, index) => [listing, tallies[index] as Tally] as const);
-}
-
 async function* judgeListings(search: RowSearch, listings: readonly Listing[]) {
   const { mostListedKeys, batchColumns } = search.session.limits;
-  const dense = await judgeDense(search, listings);
-  yield* dense;
-  const sparse = listings.filter((listing) => !dense.some(([each]) => each === listing));
+  const dense = await judgeDenseSamples(search, listings);
+  const sparse: Listing[] = [];
+  for (const listing of listings) {
+    const tally = dense.get(listing.target);
+    if (tally) yield [listing, tally] as const;
+    else sparse.push(listing);
+  }
   // Unlisted keys make each sketch large, so there are as few as can be.
   for (const group of groupsWithin(sparse, mostListedKeys, search.shared.unlisted ? Infinity : batchColumns)) {
     const lists = await splitting(

@@ -13,6 +13,7 @@ import {
 } from '../../../queries/statements/join.ts';
 import { unlessJoinRefused } from '../../joining.ts';
 import { splitting } from '../../runner.ts';
+import { judgeDenseSamples } from '../dense-sample.ts';
 import type { Finding } from '../finding.ts';
 import { keySetOf } from '../hashes.ts';
 import { floorIn, inBatches, type RowSearch, type Settled, type Target } from '../search.ts';
@@ -104,9 +105,28 @@ async function judgeOutcomes(
   sample: number,
 ) {
   const { fewKeys, pageBytes } = search.session.limits;
-  const plans = targets.map((target, index) => {
-    const { different, unsure, close, ends } = outcomes[index] as Outcomes;
-    const share = different <= fewKeys || search.onDifferences ? 1 : Math.min(1, sample / different);
+  const counted = targets.map((target, index) => {
+    const own = outcomes[index] as Outcomes;
+    const share = own.different <= fewKeys || search.onDifferences ? 1 : Math.min(1, sample / own.different);
+    return { ...own, target, share };
+  });
+  const dense = await judgeDenseSamples(
+    search,
+    counted.filter(({ unsure }) => unsure === 0),
+  );
+  const plans = counted.map(({ target, share, different, unsure, close, ends }) => {
+    const read = dense.get(target);
+    if (read)
+      return {
+        target,
+        tally: read,
+        wanted: new Set<string>(),
+        share,
+        unsure,
+        close,
+        toList: 0,
+        unread: different - read.most,
+      };
     const named = different + unsure <= 2;
     const wanted = new Set(named ? ends : []);
     const tally = new Tally(search, target, (hash) => wanted.has(hash));
