@@ -6,7 +6,7 @@ import { DEFAULT_TRIM, type TableSpec } from '../model/spec.ts';
 import type { Column } from '../queries/scan.ts';
 import type { KeyCounts } from './keys/key-counts.ts';
 import { isSmall } from './keys/key-summary.ts';
-import { comparedColumns, type Plan } from './plan/plan.ts';
+import { comparedColumns, isByChance, type Plan } from './plan/plan.ts';
 import {
   type ColumnFinding,
   firstFindings,
@@ -19,7 +19,8 @@ import { relabelledFindings } from './rows/relabelled/relabelled.ts';
 import { sharedRows } from './rows/shared-rows.ts';
 import { runAhead } from './run-ahead.ts';
 import type { QuerySession } from './runner.ts';
-import { type MeasuredBatch, type MeasuredColumn, measureColumns } from './statistics/measure.ts';
+import type { MeasuredBatch, MeasuredColumn } from './statistics/batch.ts';
+import { measureColumns } from './statistics/measure.ts';
 import { requireSecondRun } from './statistics/second-run.ts';
 import { sameRows } from './verdict/keys.ts';
 import type { Evidence } from './verdict/verdict.ts';
@@ -99,8 +100,7 @@ export async function* compareColumns(
 
   if (sameRows(keys) && inOrder().every(({ finding }) => finding.count === 0)) {
     await onBoth(async (side) => {
-      const byChance = plan.unsteady[side]?.some(({ by }) => by === 'chance');
-      if (byChance !== undefined) await requireSecondRun(session, pass, side, inOrder(), byChance);
+      if (plan.unsteady[side]) await requireSecondRun(session, pass, side, inOrder(), isByChance(plan, side));
     });
   }
   return inOrder();

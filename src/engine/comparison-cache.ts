@@ -11,7 +11,7 @@ import {
   summariseKeys,
   summariseTable,
 } from './keys/key-summary.ts';
-import { comparedColumns, findColumn, findEntry, makePlan, type Plan } from './plan/plan.ts';
+import { comparedColumns, findColumn, findEntry, isByChance, makePlan, type Plan } from './plan/plan.ts';
 import { nothingLeftForKey, relabelledKey } from './plan/relabelled.ts';
 import type { QuerySession } from './runner.ts';
 import type { KeyOrigin } from './verdict/keys.ts';
@@ -118,7 +118,7 @@ export class ComparisonCache {
   ): Promise<KeyCounts> {
     const plan = await this.plan(session);
     // One read would not show that a query gives other rows the next time.
-    const byChance = SIDES.some((side) => plan.unsteady[side]?.some(({ by }) => by === 'chance'));
+    const byChance = SIDES.some((side) => isByChance(plan, side));
     if (!session.limits.ways.includes('held') || byChance) return this.counts(session, columns, onRows);
     const tables = await this.#variants(session, columns);
     const counted = async () => {

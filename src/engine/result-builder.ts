@@ -11,7 +11,7 @@ import type { ByColumn, Explanation } from './explain/explain.ts';
 import type { KeyCounts } from './keys/key-counts.ts';
 import type { Entry, Plan } from './plan/plan.ts';
 import type { Runner } from './runner.ts';
-import type { MeasuredColumn } from './statistics/measure.ts';
+import type { MeasuredColumn } from './statistics/batch.ts';
 import { type KeyOrigin, keyFacts } from './verdict/keys.ts';
 import { bareColumn, type Evidence, gapsOf, judgedColumn, typesOf } from './verdict/verdict.ts';
 

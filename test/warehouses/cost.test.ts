@@ -2,6 +2,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { createComparison } from '../../src/comparison/comparison.ts';
 import { INVOICE_TABLE } from '../../src/demo/invoice.ts';
 import { compareSelects, IN_SQL, never, noise } from '../support/compare.ts';
 import { runSql, tempDir } from '../support/duck.ts';
@@ -157,4 +158,21 @@ describe.each([
     const [[plan]] = await warehouses.execute('spark', `EXPLAIN FORMATTED ${sql}`);
     expect(plan).toMatch(/PartitionFilters: .*2024-03-19/);
   });
+});
+
+test.for(ENGINES)('on %s, a repeat among neighbouring integer keys is counted', async (engine) => {
+  const keys = 'SELECT i // 9 - 700 AS doc, (i % 9 - 4)::INT AS pos FROM range(12000) r(i)';
+  const spec = { name: 'neighbours', key: pinned('doc', 'pos') };
+  for (const [extra, repeats] of [
+    ['false', 0],
+    ['doc = -3 AND pos = -1', 1],
+  ] as const) {
+    await warehouses.load([engine], 'neighbours', `${keys} UNION ALL SELECT * FROM (${keys}) WHERE ${extra}`);
+    await warehouses.reset();
+    const driver = await warehouses.open(engine);
+    const { key } = await createComparison({ old: driver, new: driver }, spec).run(never);
+    expect(key).toMatchObject({ matched: 12_000, duplicates_old: repeats });
+    const listed = warehouses.gateways[engine].statements().some(({ sql }) => sql.includes('AS repeated_keys'));
+    expect(listed).toBe(repeats > 0);
+  }
 });

@@ -6,7 +6,7 @@ import { asWritten, IN_MILLIS } from '../../model/written.ts';
 import type { Column } from '../../queries/scan.ts';
 import { LONGEST_TEXT, type Profile } from '../../queries/statements/profile.ts';
 import type { Fetched } from '../rows/fetch-rows.ts';
-import { sumOfValues } from '../statistics/sums.ts';
+import { isFiniteText, sumOfValues } from '../statistics/sums.ts';
 
 /** The values that are not NULL, and those of them that read as the column's type. */
 function valuesOf({ rows, columns }: Fetched, column: Column, side: Side) {
@@ -17,9 +17,6 @@ function valuesOf({ rows, columns }: Fetched, column: Column, side: Side) {
   }
   return { present, typed: present.filter((raw) => asWritten(column.rule, side, raw) === undefined) };
 }
-
-/** Every engine's NaN and infinity have an n. Looking for it is far quicker than parsing. */
-const isFiniteText = (raw: string) => !/n/i.test(raw);
 
 export const finiteValues = (held: Fetched, column: Column, side: Side): string[] =>
   valuesOf(held, column, side).typed.filter(isFiniteText);

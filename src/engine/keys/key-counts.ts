@@ -94,6 +94,7 @@ async function matchKeys(session: QuerySession, { variants }: KeySummaries, firs
   return { ...sides, ...(match || (await matchBySketch(session, sides, estimate, exact || small))) };
 }
 
+/** For keeping after the run. */
 export function withoutRows({ held, near, ...counts }: KeyCounts): KeyCounts {
   if (!near) return counts;
   const { matched, only, onlyHashes, estimated, uneven } = near.byHash;

@@ -192,3 +192,7 @@ export function columnIfAny(plan: Plan, name: string | undefined): Column | unde
 export function comparedColumns(plan: Plan): Column[] {
   return plan.entries.flatMap(({ column, ignored }) => (column && !ignored ? [column] : []));
 }
+
+/** Whether the side is a query that leaves something to chance. */
+export const isByChance = ({ unsteady }: Plan, side: Side): boolean =>
+  unsteady[side]?.some(({ by }) => by === 'chance') ?? false;

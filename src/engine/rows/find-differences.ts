@@ -1,7 +1,7 @@
 // The step that finds which shared rows differ in each column.
 import type { Column } from '../../queries/scan.ts';
 import { provenByKey } from '../keys/key-summary.ts';
-import type { CheckedColumn } from '../statistics/measure.ts';
+import type { CheckedColumn } from '../statistics/batch.ts';
 import { type Difference, type Finding, listsAll, mergeFindings, NOTHING_FOUND } from './finding.ts';
 import { keySetOf } from './hashes.ts';
 import { listOffMapping } from './relabelled/relabelled.ts';

@@ -3,7 +3,7 @@ import type { Activity } from '../../model/events.ts';
 import type { Column } from '../../queries/scan.ts';
 import type { KeyCounts } from '../keys/key-counts.ts';
 import type { QuerySession } from '../runner.ts';
-import type { CheckedColumn } from '../statistics/measure.ts';
+import type { CheckedColumn } from '../statistics/batch.ts';
 import type { KeyRows } from './fetch-rows.ts';
 import type { Difference, Finding } from './finding.ts';
 import type { Judgement } from './multisets.ts';

@@ -6,6 +6,7 @@ import type { ProfiledColumn } from '../../queries/statements/profile.ts';
 import type { QuerySession } from '../runner.ts';
 import { extremesOf, finiteCount, type Pass, profileSide, type SideProfile } from './profile.ts';
 import { derivedSide, follows, reuseStatistics } from './reuse.ts';
+import { isFiniteText } from './sums.ts';
 
 export type FirstLook = {
   readonly column: Column;
@@ -29,7 +30,7 @@ function* questions(pass: Pass, side: Side, look: FirstLook): Generator<Profiled
     const borrows = needsFences && agrees && rule.types[side].family === 'float' && !rule.asWritten;
     const fences = borrows ? profiles[otherSide(side)].looseFences : undefined;
     profile = { ...profile, ...(yield { ...asked, statistics: true, fences }) };
-  } else if (profile.sampled && /nan|inf/i.test(profile.absoluteSum ?? '')) {
+  } else if (profile.sampled && !isFiniteText(profile.absoluteSum ?? '')) {
     // The first look took every value to be finite.
     const again = yield { ...asked, statistics: true, fences: needsFences ? profile.fences : undefined };
     profile = { ...profile, ...again, hidden: profile.hidden };

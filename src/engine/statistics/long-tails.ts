@@ -10,7 +10,7 @@ import { type QuerySession, splitting } from '../runner.ts';
 import type { FirstLook } from './complete.ts';
 import { finiteCount, type Pass, trimmedCount } from './profile.ts';
 import { derivedSide } from './reuse.ts';
-import { decimalOf } from './sums.ts';
+import { decimalOf, isFiniteText } from './sums.ts';
 import type { NumberProfile, SampledTrim } from './totals.ts';
 
 /**
@@ -23,7 +23,9 @@ export async function sampledTrims(session: QuerySession, pass: Pass, looks: rea
   await onBoth(async (side) => {
     const bounded = looks.flatMap(({ column, profiles, agrees }) => {
       const waiting = derivedSide(pass, column) ?? otherSide(leadingSide(table));
-      const { low, high } = profiles[side].sampledBounds ?? {};
+      // The sample may hold none of a column that is nearly all NULL.
+      const { lowest, highest, sampledBounds } = profiles[side];
+      const { low = lowest.find(isFiniteText), high = highest.find(isFiniteText) } = sampledBounds ?? {};
       if (!agrees || side === waiting || column.rule.kind !== 'number' || !low || !high) return [];
       return { column, type: column.rule.types[side], low, high, rough: profiles[side].roughSums };
     });

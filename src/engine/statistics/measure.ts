@@ -1,38 +1,11 @@
 // The main pass: each column's statistics and checksums, a batch of columns at a time.
-import type { Problem } from '../../model/errors.ts';
 import { groupBy } from '../../model/group-by.ts';
-import { type Both, both, onBoth, SIDES, type Side } from '../../model/sides.ts';
-import type { Quantization } from '../../queries/quantization.ts';
+import { SIDES } from '../../model/sides.ts';
 import type { Column } from '../../queries/scan.ts';
 import { mostRows } from '../keys/key-summary.ts';
 import type { QuerySession } from '../runner.ts';
-import { completeProfiles, type FirstLook } from './complete.ts';
-import { rankedBounds, sampledTrims } from './long-tails.ts';
-import { hasLongTails, type Pass, profileSide, type SideProfile, trimmedCount } from './profile.ts';
-import { checkedQuantizations, checksAllRows, derivedSide } from './reuse.ts';
-import { floorOf, sampledTotals, type Totals, totalsOf } from './totals.ts';
-
-/** What the search for differing rows needs to know of a column. It comes a round trip or two before the rest. */
-export type CheckedColumn = {
-  readonly column: Column;
-  /** The absolute difference that is forgiven near zero. */
-  readonly floor: number;
-  /** For the row search alone. There are none if the rows do not pair up one to one. */
-  readonly checksums: {
-    /** The first on which they are equal, so that every row in them agrees. */
-    readonly matching?: Quantization;
-    /** They were taken, and none is equal. */
-    readonly differ: boolean;
-    /** Some values are not equal, though they may agree. */
-    readonly rounded: boolean;
-  };
-};
-
-export type MeasuredColumn = CheckedColumn & { readonly profiles: Both<SideProfile>; readonly totals?: Totals };
-
-/** A column that a side could not read. */
-export type RefusedColumn = { readonly column: Column; readonly side: Side; readonly problem: Problem };
-export type MeasuredBatch = { readonly measured: MeasuredColumn[]; readonly refused: RefusedColumn[] };
+import { type CheckedColumn, checkBatch, type MeasuredBatch } from './batch.ts';
+import { hasLongTails, type Pass, trimmedCount } from './profile.ts';
 
 /** `last`: no more columns will be checked. */
 export type MainPassEvent =
@@ -54,80 +27,6 @@ function batchSizes(pass: Pass, watched: boolean): number[] {
   const batches = Math.ceil((columnCount - opening) / Math.max(1, Math.min(limits.batchColumns, roomForTails)));
   const even = Array.from({ length: batches }, () => Math.ceil((columnCount - opening) / batches));
   return opening ? [opening, ...even] : even;
-}
-
-function checkedColumn(pass: Pass, column: Column, profiles: Both<SideProfile>): CheckedColumn {
-  const checked = checkedQuantizations(pass, column);
-  const matching = checked.find((_, index) => profiles.old[`checksum${index}`] === profiles.new[`checksum${index}`]);
-  const roundedAway = SIDES.some((side) => Number(profiles[side].hidden ?? 0) !== 0);
-  const rounded = roundedAway || (checked.length > 0 && (matching?.cells !== 'finest' || matching.millis === true));
-  const checksums = { matching, differ: checked.length > 0 && !matching, rounded };
-  return { column, floor: floorOf(column, profiles), checksums };
-}
-
-/** The columns that both sides could read. The others join `refused`. */
-function readable(
-  columns: readonly Column[],
-  answers: readonly Both<SideProfile | Problem>[],
-  refused: RefusedColumn[],
-) {
-  return answers.flatMap((answer, index) => {
-    const column = columns[index] as Column;
-    const side = SIDES.find((each) => answer[each] instanceof Error);
-    if (side) refused.push({ column, side, problem: answer[side] as Problem });
-    return side ? [] : [{ column, profiles: answer as Both<SideProfile> }];
-  });
-}
-
-async function completeBatch(session: QuerySession, pass: Pass, looks: readonly FirstLook[], refused: RefusedColumn[]) {
-  const long = hasLongTails(pass);
-  const [answers, trims] = await Promise.all([
-    completeProfiles(session, pass, looks),
-    sampledTrims(session, pass, long ? looks : []),
-  ]);
-  const complete = readable(
-    looks.map(({ column }) => column),
-    answers,
-    refused,
-  );
-  const numbers = complete.flatMap((each) =>
-    each.column.rule.kind === 'number' ? [{ ...each, rule: each.column.rule }] : [],
-  );
-  const exact = numbers.filter(({ column }) => !trims.has(column));
-  const totals = await totalsOf(session, pass, exact, long ? await rankedBounds(session, pass, exact) : undefined);
-  const measured = complete.map(({ column, profiles }): MeasuredColumn => {
-    const [number, trim] = [numbers.find((each) => each.column === column), trims.get(column)];
-    const own = number && (trim ? sampledTotals(number, trim) : totals[exact.indexOf(number)]);
-    return { ...checkedColumn(pass, column, profiles), profiles, totals: own };
-  });
-  return { measured, refused };
-}
-
-/** Takes the checksums, and the statistics that cannot wait. The `rest` is under way when it returns. */
-async function checkBatch(session: QuerySession, pass: Pass, batch: readonly Column[]) {
-  const first = await onBoth((side) => {
-    const columns = batch.map((column) => ({
-      column,
-      quantizations: checkedQuantizations(pass, column),
-      statistics: derivedSide(pass, column) !== side,
-      assumeFinite: true,
-    }));
-    return profileSide(session, pass, side, columns);
-  });
-  const refused: RefusedColumn[] = [];
-  const answers = batch.map((_, index) => both((side) => first[side][index] as SideProfile | Problem));
-  const looks = readable(batch, answers, refused).map((each) => {
-    const checked = checkedColumn(pass, each.column, each.profiles);
-    return { ...each, checked, agrees: checksAllRows(pass) && !checked.checksums.differ };
-  });
-  const rest = completeBatch(session, pass, looks, refused);
-  // Its failure is met where it is awaited, which may be later.
-  rest.catch(() => {});
-  // The floor near zero comes from the old side's statistics.
-  const lacksFloor = looks.some(
-    ({ column }) => column.rule.kind === 'number' && !column.rule.whole && derivedSide(pass, column) === 'old',
-  );
-  return { checked: lacksFloor ? (await rest).measured : looks.map(({ checked }) => checked), rest };
 }
 
 /** Columns of one type go together, since a dialect that stacks them then has fewer stacks to fill. */

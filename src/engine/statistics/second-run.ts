@@ -3,7 +3,7 @@
 import { changedMeanwhile } from '../../model/halt.ts';
 import type { Side } from '../../model/sides.ts';
 import type { QuerySession } from '../runner.ts';
-import type { MeasuredColumn } from './measure.ts';
+import type { MeasuredColumn } from './batch.ts';
 import { type Pass, profileSide } from './profile.ts';
 import { checkedQuantizations } from './reuse.ts';
 

@@ -9,7 +9,7 @@ import type { KeyCounts } from '../keys/key-counts.ts';
 import type { Entry } from '../plan/plan.ts';
 import type { ColumnFinding } from '../rows/find-differences.ts';
 import type { LargestGap } from '../rows/largest-gap.ts';
-import type { MeasuredColumn } from '../statistics/measure.ts';
+import type { MeasuredColumn } from '../statistics/batch.ts';
 import { statisticsOf } from '../statistics/statistics.ts';
 import { gapLessOutliers, gapOf, type Totals } from '../statistics/totals.ts';
 import { sameRows } from './keys.ts';

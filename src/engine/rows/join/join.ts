@@ -116,22 +116,11 @@ async function judgeOutcomes(
   );
   const plans = counted.map(({ target, share, different, unsure, close, ends }) => {
     const read = dense.get(target);
-    if (read)
-      return {
-        target,
-        tally: read,
-        wanted: new Set<string>(),
-        share,
-        unsure,
-        close,
-        toList: 0,
-        unread: different - read.most,
-      };
-    const named = different + unsure <= 2;
+    const named = !read && different + unsure <= 2;
     const wanted = new Set(named ? ends : []);
-    const tally = new Tally(search, target, (hash) => wanted.has(hash));
-    const toList = named ? 0 : unsure + different * share;
-    return { target, tally, wanted, share, unsure, close, toList, unread: named ? 0 : different };
+    const tally = read ?? new Tally(search, target, (hash) => wanted.has(hash));
+    const toList = named || read ? 0 : unsure + different * share;
+    return { target, tally, wanted, share, unsure, close, toList, unread: named ? 0 : different - tally.most };
   });
   await judgeWanted(search, plans);
 

@@ -3,7 +3,7 @@ import { SIDES } from '../../../model/sides.ts';
 import type { Column } from '../../../queries/scan.ts';
 import type { KeySet } from '../../../queries/statements/value-pages.ts';
 import { mostRows } from '../../keys/key-summary.ts';
-import type { CheckedColumn } from '../../statistics/measure.ts';
+import type { CheckedColumn } from '../../statistics/batch.ts';
 import { withKey } from '../fetch-rows.ts';
 import { type Finding, NOTHING_FOUND } from '../finding.ts';
 import { ALL_KEYS, keySetOf, placeOf } from '../hashes.ts';
