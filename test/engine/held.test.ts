@@ -4,8 +4,8 @@ import { columnOf, compareSelects, pinned } from '../support/compare.ts';
 import { CASES, specOf } from '../support/conformance.ts';
 
 /** Floats are added up in another order. */
-const roughly = (_: string, value) =>
-  /^-?\d+\.\d{9,}(e.*)?$/.test(value) && typeof value !== 'object' ? Number(Number(value).toPrecision(9)) : value;
+const roughly = (name: string, value) =>
+  /sum$/.test(name) && /\.\d{3}/.test(value) ? Number(value).toPrecision(10) : value;
 const findings = ({ status, rows, key, columns }) => {
   const own = columns.map(({ name, verdict, differing_rows, old, new: next }) => [
     name,
