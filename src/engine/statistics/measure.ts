@@ -12,7 +12,9 @@ export type MainPassEvent =
   | { readonly kind: 'checked'; readonly checked: readonly CheckedColumn[]; readonly last: boolean }
   | ({ readonly kind: 'measured' } & MeasuredBatch);
 
-const SMALL_TABLE_CELLS = 3_000_000;
+/** From this many cells, an early verdict is worth a batch of its own. On a warehouse that costs a round trip. */
+const LONG_RUN_CELLS = { local: 3_000_000, remote: 50_000_000 };
+const OPENING_COLUMNS = 2;
 /** Tail values that one statement may bring back. */
 const MOST_EXTREMES = 1_000_000;
 const REMOTE_BATCHES = 4;
@@ -21,8 +23,8 @@ const REMOTE_BATCHES = 4;
 function batchSizes(pass: Pass, watched: boolean): number[] {
   const { columnCount, limits, keys, trim, remote } = pass;
   const rows = mostRows(keys);
-  const many = columnCount > (remote ? limits.batchColumns / 2 : 4);
-  const opening = watched && many && rows * columnCount > SMALL_TABLE_CELLS ? 2 : 0;
+  const isLong = rows * columnCount > LONG_RUN_CELLS[remote ? 'remote' : 'local'];
+  const opening = watched && isLong && columnCount > 2 * OPENING_COLUMNS ? OPENING_COLUMNS : 0;
   const roomForTails = hasLongTails(pass) ? Infinity : MOST_EXTREMES / (2 * trimmedCount(trim, rows) + 1);
   const batches = Math.ceil((columnCount - opening) / Math.max(1, Math.min(limits.batchColumns, roomForTails)));
   const even = Array.from({ length: batches }, () => Math.ceil((columnCount - opening) / batches));
@@ -55,7 +57,8 @@ export async function* measureColumns(
   // Two at a time, so that the engines work while answers are being read, and a watcher's first batch has them to itself.
   // On a warehouse, a batch that waited would cost a round trip.
   const usual = session.remote ? REMOTE_BATCHES : 2;
-  for (let most = watched && !session.remote ? 1 : usual; waiting.length || running.size; most = usual) {
+  const opens = watched && (!session.remote || sizes[0] === OPENING_COLUMNS);
+  for (let most = opens ? 1 : usual; waiting.length || running.size; most = usual) {
     for (; waiting.length && checking < most; checking++) {
       const wanted = waiting.findIndex(({ name }) => name === priority());
       if (wanted > 0) waiting.unshift(...waiting.splice(wanted, 1));
