@@ -1,7 +1,7 @@
 import type { ColumnType, ExactType, NumberType, TimeType } from '../model/column-type.ts';
 import type { OwnCorners } from './corners/corner.ts';
 import type { Hashing } from './hashing.ts';
-import type { Bind } from './select.ts';
+import type { Bind, LayeredSelect } from './select.ts';
 import type { Syntax } from './written/tokens.ts';
 
 /** A column's SQL, and what it holds. */
@@ -132,8 +132,8 @@ export interface Dialect {
   /** The key and the value of an element of `mapEntries`. */
   mapEntry(entry: string): readonly [string, string];
 
-  /** A clause after FROM that gives `names`: the level, from 1, and each stack's value on it or NULL. */
-  unstack(stacks: readonly (readonly string[])[], names: readonly string[]): string;
+  /** Gives each row once for each level. Returns the names of the level, from 1, and of each stack's value on it or NULL. */
+  unstack(stacks: readonly (readonly string[])[], select: LayeredSelect): string[];
   /**
    * For an engine that compiles each expression to code, where a statement over many columns takes minutes: columns of
    * one type are stacked and share their expressions.
@@ -142,7 +142,7 @@ export interface Dialect {
     /** Up to this many columns are quicker side by side. */
     readonly mostUnstacked: number;
     /** How many stacks to aim for, if the columns are all of one type. */
-    readonly width: number;
+    width(rows: number): number;
     /** The tallest stack that it compiles. */
     readonly maxLevels: number;
   };

@@ -83,7 +83,7 @@ export class Scan {
 
   /** Turns each row into one row for each place in these lists. Returns the place, counted from 1, and each list's value. */
   spread(stacks: readonly (readonly string[])[]): string[] {
-    return this.#select.multiply(1 + stacks.length, (names) => this.dialect.unstack(stacks, names));
+    return this.dialect.unstack(stacks, this.#select);
   }
 
   /** An integer that tells the column's arrays apart, where that is far cheaper than their text. */

@@ -48,3 +48,34 @@ test('many candidates for the key take several statements on Spark, and one on T
     sent.filter(({ side, purpose }) => side === wanted && purpose === 'try candidate keys');
   expect(probes('new').length).toBeGreaterThan(probes('old').length);
 });
+
+test('in stacks of every type, over 100 columns in all, one wrong cell is laid to its own column', async () => {
+  const TYPES = {
+    whole: (n) => n,
+    ratio: (n) => `${n} / 8`,
+    money: (n) => `(${n} / 4)::DECIMAL(18, 2)`,
+    label: (n) => `'label ' || ${n}`,
+    flag: (n) => `${n} % 2 = 0`,
+    day: (n) => `DATE '2020-01-01' + ${n}::INT`,
+    moment: (n) => `TIMESTAMP '2020-01-01' + INTERVAL (${n}) SECOND`,
+    bytes: (n) => `encode(${n}::VARCHAR)`,
+    list: (n) => `[${n}, 1]`,
+    record: (n) => `{'a': ${n}}`,
+  };
+  // Each type has another number of columns, so that most stacks end below the top level.
+  const columns = Object.entries(TYPES).flatMap(([type, write], height) =>
+    Array.from({ length: 6 + height }, (_, at) => ({ name: `${type}_${at}`, write, at, isLast: at === 5 + height })),
+  );
+  const table = (error: string) => {
+    const cells = columns.map(({ name, write, at, isLast }) => {
+      const value = write(`(i + ${at} + ${isLast ? error : 0})`);
+      return `CASE WHEN i % 17 <> ${at} THEN ${value} END AS ${name}`;
+    });
+    return `SELECT i AS id, ${cells} FROM range(11000) t(i)`;
+  };
+  await warehouses.load(['trino'], 'stacked', table('0'));
+  await warehouses.load(['spark'], 'stacked', table('(i = 16)::INT'));
+  const result = await warehouses.compare({ name: 'stacked', ...pinned('id') });
+  const wrong = columns.filter(({ isLast }) => isLast).map(({ name }) => [name, 1]);
+  expect(differingOf(result)).toEqual(Object.fromEntries(wrong));
+});

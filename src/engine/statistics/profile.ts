@@ -89,6 +89,7 @@ function profileRequest(pass: Pass, side: Side, columns: readonly ProfiledColumn
   const { size, share } = sampleOf(pass);
   return {
     columns,
+    rows: keys.summary[side].rows,
     uniqueKeys: keys.duplicates.old.surplus + keys.duplicates.new.surplus === 0,
     excluded: columns.some(({ quantizations }) => quantizations.length) ? shared.layout[side].excluded : [],
     sample: { share, byKey: share === 1 || keys.duplicates[side].mostCopies < size / 50 },

@@ -11,7 +11,12 @@ type Rows = readonly (readonly (string | null)[])[];
 export type Figures<Name extends string> = Partial<Record<Name, string>>;
 
 /** Stacks of columns that take the same SQL, as low as they can be while there are about `width` of them. */
-function stacksOf<Each>(items: readonly Each[], kindOf: (item: Each) => unknown, stacking: Dialect['stacking']) {
+function stacksOf<Each>(
+  items: readonly Each[],
+  kindOf: (item: Each) => unknown,
+  stacking: Dialect['stacking'],
+  rows: number,
+) {
   if (!stacking || items.length <= stacking.mostUnstacked) return items.map((item) => [item]);
   const { width, maxLevels } = stacking;
   const kinds = groupBy(items, (item) => JSON.stringify(kindOf(item)));
@@ -22,7 +27,7 @@ function stacksOf<Each>(items: readonly Each[], kindOf: (item: Each) => unknown,
       ),
     );
   let height = 1;
-  while (height < maxLevels && atHeight(height).length > kinds.length - 1 + width) height++;
+  while (height < maxLevels && atHeight(height).length > kinds.length - 1 + width(rows)) height++;
   return atHeight(height);
 }
 
@@ -34,9 +39,9 @@ export class Stacks<Each extends Item> {
   readonly #stacks: readonly (readonly Each[])[];
   readonly #level: string | undefined;
 
-  constructor(scan: Scan, items: readonly Each[], kindOf: (item: Each) => unknown) {
+  constructor(scan: Scan, items: readonly Each[], kindOf: (item: Each) => unknown, rows = 0) {
     this.#scan = scan;
-    this.#stacks = stacksOf(items, (item) => [item.column.rule, kindOf(item)], scan.dialect.stacking);
+    this.#stacks = stacksOf(items, (item) => [item.column.rule, kindOf(item)], scan.dialect.stacking, rows);
     this.firsts = this.#stacks.map(([first]) => first as Each);
     if (this.#stacks.length < items.length) {
       this.#level = scan.unstack(this.#stacks.map((stack) => stack.map(({ column }) => column)));

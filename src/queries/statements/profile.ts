@@ -29,6 +29,7 @@ export type ProfiledColumn = {
 
 export type ProfileRequest = {
   readonly columns: readonly ProfiledColumn[];
+  readonly rows: number;
   readonly uniqueKeys: boolean;
   /** Key hashes left out of the checksums, though not out of the statistics. */
   readonly excluded: readonly string[];
@@ -64,13 +65,18 @@ export function profileStatement(table: KeyedTable, side: Side, request: Profile
     ? scan.bind(`CASE WHEN ${isIn(dialect, scan.key.hash, excluded)} THEN 0 ELSE 1 END`)
     : undefined;
   scan.hashing.bindWeights?.(scan.key, scan.bind);
-  const stacks = new Stacks(scan, columns, ({ quantizations, statistics, assumeFinite, fences, likelyFences }) => [
-    quantizations,
-    statistics,
-    assumeFinite,
-    fences && [!fences.low, !fences.high],
-    likelyFences,
-  ]);
+  const stacks = new Stacks(
+    scan,
+    columns,
+    ({ quantizations, statistics, assumeFinite, fences, likelyFences }) => [
+      quantizations,
+      statistics,
+      assumeFinite,
+      fences && [!fences.low, !fences.high],
+      likelyFences,
+    ],
+    request.rows,
+  );
 
   const perStack = stacks.firsts.map((first) => {
     const { column, quantizations, statistics, fences } = first;

@@ -126,11 +126,12 @@ export const duckdb: Dialect = {
   field: (struct, name) => `struct_extract(${struct}, ${singleQuoted(name)})`,
   mapEntry: (entry) => [duckdb.field(entry, 'key'), duckdb.field(entry, 'value')],
 
-  unstack(stacks, [level, ...values]) {
-    const lists = stacks.map((stack, index) => `unnest([${stack.join(', ')}]) AS ${values[index]}`);
-    const levels = Math.max(...stacks.map((stack) => stack.length));
-    return `CROSS JOIN LATERAL (SELECT unnest(range(1, ${levels + 1})) AS ${level}, ${lists.join(', ')}) stacked`;
-  },
+  unstack: (stacks, select) =>
+    select.multiply(1 + stacks.length, ([level, ...values]) => {
+      const lists = stacks.map((stack, index) => `unnest([${stack.join(', ')}]) AS ${values[index]}`);
+      const levels = Math.max(...stacks.map((stack) => stack.length));
+      return `CROSS JOIN LATERAL (SELECT unnest(range(1, ${levels + 1})) AS ${level}, ${lists.join(', ')}) stacked`;
+    }),
 
   numbers: (commaSeparated) => `SELECT ${asBigint(`unnest(string_split('${commaSeparated}', ','))`)}`,
   // Sorting takes less than half the time and memory of grouping when nearly every id is new.

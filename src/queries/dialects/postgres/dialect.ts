@@ -108,13 +108,17 @@ export const postgres: Dialect = {
   mapEntries: (hstore) => `ARRAY(SELECT json_build_array(key, value) FROM json_each_text(CAST(${hstore} AS JSON)))`,
   mapEntry: (entry) => [`(${entry} ->> 0)`, `(${entry} ->> 1)`],
 
-  unstack(stacks, names) {
+  unstack(stacks, select) {
     const levels = Math.max(...stacks.map((stack) => stack.length));
     const rows = Array.from({ length: levels }, (_, level) => [
       level + 1,
       ...stacks.map((stack) => stack[level] ?? 'NULL'),
     ]);
-    return `CROSS JOIN LATERAL (VALUES ${rows.map((row) => `(${row.join(', ')})`).join(', ')}) AS stacked (${names.join(', ')})`;
+    const values = rows.map((row) => `(${row.join(', ')})`).join(', ');
+    return select.multiply(
+      1 + stacks.length,
+      (names) => `CROSS JOIN LATERAL (VALUES ${values}) AS stacked (${names.join(', ')})`,
+    );
   },
   subSelectEnd: 'OFFSET 0',
 

@@ -75,16 +75,18 @@ export const spark: Dialect = {
   field: (struct, name) => `${struct}.${spark.identifier(name)}`,
   mapEntry: (entry) => [`${entry}.key`, `${entry}.value`],
 
-  unstack(stacks, names) {
-    const levels = Math.max(...stacks.map((stack) => stack.length));
-    const cells = Array.from({ length: levels }, (_, level) => [
-      level + 1,
-      ...stacks.map((stack) => stack[level] ?? 'NULL'),
-    ]);
-    return `LATERAL VIEW stack(${levels}, ${cells.flat().join(', ')}) stacked AS ${names.join(', ')}`;
+  unstack(stacks, select) {
+    // No code is generated for a step that takes over 100 fields, as `stack` would. An array is one field.
+    const arrays = stacks.map((stack) => select.bind(`array(${stack.join(', ')})`));
+    const levels = Array.from({ length: Math.max(...stacks.map((stack) => stack.length)) }, (_, index) => index + 1);
+    const [level = ''] = select.multiply(
+      1,
+      ([name]) => `LATERAL VIEW explode(array(${levels.join(', ')})) stacked AS ${name}`,
+    );
+    return [level, ...arrays.map((array) => select.bind(`try_element_at(${array}, ${level})`))];
   },
   // A row's work becomes one method, and the JVM compiles none of over 8,000 bytes.
-  stacking: { mostUnstacked: 12, width: 4, maxLevels: 50 },
+  stacking: { mostUnstacked: 12, width: () => 4, maxLevels: 50 },
   mostKeyColumns: 8,
 
   opaque: (value) => `explode(array(${value}))`,

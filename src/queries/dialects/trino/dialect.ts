@@ -71,9 +71,14 @@ export const trino: Dialect = {
   field: (struct, name) => `${struct}.${doubleQuoted(name)}`,
   mapEntry: (entry) => [`${entry}[1]`, `${entry}[2]`],
 
-  unstack: (stacks, [level, ...values]) =>
-    `CROSS JOIN UNNEST(${stacks.map((stack) => `ARRAY[${stack.join(', ')}]`).join(', ')}) WITH ORDINALITY AS stacked (${[...values, level].join(', ')})`,
-  stacking: { mostUnstacked: 16, width: 4, maxLevels: 50 },
+  unstack: (stacks, select) =>
+    select.multiply(
+      1 + stacks.length,
+      ([level, ...values]) =>
+        `CROSS JOIN UNNEST(${stacks.map((stack) => `ARRAY[${stack.join(', ')}]`).join(', ')}) WITH ORDINALITY AS stacked (${[...values, level].join(', ')})`,
+    ),
+  // Short stacks are padded to the tallest. On a large table that costs more than compiling further stacks does.
+  stacking: { mostUnstacked: 16, width: (rows) => (rows < 500_000 ? 4 : 12), maxLevels: 50 },
 
   numbers: (commaSeparated) => `SELECT ${asBigint('n')} FROM UNNEST(split('${commaSeparated}', ',')) AS listed (n)`,
   repeated: repeatedByGrouping,
