@@ -11,9 +11,13 @@ function isOnEngine({ adapter = '' }: Manifest, { type }: Connection): boolean {
 }
 
 /** The target's schema, alone or before a suffix, stands for the connection's. */
-function schemaOf({ kind, schema = '' }: DbtNode, target: string | undefined, own: string): string {
+export function followedSchema(
+  { kind, schema = '' }: DbtNode,
+  target: string | undefined,
+  own: string,
+): string | undefined {
   const follows = kind !== 'source' && (schema === target || schema.startsWith(`${target}_`));
-  return follows ? own + schema.slice(target?.length) : schema;
+  return follows ? own + schema.slice(target?.length) : undefined;
 }
 
 /** `catalog.schema.alias` for a node with a catalog of its own, on a side that keeps it there. */
@@ -23,9 +27,10 @@ export function nameInOwnCatalog(
   connections: Both<Connection>,
   side: Side,
 ): string | undefined {
-  if (!node.schema || !isInOwnCatalog(node, manifest) || !isOnEngine(manifest, connections[side])) return undefined;
+  const { schema } = node;
+  if (!schema || !isInOwnCatalog(node, manifest) || !isOnEngine(manifest, connections[side])) return undefined;
   const homes = both((each) => homeOf(connections[each]) ?? { catalog: '', schema: '' });
-  const schemas = both((each) => schemaOf(node, manifest.targetSchema, homes[each].schema));
+  const schemas = both((each) => followedSchema(node, manifest.targetSchema, homes[each].schema) ?? schema);
   const name = `${node.database}.${schemas[side]}.${node.alias}`;
   if (node.kind === 'source' || connections.old.type !== connections.new.type) return name;
 
@@ -35,6 +40,6 @@ export function nameInOwnCatalog(
   // A model that both sides might find in one place would pass against itself.
   const other = homes[otherSide(side)];
   const looksThere = oneCatalog || other.catalog === '' || sameName(other.catalog, node.database);
-  const inOneSchema = [schemas[otherSide(side)], other.schema].some((schema) => sameName(schema, schemas[side]));
+  const inOneSchema = [schemas[otherSide(side)], other.schema].some((each) => sameName(each, schemas[side]));
   return looksThere && inOneSchema ? undefined : name;
 }

@@ -6,7 +6,7 @@ import type { DbtNode, Manifest } from '../dbt/manifest.ts';
 import type { Driver, TableSource } from '../engine/driver.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import type { Both, Side } from '../model/sides.ts';
-import { nameInOwnCatalog } from './dbt-catalogs.ts';
+import { followedSchema, nameInOwnCatalog } from './dbt-catalogs.ts';
 
 const catalogOf = (connection: Connection) => `${connection.type} ${homeOf(connection)?.catalog}`;
 
@@ -18,9 +18,8 @@ function qualifiedName(
 ): string | undefined {
   const own = homeOf(connections[side])?.schema;
   if (!own || !node.schema || node.schema === target) return undefined;
-  if (node.kind !== 'source' && node.schema.startsWith(`${target}_`)) {
-    return `${own}${node.schema.slice(target?.length)}.${node.alias}`;
-  }
+  const followed = followedSchema(node, target, own);
+  if (followed) return `${followed}.${node.alias}`;
   // In one catalog, a fixed schema is the same table on both sides: right for a source, a false pass for a model.
   const isShared = catalogOf(connections.old) === catalogOf(connections.new);
   return node.kind === 'source' || !isShared ? `${node.schema}.${node.alias}` : undefined;

@@ -25,9 +25,9 @@ export async function findTable(ask: Ask, schema: string, table: string): Promis
   const found = await ask(
     `SELECT n.nspname, c.relname FROM ${TABLES} WHERE ${isNamed('n.nspname', schema)} AND ${isNamed('c.relname', table)}`,
   );
-  const [meant, rival] = found.length > 1 ? found.filter((row) => row[0] === schema && row[1] === table) : found;
+  const [meant] = found.length > 1 ? found.filter((row) => row[0] === schema && row[1] === table) : found;
   const quoted = (row: Row) => row.map((part) => identifier(part ?? '')).join('.');
-  if (meant && !rival) return quoted(meant);
+  if (meant) return quoted(meant);
   if (found.length > 0)
     throw new Problem('input', `${table} could be ${found.map(quoted).join(' or ')}. Spell it exactly.`);
   throw new Problem('no_such_table', `PostgreSQL has no table ${schema}.${table}. Check the name and \`schema\`.`);

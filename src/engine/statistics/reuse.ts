@@ -27,14 +27,17 @@ export function derivedSide(pass: Pass, column: Column): Side | undefined {
 }
 
 /** Key columns need no checksum, since their hashes are what pairs the rows. */
+const quantizationsOf = ({ keys }: Pass, column: Column) =>
+  provenByKey(keys.table, column) ? [] : mainPassQuantizations(column.rule);
+
 export function checkedQuantizations(pass: Pass, column: Column): Quantization[] {
-  return takesChecksums(pass) && !provenByKey(pass.keys.table, column) ? mainPassQuantizations(column.rule) : [];
+  return takesChecksums(pass) ? quantizationsOf(pass, column) : [];
 }
 
 /** The same for one side, which may need checksums only to show later that it has not changed. */
 export function askedQuantizations(pass: Pass, side: Side, column: Column): Quantization[] {
   const wanted = takesChecksums(pass) || (pass.movable[side] && !pass.keys.held);
-  return wanted && !provenByKey(pass.keys.table, column) ? mainPassQuantizations(column.rule) : [];
+  return wanted ? quantizationsOf(pass, column) : [];
 }
 
 /** Whether this side waited, and now needs no statistics of its own. */
