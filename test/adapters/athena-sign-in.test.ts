@@ -11,6 +11,7 @@ import { openDriver } from '../../src/adapters/registry.ts';
 import { readDbtProject, readTargets } from '../../src/dbt/profiles.ts';
 import { tempDir } from '../support/duck.ts';
 import { PROXY_VARIABLES, startProxy } from '../support/proxy-server.ts';
+import { installCli, printing } from '../support/stand-in-cli.ts';
 import { makeCertificate } from '../warehouses/harness/engines.ts';
 import { listen, shutDown } from '../warehouses/harness/loopback.ts';
 
@@ -63,6 +64,10 @@ source_profile = keys
 role_arn = ${ROLE}
 source_profile = keys
 mfa_serial = arn:aws:iam::123456789012:mfa/me
+[profile inspected]
+aws_access_key_id = KEYS
+aws_secret_access_key = x
+ca_bundle = ${certificate}
 [profile sso]
 sso_start_url = ${START_URL}
 sso_region = eu-west-1
@@ -117,8 +122,28 @@ describe('a role', () => {
     expect(await signIn(settings)).toMatchObject({ kind: 'input', message: expect.stringContaining('900 to 43200') });
   });
 
-  test('that needs MFA says so', async () => {
-    expect(await failure({ profile: 'mfa' })).toMatch(/multi-factor.*export-credentials --profile mfa/);
+  test('that needs MFA takes the session that `aws` keeps, also on the way to a further role', async () => {
+    const Expiration = new Date(Date.now() + 3_600_000);
+    const session = { AccessKeyId: 'MFA', SecretAccessKey: 'MFA-SECRET', SessionToken: 'x', Expiration };
+    const calls = installCli('aws', printing(session));
+    expect(await signIn({ profile: 'mfa' })).toBe('MFA');
+    expect(calls()).toEqual(['configure export-credentials --profile=mfa --format=process']);
+    expect([await signIn({ profile: 'mfa', assume_role_arn: ROLE }), assumed]).toMatchObject([
+      'ROLE',
+      [{ signer: 'MFA' }],
+    ]);
+  });
+
+  test.each([
+    [
+      'aws',
+      "read code || { echo 'Warning: Password input may be echoed. Enter MFA code:' >&2; exit 253; }",
+      /\(Enter MFA code:\).*multi-factor.*get-caller-identity --profile mfa/,
+    ],
+    ['other', '', /not on the PATH.*multi-factor/],
+  ])('that needs MFA says what to do if there is no such session, case %#', async (program, script, message) => {
+    installCli(program, script);
+    expect(await failure({ profile: 'mfa' })).toMatch(message);
   });
 
   test.each([{ profile: 'role' }, { assume_role_arn: ROLE }])('that is denied quotes STS: %j', async (settings) => {
@@ -172,9 +197,9 @@ describe('a proxy', () => {
     expect(proxy.seen).toEqual(Array(tunnels).fill(`127.0.0.1:${port}`));
   });
 
-  test('is passed over for a host in NO_PROXY', async () => {
+  test.each(['127.0.0.1', '10.0.0.0/8, 127.0.0.0/24'])('is passed over under NO_PROXY=%s', async (exempt) => {
     vi.stubEnv('HTTPS_PROXY', proxy.url);
-    vi.stubEnv('NO_PROXY', '127.0.0.1');
+    vi.stubEnv('NO_PROXY', exempt);
     expect([await signIn(), proxy.seen]).toEqual(['test', []]);
   });
 
@@ -199,4 +224,10 @@ describe('a proxy', () => {
 test('a bundle that cannot be read is named', async () => {
   vi.stubEnv('AWS_CA_BUNDLE', join(tempDir(), 'none.pem'));
   expect(await signIn()).toMatchObject({ kind: 'input', message: expect.stringMatching(/AWS_CA_BUNDLE.*none\.pem/) });
+});
+
+test("the profile's ca_bundle is trusted", async () => {
+  vi.stubEnv('AWS_CA_BUNDLE', undefined);
+  expect(await signIn({ profile: 'inspected' })).toBe('KEYS');
+  expect(await failure({ profile: 'keys' })).toMatch(/not trusted/);
 });

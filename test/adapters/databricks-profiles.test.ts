@@ -1,8 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { openDriver } from '../../src/adapters/registry.ts';
 import { runCli, scratch } from '../support/cli.ts';
+import { installCli, printing } from '../support/stand-in-cli.ts';
 import { TOKEN } from '../warehouses/harness/databricks-gateway.ts';
 import { SERVICE_PRINCIPAL } from '../warehouses/harness/oauth-server.ts';
 import { setVariables, useGateway } from './databricks-support.ts';
@@ -97,7 +98,7 @@ test.each([
   ['a name that is not there', `[prod]\n${HERE}`, { profile: 'prd' }, {}, /no profile "prd".*It has: prod\./],
   ['a file that is not there', '', { profile: 'a' }, { DATABRICKS_CONFIG_FILE: '~/gone' }, /Cannot read .*gone/],
   ['two for one host', `[a]\n${HERE}\n[b]\n${HERE}`, { host: gateway.host }, {}, /a, b.*Set `profile`/],
-  ['another way to sign in', `[DEFAULT]\n${HOST}\nauth_type = azure-cli`, {}, {}, /azure-cli, which driftscope cannot/],
+  ['another way to sign in', `[DEFAULT]\n${HOST}\nauth_type = azure-msi`, {}, {}, /azure-msi, which driftscope cannot/],
 ])('nothing is sent with %s', async (_, file, settings, variables, message) => {
   expect(await outcome(file, settings, variables)).toMatch(message);
   expect(gateway.calls).toEqual([]);
@@ -113,19 +114,10 @@ test('two profiles are not taken for one warehouse', async () => {
 describe('a profile that `databricks auth login` wrote', () => {
   const PROFILE = `[dev]\n${HOST}\nauth_type = databricks-cli`;
   const token = (access_token: string, seconds = 3600) =>
-    `echo '${JSON.stringify({ access_token, token_type: 'Bearer', expiry: new Date(Date.now() + seconds * 1000) })}'`;
-
-  /** Puts a stand-in for the CLI on the PATH, and gives the way to read how it was called. */
-  function installCli(script: string) {
-    const PATH = scratch({ calls: '' });
-    const log = `echo "$* $DATABRICKS_HOST" >> '${PATH}/calls'`;
-    writeFileSync(join(PATH, 'databricks'), `#!/bin/sh\ncd '${PATH}'\n${log}\n${script}\n`, { mode: 0o755 });
-    setVariables({ PATH });
-    return () => readFileSync(join(PATH, 'calls'), 'utf8').trim().split(/ *\n/);
-  }
+    printing({ access_token, token_type: 'Bearer', expiry: new Date(Date.now() + seconds * 1000) });
 
   test("gets its token from the CLI once, which is not shown another workspace's variables", async () => {
-    const calls = installCli(token(TOKEN));
+    const calls = installCli('databricks', `[ -z "$DATABRICKS_HOST" ] && ${token(TOKEN)}`);
     expect(await outcome(PROFILE, { profile: 'dev' }, { DATABRICKS_HOST: OTHER_HOST })).toBe('signed in');
     expect(calls()).toEqual(['auth token --profile=dev']);
   });
@@ -134,7 +126,7 @@ describe('a profile that `databricks auth login` wrote', () => {
     ['has expired', token('stale', -1)],
     ['is refused', token('revoked')],
   ])('asks again when the token %s', async (_, first) => {
-    const calls = installCli(`if [ -e asked ]; then ${token(TOKEN)}; else : > asked; ${first}; fi`);
+    const calls = installCli('databricks', `if [ -e asked ]; then ${token(TOKEN)}; else : > asked; ${first}; fi`);
     expect(await outcome(PROFILE, { host: gateway.host })).toBe('signed in');
     expect(calls()).toHaveLength(2);
   });
@@ -146,7 +138,7 @@ describe('a profile that `databricks auth login` wrote', () => {
     ],
     ['echo SECRET-VALUE', /gave no token/],
   ])('says what to do when the CLI fails: %s', async (script, message) => {
-    installCli(script);
+    installCli('databricks', script);
     expect(await outcome(PROFILE, { profile: 'dev' })).toMatch(message);
   });
 

@@ -4,7 +4,7 @@ import { startProxy } from '../support/proxy-server.ts';
 import { SERVICE_PRINCIPAL } from '../warehouses/harness/oauth-server.ts';
 import { setVariables, useGateway } from './databricks-support.ts';
 
-const { gateway, outcome } = await useGateway();
+const { gateway, tls, outcome } = await useGateway();
 const proxy = await startProxy({ login: 'me:SECRET-VALUE@%' });
 const HTTPS_PROXY = `http://me:SECRET-VALUE%40%@${proxy.address}`;
 afterAll(() => proxy.close());
@@ -41,6 +41,24 @@ test('NO_PROXY is obeyed', async () => {
   expect(await outcome()).toBe('signed in');
   expect(proxy.seen).toEqual([]);
 });
+
+test.each(['10.0.0.0/8', '127.0.1.0/24', '127.0.0.0/99', '1.2/8'])(
+  'NO_PROXY=%s does not cover 127.0.0.1',
+  (NO_PROXY) => {
+    setVariables({ HTTPS_PROXY, NO_PROXY });
+    expect(proxyFor('https://127.0.0.1')?.host).toBe(proxy.address);
+  },
+);
+
+test.each(['REQUESTS_CA_BUNDLE', 'SSL_CERT_FILE'])(
+  '%s is trusted, and is no fault if its file is gone',
+  async (name) => {
+    setVariables({ HTTPS_PROXY, [name]: tls.certificate });
+    expect(await outcome({ ca_file: undefined })).toBe('signed in');
+    setVariables({ [name]: `${tls.certificate}.gone` });
+    expect(await outcome()).toBe('signed in');
+  },
+);
 
 test.each([
   [{ HTTPS_PROXY: 'proxy:3128' }, 'http://proxy:3128/'],

@@ -16,7 +16,7 @@ export async function useGateway() {
   const gateway = await startDatabricksGateway(tls);
   afterAll(() => gateway.close());
   beforeEach(() => {
-    const own = Object.keys(process.env).filter((name) => name.startsWith('DATABRICKS_'));
+    const own = Object.keys(process.env).filter((name) => /^(DATABRICKS|ARM|ACTIONS_ID)_/.test(name));
     for (const name of [...own, ...PROXY_VARIABLES]) vi.stubEnv(name, undefined);
     vi.stubEnv('HOME', tempDir());
   });

@@ -3,7 +3,7 @@ import { Agent, throughProxy } from '../remote/agent.ts';
 import type { Peer } from '../remote/network.ts';
 import { Setback, untilAborted } from '../remote/waiting.ts';
 import { badEndpoint, explainCall } from './call-errors.ts';
-import { clientOptions, credentialsFor } from './credentials.ts';
+import { authorityOf, clientOptions, credentialsFor } from './credentials.ts';
 import type { AthenaConnection } from './settings.ts';
 import { explainSignIn, TRUST } from './sign-in-errors.ts';
 
@@ -23,12 +23,12 @@ export class AthenaApi {
     this.connection = connection;
   }
 
-  #create(): Athena {
+  async #prepared(): Promise<Athena> {
     const { region, profile, endpoint } = this.connection;
     if (endpoint && !URL.canParse(endpoint)) throw badEndpoint();
-    const bundle = process.env.AWS_CA_BUNDLE;
-    this.#agent ??= new Agent(bundle ? { path: bundle, namedBy: 'AWS_CA_BUNDLE' } : undefined);
-    return new Athena({
+    const authority = await authorityOf(this.connection);
+    this.#agent ??= new Agent(authority);
+    this.#client ??= new Athena({
       ...clientOptions(this.#agent, REQUEST_TIMEOUT_MS),
       credentials: credentialsFor(this.connection, this.#agent),
       region,
@@ -36,6 +36,7 @@ export class AthenaApi {
       endpoint,
       customUserAgent: 'driftscope',
     });
+    return this.#client;
   }
 
   /** Sends one request. On abort it stops waiting, but a request that has been sent is not taken back. */
@@ -55,8 +56,7 @@ export class AthenaApi {
 
   async #signIn(): Promise<Athena> {
     try {
-      this.#client ??= this.#create();
-      const client = this.#client;
+      const client = this.#client ?? (await this.#prepared());
       await client.config.region();
       await client.config.credentials();
       return client;

@@ -82,14 +82,6 @@ export function explainSignIn(error: unknown, connection: AthenaConnection, rout
   if (/^Region (is missing|not accepted)/.test(message)) {
     return new Problem('input', `Athena needs a region, such as eu-west-1. Set \`region\` or AWS_REGION. (${message})`);
   }
-  if (/^Profile .* requires multi-factor/.test(message)) {
-    const command = `aws configure export-credentials --profile ${profileOf(connection) ?? 'default'} --format env`;
-    const advice = `Run \`eval "$(${command})"\`, and leave \`profile\` and AWS_PROFILE unset.`;
-    return new Problem(
-      'connection',
-      `The AWS profile needs a multi-factor code, which driftscope cannot ask for. ${advice}`,
-    );
-  }
   const failure = failedRequest(error);
   if (failure) return explainRequest(failure, connection, route);
   const cause = /expired|SSO session/i.test(message)

@@ -22,7 +22,7 @@ export const databricks: Adapter<DatabricksConnection> = {
 function fromDbt(target: DbtTarget): DatabricksConnection {
   target.noteIfSet(
     'azure_client_secret',
-    'Set DATABRICKS_TOKEN, or DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET.',
+    'Set DATABRICKS_AUTH_TYPE=azure-client-secret, ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET.',
   );
   const place = {
     type: 'databricks',

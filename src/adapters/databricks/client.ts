@@ -1,17 +1,17 @@
-import { DBSQLClient } from '@databricks/sql';
 import { Problem } from '../../model/errors.ts';
+import { Agent } from '../remote/agent.ts';
 import type { Peer } from '../remote/network.ts';
-import { readPem } from '../remote/pem.ts';
 import { proxyFor } from '../remote/proxy.ts';
+import { caFileOf, TRUST_CA_FILE } from '../remote/settings.ts';
 import { Setback } from '../remote/waiting.ts';
 import { findCredentials } from './credentials.ts';
 import { explainCall } from './errors.ts';
 import type { DatabricksConnection } from './settings.ts';
 import { createSignIn } from './sign-in.ts';
-import { prepareTransport, proxyOptions, reasonOf } from './transport.ts';
+import { reasonOf, VendorClient } from './transport.ts';
 import { findWorkspace, warehousePath } from './workspace.ts';
 
-export type VendorSession = Awaited<ReturnType<DBSQLClient['openSession']>>;
+export type VendorSession = Awaited<ReturnType<VendorClient['openSession']>>;
 
 export type Client = {
   /** Runs one vendor call, turning its failure into a problem, a setback or a lost session. */
@@ -36,29 +36,24 @@ export async function createClient(connection: DatabricksConnection): Promise<Cl
   const path = await warehousePath(connection, workspace);
   const credentials = await findCredentials(connection, workspace);
   const proxy = proxyFor(url);
-  // The default logger prints to standard output and takes over uncaught exceptions.
-  const vendor = new DBSQLClient({ logger: { log() {} } });
-  // Every failure also rejects the call that met it.
-  vendor.on('error', () => {});
-  const signIn = createSignIn(url, credentials, vendor);
+  const agent = new Agent(caFileOf(connection));
+  const vendor = new VendorClient(agent);
+  const signIn = createSignIn(url, credentials, vendor, agent);
   await vendor.connect({
     host: url.hostname,
     port: Number(url.port || 443),
     path,
     authType: 'custom',
     provider: signIn,
-    customCaCert: connection.ca_file ? readPem({ path: connection.ca_file, namedBy: '`ca_file`' }) : undefined,
     userAgentEntry: 'driftscope',
     telemetryEnabled: false,
     preserveBigNumericPrecision: true,
     socketTimeout: 120_000,
-    proxy: proxy && proxyOptions(proxy),
   });
-  await prepareTransport(vendor, url, proxy);
   const peer: Peer = {
     name: `Databricks at ${url.host}${proxy ? ` through the proxy at ${proxy.host}` : ''}`,
     settings: proxy ? '`host`, HTTPS_PROXY and NO_PROXY' : '`host`',
-    trust: 'Set `ca_file` to the PEM file of your certificate authority.',
+    trust: TRUST_CA_FILE,
     answered: false,
   };
 
@@ -84,8 +79,6 @@ export async function createClient(connection: DatabricksConnection): Promise<Cl
       peer.answered = true;
       return session;
     },
-    async close() {
-      (await (await vendor.getConnectionProvider()).getAgent())?.destroy();
-    },
+    close: async () => agent.destroy(),
   };
 }

@@ -2,6 +2,7 @@
 import { Problem } from '../../model/errors.ts';
 import type { Profile } from './profiles.ts';
 import type { DatabricksConnection } from './settings.ts';
+import { isTokenText } from './tokens.ts';
 import { hostVariable, variable } from './variables.ts';
 import { isAt, parseHost, profileOf, type Workspace } from './workspace.ts';
 
@@ -9,13 +10,14 @@ export type Credentials =
   | { readonly auth: 'token'; readonly token: string }
   | { readonly auth: 'oauth-m2m' | 'browser'; readonly clientId?: string; readonly clientSecret?: string }
   /** The Databricks CLI keeps the sign-in. */
-  | { readonly auth: 'cli'; readonly profile?: string };
+  | { readonly auth: 'cli'; readonly profile?: string }
+  | { readonly auth: 'azure-cli'; readonly tenantId?: string }
+  | { readonly auth: 'entra'; readonly tenantId: string; readonly clientId: string; readonly clientSecret: string }
+  | { readonly auth: 'github-oidc'; readonly clientId?: string; readonly audience?: string }
+  /** `from` is the variable or the file that holds the identity token. */
+  | { readonly auth: 'env-oidc' | 'file-oidc'; readonly clientId?: string; readonly from: string };
 
-export type Tokens = {
-  current(): Promise<string>;
-  /** Databricks refused the last one. */
-  rejected(): void;
-};
+export type CredentialsOf<Way extends Auth> = Credentials & { readonly auth: Way };
 
 type Auth = Credentials['auth'];
 type Source = Omit<Profile, 'name'> & { readonly name?: string; readonly auth?: Auth };
@@ -25,7 +27,27 @@ const AUTH_TYPES = new Map<string | undefined, Auth>([
   ['oauth-m2m', 'oauth-m2m'],
   ['external-browser', 'browser'],
   ['databricks-cli', 'cli'],
+  ['azure-cli', 'azure-cli'],
+  ['azure-client-secret', 'entra'],
+  ['github-oidc', 'github-oidc'],
+  ['env-oidc', 'env-oidc'],
+  ['file-oidc', 'file-oidc'],
 ]);
+
+/** The variable that stands for each key of a profile. */
+const VARIABLES = {
+  token: 'DATABRICKS_TOKEN',
+  client_id: 'DATABRICKS_CLIENT_ID',
+  client_secret: 'DATABRICKS_CLIENT_SECRET',
+  azure_tenant_id: 'ARM_TENANT_ID',
+  azure_client_id: 'ARM_CLIENT_ID',
+  azure_client_secret: 'ARM_CLIENT_SECRET',
+  audience: 'DATABRICKS_TOKEN_AUDIENCE',
+  oidc_token_env: 'DATABRICKS_OIDC_TOKEN_ENV',
+  databricks_id_token_filepath: 'DATABRICKS_OIDC_TOKEN_FILEPATH',
+};
+
+type Key = keyof typeof VARIABLES;
 
 const WAYS =
   'Set DATABRICKS_TOKEN, or DATABRICKS_CLIENT_ID and DATABRICKS_CLIENT_SECRET, or `auth: browser`, or run `databricks auth login`.';
@@ -36,20 +58,43 @@ function fromConfig({ auth, token, client_id, client_secret }: DatabricksConnect
 }
 
 function fromVariables(): Source {
-  const [token, client_id, client_secret] = ['TOKEN', 'CLIENT_ID', 'CLIENT_SECRET'].map(variable);
-  return { auth: AUTH_TYPES.get(variable('AUTH_TYPE')), token, client_id, client_secret };
+  const values = Object.entries(VARIABLES).map(([key, name]) => [key, process.env[name]?.trim() || undefined]);
+  return { ...Object.fromEntries(values), auth: AUTH_TYPES.get(variable('AUTH_TYPE')) };
 }
 
-function authOf({ name, auth, auth_type, token, client_secret }: Source): Auth | undefined {
+function authOf({ name, auth, auth_type, token, client_secret, azure_client_secret }: Source): Auth | undefined {
   if (auth_type && !AUTH_TYPES.has(auth_type)) {
     const way = `signs in by ${auth_type}, which driftscope cannot`;
     throw new Problem('connection', `The Databricks profile "${name}" ${way}. ${WAYS}`);
   }
-  return auth ?? AUTH_TYPES.get(auth_type) ?? (token ? 'token' : client_secret ? 'oauth-m2m' : undefined);
+  const implied = token ? 'token' : client_secret ? 'oauth-m2m' : undefined;
+  // The ARM variables are also set for other tools, so only a profile's Entra ID secret speaks for itself.
+  return auth ?? AUTH_TYPES.get(auth_type) ?? implied ?? (name && azure_client_secret ? 'entra' : undefined);
+}
+
+type Found = Credentials | { readonly lacks: Key };
+
+/** The ways in which another provider than Databricks says who the user is. */
+function byProvider(
+  auth: Exclude<Auth, 'token' | 'oauth-m2m' | 'browser' | 'cli'>,
+  value: (key: Key) => string | undefined,
+): Found {
+  const tenantId = value('azure_tenant_id');
+  if (auth === 'azure-cli') return { auth, tenantId };
+  if (auth === 'entra') {
+    const [clientId, clientSecret] = [value('azure_client_id'), value('azure_client_secret')];
+    if (tenantId && clientId && clientSecret) return { auth, tenantId, clientId, clientSecret };
+    return { lacks: tenantId ? (clientId ? 'azure_client_secret' : 'azure_client_id') : 'azure_tenant_id' };
+  }
+  const clientId = value('client_id');
+  if (auth === 'github-oidc') return { auth, clientId, audience: value('audience') };
+  if (auth === 'env-oidc') return { auth, clientId, from: value('oidc_token_env') ?? 'DATABRICKS_OIDC_TOKEN' };
+  const from = value('databricks_id_token_filepath');
+  return from ? { auth, clientId, from } : { lacks: 'databricks_id_token_filepath' };
 }
 
 /** The first source that has a way to sign in decides it. Gives the name of a setting if that is all that it lacks. */
-function combine(sources: readonly Source[]): Credentials | { readonly lacks: string } | undefined {
+function combine(sources: readonly Source[]): Found | undefined {
   const holder = (key: keyof Source) => sources.find((source) => source[key]?.trim());
   const profile = holder('name')?.name;
   const decider = sources.find(authOf);
@@ -62,6 +107,7 @@ function combine(sources: readonly Source[]): Credentials | { readonly lacks: st
     const token = holder('token')?.token?.trim();
     return token ? { auth, token } : { lacks: 'token' };
   }
+  if (auth !== 'oauth-m2m') return byProvider(auth, (key) => holder(key)?.[key]?.trim());
   const secret = holder('client_secret');
   const clientId = (sources[0]?.client_id || secret?.client_id || holder('client_id')?.client_id)?.trim();
   if (!clientId) return { lacks: 'client_id' };
@@ -91,8 +137,7 @@ async function search(connection: DatabricksConnection, workspace: Workspace) {
 export async function findCredentials(connection: DatabricksConnection, workspace: Workspace): Promise<Credentials> {
   const found = await search(connection, workspace);
   if (found && 'auth' in found) {
-    // The HTTP client would quote a bad header in its error.
-    if (found.auth !== 'token' || !/[^!-~]/.test(found.token)) return found;
+    if (found.auth !== 'token' || isTokenText(found.token)) return found;
     throw new Problem('input', 'The Databricks token holds a space or a stray character. Copy it again.');
   }
   if ((found?.lacks ?? 'token') === 'token' && variable('TOKEN') && variablesAreForeign(workspace)) {
@@ -104,8 +149,5 @@ export async function findCredentials(connection: DatabricksConnection, workspac
   }
   if (!found)
     throw new Problem('connection', `No Databricks credentials were found for ${workspace.url.host}. ${WAYS}`);
-  throw new Problem(
-    'input',
-    `Databricks needs \`${found.lacks}\`. Set it, or set DATABRICKS_${found.lacks.toUpperCase()}.`,
-  );
+  throw new Problem('input', `Databricks needs \`${found.lacks}\`. Set it, or set ${VARIABLES[found.lacks]}.`);
 }

@@ -30,11 +30,11 @@ const CHANGED = /^(FAILED_READ_FILE\.\w*FILE_NOT_EXIST|DELTA_FILE_NOT_FOUND|DELT
 /** These quote the user's data, which could read like any other error. */
 const CAUSED_BY_A_VALUE = /^(CAST_|CANNOT_PARSE|UNRESOLVED_COLUMN|DATATYPE_MISMATCH)/;
 
-const SIGN_IN_ADVICE = {
+const SIGN_IN_ADVICE: Partial<Record<Credentials['auth'], string>> = {
   token: 'It may have expired: make a new one and set DATABRICKS_TOKEN.',
-  'oauth-m2m': 'Check that the service principal belongs to this workspace.',
   browser: 'It may have expired: start driftscope again to sign in.',
   cli: 'It may have expired: run `databricks auth login`.',
+  'azure-cli': "Run `az login` for the workspace's tenant.",
 };
 
 const NO_THRIFT = /not supported for Thrift|Lakehouse\/+RT/i;
@@ -93,8 +93,9 @@ export function explainRefusal(message: string): Problem | SessionLost {
 function denialAdvice(status: number, reason: string, auth: Credentials['auth']): string {
   const specific = DENIAL_ADVICE.find(([pattern]) => pattern.test(reason))?.[1];
   if (specific) return specific;
-  if (status === 401 || BAD_TOKEN.test(reason)) return SIGN_IN_ADVICE[auth];
-  return reason ? ALL_ACCESS : `${SIGN_IN_ADVICE[auth]} ${ALL_ACCESS}`;
+  const signIn = SIGN_IN_ADVICE[auth] ?? 'Check that the service principal belongs to this workspace.';
+  if (status === 401 || BAD_TOKEN.test(reason)) return signIn;
+  return reason ? ALL_ACCESS : `${signIn} ${ALL_ACCESS}`;
 }
 
 /** A 401 or a 403. */

@@ -11,7 +11,8 @@ import {
 } from '@databricks/sql/dist/connection/auth/DatabricksOAuth/OAuthScope.js';
 import { messageOf, Problem } from '../../model/errors.ts';
 import { codeOf } from '../remote/network.ts';
-import type { Credentials, Tokens } from './credentials.ts';
+import type { CredentialsOf } from './credentials.ts';
+import type { Tokens } from './tokens.ts';
 import { reasonInHeaders } from './transport.ts';
 
 type Response = { readonly statusCode?: number; readonly headers?: Readonly<Record<string, string>> };
@@ -63,7 +64,7 @@ function explain(error: unknown, auth: string): unknown {
 
 export function oauthTokens(
   url: URL,
-  { auth, clientId, clientSecret }: Credentials & { readonly auth: 'oauth-m2m' | 'browser' },
+  { auth, clientId, clientSecret }: CredentialsOf<'oauth-m2m' | 'browser'>,
   client: DBSQLClient,
 ): Tokens {
   const flow = auth === 'browser' ? OAuthFlow.U2M : OAuthFlow.M2M;

@@ -5,7 +5,11 @@ import { messageOf, Problem } from '../../model/errors.ts';
 import { codeOf } from '../remote/network.ts';
 import { profilesPath, variable } from './variables.ts';
 
-type Key = 'host' | 'auth_type' | 'token' | 'client_id' | 'client_secret' | 'warehouse_id' | 'default_profile';
+type Key =
+  | ('host' | 'warehouse_id' | 'default_profile')
+  | ('auth_type' | 'token' | 'client_id' | 'client_secret')
+  | ('azure_tenant_id' | 'azure_client_id' | 'azure_client_secret')
+  | ('audience' | 'oidc_token_env' | 'databricks_id_token_filepath');
 
 export type Profile = { readonly name: string } & { readonly [Name in Key]?: string };
 

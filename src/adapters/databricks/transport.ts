@@ -1,10 +1,6 @@
 // What the vendor's HTTP layer leaves to us: going through a proxy, and a failure's own reason.
-import type { Agent } from 'node:https';
-import { checkServerIdentity, type PeerCertificate } from 'node:tls';
-import type { DBSQLClient } from '@databricks/sql';
-import type { ProxyOptions } from '@databricks/sql/dist/connection/contracts/IConnectionOptions.js';
-import type { ProxyAgent } from 'proxy-agent';
-import { failIfTunnelRefused } from '../remote/agent.ts';
+import { DBSQLClient } from '@databricks/sql';
+import type { Agent } from '../remote/agent.ts';
 
 type Response = { readonly headers: { get(name: string): string | null }; text(): Promise<string> };
 
@@ -14,33 +10,28 @@ const REASON_HEADERS = [
   'x-databricks-reason-phrase',
 ];
 
-/** Has the vendor's client make a proxy agent, which `prepareTransport` then gives the whole URL. */
-export function proxyOptions({ protocol, hostname, port }: URL): ProxyOptions {
-  return { protocol: protocol.slice(0, -1) as ProxyOptions['protocol'], host: hostname, port: Number(port) };
-}
-
-function tunnel(agent: ProxyAgent, proxy: URL, workspace: URL): void {
-  // The client gives `ca_file` only to its agent for direct connections.
-  const { ca, minVersion } = (agent.httpsAgent as Agent).options;
-  // In a tunnel to an IP address, Node would otherwise hold the certificate against the wrong name.
-  const identify = (_: string, certificate: PeerCertificate) => checkServerIdentity(workspace.hostname, certificate);
-  Object.assign(agent.options, { ca, minVersion, checkServerIdentity: identify });
-  agent.connectOpts = { ...agent.connectOpts, ca };
-  agent.getProxyForUrl = (_, request) => {
-    failIfTunnelRefused(request);
-    return proxy.href;
-  };
-}
-
 /** Thrift calls and sign-in share the one agent. */
-export async function prepareTransport(vendor: DBSQLClient, workspace: URL, proxy: URL | undefined): Promise<void> {
-  const provider = await vendor.getConnectionProvider();
-  // Its own retries cannot be aborted, leave out the calls that meet a cold warehouse, and lose the reason.
-  provider.getRetryPolicy = async () => ({
-    shouldRetry: async () => ({ shouldRetry: false }),
-    invokeWithRetry: (request) => request(),
-  });
-  if (proxy) tunnel((await provider.getAgent()) as ProxyAgent, proxy, workspace);
+export class VendorClient extends DBSQLClient {
+  readonly #agent: Agent;
+
+  constructor(agent: Agent) {
+    // The default logger prints to standard output and takes over uncaught exceptions.
+    super({ logger: { log() {} } });
+    this.#agent = agent;
+    // Every failure also rejects the call that met it.
+    this.on('error', () => {});
+  }
+
+  override async getConnectionProvider() {
+    const provider = await super.getConnectionProvider();
+    provider.getAgent = async () => this.#agent;
+    // Its own retries cannot be aborted, leave out the calls that meet a cold warehouse, and lose the reason.
+    provider.getRetryPolicy = async () => ({
+      shouldRetry: async () => ({ shouldRetry: false }),
+      invokeWithRetry: (request) => request(),
+    });
+    return provider;
+  }
 }
 
 export function reasonInHeaders(header: (name: string) => string | null | undefined): string {

@@ -7,6 +7,7 @@ import type { ConnectionOptions } from 'node:tls';
 import pgpass from 'pgpass';
 import { Problem } from '../../model/errors.ts';
 import { readPem } from '../remote/pem.ts';
+import { portNumber } from '../remote/settings.ts';
 import type { PostgresConnection } from './settings.ts';
 
 export type Login = { readonly host: string; readonly port: number; readonly user: string; readonly database: string };
@@ -23,11 +24,7 @@ export function loginOf(connection: PostgresConnection): Login {
   if (!host && variable('PGSERVICE')) {
     throw new Problem('input', 'PGSERVICE is set, and service files are not read. Set `host` or PGHOST.');
   }
-  const given = connection.port || variable('PGPORT') || 5432;
-  const port = Number(given);
-  if (!Number.isInteger(port) || port < 1 || port > 65_535) {
-    throw new Problem('input', `The PostgreSQL \`port\` must be a number from 1 to 65535, and ${given} is not.`);
-  }
+  const port = portNumber(connection.port || variable('PGPORT') || 5432, 'PostgreSQL');
   const user = connection.user || variable('PGUSER') || userInfo().username;
   return { host: host ?? 'localhost', port, user, database: connection.database || variable('PGDATABASE') || user };
 }

@@ -1,4 +1,4 @@
-// Connections for an HTTP client: through the proxy that the variables choose, and trusting a further authority.
+// Connections for an HTTP client: through the proxy that the variables choose, and trusting further authorities.
 import { readFileSync } from 'node:fs';
 import type { ClientRequest } from 'node:http';
 import { checkServerIdentity, createSecureContext, rootCertificates } from 'node:tls';
@@ -7,17 +7,28 @@ import { PROXY_REFUSED } from './network.ts';
 import { type PemFile, readPem } from './pem.ts';
 import { proxyFor } from './proxy.ts';
 
-/** Naming any authority makes Node forget these. */
-function usualAuthorities(): string[] {
+/** Where Node, dbt and the vendors' CLIs look for further authorities. */
+const BUNDLE_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'REQUESTS_CA_BUNDLE', 'SSL_CERT_FILE'];
+/** A connection that has been idle for longer may have been dropped on the way. */
+const IDLE_MS = 120_000;
+
+/** These are set for other programs too, so one that cannot be read is no error. */
+function bundleIn(variable: string): string[] {
   try {
-    return [...rootCertificates, readFileSync(process.env.NODE_EXTRA_CA_CERTS ?? '', 'utf8')];
+    return [readFileSync(process.env[variable] ?? '', 'utf8')];
   } catch {
-    return [...rootCertificates];
+    return [];
   }
 }
 
+function trusting(authority?: PemFile) {
+  const further = [...BUNDLE_VARIABLES.flatMap(bundleIn), ...(authority ? [readPem(authority)] : [])];
+  // Naming any authority makes Node forget its own.
+  return further.length ? createSecureContext({ ca: [...rootCertificates, ...further] }) : undefined;
+}
+
 /** Otherwise the proxy's refusal would be read as the service's answer. */
-export function failIfTunnelRefused(request: ClientRequest): void {
+function failIfTunnelRefused(request: ClientRequest): void {
   request.once('proxyConnect', ({ statusCode }: { statusCode: number }) => {
     if (statusCode === 200) return;
     const proxy = proxyFor(`https://${request.getHeader('host')}`)?.host;
@@ -28,8 +39,12 @@ export function failIfTunnelRefused(request: ClientRequest): void {
 
 export class Agent extends ProxyAgent {
   constructor(authority?: PemFile) {
-    const secureContext = authority && createSecureContext({ ca: [...usualAuthorities(), readPem(authority)] });
-    super({ keepAlive: true, secureContext, getProxyForUrl: (address) => proxyFor(address)?.href ?? '' });
+    super({
+      keepAlive: true,
+      timeout: IDLE_MS,
+      secureContext: trusting(authority),
+      getProxyForUrl: (address) => proxyFor(address)?.href ?? '',
+    });
   }
 
   override connect(request: ClientRequest, options: Parameters<ProxyAgent['connect']>[1]) {

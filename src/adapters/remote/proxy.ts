@@ -1,4 +1,4 @@
-import { isIP } from 'node:net';
+import { BlockList, isIP } from 'node:net';
 import { getProxyForUrl } from 'proxy-from-env';
 import { Problem } from '../../model/errors.ts';
 
@@ -11,6 +11,17 @@ function inExemptDomain({ protocol, hostname, port }: URL): boolean {
   return domains.some((domain) => URL.canParse(domain) && !getProxyForUrl(domain));
 }
 
+/** Python and Go also read ranges such as 10.0.0.0/8 there. */
+function inExemptRange({ hostname }: URL): boolean {
+  if (isIP(hostname) !== 4) return false;
+  const ranges = new BlockList();
+  const listed = process.env.no_proxy || process.env.NO_PROXY || '';
+  for (const [, start = '', bits] of listed.matchAll(/([\d.]+)\/(3[0-2]|[12]?\d)\b/g)) {
+    if (isIP(start)) ranges.addSubnet(start, Number(bits));
+  }
+  return ranges.check(hostname);
+}
+
 /** The library gives a proxy with no scheme that of the address, where Python's tools take http. */
 function asMeant(proxy: string): string {
   const written = Object.entries(process.env).some(([name, value]) => /_proxy$/i.test(name) && value === proxy);
@@ -21,7 +32,7 @@ function asMeant(proxy: string): string {
 /** The proxy that HTTPS_PROXY, HTTP_PROXY, ALL_PROXY and NO_PROXY choose for an address. It may hold a password. */
 export function proxyFor(address: string | URL): URL | undefined {
   const chosen = getProxyForUrl(String(address));
-  if (!chosen || inExemptDomain(new URL(address))) return undefined;
+  if (!chosen || inExemptDomain(new URL(address)) || inExemptRange(new URL(address))) return undefined;
   const text = asMeant(chosen);
   const proxy = URL.canParse(text) ? new URL(text) : undefined;
   // A # or / in the password would make a host of the user's name.

@@ -1,6 +1,7 @@
 import { type QueryResult, Trino } from 'trino-client';
 import { Agent, throughProxy } from '../remote/agent.ts';
 import type { Peer } from '../remote/network.ts';
+import { caFileOf, TRUST_CA_FILE } from '../remote/settings.ts';
 import { explainRequest, notTrino } from './request-errors.ts';
 import type { TrinoConnection } from './settings.ts';
 import { resolveSignIn, type SignIn } from './sign-in.ts';
@@ -27,16 +28,16 @@ export class TrinoApi {
   readonly #peer: Peer;
 
   constructor(connection: TrinoConnection) {
-    const { user = '', catalog, schema, ca_file } = connection;
+    const { user = '', catalog, schema } = connection;
     this.#signIn = resolveSignIn(connection);
     const { origin, authorization = '' } = this.#signIn;
     this.#peer = {
       name: `Trino at ${new URL(origin).host}${throughProxy(origin)}`,
       settings: '`host` and `port`',
-      trust: 'Set `ca_file` to the PEM file of your certificate authority.',
+      trust: TRUST_CA_FILE,
       answered: false,
     };
-    this.#agent = new Agent(ca_file ? { path: ca_file, namedBy: '`ca_file`' } : undefined);
+    this.#agent = new Agent(caFileOf(connection));
     const trino = Trino.create({
       server: origin,
       source: 'driftscope',

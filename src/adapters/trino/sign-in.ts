@@ -1,5 +1,6 @@
 // Where the server is and who asks, from the settings and the environment.
 import { Problem } from '../../model/errors.ts';
+import { portNumber } from '../remote/settings.ts';
 import type { TrinoConnection } from './settings.ts';
 
 export type SignIn = {
@@ -20,10 +21,8 @@ function originOf({ host, port, http_scheme = 'https' }: TrinoConnection): URL {
   if (url.protocol !== `${http_scheme}:`) {
     throw wrong(`Trino's \`host\` starts with ${url.protocol}//, and \`http_scheme\` is ${http_scheme}.`);
   }
-  if (port !== undefined && port !== '') {
-    if (!/^[1-9]\d*$/.test(String(port)) || Number(port) > 65_535) throw wrong("Trino's `port` must be 1 to 65535.");
-    url.port = String(port);
-  } else if (http_scheme === 'http' && !/:\d+\/?$/.test(host)) url.port = '8080';
+  if (port !== undefined && port !== '') url.port = String(portNumber(port, 'Trino'));
+  else if (http_scheme === 'http' && !/:\d+\/?$/.test(host)) url.port = '8080';
   return url;
 }
 

@@ -2,8 +2,9 @@ import { createHash, randomUUID } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 
 export const SERVICE_PRINCIPAL = { client_id: 'local-principal', client_secret: 'dose-local-not-a-secret' };
+export const IDENTITY_TOKEN = 'identity-not-a-secret';
 
-/** A workspace's token endpoint: client credentials, authorization codes with PKCE, and single-use refresh tokens. */
+/** A workspace's token endpoint: client credentials, token exchange, authorization codes with PKCE, and single-use refresh tokens. */
 export function createOAuthServer() {
   const accessTokens = new Set<string>();
   const refreshTokens = new Set<string>();
@@ -13,6 +14,12 @@ export function createOAuthServer() {
     switch (form.get('grant_type')) {
       case 'client_credentials':
         return authorization === `Basic ${btoa(Object.values(SERVICE_PRINCIPAL).join(':'))}`;
+      case 'urn:ietf:params:oauth:grant-type:token-exchange':
+        return (
+          form.get('client_id') === SERVICE_PRINCIPAL.client_id &&
+          form.get('subject_token') === IDENTITY_TOKEN &&
+          form.get('subject_token_type') === 'urn:ietf:params:oauth:token-type:jwt'
+        );
       case 'authorization_code':
         return (
           challenges.get(form.get('code')) ===
@@ -67,14 +74,15 @@ export function createOAuthServer() {
         if (!isAssigned(scope)) return send(403, { error: 'access_denied', error_description });
       }
       server.grants.push(form.get('grant_type'));
-      const exp = Date.now() / 1000 + (server.staleTokens-- > 0 ? -1 : 3600);
+      const expires_in = server.staleTokens-- > 0 ? -1 : 3600;
+      const exp = Date.now() / 1000 + expires_in;
       const tokens = {
         access_token: `e30.${btoa(JSON.stringify({ exp }))}.${randomUUID()}`,
         refresh_token: randomUUID(),
       };
       accessTokens.add(tokens.access_token);
       refreshTokens.add(tokens.refresh_token);
-      send(200, { ...tokens, token_type: 'Bearer' });
+      send(200, { ...tokens, expires_in, token_type: 'Bearer' });
     },
   };
   return server;
