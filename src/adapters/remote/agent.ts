@@ -7,8 +7,8 @@ import { PROXY_REFUSED } from './network.ts';
 import { type PemFile, readPem } from './pem.ts';
 import { proxyFor } from './proxy.ts';
 
-/** Where Node, dbt and the vendors' CLIs look for further authorities. */
-const BUNDLE_VARIABLES = ['NODE_EXTRA_CA_CERTS', 'REQUESTS_CA_BUNDLE', 'SSL_CERT_FILE'];
+/** Where dbt and the vendors' CLIs look for further authorities. */
+const BUNDLE_VARIABLES = ['REQUESTS_CA_BUNDLE', 'SSL_CERT_FILE'];
 /** A connection that has been idle for longer may have been dropped on the way. */
 const IDLE_MS = 120_000;
 
@@ -23,8 +23,10 @@ function bundleIn(variable: string): string[] {
 
 function trusting(authority?: PemFile) {
   const further = [...BUNDLE_VARIABLES.flatMap(bundleIn), ...(authority ? [readPem(authority)] : [])];
+  if (further.length === 0) return undefined;
   // Naming any authority makes Node forget its own.
-  return further.length ? createSecureContext({ ca: [...rootCertificates, ...further] }) : undefined;
+  const all = new Set([...rootCertificates, ...bundleIn('NODE_EXTRA_CA_CERTS'), ...further]);
+  return createSecureContext({ ca: [...all] });
 }
 
 /** Otherwise the proxy's refusal would be read as the service's answer. */

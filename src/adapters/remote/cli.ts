@@ -36,12 +36,8 @@ async function outputOf({ name, command: [program, ...args], env, noise, install
     throw new Problem('connection', `${name} keeps this sign-in, and is not on the PATH. ${install}`);
   });
   if (status === 0) return stdout;
-  throw failure(
-    stderr
-      .replace(noise ?? '', '')
-      .replace(/\s+/g, ' ')
-      .trim() || `exit status ${status}`,
-  );
+  const said = noise ? stderr.replace(noise, '') : stderr;
+  throw failure(said.replace(/\s+/g, ' ').trim() || `exit status ${status}`);
 }
 
 /** `read` gets the JSON that it printed. That holds a secret, so it is never quoted. */

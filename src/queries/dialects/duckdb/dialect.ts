@@ -52,12 +52,16 @@ const nativeHashing: Hashing = {
   },
 };
 
+function whenHex(text: string, prefix: string): string {
+  const digits = `substr(${text}, ${prefix.length + 1})`;
+  return `WHEN starts_with(${text}, ${singleQuoted(prefix)}) AND ${duckdb.matches(digits, '([0-9a-fA-F]{2})*')} THEN unhex(${digits})`;
+}
+
 function respelled(text: string, declared: ColumnType, { hexPrefix }: Dialect): string {
   if (declared.family === 'binary') {
     const uuid = `WHEN ${duckdb.matches(text, SPELLINGS.uuid)} THEN unhex(replace(${text}, '-', ''))`;
-    const digits = `substr(${text}, ${1 + (hexPrefix?.length ?? 0)})`;
-    const isHex = `starts_with(${text}, ${singleQuoted(hexPrefix ?? '')}) AND ${duckdb.matches(digits, '([0-9a-fA-F]{2})*')}`;
-    return `CASE ${uuid}${hexPrefix ? ` WHEN ${isHex} THEN unhex(${digits})` : ''} ELSE coalesce(TRY_CAST(${text} AS BLOB), encode(${text})) END`;
+    const hex = hexPrefix ? whenHex(text, hexPrefix) : '';
+    return `CASE ${uuid} ${hex} ELSE coalesce(TRY_CAST(${text} AS BLOB), encode(${text})) END`;
   }
   const isClock = declared.family === 'other' && declared.name === 'time';
   return isClock ? `regexp_replace(${text}, '(\\.\\d*[1-9])0+$|\\.0+$', '\\1')` : text;
