@@ -11,6 +11,14 @@ const SETTINGS = {
   enable_external_file_cache: 'false',
 };
 
+/** Set once it is open. The cores are the limit, so reading ahead only costs time and memory. */
+const LATER_SETTINGS = [
+  "TimeZone = 'UTC'",
+  "Calendar = 'gregorian'",
+  'disable_parquet_prefetching = true',
+  'read_ahead_depth = 0',
+];
+
 const instances = new Map<string, Instance>();
 
 async function shareMemory(): Promise<void> {
@@ -50,7 +58,7 @@ export class Instance {
     );
     instances.set(key, this);
     const shared = instances.size > 1 ? shareMemory() : undefined;
-    this.#ready = Promise.all([this.configure("TimeZone = 'UTC'", "Calendar = 'gregorian'"), shared]);
+    this.#ready = Promise.all([this.configure(...LATER_SETTINGS), shared]);
     // Whoever connects reports the failure; the next to ask tries afresh.
     this.#ready.catch(() => this.#forget());
   }
