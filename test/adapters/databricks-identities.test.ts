@@ -71,6 +71,14 @@ describe('an Entra ID principal', () => {
     expect(proxy.seen).toContain(address);
   });
 
+  test('asks again when the line drops in the middle of the answer', async () => {
+    provider.prependOnceListener('request', (request, response) => {
+      response.end = () => response.write('{"access', () => setTimeout(() => request.socket.destroy(), 50));
+    });
+    answers = [GRANTED, GRANTED];
+    expect([await outcome(PRINCIPAL), answers]).toEqual(['signed in', []]);
+  });
+
   test('that is refused is told why, without its secret', async () => {
     answers = [[401, { error: 'invalid_client', error_description: 'AADSTS7000222: SECRET-VALUE is expired.' }]];
     expect(await outcome(PRINCIPAL)).toMatch(/HTTP 401: invalid_client: AADSTS7000222: … is expired/);

@@ -37,6 +37,8 @@ async function send({ address, form, headers }: TokenRequest, agent: Agent) {
     headers: { ...headers, ...(form && { 'Content-Type': 'application/x-www-form-urlencoded' }) },
     signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
   }).end(form && String(new URLSearchParams(form)));
+  // A later failure also ends the response, where it is met.
+  sent.on('error', () => {});
   const [response] = (await once(sent, 'response')) as [IncomingMessage];
   const inHeaders = reasonInHeaders((name) => response.headers[name]?.toString());
   return { status: response.statusCode ?? 0, inHeaders, body: await text(response) };
