@@ -54,8 +54,10 @@ export interface DbtTarget {
   /** The same, from a setting that is a map. */
   textIn(map: string, name: string): string | undefined;
   required(name: string): string;
-  /** The variable that holds a secret. If the secret itself is written there, the user is told to set `instead`. */
-  secret(name: string, instead: string): string | undefined;
+  /** The variable that holds a secret. If the secret itself is written there, it is a `keptSecret`. */
+  secret(name: string, variable: string): string | undefined;
+  /** Nothing for init to copy. Its value is read when connecting, unless `variable` is set. */
+  keptSecret(name: string, variable: string): string | undefined;
   /** Tells the user that a setting was not copied. */
   noteIfSet(name: string, advice: string): void;
   refuse(reason: string): Problem;

@@ -1,6 +1,7 @@
 // From the config as written to the values in use: variables filled in, paths made absolute.
-import { homedir } from 'node:os';
+
 import { dirname, resolve } from 'node:path';
+import { fromHome } from '../adapters/home.ts';
 import { adapterOf, type Connection } from '../adapters/registry.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { LoadedConfig } from './load.ts';
@@ -34,7 +35,7 @@ export function withVariables<T>(loaded: Origin, setting: SettingPath, value: T)
 }
 
 function absolute({ path: configPath }: Origin, path: string): string {
-  return resolve(dirname(configPath), path.replace(/^~(?=$|[/\\])/, homedir));
+  return resolve(dirname(configPath), fromHome(path));
 }
 
 export function resolveConnection(origin: Origin, setting: SettingPath, written: EnvironmentConfig['old']): Connection {

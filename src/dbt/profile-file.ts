@@ -40,6 +40,9 @@ export async function readSettings(path: string): Promise<Settings> {
   }
 }
 
+/** Where dbt looks when the project has none. */
+export const usualProfiles = () => resolve(process.env.DBT_PROFILES_DIR || join(homedir(), '.dbt'), 'profiles.yml');
+
 /** Looks where dbt does. */
 export function findProfiles(projectFolder: string, profilesFolder = process.env.DBT_PROFILES_DIR): string {
   const folders = profilesFolder ? [resolve(profilesFolder)] : [projectFolder, join(homedir(), '.dbt')];

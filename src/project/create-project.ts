@@ -44,6 +44,12 @@ const noConfig = (path: string) => ({
   problem: (_: unknown, message: string) => new Problem('input', message),
 });
 
+/** Only the driver gets these. */
+async function withSecrets(connection: Connection): Promise<Connection> {
+  if (!('dbt_target' in connection)) return connection;
+  return (await import('../dbt/kept-secrets.ts')).withKeptSecrets(connection);
+}
+
 export async function projectIn(
   loaded: LoadedConfig,
   environment: string,
@@ -65,7 +71,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   const overrides = onlyTable !== undefined && given.columnOverrides ? { ...given, onlyTable: true } : given;
   // A variable that is not set is reported before anything is opened.
   if (loaded) configuredTables({ loaded, environment, overrides }, []);
-  const drivers = await onBoth((side) => openDriver(connections[side], memoryLimit));
+  const drivers = await onBoth(async (side) => openDriver(await withSecrets(connections[side]), memoryLimit));
   const closeDrivers = () => Promise.allSettled([drivers.old.close(), drivers.new.close()]);
   const dbt = manifestPath
     ? await (await import('./dbt.ts'))

@@ -11,7 +11,6 @@ import { openDriver } from '../../src/adapters/registry.ts';
 import { readDbtProject, readTargets } from '../../src/dbt/profiles.ts';
 import { tempDir } from '../support/duck.ts';
 import { PROXY_VARIABLES, startProxy } from '../support/proxy-server.ts';
-import { installCli, printing } from '../support/stand-in-cli.ts';
 import { makeCertificate } from '../warehouses/harness/engines.ts';
 import { listen, shutDown } from '../warehouses/harness/loopback.ts';
 
@@ -64,6 +63,16 @@ source_profile = keys
 role_arn = ${ROLE}
 source_profile = keys
 mfa_serial = arn:aws:iam::123456789012:mfa/me
+[profile named]
+role_arn = ${ROLE}
+source_profile = missing
+mfa_serial = arn:aws:iam::123456789012:mfa/me
+role_session_name = ann
+external_id = ours
+duration_seconds = 7200
+[profile beyond]
+role_arn = ${ROLE}
+source_profile = mfa
 [profile inspected]
 aws_access_key_id = KEYS
 aws_secret_access_key = x
@@ -122,30 +131,6 @@ describe('a role', () => {
     expect(await signIn(settings)).toMatchObject({ kind: 'input', message: expect.stringContaining('900 to 43200') });
   });
 
-  test('that needs MFA takes the session that `aws` keeps, also on the way to a further role', async () => {
-    const Expiration = new Date(Date.now() + 3_600_000);
-    const session = { AccessKeyId: 'MFA', SecretAccessKey: 'MFA-SECRET', SessionToken: 'x', Expiration };
-    const calls = installCli('aws', printing(session));
-    expect(await signIn({ profile: 'mfa' })).toBe('MFA');
-    expect(calls()).toEqual(['configure export-credentials --profile=mfa --format=process']);
-    expect([await signIn({ profile: 'mfa', assume_role_arn: ROLE }), assumed]).toMatchObject([
-      'ROLE',
-      [{ signer: 'MFA' }],
-    ]);
-  });
-
-  test.each([
-    [
-      'aws',
-      "read code || { echo 'Warning: Password input may be echoed. Enter MFA code:' >&2; exit 253; }",
-      /\(Enter MFA code:\).*multi-factor.*get-caller-identity --profile mfa/,
-    ],
-    ['other', '', /not on the PATH.*multi-factor/],
-  ])('that needs MFA says what to do if there is no such session, case %#', async (program, script, message) => {
-    installCli(program, script);
-    expect(await failure({ profile: 'mfa' })).toMatch(message);
-  });
-
   test.each([{ profile: 'role' }, { assume_role_arn: ROLE }])('that is denied quotes STS: %j', async (settings) => {
     refusals = [stsError(403, 'AccessDenied', 'User: me is not authorized to perform: sts:AssumeRole')];
     const message = await failure(settings);
@@ -174,6 +159,53 @@ describe('a role', () => {
     await shutDown(closed);
     expect(await failure({ profile: 'role' })).toMatch(/^Cannot reach .*STS.*refused the connection/);
   });
+});
+
+describe('a role that needs MFA', () => {
+  /** As `aws` leaves it once a code was entered. */
+  function keepSession(file: string, minutesLeft = 60) {
+    const cache = join(process.env.HOME, '.aws', 'cli', 'cache');
+    const Expiration = new Date(Date.now() + minutesLeft * 60_000).toISOString().replace(/\.\d+Z/, '+00:00');
+    const Credentials = { AccessKeyId: 'MFA', SecretAccessKey: 'MFA-SECRET', SessionToken: 'x', Expiration };
+    mkdirSync(cache, { recursive: true });
+    writeFileSync(join(cache, `${file}.json`), JSON.stringify({ Credentials }));
+  }
+  // The files that versions 1.45.11 and 2.9.19 of the CLI wrote for these profiles.
+  const FILES = { mfa: '56ee481f6d74dad6ef94e625238c863cbe5241fb', named: 'f5a92c898bfae1d0e11ce90a31207a0536627261' };
+
+  test.each(Object.entries(FILES))('takes the session that `aws` keeps for %s', async (profile, file) => {
+    keepSession(file);
+    expect([await signIn({ profile }), assumed]).toEqual(['MFA', []]);
+  });
+
+  test.each([{ profile: 'beyond' }, { profile: 'mfa', assume_role_arn: ROLE }])('leads on to %j', async (settings) => {
+    keepSession(FILES.mfa);
+    expect([await signIn(settings), assumed]).toMatchObject(['ROLE', [{ signer: 'MFA' }]]);
+  });
+
+  test.each([
+    ['mfa', 'mfa'],
+    ['beyond', 'mfa'],
+    ['named', 'named'],
+  ])('says what to do when %s has no session, or one that has expired', async (profile, needy) => {
+    keepSession(FILES.mfa, -1);
+    expect(await failure({ profile })).toMatch(new RegExp(`multi-factor.*get-caller-identity --profile ${needy}`));
+  });
+
+  test('as the default profile gives way to keys in variables', async () => {
+    writeFileSync(join(process.env.HOME, '.aws', 'config'), PROFILES.replace('[profile mfa]', '[default]'));
+    keepSession(FILES.mfa);
+    expect(await signIn()).toBe('test');
+    vi.stubEnv('AWS_ACCESS_KEY_ID', undefined);
+    expect(await signIn()).toBe('MFA');
+  });
+});
+
+test("the connection's own keys come before the chain, and only as a pair", async () => {
+  const keys = { access_key_id: 'OWN', secret_access_key: 'OWN-SECRET' };
+  expect(await signIn({ ...keys, profile: 'keys' })).toBe('OWN');
+  expect([await signIn({ ...keys, assume_role_arn: ROLE }), assumed]).toMatchObject(['ROLE', [{ signer: 'OWN' }]]);
+  expect(await failure({ access_key_id: 'OWN' })).toMatch(/needs both/);
 });
 
 test("SSO's refusal is quoted, and its dropped line is tried again", async () => {

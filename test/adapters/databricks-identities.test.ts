@@ -1,108 +1,15 @@
-// Sign-ins that another provider vouches for, against stand-ins for Entra ID and GitHub on loopback.
-import { readFileSync } from 'node:fs';
-import { createServer } from 'node:https';
+// Sign-ins that a CI job or an editor vouches for.
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { afterAll, beforeEach, describe, expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { scratch } from '../support/cli.ts';
-import { startProxy } from '../support/proxy-server.ts';
-import { installCli, printing } from '../support/stand-in-cli.ts';
 import { TOKEN } from '../warehouses/harness/databricks-gateway.ts';
-import { listen, shutDown } from '../warehouses/harness/loopback.ts';
 import { IDENTITY_TOKEN, SERVICE_PRINCIPAL } from '../warehouses/harness/oauth-server.ts';
-import { setVariables, useGateway } from './databricks-support.ts';
+import { useProviders } from './identity-providers.ts';
 
-const { gateway, tls, outcome: withSettings } = await useGateway();
+const { gateway, provider, proxy, secure, plain, github, outcome } = await useProviders();
 const { client_id } = SERVICE_PRINCIPAL;
-const AZURE_DATABRICKS = '2ff814a6-3304-4ab8-85cb-cd0e6f879c1d';
-
-/** The provider's coming answers, and what it was asked. */
-let answers: [number, object][];
-let asked: object[];
-const provider = createServer(
-  { key: readFileSync(tls.key), cert: readFileSync(tls.certificate) },
-  async (request, response) => {
-    const { pathname, searchParams } = new URL(request.url, 'https://provider');
-    const fields = Object.fromEntries([...searchParams, ...new URLSearchParams(await text(request))]);
-    asked.push({ pathname, ...fields, authorization: request.headers.authorization });
-    const [status, body] = answers.shift() ?? [404, {}];
-    response.writeHead(status).end(JSON.stringify(body));
-  },
-);
-const address = `127.0.0.1:${await listen(provider)}`;
-afterAll(() => shutDown(provider));
-beforeEach(() => {
-  [answers, asked] = [[], []];
-  setVariables({ AZURE_AUTHORITY_HOST: `https://${address}/` });
-});
-
-function outcome(profile: object, variables = {}) {
-  const lines = Object.entries({ host: gateway.host, ...profile }).map((pair) => pair.join(' = '));
-  setVariables({ HOME: scratch({ '.databrickscfg': `[DEFAULT]\n${lines.join('\n')}` }), ...variables });
-  return withSettings({ host: undefined, token: undefined });
-}
-
-test('`az login` is enough, and az is asked once', async () => {
-  const calls = installCli('az', printing({ accessToken: TOKEN, expiresOn: '2999-01-01 10:00:00.000000' }));
-  expect(await outcome({ auth_type: 'azure-cli', azure_tenant_id: 'acme' })).toBe('signed in');
-  expect(calls()).toEqual([`account get-access-token --resource=${AZURE_DATABRICKS} --output=json --tenant=acme`]);
-});
-
-describe('an Entra ID principal', () => {
-  const PRINCIPAL = { azure_tenant_id: 'acme', azure_client_id: 'robot', azure_client_secret: 'SECRET-VALUE' };
-  const VARIABLES = { ARM_TENANT_ID: 'acme', ARM_CLIENT_ID: 'robot', ARM_CLIENT_SECRET: 'SECRET-VALUE' };
-  const GRANTED: [number, object] = [200, { access_token: TOKEN, expires_in: 3599 }];
-
-  test.each([
-    [PRINCIPAL, {}],
-    [{}, { ...VARIABLES, DATABRICKS_HOST: gateway.host, DATABRICKS_AUTH_TYPE: 'azure-client-secret' }],
-  ])('signs in, from a profile or variables: case %#', async (profile, variables) => {
-    answers = [GRANTED];
-    expect(await outcome(profile, variables)).toBe('signed in');
-    const form = { client_id: 'robot', client_secret: 'SECRET-VALUE', scope: `${AZURE_DATABRICKS}/.default` };
-    expect(asked).toEqual([{ pathname: '/acme/oauth2/v2.0/token', grant_type: 'client_credentials', ...form }]);
-  });
-
-  test('goes through the proxy, and waits out a failure', async ({ onTestFinished }) => {
-    const proxy = await startProxy();
-    onTestFinished(() => proxy.close());
-    answers = [[503, {}], GRANTED];
-    expect(await outcome(PRINCIPAL, { HTTPS_PROXY: proxy.url })).toBe('signed in');
-    expect(proxy.seen).toContain(address);
-  });
-
-  test('asks again when the line drops in the middle of the answer', async () => {
-    provider.prependOnceListener('request', (request, response) => {
-      response.end = () => response.write('{"access', () => setTimeout(() => request.socket.destroy(), 50));
-    });
-    answers = [GRANTED, GRANTED];
-    expect([await outcome(PRINCIPAL), answers]).toEqual(['signed in', []]);
-  });
-
-  test('that is refused is told why, without its secret', async () => {
-    answers = [[401, { error: 'invalid_client', error_description: 'AADSTS7000222: SECRET-VALUE is expired.' }]];
-    expect(await outcome(PRINCIPAL)).toMatch(/HTTP 401: invalid_client: AADSTS7000222: … is expired/);
-  });
-
-  test("is not taken from another tool's variables", async () => {
-    expect(await outcome({ host: '127.0.0.1:1' }, { ...VARIABLES, DATABRICKS_HOST: gateway.host })).toMatch(
-      /No Databricks credentials/,
-    );
-    expect(asked).toEqual([]);
-  });
-
-  test('names the setting that it lacks', async () => {
-    expect(await outcome({ azure_client_id: 'robot', azure_client_secret: 'x' })).toMatch(
-      /`azure_tenant_id`.*ARM_TENANT_ID/,
-    );
-  });
-});
 
 describe('a federated identity', () => {
-  const GITHUB = {
-    ACTIONS_ID_TOKEN_REQUEST_URL: `https://${address}/id?api-version=2`,
-    ACTIONS_ID_TOKEN_REQUEST_TOKEN: 'SECRET-VALUE',
-  };
   const inFile = (token: string) => join(scratch({ token: `${token}\n` }), 'token');
 
   test.each([
@@ -126,15 +33,54 @@ describe('a federated identity', () => {
     [undefined, `https://${gateway.host}/oidc/v1/token`],
     ['acme', 'acme'],
   ])("comes from GitHub with a job's variables alone, for the audience %s", async (given, audience) => {
-    answers = [[200, { value: IDENTITY_TOKEN }]];
+    provider.answers = [[200, { value: IDENTITY_TOKEN }]];
     const job = { DATABRICKS_HOST: gateway.host, DATABRICKS_AUTH_TYPE: 'github-oidc', DATABRICKS_CLIENT_ID: client_id };
-    expect(await outcome({}, { ...GITHUB, ...job, DATABRICKS_TOKEN_AUDIENCE: given })).toBe('signed in');
-    expect(asked).toEqual([{ pathname: '/id', 'api-version': '2', audience, authorization: 'Bearer SECRET-VALUE' }]);
+    expect(await outcome({}, { ...github, ...job, DATABRICKS_TOKEN_AUDIENCE: given })).toBe('signed in');
+    expect(provider.asked).toMatchObject([
+      { pathname: '/id', 'api-version': '2', audience, authorization: 'Bearer SECRET-VALUE' },
+    ]);
+  });
+
+  test('comes from Azure DevOps', async () => {
+    provider.answers = [[200, { oidcToken: IDENTITY_TOKEN }]];
+    const job = {
+      SYSTEM_ACCESSTOKEN: 'SECRET-VALUE',
+      SYSTEM_TEAMFOUNDATIONCOLLECTIONURI: `${secure}/acme/`,
+      ...{ SYSTEM_TEAMPROJECTID: 'shop', SYSTEM_HOSTTYPE: 'build', SYSTEM_PLANID: 'p', SYSTEM_JOBID: 'j' },
+    };
+    expect(await outcome({ auth_type: 'azure-devops-oidc', client_id }, job)).toBe('signed in');
+    const pathname = '/acme/shop/_apis/distributedtask/hubs/build/plans/p/jobs/j/oidctoken';
+    expect(provider.asked).toMatchObject([{ method: 'POST', pathname, authorization: 'Bearer SECRET-VALUE' }]);
+  });
+
+  test.each([
+    github,
+    { DATABRICKS_OIDC_TOKEN: IDENTITY_TOKEN },
+    { DATABRICKS_OIDC_TOKEN_FILEPATH: inFile(IDENTITY_TOKEN) },
+  ])('is found with no type set: case %#', async (job) => {
+    provider.answers = [[200, { value: IDENTITY_TOKEN }]];
+    const variables = { DATABRICKS_HOST: gateway.host, DATABRICKS_CLIENT_ID: client_id, ...job };
+    expect(await outcome(undefined, variables)).toBe('signed in');
+  });
+
+  test("is not tried beside a token, or for another workspace's variables", async () => {
+    const job = { DATABRICKS_HOST: gateway.host, DATABRICKS_TOKEN: TOKEN, ...github };
+    expect([await outcome(undefined, job), provider.asked]).toEqual(['signed in', []]);
+    const foreign = {
+      DATABRICKS_HOST: '127.0.0.1:1',
+      DATABRICKS_TOKEN: undefined,
+      DATABRICKS_OIDC_TOKEN: IDENTITY_TOKEN,
+    };
+    expect(await outcome(undefined, { ...foreign, DATABRICKS_CLIENT_ID: client_id }, { host: gateway.host })).toMatch(
+      /No Databricks credentials/,
+    );
+    expect([provider.asked, gateway.oauth.grants]).toEqual([[], []]);
   });
 
   test.each([
     [{ auth_type: 'github-oidc' }, /id-token: write/],
-    [{ auth_type: 'env-oidc' }, /no identity token in DATABRICKS_OIDC_TOKEN/],
+    [{ auth_type: 'azure-devops-oidc' }, /System.AccessToken/],
+    [{ auth_type: 'env-oidc' }, /no identity token in the variable DATABRICKS_OIDC_TOKEN/],
     [{ auth_type: 'file-oidc' }, /DATABRICKS_OIDC_TOKEN_FILEPATH/],
     [
       { auth_type: 'file-oidc', databricks_id_token_filepath: inFile('SECRET-VALUE') },
@@ -150,4 +96,29 @@ describe('a federated identity', () => {
       /IP ACL/,
     );
   });
+});
+
+describe("an editor's metadata service", () => {
+  const terminal = { DATABRICKS_HOST: gateway.host, DATABRICKS_METADATA_SERVICE_URL: `${plain}/SECRET-VALUE` };
+
+  test.each(['metadata-service', undefined])('is asked once, and past the proxy, with the type %s', async (type) => {
+    provider.answers = [[200, { access_token: TOKEN, expires_on: Date.now() / 1000 + 3600 }]];
+    expect(await outcome(undefined, { ...terminal, DATABRICKS_AUTH_TYPE: type })).toBe('signed in');
+    const headers = { 'x-databricks-host': `https://${gateway.host}`, 'x-databricks-metadata-version': '1' };
+    expect(provider.asked).toMatchObject([{ pathname: '/SECRET-VALUE', ...headers }]);
+    expect(new Set(proxy.seen)).toEqual(new Set([gateway.host]));
+  });
+
+  test('that refuses is quoted without its secret path, and one elsewhere is not asked', async () => {
+    provider.answers = [[404, { message: 'No session at /SECRET-VALUE' }]];
+    expect(await outcome(undefined, terminal)).toMatch(/HTTP 404: No session at \/….*open a new terminal/);
+    const elsewhere = { DATABRICKS_METADATA_SERVICE_URL: 'http://127.0.0.2:1/SECRET-VALUE' };
+    expect(await outcome(undefined, elsewhere)).toMatch(/must be an address on localhost/);
+  });
+});
+
+test('a type that is not supported is named when nothing else signs in', async () => {
+  const variables = { DATABRICKS_HOST: gateway.host, DATABRICKS_AUTH_TYPE: 'basic' };
+  expect(await outcome(undefined, variables)).toContain('DATABRICKS_AUTH_TYPE=basic is not supported');
+  expect(await outcome(undefined, { DATABRICKS_TOKEN: TOKEN })).toBe('signed in');
 });

@@ -98,7 +98,7 @@ test.each([
   ['a name that is not there', `[prod]\n${HERE}`, { profile: 'prd' }, {}, /no profile "prd".*It has: prod\./],
   ['a file that is not there', '', { profile: 'a' }, { DATABRICKS_CONFIG_FILE: '~/gone' }, /Cannot read .*gone/],
   ['two for one host', `[a]\n${HERE}\n[b]\n${HERE}`, { host: gateway.host }, {}, /a, b.*Set `profile`/],
-  ['another way to sign in', `[DEFAULT]\n${HOST}\nauth_type = azure-msi`, {}, {}, /azure-msi, which driftscope cannot/],
+  ['another way to sign in', `[DEFAULT]\n${HOST}\nauth_type = basic`, {}, {}, /basic, which driftscope cannot/],
 ])('nothing is sent with %s', async (_, file, settings, variables, message) => {
   expect(await outcome(file, settings, variables)).toMatch(message);
   expect(gateway.calls).toEqual([]);

@@ -1,6 +1,7 @@
 import { inspect } from 'node:util';
 import { afterAll, afterEach, beforeEach, expect, vi } from 'vitest';
 import { openDriver } from '../../src/adapters/registry.ts';
+import { IDENTITY_VARIABLES } from '../support/cli.ts';
 import { tempDir } from '../support/duck.ts';
 import { PROXY_VARIABLES } from '../support/proxy-server.ts';
 import { HTTP_PATH, startDatabricksGateway, TOKEN } from '../warehouses/harness/databricks-gateway.ts';
@@ -11,12 +12,12 @@ export function setVariables(variables: Record<string, string | undefined>) {
 }
 
 /** A gateway with no Spark behind it, on a machine with an empty home folder and no Databricks or proxy variables. */
-export async function useGateway() {
-  const tls = await makeCertificate(tempDir());
+export async function useGateway(furtherNames: string[] = []) {
+  const tls = await makeCertificate(tempDir(), furtherNames);
   const gateway = await startDatabricksGateway(tls);
   afterAll(() => gateway.close());
   beforeEach(() => {
-    const own = Object.keys(process.env).filter((name) => /^(DATABRICKS|ARM|ACTIONS_ID)_/.test(name));
+    const own = Object.keys(process.env).filter((name) => IDENTITY_VARIABLES.test(name));
     for (const name of [...own, ...PROXY_VARIABLES]) vi.stubEnv(name, undefined);
     vi.stubEnv('HOME', tempDir());
   });

@@ -143,7 +143,11 @@ test.each([
   ['', { http_scheme: 'http' }, []],
   ['method: none, http_scheme: https, cert: true', {}, []],
   [`method: ldap, password: "{{ env_var('PW') }}", cert: ca.pem`, { password: `\${PW}`, ca_file: 'ca.pem' }, []],
-  ['method: ldap, password: SECRET, http_scheme: http, cert: false', {}, [/TRINO_PASSWORD/, /always verified/]],
+  [
+    'method: ldap, password: SECRET, http_scheme: http, cert: false',
+    { dbt_target: 'shop.t', dbt_profiles: expect.stringMatching(/profiles.yml$/) },
+    [/TRINO_PASSWORD/, /always verified/],
+  ],
   ['method: kerberos, password: SECRET, roles: { hive: admin }', {}, [/roles/, /method/]],
 ])("dbt's target with { %s }", async (fields, expected, notes) => {
   const target = `type: trino, host: h, port: 8443, user: ann, database: hive, schema: sales, ${fields}`;

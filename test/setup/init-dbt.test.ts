@@ -68,7 +68,9 @@ test.each([
   const cwd = project(profiles);
   const { code, stderr } = await init(cwd, '--no-check');
   expect(code).toBe(0);
-  expect(stderr).toContain('The token in profiles.yml was not copied. Set DATABRICKS_TOKEN.');
+  expect(stderr).toContain(
+    'The token in profiles.yml was not copied. It is read from there, unless DATABRICKS_TOKEN is set.',
+  );
   expect(configIn(cwd) + stderr).not.toContain('SECRET-');
   const { environments, dbt, tables } = parse(configIn(cwd));
   expect(environments.prod).toEqual({
@@ -79,6 +81,8 @@ test.each([
       database: `analytics_\${STAGE}`,
       workgroup: 'etl',
       output_location: 's3://bucket/results/',
+      dbt_target: 'shop.legacy',
+      dbt_profiles: 'dbt/profiles.yml',
     },
     new: {
       type: 'databricks',
@@ -87,6 +91,8 @@ test.each([
       catalog: 'hive_metastore',
       schema: '007',
       auth: 'token',
+      dbt_target: 'shop.lake',
+      dbt_profiles: 'dbt/profiles.yml',
     },
   });
   expect(dbt).toEqual({ manifest: 'dbt/target/manifest.json' });
@@ -133,6 +139,10 @@ test.each([
   [`token: "\${SECRET}"`, { token: undefined }],
   ['auth_type: oauth, client_id: app, client_secret: SECRET', { auth: 'oauth-m2m', client_id: 'app' }],
   [`client_secret: "{{env_var('S')}}"`, { client_secret: `\${S}` }],
+  [
+    `auth_type: oauth, azure_client_id: app, azure_client_secret: "{{ env_var('S') }}"`,
+    { auth: 'azure-client-secret', azure_client_id: 'app', azure_client_secret: `\${S}` },
+  ],
   ['session_properties: { databricks.catalog: gold }', { catalog: 'gold' }],
   [`session_properties: { databricks.catalog: "{{ env_var('C') }}" }`, { catalog: `\${C}` }],
   ['session_properties: { ansi_mode: true }', { catalog: 'hive_metastore' }],

@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { afterAll } from 'vitest';
+import { afterAll, expect } from 'vitest';
 
 export const CLI = fileURLToPath(new URL('../../dist/cli.js', import.meta.url));
 
@@ -21,9 +21,14 @@ export function scratch(files: Record<string, string | Buffer> = {}) {
   return folder;
 }
 
+/** Those by which a machine or a CI job could sign in to Databricks. */
+export const IDENTITY_VARIABLES = /^(DATABRICKS|ARM|AZURE|IDENTITY|IMDS|MSI|GOOGLE|ACTIONS_ID)_|^SYSTEM_ACCESSTOKEN$/;
+
 /** An environment with a home of its own and none of the developer's warehouse settings. */
 export function isolatedEnv(extra: Record<string, string | undefined> = {}, home = scratch()) {
-  const inherited = Object.entries(process.env).filter(([name]) => !/^(AWS_|DATABRICKS_|XDG_|CI$)/.test(name));
+  const inherited = Object.entries(process.env).filter(
+    ([name]) => !/^(AWS_|XDG_|CI$)/.test(name) && !IDENTITY_VARIABLES.test(name),
+  );
   return {
     ...Object.fromEntries(inherited),
     HOME: home,
@@ -57,4 +62,11 @@ export function startCli(args: string[], { cwd = scratch(), env, home, input = '
 
 export function runCli(args: string[], options: CliOptions = {}) {
   return startCli(args, options).done;
+}
+
+/** The exit code, beside the fields of what the command printed as JSON. */
+export async function runJson(args: string[], options: CliOptions = {}) {
+  const { code, stdout, stderr } = await runCli([...args, '--format', 'json'], options);
+  expect(stdout, stderr).not.toBe('');
+  return { code, ...JSON.parse(stdout) };
 }

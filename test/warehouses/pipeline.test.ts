@@ -5,7 +5,7 @@ import { manifestText } from '../../src/demo/pipeline/manifest.ts';
 import { compiled, MODELS } from '../../src/demo/pipeline/models.ts';
 import { SOURCES } from '../../src/demo/pipeline/sources.ts';
 import { both, SIDES } from '../../src/model/sides.ts';
-import { runCli, scratch } from '../support/cli.ts';
+import { runJson, scratch } from '../support/cli.ts';
 import { writeParquet } from '../support/duck.ts';
 import { openWarehouses } from './harness/warehouses.ts';
 
@@ -49,14 +49,7 @@ async function build(side: string, models) {
   }
 }
 
-async function json(...args: string[]) {
-  const { code, stdout, stderr } = await runCli([...args, '--format', 'json'], {
-    cwd,
-    env: { DATABRICKS_TOKEN: token },
-  });
-  expect(stdout, stderr).not.toBe('');
-  return { code, ...JSON.parse(stdout) };
-}
+const json = (...args: string[]) => runJson(args, { cwd, env: { DATABRICKS_TOKEN: token } });
 
 beforeEach(() => {
   configure();

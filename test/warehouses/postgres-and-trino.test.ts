@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { manifestJson, model } from '../dbt/manifests.ts';
-import { runCli, scratch } from '../support/cli.ts';
+import { runCli, runJson, scratch } from '../support/cli.ts';
 import { tempDir, writeParquet } from '../support/duck.ts';
 import { expectFits, explorer, goTo, openTable } from '../ui/support.ts';
 import { usePostgres, useWarehouses } from './harness/fixture.ts';
@@ -71,21 +71,22 @@ describe.each([
     writeFileSync(join(cwd, `${side}.json`), manifest);
   }
 
-  async function json(...args: string[]) {
-    const { code, stdout, stderr } = await runCli([...args, '--format', 'json'], { cwd, env });
-    expect(stdout, stderr).not.toBe('');
-    return { code, ...JSON.parse(stdout) };
+  async function build(side: string, rate: number) {
+    const { execute } = ENGINES[engine[side]];
+    for (const [name, { sql }] of Object.entries(modelsAt(rate))) {
+      await execute(`DROP TABLE IF EXISTS ${name}`);
+      await execute(`CREATE TABLE ${name} AS ${sql}`);
+    }
   }
+
+  const json = (...args: string[]) => runJson(args, { cwd, env });
 
   beforeAll(async () => {
     for (const side of ['old', 'new']) {
-      const { execute, load } = ENGINES[engine[side]];
+      const { load } = ENGINES[engine[side]];
       for (const [name, select] of Object.entries({ ...TABLES.old, ...TABLES[side] }))
         await load(name, await writeParquet(join(tempDir(), `${name}.parquet`), select));
-      for (const [name, { sql }] of Object.entries(modelsAt(RATE[side]))) {
-        await execute(`DROP TABLE IF EXISTS ${name}`);
-        await execute(`CREATE TABLE ${name} AS ${sql}`);
-      }
+      await build(side, RATE[side]);
     }
   });
 
@@ -168,5 +169,41 @@ describe.each([
     terminal.press('t');
     await terminal.waitFor('> try fees', 'Compiled SQL, not the built table', 'PASS');
     expectFits(terminal);
+  });
+
+  test('the explorer watches a table until it is fixed, opens the saved runs, and writes a waiver', async ({
+    onTestFinished,
+  }) => {
+    onTestFinished(() => build('new', RATE.new));
+    const terminal = explorer([], { cwd, env });
+    await terminal.waitFor('a run all');
+    terminal.press('a');
+    await terminal.waitFor('4 FAIL', '1 PASS', 'w watch');
+    terminal.press('w', '0.1', 'enter');
+    await terminal.waitFor('Watching: round');
+    await build('new', RATE.old);
+    await terminal.waitFor('2 FAIL', '3 PASS', /fees .*fixed/);
+    expectFits(terminal);
+    terminal.press('w');
+    await terminal.waitFor('w watch');
+
+    terminal.press('esc', 'h');
+    await terminal.waitFor('saved runs', '4 FAIL · 1 PASS');
+    terminal.press('G', 'enter');
+    await terminal.waitFor('Nothing here is live', 'shop_fees');
+    expectFits(terminal);
+
+    terminal.press('esc', 'esc');
+    await openTable(terminal, 'orders', 'FAIL');
+    await goTo(terminal, 'price');
+    terminal.press('W', 'Lyon adds tax', 'enter', 'enter');
+    await terminal.waitFor(/Most that a row may be off.*\d/);
+    terminal.press('enter', 'enter', 'finance', 'enter');
+    await terminal.waitFor('enter write');
+    expectFits(terminal);
+    terminal.press('enter');
+    await terminal.waitFor('Waiver applied for price');
+    const { tables } = await json('compare', '--table', 'orders');
+    expect(JSON.stringify(tables[0].waivers)).toContain('Lyon adds tax');
   });
 });

@@ -39,7 +39,7 @@ const PGPASS = {
 test('the PG variables stand in for every setting', async () => {
   const { host, port, user, database, ca_file } = connection;
   const none = { host: undefined, port: undefined, user: undefined, database: undefined, ca_file: undefined };
-  const env = { PGHOST: host, PGPORT: String(port), PGUSER: user, PGDATABASE: database, PGSSLROOTCERT: ca_file };
+  const env = { PGHOST: host, PGPORT: ` ${port} `, PGUSER: user, PGDATABASE: database, PGSSLROOTCERT: ca_file };
   expect(await doctor(none, { ...env, PGPASSWORD: PASSWORD })).toMatch(CONNECTED);
   expect(await doctor(none, { PGSERVICE: 'prod' })).toContain('service files are not read');
 });
@@ -105,8 +105,7 @@ test("init takes dbt's targets without their password, and the commands run on t
       sources: {},
     }),
   });
-  const run = (...args: string[]) =>
-    runCli(args, { cwd, env: { ...UNSET, HOME: cwd, PGPASSWORD: PASSWORD, MINE: PASSWORD } });
+  const run = (...args: string[]) => runCli(args, { cwd, env: { ...UNSET, HOME: cwd, MINE: PASSWORD } });
   const init = await run('init', '--dbt', '.', '--old-target', 'was', '--new-target', 'is');
   expect(init).toMatchObject({
     code: 0,

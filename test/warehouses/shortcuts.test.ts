@@ -1,6 +1,17 @@
 // Work that is saved on Trino and Spark, with the same results as DuckDB gives.
 import { expect, test } from 'vitest';
-import { columnOf, compareSelects, differingOf, IN_SQL, noise, pinned, verdictsOf } from '../support/compare.ts';
+import { createComparison } from '../../src/comparison/comparison.ts';
+import {
+  columnOf,
+  compareSelects,
+  differingOf,
+  IN_SQL,
+  never,
+  noise,
+  openFile,
+  pinned,
+  verdictsOf,
+} from '../support/compare.ts';
 import { useWarehouses } from './harness/fixture.ts';
 
 const warehouses = await useWarehouses();
@@ -78,4 +89,26 @@ test('in stacks of every type, over 100 columns in all, one wrong cell is laid t
   const result = await warehouses.compare({ name: 'stacked', ...pinned('id') });
   const wrong = columns.filter(({ isLast }) => isLast).map(({ name }) => [name, 1]);
   expect(differingOf(result)).toEqual(Object.fromEntries(wrong));
+});
+
+test("in the wider stacks of a large table on Trino, each column has DuckDB's figures and its own wrong cell", async () => {
+  const table = (error: string) => {
+    const cells = Array.from({ length: 27 }, (_, at) => {
+      const value = `(i * ${at + 3}) % 1009 + ${[11, 12, 26].includes(at) ? error : 0}`;
+      return `CASE WHEN i % 29 <> ${at} THEN ${at < 13 ? value : `((${value}) / 4)::DECIMAL(18, 2)`} END AS c${at}`;
+    });
+    return `SELECT i AS id, ${cells} FROM range(500000) t(i)`;
+  };
+  const [old, next] = [table('0'), table('(i = 28)::INT')];
+  await warehouses.load(['trino'], 'large', old);
+  const drivers = {
+    old: await warehouses.open('trino'),
+    new: await openFile(await warehouses.load([], 'large', next)),
+  };
+  const result = await createComparison(drivers, { name: 'large', ...pinned('id') }).run(never);
+  expect(differingOf(result)).toEqual({ c11: 1, c12: 1, c26: 1 });
+  const figures = ({ columns }) =>
+    columns.map(({ old: { sum, trimmed_sum, min, max, nulls } }) => ({ sum, trimmed_sum, min, max, nulls }));
+  expect(figures(result)).toEqual(figures(await compareSelects(old, next, pinned('id'))));
+  expect(columnOf(result, 'c26').old.trimmed_sum).toBeTruthy();
 });

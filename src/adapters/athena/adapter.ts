@@ -20,7 +20,8 @@ export const athena: Adapter<AthenaConnection> = {
 };
 
 function fromDbt(target: DbtTarget): AthenaConnection {
-  target.noteIfSet('aws_secret_access_key', 'Use an AWS profile, or set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.');
+  // The three belong together, and are often variables that default to nothing.
+  const key = (name: string) => target.keptSecret(`aws_${name}`, 'AWS_ACCESS_KEY_ID');
   return {
     type: 'athena',
     region: target.text('region_name'),
@@ -29,6 +30,9 @@ function fromDbt(target: DbtTarget): AthenaConnection {
     database: target.required('schema'),
     workgroup: target.text('work_group'),
     profile: target.text('aws_profile_name'),
+    access_key_id: key('access_key_id'),
+    secret_access_key: key('secret_access_key'),
+    session_token: key('session_token'),
     assume_role_arn: target.text('assume_role_arn'),
     assume_role_external_id: target.text('assume_role_external_id'),
     assume_role_session_name: target.text('assume_role_session_name'),

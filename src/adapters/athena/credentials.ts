@@ -1,11 +1,11 @@
-import { homedir } from 'node:os';
 import type { AthenaClientConfig } from '@aws-sdk/client-athena';
 import { fromNodeProviderChain, fromTemporaryCredentials } from '@aws-sdk/credential-providers';
 import { getProfileName, parseKnownFiles } from '@smithy/core/config';
-import { messageOf, Problem } from '../../model/errors.ts';
+import { Problem } from '../../model/errors.ts';
+import { fromHome } from '../home.ts';
 import type { Agent } from '../remote/agent.ts';
-import { askCli } from '../remote/cli.ts';
 import type { PemFile } from '../remote/pem.ts';
+import { mfaSession } from './mfa-session.ts';
 import type { AthenaConnection } from './settings.ts';
 
 const SIGN_IN_TIMEOUT_MS = 10_000;
@@ -28,24 +28,7 @@ export function clientOptions(agent: Agent, requestTimeout: number) {
 export async function authorityOf({ profile }: AthenaConnection): Promise<PemFile | undefined> {
   if (process.env.AWS_CA_BUNDLE) return { path: process.env.AWS_CA_BUNDLE, namedBy: 'AWS_CA_BUNDLE' };
   const path = (await parseKnownFiles({ ignoreCache: true }))[getProfileName({ profile })]?.ca_bundle;
-  return path ? { path: path.replace(/^~(?=[/\\])/, homedir), namedBy: "the AWS profile's ca_bundle" } : undefined;
-}
-
-/** `aws` keeps the session that a multi-factor code opened, until it expires. */
-function sessionOfCli(profile: string) {
-  return askCli(
-    {
-      name: 'The AWS CLI',
-      command: ['aws', 'configure', 'export-credentials', `--profile=${profile}`, '--format=process'],
-      noise: /^.*input may be echoed\./s,
-      install: 'The profile needs a multi-factor code. Install version 2.9 or newer.',
-      signIn: `The profile needs a multi-factor code. Enter one at \`aws sts get-caller-identity --profile ${profile}\`, with version 2.9 or newer, then try again.`,
-    },
-    ({ AccessKeyId: accessKeyId, SecretAccessKey: secretAccessKey, SessionToken, Expiration }) =>
-      typeof accessKeyId === 'string' && typeof secretAccessKey === 'string'
-        ? { accessKeyId, secretAccessKey, sessionToken: String(SessionToken), expiration: new Date(String(Expiration)) }
-        : undefined,
-  );
+  return path ? { path: fromHome(path), namedBy: "the AWS profile's ca_bundle" } : undefined;
 }
 
 function roleSeconds({ assume_role_duration_seconds: given }: AthenaConnection): number | undefined {
@@ -55,17 +38,34 @@ function roleSeconds({ assume_role_duration_seconds: given }: AthenaConnection):
   throw new Problem('input', '`assume_role_duration_seconds` must be a number from 900 to 43200.');
 }
 
-/** The standard chain, and then the connection's role. Both are renewed before they expire. */
-export function credentialsFor(connection: AthenaConnection, agent: Agent): AthenaClientConfig['credentials'] {
-  const { profile, assume_role_arn, assume_role_external_id, assume_role_session_name } = connection;
-  const clientConfig = clientOptions(agent, SIGN_IN_TIMEOUT_MS);
+function keysOf({ access_key_id, secret_access_key, session_token }: AthenaConnection) {
+  if (access_key_id && secret_access_key) {
+    return { accessKeyId: access_key_id, secretAccessKey: secret_access_key, sessionToken: session_token };
+  }
+  if (!access_key_id && !secret_access_key) return undefined;
+  throw new Problem('input', 'Athena needs both `access_key_id` and `secret_access_key`, or neither.');
+}
+
+/** The connection's keys, or else the standard chain. */
+function ownCredentials(connection: AthenaConnection, clientConfig: ReturnType<typeof clientOptions>) {
+  const { profile } = connection;
+  const keys = keysOf(connection);
   // `ignoreCache` lets a new client see credentials that were renewed on disk meanwhile.
   const chain = fromNodeProviderChain({ profile, ignoreCache: true, logger, clientConfig });
-  const own: typeof chain = (caller) =>
-    chain(caller).catch((error: unknown) => {
-      if (!/^Profile .* requires multi-factor/.test(messageOf(error))) throw error;
-      return sessionOfCli(getProfileName({ profile }));
-    });
+  const own: typeof chain = async (caller) => {
+    if (keys) return keys;
+    const takesVariables = !profile && !process.env.AWS_PROFILE && process.env.AWS_ACCESS_KEY_ID;
+    const profiles = takesVariables ? {} : await parseKnownFiles({ ignoreCache: true });
+    return (mfaSession(getProfileName({ profile }), profiles, clientConfig) ?? chain)(caller);
+  };
+  return own;
+}
+
+/** One's own, and then the connection's role. Both are renewed before they expire. */
+export function credentialsFor(connection: AthenaConnection, agent: Agent): AthenaClientConfig['credentials'] {
+  const { assume_role_arn, assume_role_external_id, assume_role_session_name } = connection;
+  const clientConfig = clientOptions(agent, SIGN_IN_TIMEOUT_MS);
+  const own = ownCredentials(connection, clientConfig);
   if (!assume_role_arn) return own;
   const params = {
     RoleArn: assume_role_arn,

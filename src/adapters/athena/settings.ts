@@ -1,4 +1,4 @@
-import { maxConcurrentQueries } from '../remote/settings.ts';
+import { dbtSecrets, maxConcurrentQueries } from '../remote/settings.ts';
 import { type ConnectionOf, FLAG_ONLY, type Settings } from '../settings.ts';
 
 export const settings = {
@@ -26,6 +26,10 @@ export const settings = {
     value: (is) => is.address,
     init: FLAG_ONLY,
   },
+  access_key_id: { kind: 'secret', description: 'A variable that holds a key id, to use in place of the chain.' },
+  secret_access_key: { kind: 'secret', description: "A variable that holds that key's secret." },
+  session_token: { kind: 'secret', description: 'A variable that holds the session token of a temporary key.' },
+  ...dbtSecrets,
   assume_role_arn: { description: 'A role to take on with those credentials.', init: FLAG_ONLY },
   assume_role_external_id: {
     description: "The external id that the role's trust policy asks for.",

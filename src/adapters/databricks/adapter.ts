@@ -7,7 +7,7 @@ export const databricks: Adapter<DatabricksConnection> = {
   open: async (connection) => (await import('./databricks-driver.ts')).createDatabricksDriver(connection),
   home: ({ catalog = '', schema }) => ({ catalog: catalog.toLowerCase(), schema }),
   placeVariables: ['DATABRICKS_HOST', 'DATABRICKS_CONFIG_PROFILE', 'DATABRICKS_CONFIG_FILE'],
-  externalPackages: ['@databricks/sql', 'proxy-agent'],
+  externalPackages: ['@databricks/sql', '@azure/msal-node', 'google-auth-library', 'proxy-agent'],
   init: { label: 'Databricks', usualSide: 'new', secretsFrom: 'the DATABRICKS_* variables or ~/.databrickscfg' },
   dbt: {
     types: ['databricks', 'spark', 'glue'],
@@ -20,10 +20,6 @@ export const databricks: Adapter<DatabricksConnection> = {
 };
 
 function fromDbt(target: DbtTarget): DatabricksConnection {
-  target.noteIfSet(
-    'azure_client_secret',
-    'Set DATABRICKS_AUTH_TYPE=azure-client-secret, ARM_TENANT_ID, ARM_CLIENT_ID and ARM_CLIENT_SECRET.',
-  );
   const place = {
     type: 'databricks',
     host: target.text('host'),
@@ -35,9 +31,18 @@ function fromDbt(target: DbtTarget): DatabricksConnection {
     schema: target.required('schema'),
   } as const;
   if (target.has('token')) return { ...place, auth: 'token', token: target.secret('token', 'DATABRICKS_TOKEN') };
+  if (target.has('azure_client_secret')) {
+    const azure_client_secret = target.secret('azure_client_secret', 'ARM_CLIENT_SECRET');
+    return {
+      ...place,
+      auth: 'azure-client-secret',
+      azure_client_id: target.text('azure_client_id'),
+      azure_client_secret,
+    };
+  }
   if (target.has('client_secret')) {
     const client_secret = target.secret('client_secret', 'DATABRICKS_CLIENT_SECRET');
     return { ...place, auth: 'oauth-m2m', client_id: target.text('client_id'), client_secret };
   }
-  return { ...place, auth: target.has('auth_type') && !target.has('azure_client_secret') ? 'browser' : undefined };
+  return { ...place, auth: target.has('auth_type') ? 'browser' : undefined };
 }

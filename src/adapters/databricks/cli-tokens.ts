@@ -1,6 +1,6 @@
 // Tokens of a sign-in that `databricks auth login` or `az login` made. Each CLI stores them in a form of its own.
-import { askCli } from '../remote/cli.ts';
-import { AZURE_APPLICATION } from './identity-tokens.ts';
+import { askCli } from './ask-cli.ts';
+import { AZURE_APPLICATION } from './azure-tokens.ts';
 import { type Token, tokenOf } from './tokens.ts';
 import { variable } from './variables.ts';
 

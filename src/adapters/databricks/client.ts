@@ -34,11 +34,11 @@ export async function createClient(connection: DatabricksConnection): Promise<Cl
   const workspace = await findWorkspace(connection);
   const { url } = workspace;
   const path = await warehousePath(connection, workspace);
-  const credentials = await findCredentials(connection, workspace);
+  const candidates = await findCredentials(connection, workspace);
   const proxy = proxyFor(url);
   const agent = new Agent(caFileOf(connection));
   const vendor = new VendorClient(agent);
-  const signIn = createSignIn(url, credentials, vendor, agent);
+  const signIn = createSignIn(url, candidates, vendor, agent);
   await vendor.connect({
     host: url.hostname,
     port: Number(url.port || 443),
@@ -62,7 +62,7 @@ export async function createClient(connection: DatabricksConnection): Promise<Cl
       return await request();
     } catch (error) {
       if (error instanceof Problem) throw error.reworded(signIn.withoutSecrets);
-      const problem = explainCall(error, signIn.withoutSecrets(await reasonOf(error)), peer, credentials.auth);
+      const problem = explainCall(error, signIn.withoutSecrets(await reasonOf(error)), peer, signIn.auth());
       if (problem instanceof Setback && problem.reason === 'signing in') signIn.rejected();
       throw problem;
     }
@@ -71,7 +71,7 @@ export async function createClient(connection: DatabricksConnection): Promise<Cl
   return {
     call,
     signIn: () => call(signIn.authenticate),
-    signsInByBrowser: credentials.auth === 'browser',
+    signsInByBrowser: signIn.auth() === 'browser',
     async openSession() {
       const configuration = path.includes('protocolv1/') ? CLUSTER_PARAMETERS : WAREHOUSE_PARAMETERS;
       const namespace = { initialCatalog: connection.catalog, initialSchema: connection.schema };

@@ -3,7 +3,7 @@ import { Problem } from '../../model/errors.ts';
 import { clip } from '../../model/format.ts';
 import { networkProblem, type Peer } from '../remote/network.ts';
 import { Setback } from '../remote/waiting.ts';
-import type { Credentials } from './credentials.ts';
+import type { Auth } from './sign-in-ways.ts';
 
 /** The client throws several shapes, one of which is not an Error. */
 type Thrown = { readonly name?: string; readonly message?: string; readonly statusCode?: number };
@@ -30,10 +30,11 @@ const CHANGED = /^(FAILED_READ_FILE\.\w*FILE_NOT_EXIST|DELTA_FILE_NOT_FOUND|DELT
 /** These quote the user's data, which could read like any other error. */
 const CAUSED_BY_A_VALUE = /^(CAST_|CANNOT_PARSE|UNRESOLVED_COLUMN|DATATYPE_MISMATCH)/;
 
-const SIGN_IN_ADVICE: Partial<Record<Credentials['auth'], string>> = {
+const SIGN_IN_ADVICE: Partial<Record<Auth, string>> = {
   token: 'It may have expired: make a new one and set DATABRICKS_TOKEN.',
   browser: 'It may have expired: start driftscope again to sign in.',
   cli: 'It may have expired: run `databricks auth login`.',
+  'metadata-service': 'It may have expired: sign in again in the editor.',
   'azure-cli': "Run `az login` for the workspace's tenant.",
 };
 
@@ -90,7 +91,7 @@ export function explainRefusal(message: string): Problem | SessionLost {
   return TOO_WIDE.test(message) ? tooWide(reason) : new Problem('query', reason);
 }
 
-function denialAdvice(status: number, reason: string, auth: Credentials['auth']): string {
+function denialAdvice(status: number, reason: string, auth: Auth): string {
   const specific = DENIAL_ADVICE.find(([pattern]) => pattern.test(reason))?.[1];
   if (specific) return specific;
   const signIn = SIGN_IN_ADVICE[auth] ?? 'Check that the service principal belongs to this workspace.';
@@ -99,19 +100,14 @@ function denialAdvice(status: number, reason: string, auth: Credentials['auth'])
 }
 
 /** A 401 or a 403. */
-function explainDenial(answer: string, status: number, reason: string, auth: Credentials['auth']): Problem {
+function explainDenial(answer: string, status: number, reason: string, auth: Auth): Problem {
   const advice = denialAdvice(status, reason, auth);
   const text = `Databricks refused the ${auth === 'token' ? 'token' : 'sign-in'} (${answer}). ${advice}`;
   return auth === 'token' ? new Problem('connection', text) : new Setback('signing in', text);
 }
 
 /** `said` is the service's own reason for an HTTP failure, if it gave one. */
-export function explainCall(
-  error: unknown,
-  said: string,
-  peer: Peer,
-  auth: Credentials['auth'],
-): Problem | SessionLost {
+export function explainCall(error: unknown, said: string, peer: Peer, auth: Auth): Problem | SessionLost {
   const { name, message = '', statusCode: status } = error as Thrown;
   if (name === 'Status Error' || SESSION_GONE.test(message)) return explainRefusal(message);
   if (status === undefined) return networkProblem(error, message.replace(/.*reason: /, ''), peer);

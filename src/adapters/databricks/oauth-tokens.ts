@@ -11,8 +11,8 @@ import {
 } from '@databricks/sql/dist/connection/auth/DatabricksOAuth/OAuthScope.js';
 import { messageOf, Problem } from '../../model/errors.ts';
 import { codeOf } from '../remote/network.ts';
-import type { CredentialsOf } from './credentials.ts';
-import type { Tokens } from './tokens.ts';
+import type { CredentialsOf } from './sign-in-ways.ts';
+import { type Latest, renewInTurn, type Tokens } from './tokens.ts';
 import { reasonInHeaders } from './transport.ts';
 
 type Response = { readonly statusCode?: number; readonly headers?: Readonly<Record<string, string>> };
@@ -25,7 +25,7 @@ type Token = Awaited<ReturnType<DatabricksOAuthManager['getToken']>>;
 const MACHINE_SCOPES = ['all-apis', 'sql', 'sql:restricted-query', 'sql:read:restricted-query'];
 
 /** Browser sign-ins, in memory only, so that two sides on one workspace open one window. */
-const browserTokens = new Map<string, Promise<Token>>();
+const browserTokens = new Map<string, Latest<Token>>();
 
 /** The vendor's own asks for `all-apis` on behalf of a machine, whatever it is given. */
 class Manager extends DatabricksOAuthManager {
@@ -70,22 +70,19 @@ export function oauthTokens(
   const flow = auth === 'browser' ? OAuthFlow.U2M : OAuthFlow.M2M;
   const manager = new Manager({ flow, host: url.host, clientId, clientSecret, context: client });
   const first = () => (auth === 'browser' ? manager.getToken(defaultOAuthScopes) : machineToken(manager));
-  const tokens = auth === 'browser' ? browserTokens : new Map<string, Promise<Token>>();
   const key = `${url.host} ${clientId}`;
+  if (auth === 'browser' && !browserTokens.has(key)) browserTokens.set(key, {});
+  const latest = (auth === 'browser' && browserTokens.get(key)) || {};
   return {
     async current() {
-      // Chained, because a refresh token works only once.
-      const next = tokens.get(key)?.then((token) => manager.refreshAccessToken(token)) ?? first();
-      tokens.set(key, next);
       try {
-        return (await next).accessToken;
+        return (await renewInTurn(latest, first, (token) => manager.refreshAccessToken(token))).accessToken;
       } catch (error) {
-        if (tokens.get(key) === next) tokens.delete(key);
         throw explain(error, auth);
       }
     },
     rejected() {
-      if (auth === 'oauth-m2m') tokens.delete(key);
+      if (auth === 'oauth-m2m') latest.token = undefined;
     },
   };
 }

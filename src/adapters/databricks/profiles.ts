@@ -3,15 +3,12 @@ import { readFile } from 'node:fs/promises';
 import { parse } from 'ini';
 import { messageOf, Problem } from '../../model/errors.ts';
 import { codeOf } from '../remote/network.ts';
+import type { Key } from './sign-in-ways.ts';
 import { profilesPath, variable } from './variables.ts';
 
-type Key =
-  | ('host' | 'warehouse_id' | 'default_profile')
-  | ('auth_type' | 'token' | 'client_id' | 'client_secret')
-  | ('azure_tenant_id' | 'azure_client_id' | 'azure_client_secret')
-  | ('audience' | 'oidc_token_env' | 'databricks_id_token_filepath');
+type Setting = Key | 'host' | 'warehouse_id' | 'default_profile' | 'auth_type';
 
-export type Profile = { readonly name: string } & { readonly [Name in Key]?: string };
+export type Profile = { readonly name: string } & { readonly [Name in Setting]?: string };
 
 /** The CLI's own section, which is no profile. */
 const SETTINGS = '__settings__';
@@ -20,7 +17,8 @@ const SETTINGS = '__settings__';
 function sectionsOf(parent: object, prefix = ''): Profile[] {
   return Object.entries(parent).flatMap(([name, section]: [string, unknown]) => {
     if (typeof section !== 'object' || section === null) return [];
-    const texts = Object.entries(section).filter(([, value]) => value && typeof value === 'string');
+    const given = Object.entries(section).filter(([, value]) => value && typeof value !== 'object');
+    const texts = given.map(([key, value]) => [key, String(value)]);
     const own = texts.length > 0 ? [{ ...Object.fromEntries(texts), name: prefix + name }] : [];
     return [...own, ...sectionsOf(section, `${prefix}${name}.`)];
   });

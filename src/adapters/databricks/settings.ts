@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { caFile, maxConcurrentQueries } from '../remote/settings.ts';
+import { caFile, dbtSecrets, maxConcurrentQueries } from '../remote/settings.ts';
 import { type ConnectionOf, FLAG_ONLY, type InitSetting, type Settings } from '../settings.ts';
 import { profilesPath, variable } from './variables.ts';
 
@@ -12,6 +12,7 @@ const SIGN_INS = [
   },
   { value: 'browser', label: 'In the browser' },
   { value: 'profile', label: 'As the Databricks CLI does', hint: 'from ~/.databrickscfg' },
+  { value: 'azure-client-secret', label: 'As an Entra ID principal', hint: 'from ARM_CLIENT_ID and ARM_CLIENT_SECRET' },
 ] as const;
 
 function likelySignIn(): string {
@@ -61,6 +62,12 @@ export const settings = {
     kind: 'secret',
     description: 'A variable that holds its secret. DATABRICKS_CLIENT_SECRET by default.',
   },
+  azure_client_id: { description: "An Entra ID principal's id. ARM_CLIENT_ID by default.", init: FLAG_ONLY },
+  azure_client_secret: {
+    kind: 'secret',
+    description: 'A variable that holds its secret. ARM_CLIENT_SECRET by default.',
+  },
+  ...dbtSecrets,
   ca_file: caFile,
   max_concurrent_queries: maxConcurrentQueries,
 } satisfies Settings;

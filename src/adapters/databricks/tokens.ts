@@ -15,23 +15,32 @@ export const isTokenText = (text: unknown): text is string => typeof text === 's
 export const tokenOf = (text: unknown, expires: number): Token | undefined =>
   isTokenText(text) ? { text, expires } : undefined;
 
+export type Latest<T> = { token?: Promise<T> };
+
+/** Each call waits for the one before, so that concurrent calls ask once and no refresh token is used twice. */
+export async function renewInTurn<T>(
+  latest: Latest<T>,
+  first: () => Promise<T>,
+  renew: (token: T) => T | Promise<T>,
+): Promise<T> {
+  const next = latest.token?.then(renew) ?? first();
+  latest.token = next;
+  try {
+    return await next;
+  } catch (error) {
+    if (latest.token === next) latest.token = undefined;
+    throw error;
+  }
+}
+
 /** Asks when there is no token, or it is about to expire. */
 export function renewedTokens(ask: () => Promise<Token>): Tokens {
-  let latest: Promise<Token> | undefined;
+  const latest: Latest<Token> = {};
+  const renew = (token: Token) => (token.expires - RENEW_BEFORE_MS < Date.now() ? ask() : token);
   return {
-    async current() {
-      // Chained, so that concurrent calls ask once.
-      const next = latest?.then((token) => (token.expires - RENEW_BEFORE_MS < Date.now() ? ask() : token)) ?? ask();
-      latest = next;
-      try {
-        return (await next).text;
-      } catch (error) {
-        if (latest === next) latest = undefined;
-        throw error;
-      }
-    },
+    current: async () => (await renewInTurn(latest, ask, renew)).text,
     rejected() {
-      latest = undefined;
+      latest.token = undefined;
     },
   };
 }

@@ -1,5 +1,4 @@
-import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { fromHome } from '../home.ts';
 
 export const variable = (name: string) => process.env[`DATABRICKS_${name}`]?.trim() || undefined;
 
@@ -7,5 +6,5 @@ export const hostVariable = () => variable('HOST') ?? variable('SERVER_HOSTNAME'
 
 /** Where the Databricks CLI and SDKs keep their profiles. */
 export function profilesPath(): string {
-  return variable('CONFIG_FILE')?.replace(/^~(?=[/\\])/, homedir) ?? join(homedir(), '.databrickscfg');
+  return fromHome(variable('CONFIG_FILE') ?? '~/.databrickscfg');
 }

@@ -1,4 +1,4 @@
-import { maxConcurrentQueries } from '../remote/settings.ts';
+import { dbtSecrets, maxConcurrentQueries } from '../remote/settings.ts';
 import { type ConnectionOf, FLAG_ONLY, type Settings } from '../settings.ts';
 
 export const SSL_MODES = ['verify-full', 'verify-ca', 'disable'] as const;
@@ -30,6 +30,7 @@ export const settings = {
     kind: 'secret',
     description: 'A variable that holds the password. By default PGPASSWORD, then ~/.pgpass.',
   },
+  ...dbtSecrets,
   role: { description: 'A role to take on after signing in.', init: FLAG_ONLY },
   sslmode: {
     description: 'verify-full by default. verify-ca leaves out the check of the host name, and disable leaves out TLS.',

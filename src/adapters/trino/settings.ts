@@ -1,4 +1,4 @@
-import { caFile, maxConcurrentQueries } from '../remote/settings.ts';
+import { caFile, dbtSecrets, maxConcurrentQueries } from '../remote/settings.ts';
 import { type ConnectionOf, FLAG_ONLY, type Settings } from '../settings.ts';
 
 export const settings = {
@@ -21,6 +21,7 @@ export const settings = {
   schema: { required: true, description: 'The schema that holds the tables.', init: { question: 'Schema' } },
   password: { kind: 'secret', description: 'A variable that holds the password. TRINO_PASSWORD by default.' },
   token: { kind: 'secret', description: 'A variable that holds a JWT or an OAuth token. TRINO_TOKEN by default.' },
+  ...dbtSecrets,
   http_scheme: {
     description: 'https by default. http is for a server with no sign-in, and takes no password or token.',
     value: (is) => is.oneOf(['https', 'http']),

@@ -13,15 +13,14 @@ export type DbtStart = {
   readonly notes: readonly string[];
 };
 
-const fullName = ({ profile, name }: Target) => `${profile}.${name}`;
 const only = (targets: readonly Target[]) => (targets.length === 1 ? targets[0] : undefined);
 
 function listed(targets: readonly Target[]): string {
-  return targets.map((target) => `${fullName(target)} (${target.adapter})`).join(', ');
+  return targets.map((target) => `${target.fullName} (${target.adapter})`).join(', ');
 }
 
 function named(name: string, own: readonly Target[], all: readonly Target[]): Target {
-  const target = only(own.filter((each) => each.name === name)) ?? all.find((each) => fullName(each) === name);
+  const target = only(own.filter((each) => each.name === name)) ?? all.find((each) => each.fullName === name);
   if (target) return target;
   throw new Problem('input', `"${name}" does not name one target in profiles.yml. It has: ${listed(all)}.`);
 }

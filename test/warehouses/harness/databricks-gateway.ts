@@ -139,6 +139,10 @@ export async function startDatabricksGateway({ sparkPort, certificate, key }: Pa
         if (!oauth.blocked) return oauth.answer(http, body, response);
         return fail(response, 403, oauth.blocked, 'x-databricks-reason-phrase');
       }
+      if (http.url === '/aad/auth' && oauth.tenant) {
+        const location = `https://login.invalid/${oauth.tenant}/oauth2/authorize?response_type=code`;
+        return void response.writeHead(302, { location }).end();
+      }
       if (http.url.split('?')[0] !== HTTP_PATH) {
         strays.push(http.url);
         return void response.writeHead(404).end();

@@ -152,10 +152,11 @@ function launchSpark(home: string, folder: string, port: number) {
   return launch('spark', folder, command, { SPARK_HOME: home, SPARK_LOCAL_IP: '127.0.0.1', JAVA_HOME: '' });
 }
 
-export async function makeCertificate(folder: string) {
+export async function makeCertificate(folder: string, furtherNames: string[] = []) {
   requireProgram('openssl', 'version', 'It makes a throw-away certificate for Trino and the Databricks gateway.');
   const files = { certificate: join(folder, 'certificate.pem'), key: join(folder, 'key.pem') };
-  const request = 'req -x509 -newkey rsa:2048 -nodes -days 365 -subj /CN=127.0.0.1 -addext subjectAltName=IP:127.0.0.1';
+  const names = ['IP:127.0.0.1', ...furtherNames.map((name) => `DNS:${name}`)];
+  const request = `req -x509 -newkey rsa:2048 -nodes -days 365 -subj /CN=127.0.0.1 -addext subjectAltName=${names}`;
   await promisify(execFile)('openssl', [...request.split(' '), '-keyout', files.key, '-out', files.certificate]);
   return files;
 }

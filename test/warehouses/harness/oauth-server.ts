@@ -41,6 +41,8 @@ export function createOAuthServer() {
     secretScope: 'all-apis',
     /** Why the workspace turns a sign-in away before it gets here. */
     blocked: '',
+    /** The Entra ID tenant of a workspace on Azure. */
+    tenant: '',
     /** The scope of each request for a service principal's token. */
     scopes: [] as string[],
     /** The grant type of every token handed out. */
@@ -50,7 +52,14 @@ export function createOAuthServer() {
     accepts: (authorization = '') => accessTokens.has(authorization.replace('Bearer ', '')),
     revoke: () => accessTokens.clear(),
     reset: () =>
-      Object.assign(server, { grants: [], staleTokens: 0, secretScope: 'all-apis', blocked: '', scopes: [] }),
+      Object.assign(server, {
+        grants: [],
+        staleTokens: 0,
+        secretScope: 'all-apis',
+        blocked: '',
+        tenant: '',
+        scopes: [],
+      }),
 
     /** Where a browser is sent once its user has signed in at this address. */
     approve(address: string) {

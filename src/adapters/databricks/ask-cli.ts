@@ -4,23 +4,23 @@ import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { Problem } from '../../model/errors.ts';
 import { clip } from '../../model/format.ts';
-import { codeOf } from './network.ts';
+import { type Fields, fieldsOf } from '../remote/json.ts';
+import { codeOf } from '../remote/network.ts';
+import type { Token } from './tokens.ts';
 
 const ANSWER_WITHIN_MS = 60_000;
 
-export type CliCall = {
+type CliCall = {
   /** "The Azure CLI". */
   readonly name: string;
   readonly command: readonly [string, ...string[]];
   readonly env?: NodeJS.ProcessEnv;
-  /** What it prints before the reason for a failure. */
-  readonly noise?: RegExp;
   /** What to do if it is not installed, and if it is not signed in. */
   readonly install: string;
   readonly signIn: string;
 };
 
-async function outputOf({ name, command: [program, ...args], env, noise, install, signIn }: CliCall): Promise<string> {
+async function outputOf({ name, command: [program, ...args], env, install, signIn }: CliCall): Promise<string> {
   // Cut off from the terminal, where it would ask for a code that nobody sees it wait for.
   const child = spawn(program, args, {
     env,
@@ -33,22 +33,15 @@ async function outputOf({ name, command: [program, ...args], env, noise, install
   const ended = Promise.all([once(child, 'close'), text(child.stdout), text(child.stderr)]);
   const [[status], stdout, stderr] = await ended.catch((error: unknown) => {
     if (codeOf(error) !== 'ENOENT') throw failure(codeOf(error) === 'ABORT_ERR' ? 'no answer' : codeOf(error));
-    throw new Problem('connection', `${name} keeps this sign-in, and is not on the PATH. ${install}`);
+    throw new Problem('connection', `${name} is not on the PATH. ${install}`);
   });
   if (status === 0) return stdout;
-  const said = noise ? stderr.replace(noise, '') : stderr;
-  throw failure(said.replace(/\s+/g, ' ').trim() || `exit status ${status}`);
+  throw failure(stderr.replace(/\s+/g, ' ').trim() || `exit status ${status}`);
 }
 
 /** `read` gets the JSON that it printed. That holds a secret, so it is never quoted. */
-export async function askCli<Answer>(
-  call: CliCall,
-  read: (fields: Readonly<Record<string, unknown>>) => Answer | undefined,
-): Promise<Answer> {
-  const output = await outputOf(call);
-  try {
-    const answer = read(JSON.parse(output));
-    if (answer) return answer;
-  } catch {}
+export async function askCli(call: CliCall, read: (fields: Fields) => Token | undefined): Promise<Token> {
+  const token = read(fieldsOf(await outputOf(call)));
+  if (token) return token;
   throw new Problem('connection', `${call.name} gave no token. ${call.signIn}`);
 }
