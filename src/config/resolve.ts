@@ -2,7 +2,7 @@
 
 import { dirname, resolve } from 'node:path';
 import { fromHome } from '../adapters/home.ts';
-import { adapterOf, type Connection } from '../adapters/registry.ts';
+import { adapterOf, type Connection, settingsOfKind } from '../adapters/registry.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { LoadedConfig } from './load.ts';
 import type { EnvironmentConfig } from './schema.ts';
@@ -38,8 +38,17 @@ function absolute({ path: configPath }: Origin, path: string): string {
   return resolve(dirname(configPath), fromHome(path));
 }
 
+/** Where a dbt target is named, its secret stands in for a variable that is not set. */
+export function withoutUnsetSecrets<Written extends EnvironmentConfig['old']>(written: Written): Written {
+  if (!('dbt_target' in written)) return written;
+  const secrets = settingsOfKind(written.type, 'secret');
+  const isUnset = ([name, value]: [string, unknown]) =>
+    secrets.includes(name) && !process.env[String(value).slice('${'.length, -1)];
+  return Object.fromEntries(Object.entries(written).filter((entry) => !isUnset(entry))) as Written;
+}
+
 export function resolveConnection(origin: Origin, setting: SettingPath, written: EnvironmentConfig['old']): Connection {
-  const connection = withVariables(origin, setting, written);
+  const connection = withVariables(origin, setting, withoutUnsetSecrets(written));
   const { settings } = adapterOf(connection.type);
   const entries = Object.entries(connection).map(([name, value]) => {
     // An optional path that a variable left empty counts as not set.

@@ -10,11 +10,12 @@ export function withVariables(text: string): string {
   });
 }
 
-/** For the few settings that are needed now and not copied. */
+/** With the value of each, for what is needed now and not copied. */
 export function valueNow(value: unknown): string | undefined {
   if (typeof value !== 'string') return undefined;
   return value.replace(
     ENV_VAR,
-    (_, _quote, name: string, double?: string, single?: string) => process.env[name] ?? double ?? single ?? '',
+    (_, _quote, name: string, double?: string, single?: string, number?: string) =>
+      process.env[name] ?? double ?? single ?? number ?? '',
   );
 }

@@ -53,8 +53,12 @@ export class TargetReader implements DbtTarget {
 
   secret(name: string, variable: string): string | undefined {
     const value = this.settings[name];
-    const own = typeof value === 'string' && /^\$\{(\w+)(?::-[^}]*)?\}$/.exec(withVariables(value.trim()))?.[1];
-    return own && value.includes('env_var') ? `\${${own}}` : this.keptSecret(name, variable);
+    if (typeof value !== 'string' || !value.includes('env_var')) return this.keptSecret(name, variable);
+    const [, own, fallback] = /^\$\{(\w+)(?::-([^}]*))?\}$/.exec(withVariables(value.trim())) ?? [];
+    if (!own) return this.keptSecret(name, variable);
+    // The default is a secret too, and stays where it is.
+    if (fallback) this.kept.add(variable);
+    return `\${${own}}`;
   }
 
   keptSecret(name: string, variable: string): string | undefined {

@@ -206,6 +206,16 @@ test("the connection's own keys come before the chain, and only as a pair", asyn
   expect(await signIn({ ...keys, profile: 'keys' })).toBe('OWN');
   expect([await signIn({ ...keys, assume_role_arn: ROLE }), assumed]).toMatchObject(['ROLE', [{ signer: 'OWN' }]]);
   expect(await failure({ access_key_id: 'OWN' })).toMatch(/needs both/);
+  refusals = Array(2).fill(stsError(400, 'ExpiredToken', 'expired'));
+  expect(await failure({ ...keys, assume_role_arn: ROLE })).toMatch(/has expired.*Renew the keys/);
+});
+
+test("two keys are not taken for one account, in which one side would read the other's table", async () => {
+  const serverOf = async (access_key_id?: string) =>
+    (await openDriver({ type: 'athena', database: 'sales', access_key_id })).server;
+  const servers = await Promise.all(['FIRST', 'FIRST', 'SECOND', undefined].map(serverOf));
+  expect(servers.map((server) => servers.indexOf(server))).toEqual([0, 0, 2, 3]);
+  expect(servers.join()).not.toContain('FIRST');
 });
 
 test("SSO's refusal is quoted, and its dropped line is tried again", async () => {

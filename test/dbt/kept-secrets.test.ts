@@ -12,8 +12,11 @@ import { manifestJson, model } from './manifests.ts';
 const { gateway, tls } = await useGateway();
 const profilesWith = (output: string) => `shop:\n  outputs:\n    new: { schema: sales, ${output} }`;
 
-test('after `init --dbt` nothing needs setting, and a variable comes first or stands in', async () => {
-  const target = `type: databricks, host: "${gateway.host}", http_path: ${HTTP_PATH}, token: ${TOKEN}`;
+test.each([
+  [TOKEN, 'DATABRICKS_TOKEN'],
+  [`"{{ env_var('MINE', '${TOKEN}') }}"`, 'MINE'],
+])('after `init --dbt` on %s nothing needs setting, and %s comes first or stands in', async (token, variable) => {
+  const target = `type: databricks, host: "${gateway.host}", http_path: ${HTTP_PATH}, token: ${token}`;
   const home = scratch({ '.dbt/profiles.yml': profilesWith(target) });
   const cwd = scratch({ 'target/manifest.json': manifestJson([model('orders')]), 'exports/orders.csv': 'id\n1\n' });
   async function sentBy(args: string[], env = {}) {
@@ -30,9 +33,9 @@ test('after `init --dbt` nothing needs setting, and a variable comes first or st
   expect([written.dbt_target, written.dbt_profiles]).toEqual(['shop.new', undefined]);
   expect(await sentBy(['doctor'])).toEqual([`Bearer ${TOKEN}`]);
   expect(await sentBy(['compare', '--table', 'orders', '--format', 'json'])).toEqual([`Bearer ${TOKEN}`]);
-  expect(await sentBy(['doctor'], { DATABRICKS_TOKEN: 'mine' })).toEqual(['Bearer mine']);
+  expect(await sentBy(['doctor'], { [variable]: 'mine' })).toEqual(['Bearer mine']);
   rmSync(join(home, '.dbt'), { recursive: true });
-  expect(await sentBy(['doctor'], { DATABRICKS_TOKEN: 'ci' })).toEqual(['Bearer ci']);
+  expect(await sentBy(['doctor'], { [variable]: 'ci' })).toEqual(['Bearer ci']);
 });
 
 /** What is added to a connection that names the target. */
@@ -56,6 +59,7 @@ test.each([
   ],
   ['type: databricks, client_id: a, client_secret: s', { type: 'databricks' }, { client_secret: 's' }],
   ['type: trino, host: h, method: jwt, jwt_token: t', { type: 'trino', host: 'h' }, { token: 't' }],
+  [`${ON_DB.replace('5432', `"{{ env_var('NONE', 5432) | int }}"`)}, pass: p`, POSTGRES, { password: 'p' }],
   [`${ON_DB}, pass: 0012`, POSTGRES, { password: '0012' }],
   [`${ON_DB}, password: "a{{\${B}"`, POSTGRES, { password: `a{{\${B}` }],
   [`${ON_DB}, password: "{{ env_var('KEY') }}", dbname: "{{ var('x') }}"`, POSTGRES, { password: 'from-variable' }],

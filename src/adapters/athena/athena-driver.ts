@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Driver } from '../../engine/driver.ts';
 import { trino } from '../../queries/dialects/trino/dialect.ts';
 import { Calls } from '../remote/calls.ts';
@@ -11,7 +12,7 @@ const USD_PER_TB = 5;
 const MINIMUM_MB = 10;
 
 export function createAthenaDriver(connection: AthenaConnection): Driver {
-  const { database, max_concurrent_queries, usd_per_tb = USD_PER_TB } = connection;
+  const { database, access_key_id, max_concurrent_queries, usd_per_tb = USD_PER_TB } = connection;
   const api = new AthenaApi(connection);
   const calls = new Calls(max_concurrent_queries);
   return {
@@ -22,6 +23,8 @@ export function createAthenaDriver(connection: AthenaConnection): Driver {
       connection.profile,
       connection.endpoint,
       connection.assume_role_arn,
+      // Another key may be another account, whose tables have the same names.
+      access_key_id && createHash('sha256').update(access_key_id).digest('hex'),
     ]),
     dialect: trino,
     remote: true,

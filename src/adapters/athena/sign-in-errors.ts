@@ -12,6 +12,9 @@ const REJECTED =
 const profileOf = ({ profile = process.env.AWS_PROFILE }: AthenaConnection) => profile;
 
 function howToSignIn(connection: AthenaConnection): string {
+  if (connection.access_key_id) {
+    return "Renew the keys that `access_key_id` names, or the dbt target's, and start driftscope again.";
+  }
   const profile = profileOf(connection);
   return profile
     ? `Run \`aws sso login --profile ${profile}\`, or renew that profile's keys.`

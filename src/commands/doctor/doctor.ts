@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import pLimit from 'p-limit';
 import { findConfig } from '../../config/find.ts';
 import { type LoadedConfig, loadConfig } from '../../config/load.ts';
-import { withVariables } from '../../config/resolve.ts';
+import { withoutUnsetSecrets, withVariables } from '../../config/resolve.ts';
 import type { SettingPath } from '../../config/source.ts';
 import { messageOf } from '../../model/errors.ts';
 import { plural, printable } from '../../model/format.ts';
@@ -75,7 +75,9 @@ async function* checkEnvironment(
   options: Options,
   signal: AbortSignal,
 ): AsyncGenerator<Finding> {
-  const unset = unsetVariables(loaded, ['environments', name], loaded.config.environments[name]);
+  const unset = Object.entries(loaded.config.environments[name] ?? {}).flatMap(([side, written]) =>
+    unsetVariables(loaded, ['environments', name, side], withoutUnsetSecrets(written)),
+  );
   if (unset.length > 0) return yield* unset;
   let project: Project | undefined;
   try {
