@@ -45,17 +45,22 @@ export interface Adapter<Connection extends { readonly type: string }> {
 /** Two connections of one type see the same schemas if their `catalog` is the same. */
 export type Home = { readonly catalog: string; readonly schema: string };
 
+/** Settings of a target, each with the variable that says whose the secret's own variable is. */
+export type PairedWith = Readonly<Record<string, string>>;
+
 /** One target of profiles.yml. Text comes with `${…}` in place of each `env_var`. */
 export interface DbtTarget {
   readonly projectFolder: string;
   has(name: string): boolean;
+  /** Whether it comes to nothing with the variables that are set here. */
+  isEmptyNow(name: string): boolean;
   /** The first of these names that is set. */
   text(...names: string[]): string | undefined;
   /** The same, from a setting that is a map. */
   textIn(map: string, name: string): string | undefined;
   required(name: string): string;
   /** The variable that holds a secret. If the secret itself is written there, it is a `keptSecret`. */
-  secret(name: string, variable: string): string | undefined;
+  secret(name: string, variable: string, pairedWith?: PairedWith): string | undefined;
   /** Nothing for init to copy. Its value is read when connecting, unless `variable` is set. */
   keptSecret(name: string, variable: string): string | undefined;
   /** Tells the user that a setting was not copied. */

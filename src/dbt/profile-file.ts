@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { LineCounter, parseDocument } from 'yaml';
 import { messageOf, Problem } from '../model/errors.ts';
 import { formatBytes } from '../model/format.ts';
@@ -40,14 +40,22 @@ export async function readSettings(path: string): Promise<Settings> {
   }
 }
 
-/** Where dbt looks when the project has none. */
-export const usualProfiles = () => resolve(process.env.DBT_PROFILES_DIR || join(homedir(), '.dbt'), 'profiles.yml');
+const PROFILES = 'profiles.yml';
 
-/** Looks where dbt does. */
-export function findProfiles(projectFolder: string, profilesFolder = process.env.DBT_PROFILES_DIR): string {
-  const folders = profilesFolder ? [resolve(profilesFolder)] : [projectFolder, join(homedir(), '.dbt')];
-  const path = folders.map((folder) => join(folder, 'profiles.yml')).find((each) => existsSync(each));
+export const homeProfiles = () => join(homedir(), '.dbt', PROFILES);
+
+/** Where dbt looks, in its order. */
+function placesOfProfiles(projectFolder: string, profilesFolder = process.env.DBT_PROFILES_DIR): string[] {
+  return profilesFolder ? [resolve(profilesFolder, PROFILES)] : [join(projectFolder, PROFILES), homeProfiles()];
+}
+
+export const existingProfiles = (projectFolder: string, profilesFolder?: string) =>
+  placesOfProfiles(projectFolder, profilesFolder).find((each) => existsSync(each));
+
+export function findProfiles(projectFolder: string, profilesFolder?: string): string {
+  const path = existingProfiles(projectFolder, profilesFolder);
   if (path) return path;
+  const folders = placesOfProfiles(projectFolder, profilesFolder).map((each) => dirname(each));
   const advice = 'Name its folder with --profiles-dir, or describe both sides with --old-type and --new-type.';
   throw new Problem('input', `There is no profiles.yml in ${folders.join(' or ')}. ${advice}`);
 }

@@ -5,7 +5,7 @@ import type { DbtTarget } from '../adapters/adapter.ts';
 import { ADAPTERS, type Connection } from '../adapters/registry.ts';
 import { Problem } from '../model/errors.ts';
 import { valueNow } from './env-vars.ts';
-import { findProfiles, readSettings, type Settings, settingsOf, usualProfiles } from './profile-file.ts';
+import { findProfiles, homeProfiles, readSettings, type Settings, settingsOf } from './profile-file.ts';
 import { LiveTargetReader, TargetReader } from './target-reader.ts';
 
 /** The adapter that reads targets of this dbt type, if there is one. */
@@ -58,7 +58,7 @@ function targetIn(path: string, projectFolder: string, profile: string, name: st
     translate() {
       const reader = new TargetReader(output, place, projectFolder);
       const connection = translate(adapter, reader);
-      const source = { dbt_target: fullName, dbt_profiles: path === usualProfiles() ? undefined : path };
+      const source = { dbt_target: fullName, dbt_profiles: path === homeProfiles() ? undefined : path };
       return { connection: { ...connection, ...(reader.kept.size > 0 && source) }, notes: reader.notes };
     },
     withSecrets: () => translate(adapter, new LiveTargetReader(output, place, projectFolder)),

@@ -1,4 +1,4 @@
-import type { DbtTarget } from '../adapters/adapter.ts';
+import type { DbtTarget, PairedWith } from '../adapters/adapter.ts';
 import { Problem } from '../model/errors.ts';
 import { valueNow, withVariables } from './env-vars.ts';
 import { type Settings, settingsOf } from './profile-file.ts';
@@ -7,6 +7,15 @@ import { type Settings, settingsOf } from './profile-file.ts';
 function secretNow(value: unknown): string | undefined {
   return typeof value !== 'string' || /\{\{.*\}\}|\{%.*%\}/s.test(withVariables(value)) ? undefined : valueNow(value);
 }
+
+const plain = (value: unknown) =>
+  String(value ?? '')
+    .trim()
+    .toLowerCase()
+    .replace(/^https:\/\/|\/$/g, '');
+
+/** A host is the same with or without its scheme, and a port as text or as a number. */
+export const isSameSetting = (a: unknown, b: unknown): boolean => plain(a) === plain(b);
 
 /** Reads one target's settings, and gathers notes on what is not carried over. */
 export class TargetReader implements DbtTarget {
@@ -29,6 +38,10 @@ export class TargetReader implements DbtTarget {
 
   has(name: string): boolean {
     return Boolean(this.settings[name]);
+  }
+
+  isEmptyNow(name: string): boolean {
+    return !valueNow(this.settings[name]);
   }
 
   text(...names: string[]): string | undefined {
@@ -62,10 +75,12 @@ export class TargetReader implements DbtTarget {
   }
 
   keptSecret(name: string, variable: string): string | undefined {
-    if (!this.has(name) || this.kept.has(variable)) return undefined;
-    const isReadable = secretNow(this.settings[name]) !== undefined;
-    if (isReadable) this.kept.add(variable);
-    this.noteIfSet(name, isReadable ? `It is read from there, unless ${variable} is set.` : `Set ${variable}.`);
+    if (secretNow(this.settings[name]) === undefined)
+      this.noteIfSet(name, `Only dbt can work it out: set ${variable}.`);
+    else if (this.has(name) && !this.kept.has(variable)) {
+      this.kept.add(variable);
+      this.noteIfSet(name, `It is read from there, unless ${variable} is set.`);
+    }
     return undefined;
   }
 
@@ -84,11 +99,14 @@ export class LiveTargetReader extends TargetReader {
     return this.text(name) ?? '';
   }
 
-  override secret(name: string, variable: string): string | undefined {
-    return this.keptSecret(name, variable);
+  override secret(name: string, variable: string, pairedWith: PairedWith = {}): string | undefined {
+    const isAnothers = Object.entries(pairedWith).some(
+      ([setting, other]) => process.env[other] && !isSameSetting(process.env[other], this.text(setting)),
+    );
+    return process.env[variable] && !isAnothers ? undefined : secretNow(this.settings[name]);
   }
 
   override keptSecret(name: string, variable: string): string | undefined {
-    return (!process.env[variable] && secretNow(this.settings[name])) || undefined;
+    return this.secret(name, variable);
   }
 }

@@ -1,3 +1,4 @@
+import { dirname } from 'node:path';
 import type { TextFileOptions } from '../adapters/files/settings.ts';
 import { withTextOptions } from '../adapters/files/text-options.ts';
 import { soleTable } from '../adapters/local/connection-for-path.ts';
@@ -6,6 +7,7 @@ import { openDriver } from '../adapters/registry.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { connectionsOf, manifestPathOf } from '../config/resolve.ts';
 import { parseSize } from '../config/size.ts';
+import type { WithSecrets } from '../dbt/kept-secrets.ts';
 import { Problem } from '../model/errors.ts';
 import { type Both, both, onBoth } from '../model/sides.ts';
 import { configHash } from './config-hash.ts';
@@ -45,9 +47,9 @@ const noConfig = (path: string) => ({
 });
 
 /** Only the driver gets these. */
-async function withSecrets(connection: Connection): Promise<Connection> {
-  if (!('dbt_target' in connection)) return connection;
-  return (await import('../dbt/kept-secrets.ts')).withKeptSecrets(connection);
+async function withSecrets(connection: Connection, configPath: string): Promise<WithSecrets> {
+  if (!('dbt_target' in connection)) return { connection };
+  return (await import('../dbt/kept-secrets.ts')).withKeptSecrets(connection, dirname(configPath));
 }
 
 export async function projectIn(
@@ -71,7 +73,8 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   const overrides = onlyTable !== undefined && given.columnOverrides ? { ...given, onlyTable: true } : given;
   // A variable that is not set is reported before anything is opened.
   if (loaded) configuredTables({ loaded, environment, overrides }, []);
-  const drivers = await onBoth(async (side) => openDriver(await withSecrets(connections[side]), memoryLimit));
+  const signIns = await onBoth((side) => withSecrets(connections[side], configPath));
+  const drivers = await onBoth((side) => openDriver(signIns[side].connection, memoryLimit));
   const closeDrivers = () => Promise.allSettled([drivers.old.close(), drivers.new.close()]);
   const dbt = manifestPath
     ? await (await import('./dbt.ts'))
@@ -112,6 +115,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
     environments: [...new Set([...Object.keys(loaded?.config.environments ?? {}), environment])],
     environment,
     connections,
+    signInNotes: both((side) => signIns[side].note),
     drivers: dbt?.drivers ?? drivers,
     concurrency: loaded?.config.defaults?.concurrency ?? DEFAULT_CONCURRENCY,
     memoryLimit,

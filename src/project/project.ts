@@ -48,6 +48,8 @@ export interface Project {
   readonly environment: string;
   /** May hold secrets: never show or store it. */
   readonly connections: Both<Connection>;
+  /** Where a side's secret came from, if that helps to explain a failure to connect. */
+  readonly signInNotes: Both<string | undefined>;
   readonly drivers: Both<Driver>;
   /** How many tables to compare at once. */
   readonly concurrency: number;

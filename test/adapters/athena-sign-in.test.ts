@@ -201,6 +201,16 @@ describe('a role that needs MFA', () => {
   });
 });
 
+test('keys in variables come before AWS_PROFILE, and that before AWS_DEFAULT_PROFILE', async () => {
+  vi.stubEnv('AWS_PROFILE', 'keys');
+  vi.stubEnv('AWS_DEFAULT_PROFILE', 'role');
+  expect(await signIn()).toBe('test');
+  vi.stubEnv('AWS_ACCESS_KEY_ID', undefined);
+  expect(await signIn()).toBe('KEYS');
+  vi.stubEnv('AWS_PROFILE', undefined);
+  expect(await signIn()).toBe('ROLE');
+});
+
 test("the connection's own keys come before the chain, and only as a pair", async () => {
   const keys = { access_key_id: 'OWN', secret_access_key: 'OWN-SECRET' };
   expect(await signIn({ ...keys, profile: 'keys' })).toBe('OWN');

@@ -110,8 +110,12 @@ describe("an editor's metadata service", () => {
   });
 
   test('that refuses is quoted without its secret path, and one elsewhere is not asked', async () => {
-    provider.answers = [[404, { message: 'No session at /SECRET-VALUE' }]];
+    provider.answers = [
+      [404, 'No session at /SECRET-VALUE'],
+      [200, 'a-token-SECRET'],
+    ];
     expect(await outcome(undefined, terminal)).toMatch(/HTTP 404: No session at \/….*open a new terminal/);
+    expect(await outcome(undefined, terminal)).toContain('(HTTP 200)');
     const elsewhere = { DATABRICKS_METADATA_SERVICE_URL: 'http://127.0.0.2:1/SECRET-VALUE' };
     expect(await outcome(undefined, elsewhere)).toMatch(/must be an address on localhost/);
   });

@@ -24,7 +24,7 @@ const PROVIDERS = [
 export async function useProviders() {
   const { gateway, tls, outcome: withSettings } = await useGateway([...Object.values(WORKSPACES), ...PROVIDERS]);
   /** The coming answers, and what was asked. */
-  const provider = { answers: [] as [number, object][], asked: [] as Record<string, string>[] };
+  const provider = { answers: [] as [number, object | string][], asked: [] as Record<string, string>[] };
 
   async function answer(request, response) {
     const { pathname, searchParams } = new URL(request.url, 'https://provider');
@@ -38,7 +38,9 @@ export async function useProviders() {
       ...fields,
     });
     const [status, value] = provider.answers.shift() ?? [400, {}];
-    response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(value));
+    response
+      .writeHead(status, { 'Content-Type': 'application/json' })
+      .end(typeof value === 'string' ? value : JSON.stringify(value));
   }
 
   const server = createServer({ key: readFileSync(tls.key), cert: readFileSync(tls.certificate) }, answer);

@@ -1,10 +1,10 @@
 // A secret that is written out in profiles.yml is used from there, and reaches no file or message.
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
+import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { withKeptSecrets } from '../../src/dbt/kept-secrets.ts';
-import { useGateway } from '../adapters/databricks-support.ts';
+import { setVariables, useGateway } from '../adapters/databricks-support.ts';
 import { runCli, scratch } from '../support/cli.ts';
 import { HTTP_PATH, TOKEN } from '../warehouses/harness/databricks-gateway.ts';
 import { manifestJson, model } from './manifests.ts';
@@ -38,12 +38,31 @@ test.each([
   expect(await sentBy(['doctor'], { [variable]: 'ci' })).toEqual(['Bearer ci']);
 });
 
-/** What is added to a connection that names the target. */
-async function added(output: string, settings: object) {
-  const dbt_profiles = join(scratch({ 'profiles.yml': profilesWith(output) }), 'profiles.yml');
-  const connection = { dbt_target: 'shop.new', dbt_profiles, ...settings };
-  const entries = Object.entries(await withKeptSecrets(connection));
-  return Object.fromEntries(entries.filter(([name, value]) => value !== connection[name]));
+test('doctor says whose secret was refused, or why none was taken', async () => {
+  const place = { type: 'databricks', host: gateway.host, http_path: HTTP_PATH, schema: 's', ca_file: tls.certificate };
+  const sides = { old: { ...place, dbt_target: 'shop.new' }, new: { ...place, dbt_target: 'shop.nwe' } };
+  const cwd = scratch({
+    'profiles.yml': profilesWith(`type: databricks, host: "${gateway.host}", token: stale`),
+    'driftscope.yml': JSON.stringify({ version: 1, environments: { sides } }),
+  });
+  expect((await runCli(['doctor'], { cwd })).stdout).toMatch(
+    /refused the token.*\n +The secret is that of dbt's target shop.new in .*profiles.yml.\n.*\n +No secret.*has: shop.new/,
+  );
+});
+
+/** What is added to a connection that names the target, with profiles.yml beside the config. */
+async function added(output: string, settings: object, variables = {}) {
+  setVariables({ KEY: 'from-variable', AWS_ACCESS_KEY_ID: undefined, TRINO_TOKEN: undefined });
+  setVariables({
+    DBT_PROFILES_DIR: undefined,
+    PGPASSWORD: undefined,
+    PGHOST: undefined,
+    PGUSER: undefined,
+    ...variables,
+  });
+  const given = { dbt_target: 'shop.new', ...settings };
+  const { connection, note } = await withKeptSecrets(given, scratch({ 'profiles.yml': profilesWith(output) }));
+  return { secrets: Object.fromEntries(Object.entries(connection).filter(([name]) => !(name in given))), note };
 }
 
 const ATHENA_KEYS = `type: athena, aws_access_key_id: id, aws_secret_access_key: "{{ env_var('KEY') }}", aws_session_token: "{{ env_var('NONE', '') }}"`;
@@ -63,22 +82,45 @@ test.each([
   [`${ON_DB}, pass: 0012`, POSTGRES, { password: '0012' }],
   [`${ON_DB}, password: "a{{\${B}"`, POSTGRES, { password: `a{{\${B}` }],
   [`${ON_DB}, password: "{{ env_var('KEY') }}", dbname: "{{ var('x') }}"`, POSTGRES, { password: 'from-variable' }],
+  [`${ON_DB}, pass: p`, { ...POSTGRES, dbt_target: 'new' }, { password: 'p' }],
+  ['type: databricks, host: "https://Acme/", token: t', { type: 'databricks', host: 'acme' }, { token: 't' }],
 ])('%s gives its secrets', async (output, connection, secrets) => {
-  vi.stubEnv('KEY', 'from-variable');
-  for (const name of ['AWS_ACCESS_KEY_ID', 'PGPASSWORD', 'TRINO_TOKEN']) vi.stubEnv(name, undefined);
-  expect(await added(output, connection)).toEqual(secrets);
+  expect((await added(output, connection)).secrets).toEqual(secrets);
 });
 
 test.each([
-  ['another host', `${ON_DB}, password: p`, { ...POSTGRES, host: 'other' }],
-  ['another port', `${ON_DB}, password: p`, { ...POSTGRES, port: 5433 }],
-  ['another user', `${ON_DB}, password: p`, { ...POSTGRES, user: 'bob' }],
-  ['another engine', `${ON_DB}, password: p`, { ...POSTGRES, type: 'trino' }],
-  ['a target that is not there', `${ON_DB}, password: p`, { ...POSTGRES, dbt_target: 'shop.gone' }],
-  ['a connection with a secret of its own', `${ON_DB}, password: p`, { ...POSTGRES, password: 'own' }],
-  ['Jinja that only dbt can work out', `${ON_DB}, password: "{{ var('p') }}"`, POSTGRES],
-  ['AWS keys in variables', ATHENA_KEYS, { type: 'athena' }],
-])('no secret is taken for %s', async (_, output, connection) => {
-  vi.stubEnv('PGPASSWORD', undefined);
-  expect(await added(output, connection)).toEqual({});
+  ['host: h, token: t', { host: 'h' }, 'DATABRICKS_TOKEN', 'DATABRICKS_HOST', 'https://h'],
+  ['client_id: a, client_secret: s', {}, 'DATABRICKS_CLIENT_SECRET', 'DATABRICKS_CLIENT_ID', 'a'],
+  ['azure_client_id: a, azure_client_secret: s', {}, 'ARM_CLIENT_SECRET', 'ARM_CLIENT_ID', 'a'],
+])("%s gives way to a variable, unless that is another's", async (output, settings, variable, owner, same) => {
+  const count = async (value: string) => {
+    const variables = { [variable]: 'x', [owner]: value };
+    const { secrets } = await added(`type: databricks, ${output}`, { type: 'databricks', ...settings }, variables);
+    return Object.keys(secrets).length;
+  };
+  expect([await count(same), await count('other')]).toEqual([0, 1]);
+});
+
+const WITH_PASSWORD = `${ON_DB}, password: p`;
+
+test.each([
+  ['another host', WITH_PASSWORD, { host: 'other' }, {}],
+  ['another port', WITH_PASSWORD, { port: 5433 }, {}],
+  ['another user', WITH_PASSWORD, { user: 'bob' }, {}],
+  ['another type', WITH_PASSWORD, { type: 'trino' }, {}],
+  ['no single target', WITH_PASSWORD, { dbt_target: 'shop.gone' }, {}],
+  ['no profiles.yml', WITH_PASSWORD, {}, { DBT_PROFILES_DIR: scratch() }],
+  ['it is not a file', WITH_PASSWORD, { dbt_profiles: scratch() }, {}],
+  ['Not valid YAML', `${WITH_PASSWORD}, a: "`, {}, {}],
+  ['has none', `${ON_DB}, password: "{{ var('p') }}"`, {}, {}],
+  ['a variable comes first', WITH_PASSWORD, {}, { PGPASSWORD: 'x' }],
+])('no secret is taken, and the note says "%s"', async (reason, output, settings, variables) => {
+  const expected = { secrets: {}, note: expect.stringContaining(reason) };
+  expect(await added(output, { ...POSTGRES, ...settings }, variables)).toEqual(expected);
+});
+
+test('AWS keys give way to those in variables all at once, and any secret to one that the connection names', async () => {
+  expect((await added(ATHENA_KEYS, { type: 'athena' }, { AWS_ACCESS_KEY_ID: 'x' })).secrets).toEqual({});
+  const trino = { type: 'trino', password: 'own' };
+  expect(await added('type: trino, method: jwt, jwt_token: t', trino)).toEqual({ secrets: {} });
 });

@@ -143,6 +143,8 @@ test.each([
     `auth_type: oauth, azure_client_id: app, azure_client_secret: "{{ env_var('S') }}"`,
     { auth: 'azure-client-secret', azure_client_id: 'app', azure_client_secret: `\${S}` },
   ],
+  [`token: "{{ env_var('UNSET', '') }}", client_id: app, client_secret: SECRET`, { auth: 'oauth-m2m' }],
+  [`token: "{{ env_var('UNSET', '') }}"`, { auth: 'token', token: `\${UNSET}` }],
   ['session_properties: { databricks.catalog: gold }', { catalog: 'gold' }],
   [`session_properties: { databricks.catalog: "{{ env_var('C') }}" }`, { catalog: `\${C}` }],
   ['session_properties: { ansi_mode: true }', { catalog: 'hive_metastore' }],

@@ -6,7 +6,14 @@ export const athena: Adapter<AthenaConnection> = {
   settings,
   open: async (connection) => (await import('./athena-driver.ts')).createAthenaDriver(connection),
   home: ({ catalog = '', database }) => ({ catalog: catalog.toLowerCase(), schema: database }),
-  placeVariables: ['AWS_PROFILE', 'AWS_REGION', 'AWS_DEFAULT_REGION', 'AWS_ENDPOINT_URL', 'AWS_ENDPOINT_URL_ATHENA'],
+  placeVariables: [
+    'AWS_PROFILE',
+    'AWS_DEFAULT_PROFILE',
+    'AWS_REGION',
+    'AWS_DEFAULT_REGION',
+    'AWS_ENDPOINT_URL',
+    'AWS_ENDPOINT_URL_ATHENA',
+  ],
   externalPackages: ['@aws-sdk/*', '@smithy/*', 'proxy-agent'],
   init: { label: 'Athena', usualSide: 'old', secretsFrom: 'the AWS credential chain' },
   dbt: {

@@ -5,13 +5,15 @@ import { Calls } from '../remote/calls.ts';
 import { describeQuery } from '../trino-engine/query-columns.ts';
 import { AthenaApi } from './api.ts';
 import { describe, listTables } from './catalog.ts';
+import { withDefaultProfile } from './credentials.ts';
 import { runQuery } from './query.ts';
 import type { AthenaConnection } from './settings.ts';
 
 const USD_PER_TB = 5;
 const MINIMUM_MB = 10;
 
-export function createAthenaDriver(connection: AthenaConnection): Driver {
+export function createAthenaDriver(given: AthenaConnection): Driver {
+  const connection = withDefaultProfile(given);
   const { database, access_key_id, max_concurrent_queries, usd_per_tb = USD_PER_TB } = connection;
   const api = new AthenaApi(connection);
   const calls = new Calls(max_concurrent_queries);

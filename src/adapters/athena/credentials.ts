@@ -1,5 +1,5 @@
 import type { AthenaClientConfig } from '@aws-sdk/client-athena';
-import { fromNodeProviderChain, fromTemporaryCredentials } from '@aws-sdk/credential-providers';
+import { fromEnv, fromNodeProviderChain, fromTemporaryCredentials } from '@aws-sdk/credential-providers';
 import { getProfileName, parseKnownFiles } from '@smithy/core/config';
 import { Problem } from '../../model/errors.ts';
 import { fromHome } from '../home.ts';
@@ -24,6 +24,12 @@ export function clientOptions(agent: Agent, requestTimeout: number) {
   };
 }
 
+/** `aws` reads AWS_DEFAULT_PROFILE, and the SDK does not. */
+export function withDefaultProfile(connection: AthenaConnection): AthenaConnection {
+  const { AWS_PROFILE, AWS_ACCESS_KEY_ID, AWS_DEFAULT_PROFILE: profile } = process.env;
+  return !profile || connection.profile || AWS_PROFILE || AWS_ACCESS_KEY_ID ? connection : { ...connection, profile };
+}
+
 /** The authority that `aws` would trust. */
 export async function authorityOf({ profile }: AthenaConnection): Promise<PemFile | undefined> {
   if (process.env.AWS_CA_BUNDLE) return { path: process.env.AWS_CA_BUNDLE, namedBy: 'AWS_CA_BUNDLE' };
@@ -43,7 +49,10 @@ function keysOf({ access_key_id, secret_access_key, session_token }: AthenaConne
     return { accessKeyId: access_key_id, secretAccessKey: secret_access_key, sessionToken: session_token };
   }
   if (!access_key_id && !secret_access_key) return undefined;
-  throw new Problem('input', 'Athena needs both `access_key_id` and `secret_access_key`, or neither.');
+  throw new Problem(
+    'input',
+    "Athena needs both a key's id and its secret. Check `access_key_id` and `secret_access_key`, or the dbt target's.",
+  );
 }
 
 /** The connection's keys, or else the standard chain. */
@@ -54,8 +63,9 @@ function ownCredentials(connection: AthenaConnection, clientConfig: ReturnType<t
   const chain = fromNodeProviderChain({ profile, ignoreCache: true, logger, clientConfig });
   const own: typeof chain = async (caller) => {
     if (keys) return keys;
-    const takesVariables = !profile && !process.env.AWS_PROFILE && process.env.AWS_ACCESS_KEY_ID;
-    const profiles = takesVariables ? {} : await parseKnownFiles({ ignoreCache: true });
+    // `aws` and dbt put these before AWS_PROFILE, and the SDK after it.
+    if (!profile && process.env.AWS_ACCESS_KEY_ID && process.env.AWS_SECRET_ACCESS_KEY) return fromEnv()();
+    const profiles = await parseKnownFiles({ ignoreCache: true });
     return (mfaSession(getProfileName({ profile }), profiles, clientConfig) ?? chain)(caller);
   };
   return own;

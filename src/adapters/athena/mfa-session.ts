@@ -45,7 +45,7 @@ export function mfaSession(
   { [name]: profile, ...others }: Readonly<Record<string, Profile>>,
   clientConfig: ClientConfig,
 ): Provider | undefined {
-  if (!profile?.role_arn || profile.web_identity_token_file) return undefined;
+  if (!profile?.role_arn || !(profile.source_profile || profile.credential_source)) return undefined;
   if (profile.mfa_serial) return () => cachedSession(name, profile);
   const { source_profile: source = '' } = profile;
   // A source that has keys gives those, whatever else it says.

@@ -9,7 +9,8 @@ export const TRUST = 'Point AWS_CA_BUNDLE at the PEM file of your certificate au
 const REJECTED =
   /ExpiredToken|UnrecognizedClient|InvalidClientTokenId|Signature|MissingAuthenticationToken|Unauthorized/;
 
-const profileOf = ({ profile = process.env.AWS_PROFILE }: AthenaConnection) => profile;
+const profileOf = ({ profile }: AthenaConnection) =>
+  profile ?? (process.env.AWS_ACCESS_KEY_ID ? undefined : process.env.AWS_PROFILE);
 
 function howToSignIn(connection: AthenaConnection): string {
   if (connection.access_key_id) {

@@ -30,9 +30,14 @@ function fromDbt(target: DbtTarget): DatabricksConnection {
       'hive_metastore',
     schema: target.required('schema'),
   } as const;
-  if (target.has('token')) return { ...place, auth: 'token', token: target.secret('token', 'DATABRICKS_TOKEN') };
+  const hasPrincipal = target.has('azure_client_secret') || target.has('client_secret');
+  if (hasPrincipal ? !target.isEmptyNow('token') : target.has('token')) {
+    return { ...place, auth: 'token', token: target.secret('token', 'DATABRICKS_TOKEN', { host: 'DATABRICKS_HOST' }) };
+  }
   if (target.has('azure_client_secret')) {
-    const azure_client_secret = target.secret('azure_client_secret', 'ARM_CLIENT_SECRET');
+    const azure_client_secret = target.secret('azure_client_secret', 'ARM_CLIENT_SECRET', {
+      azure_client_id: 'ARM_CLIENT_ID',
+    });
     return {
       ...place,
       auth: 'azure-client-secret',
@@ -41,7 +46,9 @@ function fromDbt(target: DbtTarget): DatabricksConnection {
     };
   }
   if (target.has('client_secret')) {
-    const client_secret = target.secret('client_secret', 'DATABRICKS_CLIENT_SECRET');
+    const client_secret = target.secret('client_secret', 'DATABRICKS_CLIENT_SECRET', {
+      client_id: 'DATABRICKS_CLIENT_ID',
+    });
     return { ...place, auth: 'oauth-m2m', client_id: target.text('client_id'), client_secret };
   }
   return { ...place, auth: target.has('auth_type') ? 'browser' : undefined };

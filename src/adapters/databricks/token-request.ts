@@ -11,7 +11,7 @@ import { networkProblem } from '../remote/network.ts';
 import { TRUST_CA_FILE } from '../remote/settings.ts';
 import { Setback } from '../remote/waiting.ts';
 import { isTokenText, type Token } from './tokens.ts';
-import { reasonInHeaders } from './transport.ts';
+import { reasonInBody, reasonInHeaders } from './transport.ts';
 
 export const ANSWER_WITHIN_MS = 30_000;
 
@@ -62,7 +62,7 @@ export async function send({ address, form, headers }: Request, agent?: Agent) {
       /** The status, with any reason that Databricks gives beside it. */
       heading: [`HTTP ${response.statusCode}`, inHeaders].filter(Boolean).join(': '),
       location: response.headers.location,
-      fields: fieldsOf(await text(response)),
+      body: await text(response),
     };
   } catch (error) {
     throw unreachable(signInAt(address, agent), error);
@@ -70,11 +70,16 @@ export async function send({ address, form, headers }: Request, agent?: Agent) {
 }
 
 export async function askFor(asked: TokenRequest, agent?: Agent): Promise<Token> {
-  const { status, heading, fields } = await send(asked, agent);
+  const { status, heading, body } = await send(asked, agent);
+  const fields = fieldsOf(body);
   // GitHub calls it `value`, and Azure DevOps `oidcToken`.
   const token = fields.access_token ?? fields.value ?? fields.oidcToken;
   const { expires_in, expires_on = Date.now() / 1000 + Number(expires_in) } = fields;
   if (isTokenText(token)) return { text: token, expires: 1000 * Number(expires_on) };
-  const said = [heading, fields.error, fields.error_description ?? fields.message].filter(Boolean).join(': ');
+  // Any other answer than a refusal may hold a token.
+  const reason = fields.error
+    ? [fields.error, fields.error_description ?? fields.message]
+    : [status >= 400 && reasonInBody(body)];
+  const said = [heading, ...reason].filter(Boolean).join(': ');
   throw noToken(signInAt(asked.address, agent), said.replaceAll(asked.secret, '…'), asked.advice, status);
 }

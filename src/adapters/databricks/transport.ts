@@ -1,6 +1,7 @@
 // What the vendor's HTTP layer leaves to us: going through a proxy, and a failure's own reason.
 import { DBSQLClient } from '@databricks/sql';
 import type { Agent } from '../remote/agent.ts';
+import { fieldsOf } from '../remote/json.ts';
 
 type Response = { readonly headers: { get(name: string): string | null }; text(): Promise<string> };
 
@@ -38,6 +39,13 @@ export function reasonInHeaders(header: (name: string) => string | null | undefi
   return [...new Set(REASON_HEADERS.flatMap((name) => header(name) || []))].join('; ');
 }
 
+/** From JSON, a page or plain text. */
+export function reasonInBody(body: string): string {
+  const text = body.trim();
+  if (text.startsWith('<')) return /<title>(.*?)<\/title>/is.exec(text)?.[1] ?? '';
+  return String(fieldsOf(text).message ?? text);
+}
+
 /** What the service said of a request that failed with an HTTP status. Empty if it said nothing. */
 export async function reasonOf(error: unknown): Promise<string> {
   const {
@@ -50,10 +58,5 @@ export async function reasonOf(error: unknown): Promise<string> {
   if (!response) return message;
   const inHeaders = reasonInHeaders((name) => response.headers.get(name));
   if (inHeaders) return inHeaders;
-  const body = (await response.text().catch(() => '')).trim();
-  try {
-    return String((JSON.parse(body) as { message?: unknown }).message ?? body);
-  } catch {
-    return body.startsWith('<') ? (/<title>(.*?)<\/title>/is.exec(body)?.[1] ?? '') : body;
-  }
+  return reasonInBody(await response.text().catch(() => ''));
 }

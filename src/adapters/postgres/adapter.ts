@@ -33,7 +33,7 @@ function fromDbt(target: DbtTarget): PostgresConnection {
     user: target.text('user'),
     database: target.text('dbname', 'database'),
     schema: target.required('schema'),
-    password: target.secret(target.has('pass') ? 'pass' : 'password', 'PGPASSWORD'),
+    password: target.secret(target.has('pass') ? 'pass' : 'password', 'PGPASSWORD', { host: 'PGHOST', user: 'PGUSER' }),
     role: target.text('role'),
     sslmode,
     ca_file: authority && authority !== 'system' ? inProject(target, authority) : undefined,

@@ -14,7 +14,7 @@ export const dbtSecrets = {
   dbt_target: { description: 'A dbt target, as PROFILE.TARGET, whose secrets are read from profiles.yml.' },
   dbt_profiles: {
     kind: 'path',
-    description: 'That profiles.yml, relative to this file. By default, the one in DBT_PROFILES_DIR or ~/.dbt.',
+    description: 'That profiles.yml, relative to this file. By default, the one that dbt would find from this folder.',
   },
 } satisfies Settings;
 

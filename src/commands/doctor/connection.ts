@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Driver, QueryContext } from '../../engine/driver.ts';
+import type { QueryContext } from '../../engine/driver.ts';
 import { messageOf } from '../../model/errors.ts';
 import { plural } from '../../model/format.ts';
 import { onBoth, SIDES, type Side } from '../../model/sides.ts';
@@ -20,7 +20,8 @@ export function patientContext(side: Side, signal: AbortSignal): QueryContext {
 }
 
 /** Signs in, lists the tables and runs a statement, each of which takes its own permission. */
-async function checkConnection(side: Side, driver: Driver, signal: AbortSignal): Promise<Finding> {
+async function checkConnection(side: Side, { drivers, signInNotes }: Project, signal: AbortSignal): Promise<Finding> {
+  const driver = drivers[side];
   const context = patientContext(side, signal);
   const subject = `${side} (${driver.label})`;
   try {
@@ -30,14 +31,14 @@ async function checkConnection(side: Side, driver: Driver, signal: AbortSignal):
     return { level: 'warn', subject, text: 'Connected, but no table is listed. Check the name and the permissions.' };
   } catch (error) {
     signal.throwIfAborted();
-    return { level: 'FAIL', subject, text: messageOf(error) };
+    return { level: 'FAIL', subject, text: [messageOf(error), signInNotes[side]].filter(Boolean).join('\n') };
   }
 }
 
-export async function checkConnections({ drivers, connections }: Project, signal: AbortSignal) {
-  const outcomes = await onBoth((side) => checkConnection(side, drivers[side], signal));
+export async function checkConnections(project: Project, signal: AbortSignal) {
+  const outcomes = await onBoth((side) => checkConnection(side, project, signal));
   const findings = [outcomes.old, outcomes.new];
-  if (isDeepStrictEqual(connections.old, connections.new)) {
+  if (isDeepStrictEqual(project.connections.old, project.connections.new)) {
     const text = 'Both are the same place, so a table is compared with itself unless its names differ.';
     findings.push({ level: 'warn', subject: 'old and new', text });
   }
