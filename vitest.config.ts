@@ -6,8 +6,10 @@ const env = {
   AWS_ACCESS_KEY_ID: 'test',
   AWS_SECRET_ACCESS_KEY: 'test',
   DATABRICKS_TELEMETRY_DISABLED: '1',
-  // A developer's own workspace and proxy stay out of reach.
+  // A developer's own workspace and proxy, and a CI job's identity, stay out of reach.
   DATABRICKS_CONFIG_FILE: devNull,
+  ACTIONS_ID_TOKEN_REQUEST_TOKEN: '',
+  SYSTEM_ACCESSTOKEN: '',
   ...Object.fromEntries(Object.keys(process.env).flatMap((name) => (/_proxy$/i.test(name) ? [[name, '']] : []))),
 };
 

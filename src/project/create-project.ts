@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import type { TextFileOptions } from '../adapters/files/settings.ts';
 import { withTextOptions } from '../adapters/files/text-options.ts';
 import { soleTable } from '../adapters/local/connection-for-path.ts';
@@ -7,7 +6,6 @@ import { openDriver } from '../adapters/registry.ts';
 import type { LoadedConfig } from '../config/load.ts';
 import { connectionsOf, manifestPathOf } from '../config/resolve.ts';
 import { parseSize } from '../config/size.ts';
-import type { WithSecrets } from '../dbt/kept-secrets.ts';
 import { Problem } from '../model/errors.ts';
 import { type Both, both, onBoth } from '../model/sides.ts';
 import { configHash } from './config-hash.ts';
@@ -15,6 +13,7 @@ import { type ConfiguredTables, configuredTables } from './configured-tables.ts'
 import type { SettingEdit } from './edits.ts';
 import { listTables } from './list-tables.ts';
 import type { Overrides, Project } from './project.ts';
+import { signInsOf } from './sign-ins.ts';
 
 const DEFAULT_CONCURRENCY = 4;
 const DEFAULT_KEEP_RUNS = 30;
@@ -46,12 +45,6 @@ const noConfig = (path: string) => ({
   problem: (_: unknown, message: string) => new Problem('input', message),
 });
 
-/** Only the driver gets these. */
-async function withSecrets(connection: Connection, configPath: string): Promise<WithSecrets> {
-  if (!('dbt_target' in connection)) return { connection };
-  return (await import('../dbt/kept-secrets.ts')).withKeptSecrets(connection, dirname(configPath));
-}
-
 export async function projectIn(
   loaded: LoadedConfig,
   environment: string,
@@ -73,7 +66,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   const overrides = onlyTable !== undefined && given.columnOverrides ? { ...given, onlyTable: true } : given;
   // A variable that is not set is reported before anything is opened.
   if (loaded) configuredTables({ loaded, environment, overrides }, []);
-  const signIns = await onBoth((side) => withSecrets(connections[side], configPath));
+  const signIns = await signInsOf(connections, configPath);
   const drivers = await onBoth((side) => openDriver(signIns[side].connection, memoryLimit));
   const closeDrivers = () => Promise.allSettled([drivers.old.close(), drivers.new.close()]);
   const dbt = manifestPath
@@ -116,6 +109,7 @@ export async function createProject(source: ProjectSource): Promise<Project> {
     environment,
     connections,
     signInNotes: both((side) => signIns[side].note),
+    isOnePlace: signIns.isOnePlace,
     drivers: dbt?.drivers ?? drivers,
     concurrency: loaded?.config.defaults?.concurrency ?? DEFAULT_CONCURRENCY,
     memoryLimit,

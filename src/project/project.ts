@@ -50,6 +50,8 @@ export interface Project {
   readonly connections: Both<Connection>;
   /** Where a side's secret came from, if that helps to explain a failure to connect. */
   readonly signInNotes: Both<string | undefined>;
+  /** Both sides connect in just the same way. */
+  readonly isOnePlace: boolean;
   readonly drivers: Both<Driver>;
   /** How many tables to compare at once. */
   readonly concurrency: number;

@@ -92,6 +92,8 @@ describe('an Entra ID principal', () => {
       [401, { error: 'invalid_client', error_description: 'AADSTS7000222: SECRET-VALUE is expired.' }],
     ];
     expect(await outcome(PRINCIPAL)).toMatch(/HTTP 401: invalid_client: AADSTS7000222: … is expired/);
+    provider.answers = [[400, 'Blocked: client_secret=a%7ESECRET-VALUE']];
+    expect(await outcome({ ...PRINCIPAL, azure_client_secret: 'a~SECRET-VALUE' })).toContain('client_secret=…');
   });
 
   test("is not taken from another tool's variables outside Azure, nor from a secret of Databricks", async () => {
@@ -138,7 +140,9 @@ describe('a managed identity', () => {
 
   test('that the machine lacks is reported with its reason', async () => {
     provider.answers = [[400, { error: 'invalid_request', error_description: 'Identity not found' }]];
-    expect(await outcome({ auth_type: 'azure-msi' })).toMatch(/managed identity.*Identity not found.*ARM_CLIENT_ID/);
+    expect(await outcome({ auth_type: 'azure-msi' })).toMatch(
+      /managed identity \(invalid_request: Description: Identity not found\).*ARM_CLIENT_ID/,
+    );
   });
 
   test("of a Kubernetes pod comes from the pod's file", async () => {

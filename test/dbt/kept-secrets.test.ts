@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { withKeptSecrets } from '../../src/dbt/kept-secrets.ts';
+import { signInsOf } from '../../src/project/sign-ins.ts';
 import { setVariables, useGateway } from '../adapters/databricks-support.ts';
 import { runCli, scratch } from '../support/cli.ts';
 import { HTTP_PATH, TOKEN } from '../warehouses/harness/databricks-gateway.ts';
@@ -123,4 +124,26 @@ test('AWS keys give way to those in variables all at once, and any secret to one
   expect((await added(ATHENA_KEYS, { type: 'athena' }, { AWS_ACCESS_KEY_ID: 'x' })).secrets).toEqual({});
   const trino = { type: 'trino', password: 'own' };
   expect(await added('type: trino, method: jwt, jwt_token: t', trino)).toEqual({ secrets: {} });
+});
+
+test('two accounts that only their keys tell apart are never compared as one', async () => {
+  const output = (key: string) => `{ type: athena, aws_access_key_id: ${key}, aws_secret_access_key: s }`;
+  const folder = scratch({
+    'profiles.yml': `shop: { outputs: { a: ${output('A')}, b: ${output('B')}, c: ${output('A')} } }`,
+  });
+  const open = (type: string, old: string, next: string) =>
+    signInsOf({ old: { type, dbt_target: old }, new: { type, dbt_target: next } }, join(folder, 'driftscope.yml'));
+
+  await expect(open('athena', 'a', 'b')).rejects.toThrow(/compared with itself.*a variable comes first/);
+  const [old, next] = ['a', 'b'].map((name) => ({ type: 'athena', dbt_target: name, workgroup: name }));
+  await expect(signInsOf({ old, new: next }, folder)).rejects.toThrow(/compared with itself/);
+  expect(await signInsOf({ old, new: { ...next, database: 'other' } }, folder)).toMatchObject({ isOnePlace: false });
+  expect([await open('athena', 'a', 'a'), await open('postgres', 'a', 'b')]).toMatchObject(
+    Array(2).fill({ isOnePlace: true }),
+  );
+  setVariables({ AWS_ACCESS_KEY_ID: undefined });
+  expect([await open('athena', 'a', 'b'), await open('athena', 'a', 'c')]).toMatchObject([
+    { isOnePlace: false },
+    { isOnePlace: true },
+  ]);
 });

@@ -62,7 +62,8 @@ async function machineToken(userAssignedClientId: string | undefined): Promise<T
     return { text: accessToken, expires: Number(expiresOn) };
   } catch (error) {
     const advice = 'Run it on an Azure machine that has one. For a user-assigned one, set ARM_CLIENT_ID.';
-    throw noToken('the managed identity', messageOf(error), advice);
+    const said = messageOf(error).replace(/[\w() ]+: Not Available( -)?/g, '');
+    throw noToken('the managed identity', said.replace(/ -$/, ''), advice);
   }
 }
 

@@ -81,5 +81,7 @@ export async function askFor(asked: TokenRequest, agent?: Agent): Promise<Token>
     ? [fields.error, fields.error_description ?? fields.message]
     : [status >= 400 && reasonInBody(body)];
   const said = [heading, ...reason].filter(Boolean).join(': ');
-  throw noToken(signInAt(asked.address, agent), said.replaceAll(asked.secret, '…'), asked.advice, status);
+  const inForm = String(new URLSearchParams({ '': asked.secret })).slice(1);
+  const safe = said.replaceAll(asked.secret, '…').replaceAll(inForm, '…');
+  throw noToken(signInAt(asked.address, agent), safe, asked.advice, status);
 }

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { QueryContext } from '../../engine/driver.ts';
 import { messageOf } from '../../model/errors.ts';
 import { plural } from '../../model/format.ts';
@@ -38,7 +37,7 @@ async function checkConnection(side: Side, { drivers, signInNotes }: Project, si
 export async function checkConnections(project: Project, signal: AbortSignal) {
   const outcomes = await onBoth((side) => checkConnection(side, project, signal));
   const findings = [outcomes.old, outcomes.new];
-  if (isDeepStrictEqual(project.connections.old, project.connections.new)) {
+  if (project.isOnePlace) {
     const text = 'Both are the same place, so a table is compared with itself unless its names differ.';
     findings.push({ level: 'warn', subject: 'old and new', text });
   }
