@@ -21,7 +21,7 @@ type CliCall = {
 };
 
 async function outputOf({ name, command: [program, ...args], env, install, signIn }: CliCall): Promise<string> {
-  // Cut off from the terminal, where it would ask for a code that nobody sees it wait for.
+  // Cut off from the terminal, where it could ask a question that nobody sees.
   const child = spawn(program, args, {
     env,
     detached: true,

@@ -10,7 +10,7 @@ import { fieldsOf } from '../remote/json.ts';
 import { networkProblem } from '../remote/network.ts';
 import { TRUST_CA_FILE } from '../remote/settings.ts';
 import { Setback } from '../remote/waiting.ts';
-import { isTokenText, type Token } from './tokens.ts';
+import { type Token, tokenOf } from './tokens.ts';
 import { reasonInBody, reasonInHeaders } from './transport.ts';
 
 export const ANSWER_WITHIN_MS = 30_000;
@@ -72,10 +72,10 @@ export async function send({ address, form, headers }: Request, agent?: Agent) {
 export async function askFor(asked: TokenRequest, agent?: Agent): Promise<Token> {
   const { status, heading, body } = await send(asked, agent);
   const fields = fieldsOf(body);
-  // GitHub calls it `value`, and Azure DevOps `oidcToken`.
-  const token = fields.access_token ?? fields.value ?? fields.oidcToken;
   const { expires_in, expires_on = Date.now() / 1000 + Number(expires_in) } = fields;
-  if (isTokenText(token)) return { text: token, expires: 1000 * Number(expires_on) };
+  // GitHub calls it `value`, and Azure DevOps `oidcToken`.
+  const token = tokenOf(fields.access_token ?? fields.value ?? fields.oidcToken, 1000 * Number(expires_on));
+  if (token) return token;
   // Any other answer than a refusal may hold a token.
   const reason = fields.error
     ? [fields.error, fields.error_description ?? fields.message]
