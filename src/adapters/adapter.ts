@@ -13,7 +13,7 @@ export interface Adapter<Connection extends { readonly type: string }> {
   home?(connection: Connection): Home;
   /** Environment variables that can point the same settings at another place. */
   readonly placeVariables?: readonly string[];
-  /** If its secret says which account is read: the other settings that say where a table is. */
+  /** If its secret says which account is read: the other settings that say where a table is, beside `home`. */
   readonly placeBesideSecret?: readonly string[];
   /** Packages that the build leaves out of the bundle. */
   readonly externalPackages: readonly string[];

@@ -95,6 +95,10 @@ export class LiveTargetReader extends TargetReader {
     return names.map((name) => valueNow(this.settings[name])).find(Boolean);
   }
 
+  override textIn(map: string, name: string): string | undefined {
+    return valueNow(settingsOf(this.settings[map])[name]) || undefined;
+  }
+
   override required(name: string): string {
     return this.text(name) ?? '';
   }

@@ -1,7 +1,7 @@
 // The two connections as their drivers get them: with any secrets that dbt keeps.
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { adapterOf, type Connection, settingsOfKind } from '../adapters/registry.ts';
+import { adapterOf, type Connection, homeOf, settingsOfKind } from '../adapters/registry.ts';
 import type { WithSecrets } from '../dbt/kept-secrets.ts';
 import { Problem } from '../model/errors.ts';
 import { type Both, both, onBoth } from '../model/sides.ts';
@@ -22,7 +22,8 @@ function lostWhatTellsApart(sides: Both<WithSecrets>): boolean {
   const place = adapterOf(type).placeBesideSecret;
   if (!place || next.type !== type || old.dbt_target === next.dbt_target) return false;
   const hasSecret = settingsOfKind(type, 'secret').some((name) => old[name] || next[name]);
-  return !hasSecret && place.every((name) => old[name] === next[name]);
+  const isOneHome = isDeepStrictEqual(homeOf(sides.old.connection), homeOf(sides.new.connection));
+  return !hasSecret && isOneHome && place.every((name) => old[name] === next[name]);
 }
 
 export async function signInsOf(connections: Both<Connection>, configPath: string): Promise<SignIns> {

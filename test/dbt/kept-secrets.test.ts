@@ -80,6 +80,11 @@ test.each([
   ['type: databricks, client_id: a, client_secret: s', { type: 'databricks' }, { client_secret: 's' }],
   ['type: trino, host: h, method: jwt, jwt_token: t', { type: 'trino', host: 'h' }, { token: 't' }],
   [`${ON_DB.replace('5432', `"{{ env_var('NONE', 5432) | int }}"`)}, pass: p`, POSTGRES, { password: 'p' }],
+  [
+    `type: databricks, token: t, session_properties: { databricks.catalog: "{{ var('c') }}" }`,
+    { type: 'databricks' },
+    { token: 't' },
+  ],
   [`${ON_DB}, pass: 0012`, POSTGRES, { password: '0012' }],
   [`${ON_DB}, password: "a{{\${B}"`, POSTGRES, { password: `a{{\${B}` }],
   [`${ON_DB}, password: "{{ env_var('KEY') }}", dbname: "{{ var('x') }}"`, POSTGRES, { password: 'from-variable' }],
@@ -137,6 +142,8 @@ test('two accounts that only their keys tell apart are never compared as one', a
   await expect(open('athena', 'a', 'b')).rejects.toThrow(/compared with itself.*a variable comes first/);
   const [old, next] = ['a', 'b'].map((name) => ({ type: 'athena', dbt_target: name, workgroup: name }));
   await expect(signInsOf({ old, new: next }, folder)).rejects.toThrow(/compared with itself/);
+  const inOneCatalog = { old: { ...old, catalog: 'AwsDataCatalog' }, new: { ...next, catalog: 'awsdatacatalog' } };
+  await expect(signInsOf(inOneCatalog, folder)).rejects.toThrow(/compared with itself/);
   expect(await signInsOf({ old, new: { ...next, database: 'other' } }, folder)).toMatchObject({ isOnePlace: false });
   expect([await open('athena', 'a', 'a'), await open('postgres', 'a', 'b')]).toMatchObject(
     Array(2).fill({ isOnePlace: true }),

@@ -14,7 +14,7 @@ export const athena: Adapter<AthenaConnection> = {
     'AWS_ENDPOINT_URL',
     'AWS_ENDPOINT_URL_ATHENA',
   ],
-  placeBesideSecret: ['region', 'profile', 'endpoint', 'assume_role_arn', 'catalog', 'database'],
+  placeBesideSecret: ['region', 'profile', 'endpoint', 'assume_role_arn'],
   externalPackages: ['@aws-sdk/*', '@smithy/*', 'proxy-agent'],
   init: { label: 'Athena', usualSide: 'old', secretsFrom: 'the AWS credential chain' },
   dbt: {
