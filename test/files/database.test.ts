@@ -2,7 +2,9 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DuckDBInstance } from '@duckdb/node-api';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { connectionForPath } from '../../src/adapters/local/connection-for-path.ts';
 import { runSql, tempDir } from '../support/duck.ts';
 import { context, fileOf, open, problem, read, select } from './helpers.ts';
@@ -67,6 +69,33 @@ test('a replaced database is noticed and opened afresh', async () => {
   renameSync(await database('CREATE TABLE t AS SELECT 2 AS id'), path);
   expect(await changed()).toBe(true);
   expect(await select(driver, (await driver.describe('t', context)).relation, ['id'])).toEqual([['2']]);
+});
+
+// DuckDB crashes the process if a database is closed while it is being connected to.
+test('a database closes only after taking over the memory of one that closed just before', async () => {
+  const drivers = [
+    await open(await database('FROM range(1)'), { type }),
+    await open(await database('FROM range(1)'), { type }),
+  ];
+  for (const driver of drivers) await driver.listTables(context);
+  const { connect, closeSync } = DuckDBInstance.prototype;
+  const events: string[] = [];
+  let second: Promise<void> | undefined;
+  onTestFinished(() => void vi.restoreAllMocks());
+  vi.spyOn(DuckDBInstance.prototype, 'connect').mockImplementation(async function () {
+    second = drivers[1].close();
+    await sleep(50);
+    const connection = await connect.call(this);
+    events.push('connected');
+    return connection;
+  });
+  vi.spyOn(DuckDBInstance.prototype, 'closeSync').mockImplementation(function () {
+    events.push('closed');
+    closeSync.call(this);
+  });
+  await drivers[0].close();
+  await second;
+  expect(events).toEqual(['closed', 'connected', 'closed']);
 });
 
 test('a missing, foreign or cut file is named', async () => {

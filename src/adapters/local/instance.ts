@@ -1,4 +1,5 @@
 import { type DuckDBConnection, DuckDBInstance } from '@duckdb/node-api';
+import pLimit from 'p-limit';
 import type { MemoryLimits } from './memory.ts';
 import { Scratch } from './scratch.ts';
 
@@ -38,6 +39,8 @@ export class Instance {
   readonly #key: string;
   readonly #opened: Promise<DuckDBInstance>;
   readonly #ready: Promise<unknown>;
+  /** Other instances change its settings too, and closing it under one of their connections crashes the process. */
+  readonly #inOrder = pLimit(1);
   #users = 0;
 
   /** `identity` tells a database from one that has since replaced it at the same path. */
@@ -77,13 +80,15 @@ export class Instance {
     return this.#widened;
   }
 
-  async configure(...settings: string[]): Promise<void> {
-    const connection = await (await this.#opened).connect();
-    try {
-      await connection.run(settings.map((setting) => `SET GLOBAL ${setting};`).join(''));
-    } finally {
-      connection.closeSync();
-    }
+  configure(...settings: string[]): Promise<void> {
+    return this.#inOrder(async () => {
+      const connection = await (await this.#opened).connect();
+      try {
+        await connection.run(settings.map((setting) => `SET GLOBAL ${setting};`).join(''));
+      } finally {
+        connection.closeSync();
+      }
+    });
   }
 
   /** Each thread holds its own pages of every column, so one thread needs the least memory. */
@@ -104,11 +109,8 @@ export class Instance {
   async release(): Promise<void> {
     if (--this.#users > 0) return;
     this.#forget();
-    await Promise.allSettled([this.#ready]);
-    await this.#opened.then(
-      (opened) => opened.closeSync(),
-      () => {},
-    );
+    const opened = await this.#opened.catch(() => undefined);
+    await this.#inOrder(() => opened?.closeSync());
     this.scratch.remove();
     await shareMemory();
   }
