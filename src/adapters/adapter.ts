@@ -44,11 +44,11 @@ export interface Adapter<Connection extends { readonly type: string }> {
   };
 }
 
-/** Two connections of one type see the same schemas if their `catalog` is the same. */
+/** Two connections of one type see the same schemas if their `catalog` is the same. It is empty if the server chooses. */
 export type Home = { readonly catalog: string; readonly schema: string };
 
-/** Settings of a target, each with the variable that says whose the secret's own variable is. */
-export type PairedWith = Readonly<Record<string, string>>;
+/** Whose the secret's own variable is, going by other variables: their values, by the names of a target's settings. */
+export type PairedWith = Readonly<Record<string, string | undefined>>;
 
 /** One target of profiles.yml. Text comes with `${…}` in place of each `env_var`. */
 export interface DbtTarget {

@@ -30,6 +30,12 @@ export function homeOf(connection: Connection): Home | undefined {
   return adapterOf(connection.type).home?.(connection);
 }
 
+/** A catalog that is left to the server may be the one that the other side names. */
+export function mayShareCatalog(old: Connection, next: Connection): boolean {
+  const [first, second] = [old, next].map((connection) => homeOf(connection)?.catalog);
+  return old.type === next.type && (first === second || !first || !second);
+}
+
 /** The names of a type's settings that are paths, or that are secrets. */
 export function settingsOfKind(type: ConnectionType, kind: Setting['kind']): string[] {
   return Object.entries(adapterOf(type).settings).flatMap(([name, setting]) => (setting.kind === kind ? name : []));

@@ -105,7 +105,7 @@ export class LiveTargetReader extends TargetReader {
 
   override secret(name: string, variable: string, pairedWith: PairedWith = {}): string | undefined {
     const isAnothers = Object.entries(pairedWith).some(
-      ([setting, other]) => process.env[other] && !isSameSetting(process.env[other], this.text(setting)),
+      ([setting, value]) => value && !isSameSetting(value, this.text(setting)),
     );
     return process.env[variable] && !isAnothers ? undefined : secretNow(this.settings[name]);
   }

@@ -1,14 +1,12 @@
 // Finds the tables that dbt keeps outside the connection's own schema.
 
-import { type Connection, homeOf } from '../adapters/registry.ts';
+import { type Connection, homeOf, mayShareCatalog } from '../adapters/registry.ts';
 import { MissingOrDenied } from '../adapters/remote/missing-or-denied.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
 import type { Driver, TableSource } from '../engine/driver.ts';
 import { isProblem, Problem } from '../model/errors.ts';
 import type { Both, Side } from '../model/sides.ts';
 import { followedSchema, nameInOwnCatalog } from './dbt-catalogs.ts';
-
-const catalogOf = (connection: Connection) => `${connection.type} ${homeOf(connection)?.catalog}`;
 
 function qualifiedName(
   node: DbtNode,
@@ -21,7 +19,7 @@ function qualifiedName(
   const followed = followedSchema(node, target, own);
   if (followed) return `${followed}.${node.alias}`;
   // In one catalog, a fixed schema is the same table on both sides: right for a source, a false pass for a model.
-  const isShared = catalogOf(connections.old) === catalogOf(connections.new);
+  const isShared = mayShareCatalog(connections.old, connections.new);
   return node.kind === 'source' || !isShared ? `${node.schema}.${node.alias}` : undefined;
 }
 

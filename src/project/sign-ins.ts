@@ -1,9 +1,10 @@
 // The two connections as their drivers get them: with any secrets that dbt keeps.
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { adapterOf, type Connection, homeOf, settingsOfKind } from '../adapters/registry.ts';
+import { adapterOf, type Connection, homeOf, mayShareCatalog, settingsOfKind } from '../adapters/registry.ts';
 import type { WithSecrets } from '../dbt/kept-secrets.ts';
 import { Problem } from '../model/errors.ts';
+import { sameName } from '../model/names.ts';
 import { type Both, both, onBoth } from '../model/sides.ts';
 
 export type SignIns = Both<WithSecrets> & { readonly isOnePlace: boolean };
@@ -17,12 +18,15 @@ const withoutDbt = ({ connection }: WithSecrets) => ({ ...connection, dbt_target
 
 /** Two targets may be two accounts with tables of one name. Without their keys, both sides would read the same one. */
 function lostWhatTellsApart(sides: Both<WithSecrets>): boolean {
-  const { type } = sides.old.connection;
-  const { old, new: next } = both((side): Readonly<Record<string, unknown>> => sides[side].connection);
+  const connections = both((side) => sides[side].connection);
+  const { type } = connections.old;
+  const { old, new: next }: Both<Readonly<Record<string, unknown>>> = connections;
   const place = adapterOf(type).placeBesideSecret;
-  if (!place || next.type !== type || old.dbt_target === next.dbt_target) return false;
+  if (!place || old.dbt_target === next.dbt_target) return false;
   const hasSecret = settingsOfKind(type, 'secret').some((name) => old[name] || next[name]);
-  const isOneHome = isDeepStrictEqual(homeOf(sides.old.connection), homeOf(sides.new.connection));
+  const isOneHome =
+    mayShareCatalog(connections.old, connections.new) &&
+    sameName(homeOf(connections.old)?.schema, homeOf(connections.new)?.schema);
   return !hasSecret && isOneHome && place.every((name) => old[name] === next[name]);
 }
 

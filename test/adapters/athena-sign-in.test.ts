@@ -211,6 +211,12 @@ test('keys in variables come before AWS_PROFILE, and that before AWS_DEFAULT_PRO
   expect(await signIn()).toBe('ROLE');
 });
 
+test('a key id without its secret does not hide AWS_DEFAULT_PROFILE', async () => {
+  vi.stubEnv('AWS_DEFAULT_PROFILE', 'keys');
+  vi.stubEnv('AWS_SECRET_ACCESS_KEY', undefined);
+  expect(await signIn()).toBe('KEYS');
+});
+
 test("the connection's own keys come before the chain, and only as a pair", async () => {
   const keys = { access_key_id: 'OWN', secret_access_key: 'OWN-SECRET' };
   expect(await signIn({ ...keys, profile: 'keys' })).toBe('OWN');

@@ -10,6 +10,7 @@ const { path } = await manifestOf([
   inCatalog('ledger', 'finance'),
   inCatalog('staged', 'finance', { schema: 'analytics_staging', config: { database: 'finance', schema: 'staging' } }),
   inCatalog('fixed', 'finance', { schema: 'books', config: { database: 'finance', schema: 'books' } }),
+  model('pinned', [], { database: 'main', schema: 'books', config: { schema: 'books' } }),
   source('events', { database: 'landing' }),
 ]);
 
@@ -18,7 +19,7 @@ const databricks = (catalog, schema) => ({ type: 'databricks', catalog, schema }
 const NEW = databricks('main', 'dev');
 
 /** The last name by which each side is asked for a table that is not in its own schema. */
-async function lookedFor(table: string, old: object) {
+async function lookedFor(table: string, old: object, next: object = NEW) {
   const asked = { old: 'nothing', new: 'nothing' };
   const driver = (side) => ({
     async describe(name) {
@@ -26,7 +27,7 @@ async function lookedFor(table: string, old: object) {
       throw new Problem('no_such_table', name);
     },
   });
-  const { drivers } = await attachDbt(path, undefined, { old, new: NEW }, { old: driver('old'), new: driver('new') });
+  const { drivers } = await attachDbt(path, undefined, { old, new: next }, { old: driver('old'), new: driver('new') });
   await Promise.allSettled([drivers.old.describe(table), drivers.new.describe(table)]);
   return [asked.old, asked.new];
 }
@@ -52,6 +53,19 @@ test.each([
   ['ledger', databricks(undefined, 'dev')],
 ])('%s against %j is never one table on both sides', async (table, old) => {
   expect((await lookedFor(table, old)).filter((name) => name.startsWith('finance.'))).toEqual([]);
+});
+
+const postgres = (database, schema) => ({ type: 'postgres', database, schema });
+
+test.each([
+  [athena, { ...athena, catalog: 'AwsDataCatalog', database: 'dev' }, 'pinned'],
+  [databricks(undefined, 'prod'), NEW, 'pinned'],
+  [NEW, databricks(undefined, 'prod'), 'pinned'],
+  [postgres('', 'prod'), postgres('shop', 'dev'), 'pinned'],
+  [athena, { ...athena, catalog: 'lake' }, 'books.pinned'],
+  [databricks('prod', 'dev'), NEW, 'books.pinned'],
+])('a fixed schema is followed only into catalogs that surely differ: %j and %j', async (old, next, name) => {
+  expect(await lookedFor('pinned', old, next)).toEqual([name, name]);
 });
 
 test("a table in another catalog is not expected in the connection's list", async () => {

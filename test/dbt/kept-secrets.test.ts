@@ -96,11 +96,12 @@ test.each([
 
 test.each([
   ['host: h, token: t', { host: 'h' }, 'DATABRICKS_TOKEN', 'DATABRICKS_HOST', 'https://h'],
+  ['host: h, token: t', { host: 'h' }, 'DATABRICKS_TOKEN', 'DATABRICKS_SERVER_HOSTNAME', 'h'],
   ['client_id: a, client_secret: s', {}, 'DATABRICKS_CLIENT_SECRET', 'DATABRICKS_CLIENT_ID', 'a'],
   ['azure_client_id: a, azure_client_secret: s', {}, 'ARM_CLIENT_SECRET', 'ARM_CLIENT_ID', 'a'],
 ])("%s gives way to a variable, unless that is another's", async (output, settings, variable, owner, same) => {
   const count = async (value: string) => {
-    const variables = { [variable]: 'x', [owner]: value };
+    const variables = { DATABRICKS_HOST: undefined, [variable]: 'x', [owner]: value };
     const { secrets } = await added(`type: databricks, ${output}`, { type: 'databricks', ...settings }, variables);
     return Object.keys(secrets).length;
   };
@@ -140,10 +141,15 @@ test('two accounts that only their keys tell apart are never compared as one', a
     signInsOf({ old: { type, dbt_target: old }, new: { type, dbt_target: next } }, join(folder, 'driftscope.yml'));
 
   await expect(open('athena', 'a', 'b')).rejects.toThrow(/compared with itself.*a variable comes first/);
-  const [old, next] = ['a', 'b'].map((name) => ({ type: 'athena', dbt_target: name, workgroup: name }));
-  await expect(signInsOf({ old, new: next }, folder)).rejects.toThrow(/compared with itself/);
-  const inOneCatalog = { old: { ...old, catalog: 'AwsDataCatalog' }, new: { ...next, catalog: 'awsdatacatalog' } };
-  await expect(signInsOf(inOneCatalog, folder)).rejects.toThrow(/compared with itself/);
+  const [old, next] = ['a', 'b'].map((name) => ({
+    type: 'athena',
+    database: 'sales',
+    dbt_target: name,
+    workgroup: name,
+  }));
+  for (const spelling of [{}, { catalog: 'AwsDataCatalog' }, { database: 'Sales' }]) {
+    await expect(signInsOf({ old, new: { ...next, ...spelling } }, folder)).rejects.toThrow(/compared with itself/);
+  }
   expect(await signInsOf({ old, new: { ...next, database: 'other' } }, folder)).toMatchObject({ isOnePlace: false });
   expect([await open('athena', 'a', 'a'), await open('postgres', 'a', 'b')]).toMatchObject(
     Array(2).fill({ isOnePlace: true }),

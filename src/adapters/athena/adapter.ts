@@ -1,11 +1,11 @@
 import type { Adapter, DbtTarget } from '../adapter.ts';
-import { type AthenaConnection, settings } from './settings.ts';
+import { type AthenaConnection, DEFAULT_CATALOG, settings } from './settings.ts';
 
 export const athena: Adapter<AthenaConnection> = {
   type: 'athena',
   settings,
   open: async (connection) => (await import('./athena-driver.ts')).createAthenaDriver(connection),
-  home: ({ catalog = '', database }) => ({ catalog: catalog.toLowerCase(), schema: database }),
+  home: ({ catalog = DEFAULT_CATALOG, database }) => ({ catalog: catalog.toLowerCase(), schema: database }),
   placeVariables: [
     'AWS_PROFILE',
     'AWS_DEFAULT_PROFILE',

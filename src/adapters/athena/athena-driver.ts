@@ -5,9 +5,9 @@ import { Calls } from '../remote/calls.ts';
 import { describeQuery } from '../trino-engine/query-columns.ts';
 import { AthenaApi } from './api.ts';
 import { describe, listTables } from './catalog.ts';
-import { withDefaultProfile } from './credentials.ts';
 import { runQuery } from './query.ts';
 import type { AthenaConnection } from './settings.ts';
+import { withDefaultProfile } from './variables.ts';
 
 const USD_PER_TB = 5;
 const MINIMUM_MB = 10;

@@ -8,9 +8,10 @@ import { describeTable, type TableHints, tablesIn } from '../trino-engine/tables
 import type { AthenaApi } from './api.ts';
 import { runQuery } from './query.ts';
 import { ATHENA, noPermission } from './query-errors.ts';
+import { DEFAULT_CATALOG } from './settings.ts';
 
 const home = ({ connection }: AthenaApi) => ({
-  catalog: connection.catalog ?? 'AwsDataCatalog',
+  catalog: connection.catalog ?? DEFAULT_CATALOG,
   schema: connection.database,
 });
 

@@ -7,6 +7,7 @@ import type { Agent } from '../remote/agent.ts';
 import type { PemFile } from '../remote/pem.ts';
 import { mfaSession } from './mfa-session.ts';
 import type { AthenaConnection } from './settings.ts';
+import { usesKeysInVariables } from './variables.ts';
 
 const SIGN_IN_TIMEOUT_MS = 10_000;
 
@@ -22,12 +23,6 @@ export function clientOptions(agent: Agent, requestTimeout: number) {
     maxAttempts: 1,
     requestHandler: { ...timeouts, httpAgent: agent, httpsAgent: agent },
   };
-}
-
-/** `aws` reads AWS_DEFAULT_PROFILE, and the SDK does not. */
-export function withDefaultProfile(connection: AthenaConnection): AthenaConnection {
-  const { AWS_PROFILE, AWS_ACCESS_KEY_ID, AWS_DEFAULT_PROFILE: profile } = process.env;
-  return !profile || connection.profile || AWS_PROFILE || AWS_ACCESS_KEY_ID ? connection : { ...connection, profile };
 }
 
 /** The authority that `aws` would trust. */
@@ -63,8 +58,7 @@ function ownCredentials(connection: AthenaConnection, clientConfig: ReturnType<t
   const chain = fromNodeProviderChain({ profile, ignoreCache: true, logger, clientConfig });
   const own: typeof chain = async (caller) => {
     if (keys) return keys;
-    // `aws` and dbt put these before AWS_PROFILE, and the SDK after it.
-    if (!profile && process.env.AWS_ACCESS_KEY_ID && process.env.AWS_SECRET_ACCESS_KEY) return fromEnv()();
+    if (usesKeysInVariables(connection)) return fromEnv()();
     const profiles = await parseKnownFiles({ ignoreCache: true });
     return (mfaSession(getProfileName({ profile }), profiles, clientConfig) ?? chain)(caller);
   };

@@ -1,6 +1,8 @@
 import { dbtSecrets, maxConcurrentQueries } from '../remote/settings.ts';
 import { type ConnectionOf, FLAG_ONLY, type Settings } from '../settings.ts';
 
+export const DEFAULT_CATALOG = 'AwsDataCatalog';
+
 export const settings = {
   database: {
     required: true,
@@ -20,7 +22,7 @@ export const settings = {
     description: 'An s3:// folder for results, if the workgroup sets none.',
     init: { question: 'S3 folder for query results', otherwise: "the workgroup's" },
   },
-  catalog: { description: 'AwsDataCatalog by default.', init: FLAG_ONLY },
+  catalog: { description: `${DEFAULT_CATALOG} by default.`, init: FLAG_ONLY },
   endpoint: {
     description: "A URL to use in place of the region's endpoint.",
     value: (is) => is.address,

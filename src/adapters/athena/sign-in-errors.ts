@@ -3,14 +3,12 @@ import { messageOf, Problem } from '../../model/errors.ts';
 import { codeOf, networkProblem, type Peer, PROXY_REFUSED } from '../remote/network.ts';
 import { Setback } from '../remote/waiting.ts';
 import type { AthenaConnection } from './settings.ts';
+import { profileOf } from './variables.ts';
 
 export const TRUST = 'Point AWS_CA_BUNDLE at the PEM file of your certificate authority.';
 
 const REJECTED =
   /ExpiredToken|UnrecognizedClient|InvalidClientTokenId|Signature|MissingAuthenticationToken|Unauthorized/;
-
-const profileOf = ({ profile }: AthenaConnection) =>
-  profile ?? (process.env.AWS_ACCESS_KEY_ID ? undefined : process.env.AWS_PROFILE);
 
 function howToSignIn(connection: AthenaConnection): string {
   if (connection.access_key_id) {

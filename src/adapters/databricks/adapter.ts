@@ -1,5 +1,6 @@
 import type { Adapter, DbtTarget } from '../adapter.ts';
 import { type DatabricksConnection, settings } from './settings.ts';
+import { hostVariable, variable } from './variables.ts';
 
 export const databricks: Adapter<DatabricksConnection> = {
   type: 'databricks',
@@ -32,11 +33,11 @@ function fromDbt(target: DbtTarget): DatabricksConnection {
   } as const;
   const hasPrincipal = target.has('azure_client_secret') || target.has('client_secret');
   if (hasPrincipal ? !target.isEmptyNow('token') : target.has('token')) {
-    return { ...place, auth: 'token', token: target.secret('token', 'DATABRICKS_TOKEN', { host: 'DATABRICKS_HOST' }) };
+    return { ...place, auth: 'token', token: target.secret('token', 'DATABRICKS_TOKEN', { host: hostVariable() }) };
   }
   if (target.has('azure_client_secret')) {
     const azure_client_secret = target.secret('azure_client_secret', 'ARM_CLIENT_SECRET', {
-      azure_client_id: 'ARM_CLIENT_ID',
+      azure_client_id: process.env.ARM_CLIENT_ID,
     });
     return {
       ...place,
@@ -47,7 +48,7 @@ function fromDbt(target: DbtTarget): DatabricksConnection {
   }
   if (target.has('client_secret')) {
     const client_secret = target.secret('client_secret', 'DATABRICKS_CLIENT_SECRET', {
-      client_id: 'DATABRICKS_CLIENT_ID',
+      client_id: variable('CLIENT_ID'),
     });
     return { ...place, auth: 'oauth-m2m', client_id: target.text('client_id'), client_secret };
   }

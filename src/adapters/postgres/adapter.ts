@@ -33,7 +33,10 @@ function fromDbt(target: DbtTarget): PostgresConnection {
     user: target.text('user'),
     database: target.text('dbname', 'database'),
     schema: target.required('schema'),
-    password: target.secret(target.has('pass') ? 'pass' : 'password', 'PGPASSWORD', { host: 'PGHOST', user: 'PGUSER' }),
+    password: target.secret(target.has('pass') ? 'pass' : 'password', 'PGPASSWORD', {
+      host: process.env.PGHOST,
+      user: process.env.PGUSER,
+    }),
     role: target.text('role'),
     sslmode,
     ca_file: authority && authority !== 'system' ? inProject(target, authority) : undefined,
