@@ -1,8 +1,7 @@
 // Pins an Iceberg table to its current snapshot, so that every statement reads the same rows.
-import { isDeepStrictEqual } from 'node:util';
 import type { SendStatement, TableSource } from '../../engine/driver.ts';
 import { isProblem, type Problem } from '../../model/errors.ts';
-import { tableColumns } from './table-columns.ts';
+import { haveSameFields } from './field-ids.ts';
 
 /** The branch `main` is what a plain query reads. The newest snapshot may be another branch's, or rolled back. */
 export const currentSnapshotSql = (refs: string) =>
@@ -21,11 +20,10 @@ export function unpinned(source: TableSource, why: string): TableSource {
 export async function pinned(source: TableSource, id: string | undefined, send: SendStatement): Promise<TableSource> {
   if (id === undefined || !/^-?\d+$/.test(id)) return unpinned(source, 'it has none yet.');
   const relation = `${source.relation} FOR VERSION AS OF ${id}`;
-  const names = source.columns.map(({ name }) => name);
-  const then = await tableColumns(relation, names, send).catch(refusalToPin);
-  if (then instanceof Error) return unpinned(source, then.message);
   // A snapshot is read with the columns that the table had when it was written.
-  if (!isDeepStrictEqual(then.columns, source.columns))
-    return unpinned(source, 'its columns have changed since the last.');
+  const same = await haveSameFields([source.relation, relation], source.columns, send).catch(refusalToPin);
+  if (same instanceof Error) return unpinned(source, same.message);
+  if (same === undefined) return unpinned(source, 'its query plan does not show whether its columns have changed.');
+  if (!same) return unpinned(source, 'its columns have changed since the last.');
   return { ...source, relation, snapshot: `Iceberg snapshot ${id}` };
 }

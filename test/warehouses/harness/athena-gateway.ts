@@ -27,6 +27,8 @@ const largestRow = (rows: (string | null)[][]) =>
 
 const isActive = ({ state }) => state === 'QUEUED' || state === 'RUNNING';
 
+const isExplain = (sql: string) => sql.startsWith('EXPLAIN');
+
 function page<T>(items: T[], { NextToken = '0', MaxResults }, limit: number) {
   if (MaxResults > limit) throw invalid(`MaxResults is more than maximum allowed length ${limit}`);
   const end = Number(NextToken) + (MaxResults ?? limit);
@@ -131,7 +133,7 @@ export async function startAthenaGateway(trinoPort: number) {
           QueryExecutionId: id,
           Query: sql,
           StatementType: 'DML',
-          SubstatementType: 'SELECT',
+          SubstatementType: isExplain(sql) ? 'EXPLAIN' : 'SELECT',
           EngineVersion: { SelectedEngineVersion: 'AUTO', EffectiveEngineVersion: 'Athena engine version 3' },
           Status: { State: state, StateChangeReason: reason ?? error?.ErrorMessage, AthenaError: error },
           Statistics: { DataScannedInBytes: bytesScanned, ResultReuseInformation: { ReusedPreviousResult: false } },
@@ -142,9 +144,13 @@ export async function startAthenaGateway(trinoPort: number) {
 
     GetQueryResults(input) {
       const execution = find(input);
-      const { state, columns, rows } = execution;
+      const { sql, state, columns, rows } = execution;
       if (state !== 'SUCCEEDED') throw invalid(`Query has not yet finished. Current state: ${state}`);
-      const { items, NextToken } = page([columns.map(({ Name }) => Name), ...rows], input, PAGE_ROWS);
+      // A plan comes a line to a row, with no header.
+      const all = isExplain(sql)
+        ? rows[0][0].split('\n').map((line) => [line])
+        : [columns.map(({ Name }) => Name), ...rows];
+      const { items, NextToken } = page(all, input, PAGE_ROWS);
       const Rows = items.map((row) => ({ Data: row.map((cell) => (cell === null ? {} : { VarCharValue: cell })) }));
       execution.pages++;
       return { ResultSet: { Rows, ResultSetMetadata: { ColumnInfo: columns } }, NextToken };

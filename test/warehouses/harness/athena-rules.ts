@@ -28,7 +28,7 @@ export function checkStart({ QueryString = '', ClientRequestToken = '' }) {
   }
   if (ClientRequestToken.length < 32 || ClientRequestToken.length > 128) throw invalid('Invalid clientRequestToken');
   // Stricter than the service: the product must only ever read.
-  if (!/^[\s(]*(SELECT|WITH|VALUES)\b/i.test(QueryString.replace(/--.*|\/\*[\s\S]*?\*\//g, ''))) {
+  if (!/^[\s(]*((EXPLAIN )?SELECT|WITH|VALUES)\b/i.test(QueryString.replace(/--.*|\/\*[\s\S]*?\*\//g, ''))) {
     throw invalid('The gateway runs only SELECT statements', 'MALFORMED_QUERY');
   }
 }

@@ -23,7 +23,7 @@ export const STEPS = {
 };
 
 /** Not the statements that open a session or describe a table. */
-export const readsData = (sql: string) => !/^(SET|DESCRIBE|SELECT typeof)/.test(sql);
+export const readsData = (sql: string) => !/^(SET|DESCRIBE|EXPLAIN|SELECT typeof)/.test(sql);
 
 export const eventually = <T>(read: () => T) => expect.poll(read, { timeout: 120_000, interval: 50 });
 
