@@ -2,6 +2,7 @@
 import { ticksPerDay } from './column-type.ts';
 import { Decimal } from './decimal.ts';
 import { type Json, jsonSpelling, parseJson } from './json-content.ts';
+import { postgresArrayJson } from './postgres-array.ts';
 import { dropsDigits, isNested, mayBeInMillis, type NumberRule, type Rule, type TimeRule } from './rule.ts';
 import { otherSide, type Side } from './sides.ts';
 import { unquotedJson } from './unquoted.ts';
@@ -13,9 +14,11 @@ const [FRACTION, MOMENT, UUID] = [whole(SPELLINGS.fraction), whole(SPELLINGS.mom
 
 /** Leaves are as `plainValue` would give them. `undefined` if the text is no such value. */
 export function readNested(rule: Rule, side: Side, text: string): Nested | undefined {
-  const fromJson = readPart(rule, side, parseJson(text));
   // The text `null` is not NULL.
-  return fromJson ?? (rule.written?.unquoted ? readPart(rule, side, unquotedJson(rule, text)) : undefined) ?? undefined;
+  const read = (json: Json | undefined) => readPart(rule, side, json) ?? undefined;
+  const fromJson = read(parseJson(text));
+  if (!rule.written?.unquoted) return fromJson;
+  return fromJson ?? read(unquotedJson(rule, text)) ?? read(postgresArrayJson(rule, text));
 }
 
 const allRead = (parts: readonly (Nested | undefined)[]) =>

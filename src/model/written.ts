@@ -7,7 +7,7 @@ export type Written = {
   readonly stored: Partial<Both<ColumnType>>;
   /** Blanks around a cell do not count. */
   readonly trimmed?: boolean;
-  /** A nested value may be spelled `[a, b]` or `{k=1}`, as well as in JSON. */
+  /** A nested value may be spelled `[a, b]`, `{k=1}` or `{a,b}`, as well as in JSON. */
   readonly unquoted?: boolean;
 };
 

@@ -13,16 +13,17 @@ export function textInForms(dialect: Dialect, text: string, forms: readonly Text
   return forms.includes('caseless') ? dialect.lowerCase(trimmed) : trimmed;
 }
 
-/** `forArray`: the text stands for an array, so that `[]` is empty too. */
+/** `emptyArrays`: where the text stands for an array, the spellings of one with no elements. */
 export function emptyAsNull(
   dialect: Dialect,
   value: string,
   type: ColumnType,
   trimmed: boolean,
-  forArray = false,
+  emptyArrays: readonly string[],
 ): string {
   if (type.family === 'array') return `CASE WHEN ${dialect.array.length(value)} > 0 THEN ${value} END`;
   if (type.family !== 'text') return value;
   const text = textInForms(dialect, storedText(dialect, value, type), trimmed || type.padded ? ['trimmed'] : []);
-  return `CASE WHEN length(${text}) > 0${forArray ? ` AND ${text} <> '[]'` : ''} THEN ${value} END`;
+  const filled = [`length(${text}) > 0`, ...emptyArrays.map((empty) => `${text} <> ${dialect.string(empty)}`)];
+  return `CASE WHEN ${filled.join(' AND ')} THEN ${value} END`;
 }

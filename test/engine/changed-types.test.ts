@@ -97,10 +97,10 @@ test('under a tolerance of 0, digits beyond those that are read still differ', a
   ).toEqual(['1', '3']);
 });
 
-async function compareCsv(csv: string, other: string) {
+async function compareCsv(csv: string, other: string, spec = {}) {
   const path = other.startsWith('SELECT') ? await writeParquet(join(tempDir(), 't.parquet'), other) : fileOf(other);
   const drivers = { old: await openFile(fileOf(csv)), new: await openFile(path) };
-  return createComparison(drivers, { name: 't', ...pinned('k') }).run(never);
+  return createComparison(drivers, { name: 't', ...pinned('k'), ...spec }).run(never);
 }
 
 test('one stray cell in a CSV costs the other rows nothing', async () => {
@@ -126,6 +126,40 @@ test("where Athena's spelling is ambiguous the row differs, and a note says how 
   const result = await compareCsv('k,a,b\n1,"[a, b]","[a, b]"\n', values('k, a, b', "1, ['a, b'], ['a', 'c']"));
   expect(differingOf(result)).toEqual({ a: 1, b: 1 });
   expect(result.notes).toEqual([expect.stringMatching(/^Column a .* ambiguous .*json_format/)]);
+});
+
+test.each([
+  ['{1,NULL,-3}', '[1, NULL, -3]', true],
+  ['[0:1]={1,2}', '[1, 2]', true],
+  ['{{1,2},{3,4}}', '[[1, 2], [3, 4]]', true],
+  ['{}', '[]::INT[]', true],
+  ['{"NULL",""}', "['NULL', '']", true],
+  ['{constructor}', "['constructor']", true],
+  ['{1,2}', '[2, 1]', false],
+  ['{{1,2}}', '[1, 2]', false],
+  ['{1,2}', '[[1, 2]]', false],
+  ['{1.5}', '[2]', false],
+  ['{true}', '[false]', false],
+  ['{NULL}', "['NULL']", false],
+  ['{"NULL"}', '[NULL::TEXT]', false],
+  ['{"a,b"}', "['a', 'b']", false],
+  ['{a, b}', "['a', 'b']", false],
+  ['{a,b', "['a', 'b']", false],
+  ['{a,b},c}', "['a', 'b']", false],
+  ['{"a"b}', "['a']", false],
+  ['{a,}', "['a']", false],
+  ['{null}', '[NULL::JSON]', false],
+])("whether PostgreSQL's %s in a CSV agrees with %s: %s", async (cell, array, agrees) => {
+  const result = await compareCsv(`k,v\n1,"${cell.replaceAll('"', '""')}"\n`, `SELECT 1 AS k, ${array} AS v`);
+  expect([result.status, differingOf(result)]).toEqual(agrees ? ['PASS', {}] : ['FAIL', { v: 1 }]);
+});
+
+test('under empty_is_null, {} is an empty array in a CSV, and not in a column of text', async () => {
+  const columns = { v: { compare: ['empty_is_null'] } };
+  const typed = values('k, v', '1, []', '2, NULL', '3, [1]');
+  const fromCsv = await compareCsv('k,v\n1,{}\n2,{}\n3,{}\n', typed, { columns });
+  const fromText = await compareSelects(`SELECT k, '{}' AS v FROM (${typed})`, typed, { ...pinned('k'), columns });
+  expect([differingOf(fromCsv), differingOf(fromText)]).toEqual([{ v: 1 }, { v: 3 }]);
 });
 
 test.each([

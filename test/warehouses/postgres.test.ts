@@ -132,6 +132,30 @@ test('bytes meet the CSV that PostgreSQL writes of them', async () => {
   expect(keysOf(await createComparison(drivers, { name: 't', ...pinned('k') }).run(never), 'v')).toEqual(['2']);
 });
 
+test('arrays meet the CSV that PostgreSQL writes of them', async () => {
+  const arrays = {
+    'int[]': '1, NULL',
+    'numeric[]': '0.50, -12345678901234567890.125',
+    'float8[]': "0.1, 1e300, 'NaN', '-Infinity'",
+    'boolean[]': 'true, false',
+    'text[]': String.raw`'a', 'b, c', '', 'NULL', NULL, '{"x"}', 'back\slash', E'two\nlines', U&'no\00A0break'`,
+    'char(3)[]': "'a', 'abc'",
+    'uuid[]': "'a0eebc99-9c0b-4ef8-bb6d-6bb9bd380a11', NULL",
+    'date[]': "'2026-01-31', '1999-12-31'",
+    'timestamptz[]': "'2026-01-31 10:00:00.123456+02', NULL",
+    'mood[]': "'sad', 'Happy'",
+    'jsonb[]': `'{"a": [1.0, "b"]}', '"text"'`,
+  };
+  const columns = Object.entries(arrays).map(([type, items], at) => `CAST(ARRAY[${items}] AS ${type}) AS c${at}`);
+  const names = columns.map((_, at) => `c${at}`);
+  const path = join(postgres.folder, 'arrays.csv');
+  await execute(`DROP TABLE IF EXISTS t CASCADE; CREATE TABLE t AS SELECT k, ${columns} FROM generate_series(1, 2) k;
+    COPY t TO '${path}' (FORMAT csv, HEADER); UPDATE t SET ${names.map((name) => `${name} = ${name}[2:]`)} WHERE k = 2`);
+  const drivers = { old: await postgres.open(), new: await openFile(path) };
+  const result = await createComparison(drivers, { name: 't', ...pinned('k') }).run(never);
+  expect(names.map((name) => [name, keysOf(result, name)])).toEqual(names.map((name) => [name, ['2']]));
+});
+
 test('a rule for JSON suits an array that is compared as JSON', async () => {
   await makeTable('k int, v int[]', "1, '{{1,2},{3,4}}'");
   const columns = { v: { compare: ['json', 'unordered'] } };

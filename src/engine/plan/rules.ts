@@ -54,8 +54,8 @@ function withEmptyAsNull(
   const forArray = other.parsed.family === 'array';
   return {
     ...column,
-    sql: emptyAsNull(dialect, sql, parsed, trimmed, forArray),
-    textSql: textSql && emptyAsNull(dialect, textSql, PLAIN_TEXT, trimmed, forArray),
+    sql: emptyAsNull(dialect, sql, parsed, trimmed, forArray ? ['[]'] : []),
+    textSql: textSql && emptyAsNull(dialect, textSql, PLAIN_TEXT, trimmed, forArray ? ['[]', '{}'] : []),
   };
 }
 
