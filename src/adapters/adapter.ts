@@ -11,6 +11,8 @@ export interface Adapter<Connection extends { readonly type: string }> {
   open(connection: Connection, memoryLimit?: number): Promise<Driver>;
   /** Where a table with a bare name is looked for. Absent if there are no schemas. */
   home?(connection: Connection): Home;
+  /** Other types whose catalog is often one of its own, under another name. */
+  readonly mayMount?: readonly string[];
   /** Environment variables that can point the same settings at another place. */
   readonly placeVariables?: readonly string[];
   /** If its secret says which account is read: the other settings that say where a table is, beside `home`. */
@@ -44,7 +46,7 @@ export interface Adapter<Connection extends { readonly type: string }> {
   };
 }
 
-/** Two connections of one type see the same schemas if their `catalog` is the same. It is empty if the server chooses. */
+/** Two connections of one type may see the same schemas if their `catalog` is the same. It is empty if the server chooses. */
 export type Home = { readonly catalog: string; readonly schema: string };
 
 /** Whose the secret's own variable is, going by other variables: their values, by the names of a target's settings. */

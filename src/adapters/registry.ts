@@ -30,10 +30,24 @@ export function homeOf(connection: Connection): Home | undefined {
   return adapterOf(connection.type).home?.(connection);
 }
 
-/** A catalog that is left to the server may be the one that the other side names. */
-export function mayShareCatalog(old: Connection, next: Connection): boolean {
+/** The settings that say which server or account is read. */
+function addressOf(connection: Connection): string {
+  const { type, placeBesideSecret } = adapterOf(connection.type);
+  const names = placeBesideSecret
+    ? [...placeBesideSecret, ...settingsOfKind(type, 'secret')]
+    : ['host', 'port', 'profile'];
+  return names.map((name) => Reflect.get(connection, name)).join('\n');
+}
+
+const mayMount = (one: Connection, other: Connection) => adapterOf(one.type).mayMount?.includes(other.type);
+
+/** Whether two sides see the same schemas, as far as their settings tell. */
+export function sharesCatalog(old: Connection, next: Connection): 'yes' | 'no' | 'maybe' {
+  if (old.type !== next.type) return mayMount(old, next) || mayMount(next, old) ? 'maybe' : 'no';
   const [first, second] = [old, next].map((connection) => homeOf(connection)?.catalog);
-  return old.type === next.type && (first === second || !first || !second);
+  if (first === second) return addressOf(old) === addressOf(next) ? 'yes' : 'maybe';
+  // A catalog that is left to the server may be the one that the other side names.
+  return first && second ? 'no' : 'maybe';
 }
 
 /** The names of a type's settings that are paths, or that are secrets. */

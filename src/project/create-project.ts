@@ -67,11 +67,12 @@ export async function createProject(source: ProjectSource): Promise<Project> {
   // A variable that is not set is reported before anything is opened.
   if (loaded) configuredTables({ loaded, environment, overrides }, []);
   const signIns = await signInsOf(connections, configPath);
-  const drivers = await onBoth((side) => openDriver(signIns[side].connection, memoryLimit));
+  const signedIn = both((side) => signIns[side].connection);
+  const drivers = await onBoth((side) => openDriver(signedIn[side], memoryLimit));
   const closeDrivers = () => Promise.allSettled([drivers.old.close(), drivers.new.close()]);
   const dbt = manifestPath
     ? await (await import('./dbt.ts'))
-        .attachDbt(manifestPath, loaded?.config, connections, drivers)
+        .attachDbt(manifestPath, loaded?.config, signedIn, drivers)
         .catch(async (error) => {
           // The process lives on when a reread fails.
           await closeDrivers();

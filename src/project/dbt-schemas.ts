@@ -1,6 +1,6 @@
 // Finds the tables that dbt keeps outside the connection's own schema.
 
-import { type Connection, homeOf, mayShareCatalog } from '../adapters/registry.ts';
+import { type Connection, homeOf, sharesCatalog } from '../adapters/registry.ts';
 import { MissingOrDenied } from '../adapters/remote/missing-or-denied.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
 import type { Driver, TableSource } from '../engine/driver.ts';
@@ -19,8 +19,14 @@ function qualifiedName(
   const followed = followedSchema(node, target, own);
   if (followed) return `${followed}.${node.alias}`;
   // In one catalog, a fixed schema is the same table on both sides: right for a source, a false pass for a model.
-  const isShared = mayShareCatalog(connections.old, connections.new);
-  return node.kind === 'source' || !isShared ? `${node.schema}.${node.alias}` : undefined;
+  const isApart = sharesCatalog(connections.old, connections.new) === 'no';
+  return node.kind === 'source' || isApart ? `${node.schema}.${node.alias}` : undefined;
+}
+
+/** A model in a fixed schema, where the settings do not tell whether that is one table or two. */
+export function isInDoubt(node: DbtNode, { targetSchema }: Manifest, connections: Both<Connection>): boolean {
+  const isFixed = node.kind !== 'source' && node.schema && followedSchema(node, targetSchema, '') === undefined;
+  return Boolean(isFixed) && sharesCatalog(connections.old, connections.new) === 'maybe';
 }
 
 /**
@@ -57,6 +63,10 @@ export function followSchemas(
         return lookFurther(error, elsewhere, () => describe(elsewhere, context));
       });
     } catch (error) {
+      if (!elsewhere && isProblem(error, 'no_such_table') && isInDoubt(node, manifest, connections)) {
+        const cause = `dbt builds ${node.alias} in the schema ${node.schema}, which may be the same one on both sides.`;
+        throw error.reworded((message) => `${message} ${cause} Set \`names\` to say where each side keeps it.`);
+      }
       if (!(error instanceof MissingOrDenied) || side === 'new' || node.kind === 'source') throw error;
       const advice = 'A model that only the new side builds is skipped if `dbt.old_manifest` shows that.';
       throw new MissingOrDenied(error.reason, `${error.message} ${advice}`);

@@ -82,9 +82,12 @@ export async function withoutNewSteps(
   say: (message: string) => void,
 ): Promise<ProjectTable[]> {
   const presence = presenceIn(project, signal);
+  const isNew = newModelsOf(project);
+  const oldMayHave = async (spec: TableSpec) =>
+    (await presence(spec)).old || (Boolean(project.dbt?.isInDoubt(spec.name)) && !(await isNew(spec)));
   const kept = await pLimit(project.concurrency).map(tables, async ({ configured, spec }) => {
     // A table that cannot be looked up stays in, so that its comparison reports why.
-    return configured || ((await presence(spec).catch(() => undefined))?.old ?? true);
+    return configured || oldMayHave(spec).catch(() => true);
   });
   const skipped = tables.filter((_, index) => !kept[index]).map(({ spec }) => spec.name);
   if (skipped.length === tables.length) {

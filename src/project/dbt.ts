@@ -7,7 +7,7 @@ import type { Driver } from '../engine/driver.ts';
 import { namesMeant, sameName } from '../model/names.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
-import { followSchemas } from './dbt-schemas.ts';
+import { followSchemas, isInDoubt } from './dbt-schemas.ts';
 import { currentRowsSpec, historySpec } from './dbt-snapshot.ts';
 
 export type DbtProject = {
@@ -20,6 +20,8 @@ export type DbtProject = {
   nodeFor(spec: Pick<TableSpec, 'name' | 'names'>): DbtNode | undefined;
   /** Whether the manifest puts the table outside the target's schema or catalog. */
   isElsewhere(table: string): boolean;
+  /** Whether its fixed schema is not looked in, though each side may have its own. */
+  isInDoubt(table: string): boolean;
   /** Adds dbt's key unless one is pinned, and sets how a snapshot is compared. */
   refine<Table extends { readonly spec: TableSpec; readonly snapshotRows?: 'all' | 'current' }>(table: Table): Table;
 };
@@ -49,6 +51,10 @@ export async function attachDbt(
       const node = manifest.nodeOf(table);
       if (!node) return false;
       return (node.schema ?? manifest.targetSchema) !== manifest.targetSchema || isInOwnCatalog(node, manifest);
+    },
+    isInDoubt(table) {
+      const node = manifest.nodeOf(table);
+      return node !== undefined && isInDoubt(node, manifest, connections);
     },
     refine(table) {
       const node = nodeFor(table.spec);

@@ -1,7 +1,7 @@
 // The two connections as their drivers get them: with any secrets that dbt keeps.
 import { dirname } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { adapterOf, type Connection, homeOf, mayShareCatalog, settingsOfKind } from '../adapters/registry.ts';
+import { adapterOf, type Connection, homeOf, settingsOfKind, sharesCatalog } from '../adapters/registry.ts';
 import type { WithSecrets } from '../dbt/kept-secrets.ts';
 import { Problem } from '../model/errors.ts';
 import { sameName } from '../model/names.ts';
@@ -21,13 +21,12 @@ function lostWhatTellsApart(sides: Both<WithSecrets>): boolean {
   const connections = both((side) => sides[side].connection);
   const { type } = connections.old;
   const { old, new: next }: Both<Readonly<Record<string, unknown>>> = connections;
-  const place = adapterOf(type).placeBesideSecret;
-  if (!place || old.dbt_target === next.dbt_target) return false;
+  if (!adapterOf(type).placeBesideSecret || old.dbt_target === next.dbt_target) return false;
   const hasSecret = settingsOfKind(type, 'secret').some((name) => old[name] || next[name]);
   const isOneHome =
-    mayShareCatalog(connections.old, connections.new) &&
+    sharesCatalog(connections.old, connections.new) === 'yes' &&
     sameName(homeOf(connections.old)?.schema, homeOf(connections.new)?.schema);
-  return !hasSecret && isOneHome && place.every((name) => old[name] === next[name]);
+  return !hasSecret && isOneHome;
 }
 
 export async function signInsOf(connections: Both<Connection>, configPath: string): Promise<SignIns> {

@@ -56,16 +56,41 @@ test.each([
 });
 
 const postgres = (database, schema) => ({ type: 'postgres', database, schema });
+const trino = (catalog) => ({ type: 'trino', host: 'trino.test', catalog, schema: 'dev' });
 
 test.each([
   [athena, { ...athena, catalog: 'AwsDataCatalog', database: 'dev' }, 'pinned'],
   [databricks(undefined, 'prod'), NEW, 'pinned'],
   [NEW, databricks(undefined, 'prod'), 'pinned'],
   [postgres('', 'prod'), postgres('shop', 'dev'), 'pinned'],
+  [athena, trino('hive'), 'pinned'],
+  [trino('hive'), athena, 'pinned'],
+  [trino('hive'), NEW, 'books.pinned'],
   [athena, { ...athena, catalog: 'lake' }, 'books.pinned'],
   [databricks('prod', 'dev'), NEW, 'books.pinned'],
 ])('a fixed schema is followed only into catalogs that surely differ: %j and %j', async (old, next, name) => {
   expect(await lookedFor('pinned', old, next)).toEqual([name, name]);
+});
+
+test.each([
+  [athena, { ...athena, database: 'dev', workgroup: 'other' }, false],
+  [athena, { ...athena, catalog: 'lake' }, false],
+  [athena, NEW, false],
+  [databricks('main', 'prod'), NEW, false],
+  [athena, { ...athena, region: 'eu-west-1' }, true],
+  [athena, { ...athena, access_key_id: 'another' }, true],
+  [athena, trino('hive'), true],
+  [databricks(undefined, 'prod'), NEW, true],
+  [{ ...NEW, profile: 'prod' }, NEW, true],
+  [{ ...trino('hive'), host: 'other.test' }, trino('hive'), true],
+])('whether a fixed schema may be one or two on %j and %j: %s', async (old, next, doubted) => {
+  const { isInDoubt } = await attachDbt(
+    path,
+    undefined,
+    { old, new: next },
+    { old: { describe() {} }, new: { describe() {} } },
+  );
+  expect(['pinned', 'plain', 'staged', 'events'].filter(isInDoubt)).toEqual(doubted ? ['pinned'] : []);
 });
 
 test("a table in another catalog is not expected in the connection's list", async () => {

@@ -8,6 +8,7 @@ export const trino: Adapter<TrinoConnection> = {
   open: async (connection) => (await import('./trino-driver.ts')).createTrinoDriver(connection),
   // Whatever the host, since two clusters often share one metastore.
   home: ({ catalog, schema }) => ({ catalog: catalog.toLowerCase(), schema }),
+  mayMount: ['athena'],
   externalPackages: ['trino-client', 'proxy-agent'],
   init: { label: 'Trino', hint: 'or Starburst', secretsFrom: 'TRINO_PASSWORD or TRINO_TOKEN' },
   dbt: {
