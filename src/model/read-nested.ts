@@ -1,8 +1,9 @@
 // Reads text as the array, map or struct that the other side holds.
+
+import { bracedArrayJson } from './braced-array.ts';
 import { ticksPerDay } from './column-type.ts';
 import { Decimal } from './decimal.ts';
 import { type Json, jsonSpelling, parseJson } from './json-content.ts';
-import { postgresArrayJson } from './postgres-array.ts';
 import { dropsDigits, isNested, mayBeInMillis, type NumberRule, type Rule, type TimeRule } from './rule.ts';
 import { otherSide, type Side } from './sides.ts';
 import { unquotedJson } from './unquoted.ts';
@@ -18,7 +19,7 @@ export function readNested(rule: Rule, side: Side, text: string): Nested | undef
   const read = (json: Json | undefined) => readPart(rule, side, json) ?? undefined;
   const fromJson = read(parseJson(text));
   if (!rule.written?.unquoted) return fromJson;
-  return fromJson ?? read(unquotedJson(rule, text)) ?? read(postgresArrayJson(rule, text));
+  return fromJson ?? read(unquotedJson(rule, text)) ?? read(bracedArrayJson(rule, text));
 }
 
 const allRead = (parts: readonly (Nested | undefined)[]) =>

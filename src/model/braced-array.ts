@@ -27,4 +27,4 @@ function typed(rule: Rule, part: Json | undefined): Json | undefined {
   return isJson ? (parseJson(part) ?? undefined) : part;
 }
 
-export const postgresArrayJson = (rule: Rule, text: string): Json | undefined => typed(rule, elementsOf(text));
+export const bracedArrayJson = (rule: Rule, text: string): Json | undefined => typed(rule, elementsOf(text));
