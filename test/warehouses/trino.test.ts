@@ -170,7 +170,7 @@ test('a comparison with Athena finds the one wrong row, and only reads', async (
   expect(differingOf(result)).toEqual({ amount: 1 });
   const sent = (await execute(`SELECT query FROM system.runtime.queries WHERE "user" = '${schema}'`)).flat();
   expect(sent.filter((sql) => sql.includes('FOR VERSION AS OF')).length).toBeGreaterThan(1);
-  expect(sent.filter((sql) => !/^(SELECT|WITH)\b/.test(sql))).toEqual([]);
+  expect(sent.filter((sql) => !/^(SELECT|WITH|EXPLAIN SELECT)\b/.test(sql))).toEqual([]);
 });
 
 test('init takes one side from dbt and one from flags, and doctor and run use them', async () => {
