@@ -41,8 +41,10 @@ function addressOf(connection: Connection): string {
 
 const mayMount = (one: Connection, other: Connection) => adapterOf(one.type).mayMount?.includes(other.type);
 
+export type Sharing = 'yes' | 'no' | 'maybe';
+
 /** Whether two sides see the same schemas, as far as their settings tell. */
-export function sharesCatalog(old: Connection, next: Connection): 'yes' | 'no' | 'maybe' {
+export function sharesCatalog(old: Connection, next: Connection): Sharing {
   if (old.type !== next.type) return mayMount(old, next) || mayMount(next, old) ? 'maybe' : 'no';
   const [first, second] = [old, next].map((connection) => homeOf(connection)?.catalog);
   if (first === second) return addressOf(old) === addressOf(next) ? 'yes' : 'maybe';

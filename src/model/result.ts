@@ -178,6 +178,7 @@ const skipped = z.object({
     'unfinished',
     'not_in_config',
     'new_dbt_step',
+    'shared_dbt_schema',
     'other_tier',
     'not_named',
     'unchanged',

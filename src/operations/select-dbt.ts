@@ -1,12 +1,9 @@
 import { affectedNodes } from '../dbt/changes.ts';
 import { readManifest } from '../dbt/manifest.ts';
 import { plural } from '../model/format.ts';
-import type { SkipReason } from '../model/result.ts';
-import { requireDbt, withoutNewSteps } from '../project/dbt-tables.ts';
+import { comparableTables, type Keep } from '../project/dbt-skips.ts';
+import { requireDbt } from '../project/dbt-tables.ts';
 import type { Project, ProjectTable } from '../project/project.ts';
-
-/** Gives back the tables that are `kept`, and notes why the others that were still in are not. */
-export type Keep = (kept: readonly ProjectTable[], reason: SkipReason) => readonly ProjectTable[];
 
 async function changedSince(
   project: Project,
@@ -30,7 +27,7 @@ export async function narrowedByDbt(
   keep: Keep = (kept) => kept,
 ): Promise<readonly ProjectTable[]> {
   // Before --changed-since, so that a wrong old side is never mistaken for a change with nothing to compare.
-  const comparable = options.table ? tables : keep(await withoutNewSteps(project, tables, signal, say), 'new_dbt_step');
+  const comparable = options.table ? tables : await comparableTables(project, tables, signal, say, keep);
   if (options.changedSince === undefined) return comparable;
   return keep(await changedSince(project, comparable, options.changedSince, say), 'unchanged');
 }

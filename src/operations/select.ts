@@ -5,11 +5,11 @@ import { type History, readHistory, runsSinceDamage, type SavedRun } from '../hi
 import { Problem } from '../model/errors.ts';
 import { plural } from '../model/format.ts';
 import type { Skipped } from '../model/result.ts';
+import type { Keep } from '../project/dbt-skips.ts';
 import { allTables } from '../project/dbt-tables.ts';
 import type { Project, ProjectTable } from '../project/project.ts';
 import { settingsHash } from '../project/settings-hash.ts';
 import { checkDates } from './dates.ts';
-import type { Keep } from './select-dbt.ts';
 
 export type Choice = {
   readonly table?: readonly string[];

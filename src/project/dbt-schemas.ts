@@ -1,6 +1,6 @@
 // Finds the tables that dbt keeps outside the connection's own schema.
 
-import { type Connection, homeOf, sharesCatalog } from '../adapters/registry.ts';
+import { type Connection, homeOf, type Sharing, sharesCatalog } from '../adapters/registry.ts';
 import { MissingOrDenied } from '../adapters/remote/missing-or-denied.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
 import type { Driver, TableSource } from '../engine/driver.ts';
@@ -23,10 +23,10 @@ function qualifiedName(
   return node.kind === 'source' || isApart ? `${node.schema}.${node.alias}` : undefined;
 }
 
-/** A model in a fixed schema, where the settings do not tell whether that is one table or two. */
-export function isInDoubt(node: DbtNode, { targetSchema }: Manifest, connections: Both<Connection>): boolean {
+/** Whether a model is in a fixed schema that is the same one on both sides. */
+export function sharesSchema(node: DbtNode, { targetSchema }: Manifest, connections: Both<Connection>): Sharing {
   const isFixed = node.kind !== 'source' && node.schema && followedSchema(node, targetSchema, '') === undefined;
-  return Boolean(isFixed) && sharesCatalog(connections.old, connections.new) === 'maybe';
+  return isFixed ? sharesCatalog(connections.old, connections.new) : 'no';
 }
 
 /**
@@ -63,8 +63,10 @@ export function followSchemas(
         return lookFurther(error, elsewhere, () => describe(elsewhere, context));
       });
     } catch (error) {
-      if (!elsewhere && isProblem(error, 'no_such_table') && isInDoubt(node, manifest, connections)) {
-        const cause = `dbt builds ${node.alias} in the schema ${node.schema}, which may be the same one on both sides.`;
+      const shared = sharesSchema(node, manifest, connections);
+      if (!elsewhere && isProblem(error, 'no_such_table') && shared !== 'no') {
+        const is = shared === 'yes' ? 'is' : 'may be';
+        const cause = `dbt builds ${node.alias} in the schema ${node.schema}, which ${is} the same one on both sides.`;
         throw error.reworded((message) => `${message} ${cause} Set \`names\` to say where each side keeps it.`);
       }
       if (!(error instanceof MissingOrDenied) || side === 'new' || node.kind === 'source') throw error;

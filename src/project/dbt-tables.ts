@@ -1,17 +1,13 @@
 // Between a project's tables and its dbt nodes.
-import pLimit from 'p-limit';
 import { MissingOrDenied } from '../adapters/remote/missing-or-denied.ts';
 import { didYouMean } from '../config/nearest.ts';
 import type { DbtNode, Manifest } from '../dbt/manifest.ts';
 import { isProblem, Problem } from '../model/errors.ts';
-import { clip, plural } from '../model/format.ts';
 import { type Both, onBoth, type Side } from '../model/sides.ts';
 import { nameOn, type TableSpec } from '../model/spec.ts';
 import type { DbtProject } from './dbt.ts';
 import { newModelsOf } from './new-models.ts';
 import type { Project, ProjectTable } from './project.ts';
-
-const LONGEST_LIST = 500;
 
 export function noManifest(what: string, configPath: string): Problem {
   const fix = `Add \`dbt: { manifest: target/manifest.json }\` to ${configPath}.`;
@@ -72,31 +68,4 @@ export function presenceIn(project: Project, signal: AbortSignal): (spec: TableS
         throw error;
       }
     });
-}
-
-/** Leaves out the steps that only the new pipeline stores, unless the config lists them, and says which. */
-export async function withoutNewSteps(
-  project: Project,
-  tables: readonly ProjectTable[],
-  signal: AbortSignal,
-  say: (message: string) => void,
-): Promise<ProjectTable[]> {
-  const presence = presenceIn(project, signal);
-  const isNew = newModelsOf(project);
-  const oldMayHave = async (spec: TableSpec) =>
-    (await presence(spec)).old || (Boolean(project.dbt?.isInDoubt(spec.name)) && !(await isNew(spec)));
-  const kept = await pLimit(project.concurrency).map(tables, async ({ configured, spec }) => {
-    // A table that cannot be looked up stays in, so that its comparison reports why.
-    return configured || oldMayHave(spec).catch(() => true);
-  });
-  const skipped = tables.filter((_, index) => !kept[index]).map(({ spec }) => spec.name);
-  if (skipped.length === tables.length) {
-    throw new Problem('input', `The old side, ${project.drivers.old.label}, has none of the tables that dbt builds.`);
-  }
-  if (skipped.length > 0) {
-    say(
-      `Skipped ${plural(skipped.length, 'dbt table')} that the old side lacks: ${clip(skipped.join(', '), LONGEST_LIST)}`,
-    );
-  }
-  return tables.filter((_, index) => kept[index]);
 }

@@ -1,13 +1,13 @@
 // What a dbt manifest adds to a project: keys, snapshots, and tables in other schemas.
 
-import type { Connection } from '../adapters/registry.ts';
+import type { Connection, Sharing } from '../adapters/registry.ts';
 import type { Config } from '../config/schema.ts';
 import { builtTables, type DbtNode, isInOwnCatalog, type Manifest, readManifest } from '../dbt/manifest.ts';
 import type { Driver } from '../engine/driver.ts';
 import { namesMeant, sameName } from '../model/names.ts';
 import { type Both, both } from '../model/sides.ts';
 import type { TableSpec } from '../model/spec.ts';
-import { followSchemas, isInDoubt } from './dbt-schemas.ts';
+import { followSchemas, sharesSchema } from './dbt-schemas.ts';
 import { currentRowsSpec, historySpec } from './dbt-snapshot.ts';
 
 export type DbtProject = {
@@ -20,8 +20,8 @@ export type DbtProject = {
   nodeFor(spec: Pick<TableSpec, 'name' | 'names'>): DbtNode | undefined;
   /** Whether the manifest puts the table outside the target's schema or catalog. */
   isElsewhere(table: string): boolean;
-  /** Whether its fixed schema is not looked in, though each side may have its own. */
-  isInDoubt(table: string): boolean;
+  /** Whether it is in a fixed schema that both sides share. Unless the answer is no, it is not looked for there. */
+  sharesSchema(table: string): Sharing;
   /** Adds dbt's key unless one is pinned, and sets how a snapshot is compared. */
   refine<Table extends { readonly spec: TableSpec; readonly snapshotRows?: 'all' | 'current' }>(table: Table): Table;
 };
@@ -52,9 +52,9 @@ export async function attachDbt(
       if (!node) return false;
       return (node.schema ?? manifest.targetSchema) !== manifest.targetSchema || isInOwnCatalog(node, manifest);
     },
-    isInDoubt(table) {
+    sharesSchema(table) {
       const node = manifest.nodeOf(table);
-      return node !== undefined && isInDoubt(node, manifest, connections);
+      return node ? sharesSchema(node, manifest, connections) : 'no';
     },
     refine(table) {
       const node = nodeFor(table.spec);

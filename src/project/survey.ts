@@ -39,7 +39,7 @@ function skippedTables(project: Project, listing: Listing, request: SurveyReques
   function reasonFor(id: string): SkipReason | undefined {
     const [option, lacking] = [given.get(id)?.reason, oneSided(listed.get(id)?.present)];
     if (chosen.has(id)) return lacking;
-    if (option === 'new_dbt_step') return option;
+    if (option === 'new_dbt_step' || option === 'shared_dbt_schema') return option;
     return lacking ?? option ?? request.otherwise ?? (configured.has(id) ? 'not_chosen' : 'not_in_config');
   }
   return [...new Map<string, { name: string }>([...listed, ...configured])].flatMap(([id, { name }]) => {

@@ -73,24 +73,24 @@ test.each([
 });
 
 test.each([
-  [athena, { ...athena, database: 'dev', workgroup: 'other' }, false],
-  [athena, { ...athena, catalog: 'lake' }, false],
-  [athena, NEW, false],
-  [databricks('main', 'prod'), NEW, false],
-  [athena, { ...athena, region: 'eu-west-1' }, true],
-  [athena, { ...athena, access_key_id: 'another' }, true],
-  [athena, trino('hive'), true],
-  [databricks(undefined, 'prod'), NEW, true],
-  [{ ...NEW, profile: 'prod' }, NEW, true],
-  [{ ...trino('hive'), host: 'other.test' }, trino('hive'), true],
-])('whether a fixed schema may be one or two on %j and %j: %s', async (old, next, doubted) => {
-  const { isInDoubt } = await attachDbt(
+  [athena, { ...athena, database: 'dev', workgroup: 'other' }, 'yes'],
+  [athena, { ...athena, catalog: 'lake' }, 'no'],
+  [athena, NEW, 'no'],
+  [databricks('main', 'prod'), NEW, 'yes'],
+  [athena, { ...athena, region: 'eu-west-1' }, 'maybe'],
+  [athena, { ...athena, access_key_id: 'another' }, 'maybe'],
+  [athena, trino('hive'), 'maybe'],
+  [databricks(undefined, 'prod'), NEW, 'maybe'],
+  [{ ...NEW, profile: 'prod' }, NEW, 'maybe'],
+  [{ ...trino('hive'), host: 'other.test' }, trino('hive'), 'maybe'],
+])('whether a fixed schema is one on %j and %j: %s', async (old, next, shared) => {
+  const { sharesSchema } = await attachDbt(
     path,
     undefined,
     { old, new: next },
     { old: { describe() {} }, new: { describe() {} } },
   );
-  expect(['pinned', 'plain', 'staged', 'events'].filter(isInDoubt)).toEqual(doubted ? ['pinned'] : []);
+  expect(['pinned', 'plain', 'staged', 'events'].map(sharesSchema)).toEqual([shared, 'no', 'no', 'no']);
 });
 
 test("a table in another catalog is not expected in the connection's list", async () => {

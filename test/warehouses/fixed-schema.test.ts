@@ -28,15 +28,18 @@ const side = ({ connection }, schema: string, settings = {}) => ({
   ...settings,
 });
 
-async function run(old: object, { tables = {}, dbt = {} } = {}) {
+function command(args: string[], old: object, { tables = {}, dbt = {}, models = [ORDERS, REVENUE] } = {}) {
   const environments = { pair: { old, new: side(first, 'after') } };
   const cwd = scratch({
     'driftscope.yml': JSON.stringify({ version: 1, environments, dbt: { manifest: 'new.json', ...dbt }, tables }),
-    'new.json': manifestJson([ORDERS, REVENUE], { adapter: 'postgres' }),
+    'new.json': manifestJson(models, { adapter: 'postgres' }),
     'old.json': manifestJson([ORDERS], { adapter: 'postgres' }),
   });
-  const env = { PGPASSWORD: PASSWORD, PGDATABASE: '' };
-  const { code, stdout, stderr } = await runCli(['run', '--format', 'json'], { cwd, env });
+  return runCli(args, { cwd, env: { PGPASSWORD: PASSWORD, PGDATABASE: '' } });
+}
+
+async function run(old: object, settings = {}) {
+  const { code, stdout, stderr } = await command(['run', '--format', 'json'], old, settings);
   const statuses = Object.fromEntries(JSON.parse(stdout).tables.map(({ name, status }) => [name, status]));
   return { code, statuses, stdout, stderr };
 }
@@ -63,8 +66,37 @@ describe('on two servers whose databases have one name', () => {
   });
 });
 
-test('in one database it is one table, so it is skipped and named', async () => {
-  const { code, statuses, stderr } = await run(side(first, 'before'));
-  expect([code, statuses]).toEqual([0, { orders: 'PASS' }]);
-  expect(stderr).toMatch(/Skipped 1 dbt table .*: revenue/);
+describe('in one database, where it is one table', () => {
+  const old = side(first, 'before');
+
+  test('it is skipped for that reason, apart from a model that the old side lacks', async () => {
+    const { code, statuses, stdout, stderr } = await run(old, { models: [ORDERS, REVENUE, model('step', [])] });
+    expect([code, statuses]).toEqual([0, { orders: 'PASS' }]);
+    expect(stderr).toMatch(/Skipped 1 dbt table in a schema that both sides share: revenue/);
+    expect(stderr).toMatch(/Skipped 1 dbt table that the old side lacks: step/);
+    expect(JSON.parse(stdout).coverage.skipped).toEqual([
+      { name: 'step', reason: 'new_dbt_step' },
+      { name: 'revenue', reason: 'shared_dbt_schema' },
+    ]);
+  });
+
+  test('a run with no other model is refused, with the cause', async () => {
+    expect(await command(['run'], old, { models: [REVENUE] })).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/in a schema that both sides share: revenue.*`names`/s),
+    });
+  });
+
+  test('listed in the config, it fails the gate, with the cause', async () => {
+    expect(await run(old, { tables: { revenue: {} } })).toMatchObject({
+      code: 2,
+      statuses: { orders: 'PASS', revenue: 'ERROR' },
+      stdout: expect.stringMatching(/schema gold, which is the same one on both sides.*`names`/),
+    });
+  });
+
+  test('a trace says why it went unchecked', async () => {
+    const { stdout } = await command(['trace', 'revenue'], old);
+    expect(stdout).toContain('in a schema that both sides may share');
+  });
 });

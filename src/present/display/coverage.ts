@@ -10,6 +10,7 @@ const REASONS: Record<SkipReason, string> = {
   only_old: 'only in old',
   unfinished: 'without a verdict',
   not_in_config: 'on both sides but not in the config',
+  shared_dbt_schema: 'that dbt builds in a schema that both sides share',
   only_new: 'only in new',
   new_dbt_step: 'that dbt builds and the old side lacks',
   other_tier: 'left out by --tier',

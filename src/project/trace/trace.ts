@@ -1,5 +1,6 @@
 // Joins the trace to a project, for the command and the explorer alike.
 
+import type { Sharing } from '../../adapters/registry.ts';
 import { withUsableDates } from '../../comparison/batch.ts';
 import { createComparison } from '../../comparison/comparison.ts';
 import { judge } from '../../comparison/gate.ts';
@@ -9,6 +10,7 @@ import type { Finding } from '../../engine/trace/findings.ts';
 import { traceLineage } from '../../engine/trace/trace.ts';
 import type { ComparisonEvent } from '../../model/events.ts';
 import { type LineageNode, withAncestors } from '../../model/lineage.ts';
+import type { Both } from '../../model/sides.ts';
 import type { TableSpec } from '../../model/spec.ts';
 import type { Bisection, Trace, TraceRoot } from '../../model/trace.ts';
 import type { KnownEngines } from '../../queries/corners/advice.ts';
@@ -59,8 +61,7 @@ export async function traceTable(project: Project, name: string, options: TraceT
       const table = tableOf(node);
       // If it cannot be looked up, the comparison says why, and masks that as the table asks.
       const present = await presence(table.spec).catch(() => ({ old: true, new: true }));
-      if (!present.old && !present.new) return { unchecked: 'on neither side' };
-      if (!present.old || !present.new) return { unchecked: `only on the ${present.old ? 'old' : 'new'} side` };
+      if (!present.old || !present.new) return { unchecked: whyAbsent(present, project.dbt?.sharesSchema(node.table)) };
       const found = await createComparison(project.drivers, table.spec, onEvent).run(signal);
       return { ...found, waivers: judge(table, found).waivers };
     },
@@ -85,6 +86,11 @@ export async function traceTable(project: Project, name: string, options: TraceT
     show(await searchInside({ ...search, onChange: show }, findings.get(root.id) as Finding));
   }
   return soFar();
+}
+
+function whyAbsent(present: Both<boolean>, shared: Sharing = 'no'): string {
+  if (shared !== 'no') return 'in a schema that both sides may share';
+  return present.old || present.new ? `only on the ${present.old ? 'old' : 'new'} side` : 'on neither side';
 }
 
 async function withHazards(root: TraceRoot, manifest: Manifest, engines: KnownEngines): Promise<TraceRoot> {

@@ -1,7 +1,7 @@
 import { useCallback, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
 import { plural } from '../../../model/format.ts';
-import { withoutNewSteps } from '../../../project/dbt-tables.ts';
+import { comparableTables } from '../../../project/dbt-skips.ts';
 import type { Project, ProjectTable } from '../../../project/project.ts';
 import { worstTablesFirst } from '../../components/results/table-lines.tsx';
 import { Screen } from '../../components/screen.tsx';
@@ -28,12 +28,12 @@ const nameOf = ({ name }: TableEntry) => name;
 const ofTier = (tables: readonly ProjectTable[], tier?: number) =>
   tables.filter((table) => tier === undefined || (table.tier ?? 1) === tier);
 
-/** Their names, less dbt's models that the old side does not have. */
+/** Their names, less dbt's models that have nothing to be compared with. */
 async function comparable(explorer: Explorer, project: Project, tables: readonly ProjectTable[], signal: AbortSignal) {
   const names = (chosen: readonly ProjectTable[]) => chosen.map(({ spec }) => spec.name);
   if (!project.dbt || tables.every(({ configured }) => configured)) return names(tables);
   explorer.say("Looking for dbt's tables on the old side...", 'dim');
-  const found = await withoutNewSteps(project, tables, signal, (text) => explorer.say(text, 'warn'));
+  const found = await comparableTables(project, tables, signal, (text) => explorer.say(text, 'warn'));
   if (found.length === tables.length) explorer.clearNotice();
   return names(found);
 }
